@@ -1,0 +1,125 @@
+# make          builds gamevpi.vpi, and gamevpi-viewer where SDL2 is installed
+# make setup    installs what is missing; beside other goals, only what those need
+# make demo     runs the examples, and leaves their pictures in build/demo
+# make play     plays Breakout            make waves      opens a run in GTKWave
+# make test     runs the tests            make verilator  runs the lessons' scenarios in Verilator
+# make install, uninstall, dist, clean; and for contributors: lint, sanitize, fuzz, bench, coverage
+
+VERSION := 0.1.0
+BUILD ?= build
+PLUGIN ?= gamevpi.vpi
+VIEWER := $(dir $(PLUGIN))gamevpi-viewer
+CFLAGS ?= -O2 -g
+
+# Expanded only when used, so that `make setup` can install these tools first.
+ICARUS_VPI = "$$(dirname "$$(command -v iverilog)")/iverilog-vpi"
+VPI_INCLUDE = $(filter -I%,$(shell $(ICARUS_VPI) --cflags))
+BREW = $(shell command -v brew >/dev/null && brew --prefix)
+LIBRARY_FLAGS = $(shell pkg-config --cflags libpng zlib) $(addprefix -I,$(BREW:%=%/include))
+LIBRARIES = $(shell pkg-config --libs libpng zlib) $(addprefix -L,$(BREW:%=%/lib)) -lgif -lm
+SDL_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wno-missing-field-initializers
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ivpi
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS)
+ifeq ($(shell uname -s),Darwin)
+MODULE_FLAGS := -bundle -undefined dynamic_lookup
+else
+MODULE_FLAGS := -shared -ldl
+endif
+
+SOURCES := $(filter-out vpi/viewer/%,$(wildcard vpi/*/*.c vpi/*/*/*.c))
+PAGE := $(wildcard vpi/io/page/*)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
+CORE_OBJECTS := $(filter-out $(BUILD)/vpi/icarus/%,$(OBJECTS))
+
+.PHONY: all viewer setup install uninstall dist clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(PLUGIN) viewer
+
+# --- Tools. need-GROUP names whatever is missing, with the command that installs it.
+
+GROUPS_FOR_demo := build
+GROUPS_FOR_all := build
+GROUPS_FOR_install := build viewer
+GROUPS_FOR_play := build viewer
+GROUPS_FOR_waves := build waves
+GROUPS_FOR_verilator := verilator
+GROUPS_FOR_test := build viewer waves verilator test
+GROUPS_FOR_sanitize := $(GROUPS_FOR_test)
+GROUPS_FOR_coverage := $(GROUPS_FOR_test)
+GROUPS_FOR_lint := build viewer verilator test lint
+GROUPS_FOR_bench := build test bench
+GROUPS_FOR_fuzz := build fuzz
+SETUP_GROUPS := $(or $(foreach goal,$(MAKECMDGOALS),$(GROUPS_FOR_$(goal))),$(GROUPS_FOR_test))
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+setup:
+	@sh vpi/tools.sh install $(sort $(SETUP_GROUPS))
+
+need-%: FORCE | $(AFTER_SETUP)
+	@CC="$(CC)" sh vpi/tools.sh check $*
+
+# --- The plugin and the viewer.
+
+$(PLUGIN): $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
+
+$(BUILD)/vpi/icarus/%.o: SIMULATOR_FLAGS = $(VPI_INCLUDE:-I%=-isystem %)
+$(BUILD)/%.o: %.c | need-build
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+
+# The report's HTML, CSS and script become arrays named after their files.
+$(BUILD)/page.c: $(PAGE)
+	@mkdir -p $(@D)
+	@for file in $^; do \
+	    echo "const unsigned char $$(basename $$file | tr . _)[] = {"; \
+	    od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/&,/g'; \
+	    echo "0};"; \
+	done >$@
+
+$(BUILD)/page.o: $(BUILD)/page.c | need-build
+	@$(COMPILE) -fPIC -fvisibility=hidden -c -o $@ $<
+
+$(VIEWER): vpi/viewer/main.c vpi/viewer/protocol.h | need-viewer
+	@echo "  CC $<"
+	@$(COMPILE) $(SDL_FLAGS) $(LDFLAGS) -o $@ $< $$(pkg-config --libs sdl2)
+
+viewer: | need-build
+	@if pkg-config --exists sdl2; then $(MAKE) --no-print-directory -s $(VIEWER); \
+	else echo "SDL2 is not installed, so there will be no window; all else works."; fi
+
+-include $(OBJECTS:.o=.d)
+
+# --- Installing. By default into Icarus's own module folder, where vvp looks unasked.
+
+MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell $(ICARUS_VPI) --install-dir))
+
+install: all
+	@mkdir -p "$(DESTDIR)$(MODULE_DIR)" 2>/dev/null && test -w "$(DESTDIR)$(MODULE_DIR)" || { \
+	    echo "Cannot write to $(DESTDIR)$(MODULE_DIR). Use sudo, or: make install PREFIX=~/.local"; \
+	    exit 1; } >&2
+	install -m 644 $(PLUGIN) "$(DESTDIR)$(MODULE_DIR)"
+	test ! -f $(VIEWER) || install -m 755 $(VIEWER) "$(DESTDIR)$(MODULE_DIR)"
+	@test "$(MODULE_DIR)" = "$$($(ICARUS_VPI) --install-dir)" || \
+	    echo 'For vvp to find it: export IVERILOG_VPI_MODULE_PATH="$(MODULE_DIR)"'
+
+uninstall:
+	rm -f "$(DESTDIR)$(MODULE_DIR)/gamevpi.vpi" "$(DESTDIR)$(MODULE_DIR)/gamevpi-viewer"
+
+DIST := gamevpi-$(VERSION)
+DIST_FILES := Makefile README.md CHANGELOG.md docs rtl tb tests vpi .clang-format .clang-tidy
+
+dist:
+	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
+	cp -R $(DIST_FILES) $(BUILD)/$(DIST)
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(DIST).tar.gz $(DIST)
+	rm -rf $(BUILD)/$(DIST)
+
+clean:
+	rm -rf $(BUILD) $(PLUGIN) $(VIEWER) $(DIST).tar.gz
+
+-include tb/examples.mk tests/tests.mk

@@ -1,0 +1,14 @@
+#include "base/error.h"
+
+#include <stdio.h>
+
+void error_format(struct error *error, const char *format, ...)
+{
+    /* Built aside, so that a new message may quote the one that it replaces. */
+    struct error built;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(built.message, sizeof built.message, format, arguments);
+    va_end(arguments);
+    *error = built;
+}

@@ -1,0 +1,32 @@
+/* A Verilog value of up to 32 bits. X and Z are both just "unknown". */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct logic {
+    uint32_t bits;    /* 0 wherever the bit is unknown */
+    uint32_t unknown; /* a mask */
+};
+
+enum level { LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN };
+
+static inline bool logic_is(struct logic value, uint32_t bits)
+{
+    return !value.unknown && value.bits == bits;
+}
+
+static inline bool logic_same(struct logic a, struct logic b)
+{
+    return a.bits == b.bits && a.unknown == b.unknown;
+}
+
+static inline enum level logic_level(struct logic value, int bit)
+{
+    return (value.unknown >> bit & 1) ? LEVEL_UNKNOWN : (enum level)(value.bits >> bit & 1);
+}
+
+static inline char level_letter(enum level level)
+{
+    return "01X"[level];
+}

@@ -1,0 +1,36 @@
+/* Small arithmetic on whole numbers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+static inline int64_t min64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t max64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t clamp64(int64_t value, int64_t low, int64_t high)
+{
+    return min64(max64(value, low), high);
+}
+
+static inline bool is_near(int64_t a, int64_t b, int64_t tolerance)
+{
+    return a - b <= tolerance && b - a <= tolerance;
+}
+
+static inline uint32_t low_bits(int count)
+{
+    return count >= 32 ? UINT32_MAX : (UINT32_C(1) << count) - 1;
+}
+
+/* Sorts the values. 0 when there are none. */
+int64_t median(int64_t *values, int count);
+
+/* Reads decimal digits at *cursor and moves past them. False if there are none, or too many. */
+bool number_scan(const char **cursor, int64_t *value);

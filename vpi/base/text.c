@@ -1,0 +1,96 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+static char *extend(struct text *text, size_t count)
+{
+    if (text->length + count + 1 > text->capacity) {
+        text->capacity = 2 * (text->length + count + 1);
+        text->data = memory_resize(text->data, text->capacity, 1);
+    }
+    char *added = text->data + text->length;
+    text->length += count;
+    text->data[text->length] = '\0';
+    return added;
+}
+
+void text_add_bytes(struct text *text, const void *bytes, size_t count)
+{
+    memcpy(extend(text, count), bytes, count);
+}
+
+void text_add_va(struct text *text, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    int count = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (count >= 0)
+        vsnprintf(extend(text, (size_t)count), (size_t)count + 1, format, arguments);
+}
+
+void text_add(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_va(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_item(struct text *text, const char *item)
+{
+    text_add(text, "%s%s", text->length ? ", " : "", item);
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+char *string_format(const char *format, ...)
+{
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_va(&text, format, arguments);
+    va_end(arguments);
+    return text.data;
+}
+
+bool string_ends_with(const char *string, const char *ending)
+{
+    size_t length = strlen(string), ending_length = strlen(ending);
+    return length >= ending_length && strcasecmp(string + length - ending_length, ending) == 0;
+}
+
+int words_find(const char *list, const char *separators, const char *word, size_t length)
+{
+    for (int position = 0; *(list += strspn(list, separators)); position++) {
+        size_t listed = strcspn(list, separators);
+        if (listed == length && strncasecmp(list, word, length) == 0)
+            return position;
+        list += listed;
+    }
+    return -1;
+}
+
+bool words_include(const char *list, const char *word)
+{
+    return words_find(list, " ", word, strlen(word)) >= 0;
+}
+
+const char *plural(long long count)
+{
+    return count == 1 ? "" : "s";
+}
