@@ -1,0 +1,36 @@
+#include "picture/bit_memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+struct bit_memory bit_memory_new(int words, int word_bits)
+{
+    size_t bits = (size_t)words * (size_t)word_bits;
+    return (struct bit_memory){words, word_bits, memset(memory_resize(NULL, bits, 1), '0', bits)};
+}
+
+void bit_memory_free(struct bit_memory *memory)
+{
+    free(memory->digits);
+    *memory = (struct bit_memory){0};
+}
+
+struct logic bit_memory_get(const struct bit_memory *memory, int word, int low, int count)
+{
+    const char *digits = bit_memory_word(memory, word) + memory->word_bits - low - count;
+    struct logic value = {0};
+    for (int i = 0; i < count; i++) {
+        value.bits = value.bits << 1 | (digits[i] == '1');
+        value.unknown = value.unknown << 1 | (digits[i] != '0' && digits[i] != '1');
+    }
+    return value;
+}
+
+void bit_memory_set(struct bit_memory *memory, int word, int low, int count, uint32_t value)
+{
+    char *lowest = bit_memory_word(memory, word) + memory->word_bits - 1 - low;
+    for (int i = 0; i < count; i++)
+        lowest[-i] = (value >> i & 1) ? '1' : '0';
+}

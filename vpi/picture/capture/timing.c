@@ -1,0 +1,92 @@
+#include "picture/capture/timing.h"
+
+#include <stdlib.h>
+
+static void compare_count(struct text *words, const char *subject, const char *unit, int measured,
+                          int standard, const struct video_mode *mode)
+{
+    if (measured != standard)
+        text_add(words, "%s is %d %s%s, %s has %d", subject, measured, unit, plural(measured),
+                 mode->name, standard);
+}
+
+static void compare_polarity(struct text *words, const char *subject, bool high, bool standard_high,
+                             const struct video_mode *mode)
+{
+    if (high != standard_high && !mode->any_polarity)
+        text_add(words, "%s is active %s, %s has it active %s", subject, high ? "high" : "low",
+                 mode->name, standard_high ? "high" : "low");
+}
+
+static void compare_origin_x(struct text *words, const struct timing *timing,
+                             const struct video_mode *mode)
+{
+    int k = timing->clocks_per_pixel;
+    int offset = timing->origin_x - k * axis_origin(mode->horizontal);
+    int swapped = k * (mode->horizontal.sync + mode->horizontal.front_porch);
+    if (offset == 0)
+        return;
+    if (abs(offset) > 4 * k && abs(timing->origin_x - swapped) <= k)
+        text_add(words, "horizontal porches look swapped: ");
+    int size = abs(offset % k ? offset : offset / k);
+    text_add(words, "picture is %d %s%s %s of standard", size, offset % k ? "clock" : "pixel",
+             plural(size), offset > 0 ? "right" : "left");
+}
+
+static void compare_origin_y(struct text *words, const struct timing *timing,
+                             const struct video_mode *mode)
+{
+    int offset = timing->origin_y - axis_origin(mode->vertical);
+    int swapped = mode->vertical.sync + mode->vertical.front_porch;
+    if (offset == 0)
+        return;
+    if (abs(offset) > 2 && abs(timing->origin_y - swapped) <= 1)
+        text_add(words, "vertical porches look swapped: ");
+    text_add(words, "picture is %d line%s %s standard", abs(offset), plural(abs(offset)),
+             offset > 0 ? "below" : "above");
+}
+
+static void compare_with_mode(const struct timing *timing, const struct video_mode *mode,
+                              enum departure departure, struct text *words)
+{
+    int k = timing->clocks_per_pixel;
+    if (departure == DEPARTURE_SIZE && (!timing->has_hsync || timing->mode) &&
+        (timing->width != mode->horizontal.visible || timing->height != mode->vertical.visible))
+        text_add(words, "the picture is %dx%d, %s has %dx%d", timing->width, timing->height,
+                 mode->name, mode->horizontal.visible, mode->vertical.visible);
+    if (departure == DEPARTURE_LINE_LENGTH)
+        compare_count(words, "a line", "clock", timing->line_clocks,
+                      k * axis_total(mode->horizontal), mode);
+    if (departure == DEPARTURE_LINE_COUNT && timing->complete)
+        compare_count(words, "a frame", "line", timing->lines, axis_total(mode->vertical), mode);
+    if (departure == DEPARTURE_VSYNC_WIDTH && timing->vsync_lines >= 0)
+        compare_count(words, "vsync", "line", timing->vsync_lines, mode->vertical.sync, mode);
+    if (departure == DEPARTURE_VSYNC_POLARITY)
+        compare_polarity(words, "vsync", timing->vsync_high, mode->vsync_high, mode);
+    if (!timing->has_hsync)
+        return;
+    if (departure == DEPARTURE_HSYNC_WIDTH)
+        compare_count(words, "hsync", "clock", timing->hsync_clocks, k * mode->horizontal.sync,
+                      mode);
+    if (departure == DEPARTURE_HSYNC_POLARITY)
+        compare_polarity(words, "hsync", timing->hsync_high, mode->hsync_high, mode);
+    if (departure == DEPARTURE_ORIGIN_X && timing->mode)
+        compare_origin_x(words, timing, mode);
+    if (departure == DEPARTURE_ORIGIN_Y && timing->mode)
+        compare_origin_y(words, timing, mode);
+}
+
+bool timing_departs(const struct timing *timing, const struct video_mode *mode,
+                    enum departure departure, struct text *words)
+{
+    size_t before = words->length;
+    if (departure == DEPARTURE_ODD_LINE && timing->odd_line_clocks)
+        text_add(words, "lines differ in length: one is %d clocks, most are %d",
+                 timing->odd_line_clocks, timing->line_clocks);
+    if (departure == DEPARTURE_BLANKING && timing->stray.seen)
+        text_add(words, "colour during blanking, first at (%d,%d)", timing->stray.x,
+                 timing->stray.y);
+    if (mode)
+        compare_with_mode(timing, mode, departure, words);
+    return words->length > before;
+}

@@ -1,0 +1,34 @@
+/* The common VESA and CEA video modes. */
+#pragma once
+
+#include "base/error.h"
+
+/* In pixels or in lines, in the order in which they come. */
+struct video_axis {
+    int visible, front_porch, sync, back_porch;
+};
+
+struct video_mode {
+    const char *name; /* "640x480" for the usual rate, "640x480@72" for another; NULL for none */
+    int rate;
+    struct video_axis horizontal, vertical;
+    bool hsync_high, vsync_high;
+    bool any_polarity;
+};
+
+extern const struct video_mode video_modes[];
+extern const int video_mode_count;
+
+/* Takes "640x480" or "640x480@72". */
+const struct video_mode *video_mode_named(const char *name, struct error *error);
+
+static inline int axis_total(struct video_axis axis)
+{
+    return axis.visible + axis.front_porch + axis.sync + axis.back_porch;
+}
+
+/* Where the picture starts, counted from the leading edge of sync. */
+static inline int axis_origin(struct video_axis axis)
+{
+    return axis.sync + axis.back_porch;
+}

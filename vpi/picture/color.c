@@ -1,0 +1,147 @@
+#include "picture/color.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/number.h"
+
+void color_format_channels(struct color_format *format, int red, int green, int blue)
+{
+    *format = (struct color_format){.kind = COLOR_PACKED,
+                                    .bits = red + green + blue,
+                                    .shift = {green + blue, blue, 0},
+                                    .width = {red, green, blue}};
+}
+
+/* Letters for the channels from the top bit down, then a digit for each. A and X are skipped. */
+static bool parse_packed(struct color_format *format, const char *name, int bits)
+{
+    size_t letters = strspn(name, "rgbaxRGBAX");
+    const char *digits = name + letters;
+    if (letters < 3 || letters > 4)
+        return false;
+    bool even = *digits == '\0' && bits % (int)letters == 0;
+    if (!even && (strlen(digits) != letters || strspn(digits, "12345678") != letters))
+        return false;
+    *format = (struct color_format){.kind = COLOR_PACKED};
+    for (size_t i = letters; i-- > 0;) {
+        static const char channels[] = "rgb";
+        int width = even ? bits / (int)letters : digits[i] - '0';
+        const char *channel = strchr(channels, tolower((unsigned char)name[i]));
+        if (width > COLOR_MAX_CHANNEL_BITS)
+            return false;
+        if (channel) {
+            format->shift[channel - channels] = format->bits;
+            format->width[channel - channels] = width;
+        }
+        format->bits += width;
+    }
+    return format->width[0] && format->width[1] && format->width[2];
+}
+
+/* `word` alone takes the value's own width; "grey4" gives one. Returns 0 if it is neither. */
+static int parse_depth(const char *name, const char *word, int bits)
+{
+    if (strncasecmp(name, word, strlen(word)) != 0)
+        return 0;
+    const char *rest = name + strlen(word);
+    int64_t depth = bits;
+    if (*rest && (!number_scan(&rest, &depth) || *rest))
+        return 0;
+    return depth <= 16 ? (int)depth : 0;
+}
+
+static bool parse_name(struct color_format *format, const char *name, int bits)
+{
+    int grey = parse_depth(name, "grey", bits) + parse_depth(name, "gray", bits);
+    int index = parse_depth(name, "index", bits);
+    if (strcasecmp(name, "mono") == 0)
+        grey = 1;
+    if (!grey && !index)
+        return parse_packed(format, name, bits);
+    *format =
+        (struct color_format){.kind = grey ? COLOR_GREY : COLOR_INDEXED, .bits = grey + index};
+    return true;
+}
+
+bool color_format_choose(struct color_format *format, int bits, const char *name,
+                         const struct palette *palette, struct error *error)
+{
+    if (name) {
+        if (!parse_name(format, name, bits))
+            return FAIL(error,
+                        "format=%s is not a colour format for %d bits: use a name such as rgb565, "
+                        "bgr111, xrgb8888, mono, grey4 or index4",
+                        name, bits);
+    } else if (palette && bits <= 32) {
+        *format = (struct color_format){.kind = COLOR_INDEXED, .bits = bits};
+    } else if (!parse_name(format, bits == 1 ? "mono" : "rgb", bits)) {
+        return FAIL(error,
+                    "a colour of %d bits is not three equal channels: add format= (rgb565, "
+                    "rgb332, grey, ...) or palette=",
+                    bits);
+    }
+    if (format->bits > bits)
+        return FAIL(error, "format=%s needs %d bits, but there are only %d", name, format->bits,
+                    bits);
+    if (palette && format->kind == COLOR_PACKED)
+        return FAIL(error, "palette= does not go with format=%s, which holds colours", name);
+    if (!palette && format->kind == COLOR_INDEXED)
+        return FAIL(error, "format=%s needs palette=", name);
+    if (palette) {
+        format->kind = COLOR_INDEXED;
+        format->palette = *palette;
+    }
+    return true;
+}
+
+pixel_t color_decode(const struct color_format *format, struct logic value)
+{
+    if (format->kind == COLOR_PACKED) {
+        pixel_t color = 0;
+        for (int channel = 0; channel < 3; channel++) {
+            uint32_t mask = (UINT32_C(1) << format->width[channel]) - 1;
+            if (value.unknown >> format->shift[channel] & mask)
+                return PIXEL_UNKNOWN;
+            color = color << 8 | color_widen(value.bits >> format->shift[channel] & mask,
+                                             format->width[channel]);
+        }
+        return color;
+    }
+    uint32_t mask = low_bits(format->bits), bits = value.bits & mask;
+    if (value.unknown & mask)
+        return PIXEL_UNKNOWN;
+    if (format->kind == COLOR_GREY)
+        return 0x010101 * color_widen(bits, format->bits);
+    return bits < (uint32_t)format->palette.count ? format->palette.colors[bits] : PIXEL_UNKNOWN;
+}
+
+static uint32_t narrow(uint32_t channel, int bits)
+{
+    return (channel * low_bits(bits) + 127) / 255;
+}
+
+bool color_encode(const struct color_format *format, pixel_t color, uint32_t *value)
+{
+    *value = 0;
+    if (format->kind == COLOR_INDEXED) {
+        int index = palette_find(&format->palette, color);
+        *value = (uint32_t)index;
+        return index >= 0 && *value <= low_bits(format->bits);
+    }
+    if (format->kind == COLOR_GREY)
+        *value = narrow(color_luma(color), format->bits);
+    else
+        for (int channel = 0; channel < 3; channel++)
+            *value |= narrow((uint32_t)pixel_channel(color, channel), format->width[channel])
+                      << format->shift[channel];
+    return true;
+}
+
+uint32_t color_luma(pixel_t color)
+{
+    int weighted = 299 * pixel_channel(color, 0) + 587 * pixel_channel(color, 1) +
+                   114 * pixel_channel(color, 2);
+    return (uint32_t)(weighted + 500) / 1000;
+}

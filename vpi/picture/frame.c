@@ -1,0 +1,161 @@
+#include "picture/frame.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+
+bool frame_size_allowed(int64_t width, int64_t height, struct error *error)
+{
+    if (width < 1 || height < 1)
+        return FAIL(error, "a picture of %lldx%lld has no pixels", (long long)width,
+                    (long long)height);
+    if (width > FRAME_MAX_SIDE || height > FRAME_MAX_SIDE || width * height > FRAME_MAX_PIXELS)
+        return FAIL(error, "a picture of %lldx%lld is past the limit of %d a side and %d pixels",
+                    (long long)width, (long long)height, FRAME_MAX_SIDE, FRAME_MAX_PIXELS);
+    return true;
+}
+
+struct frame *frame_new(int width, int height, pixel_t fill)
+{
+    struct frame *frame = NEW(struct frame);
+    frame->width = width;
+    frame->height = height;
+    frame->pixels = memory_zeroed((size_t)frame_area(frame), sizeof(pixel_t));
+    if (fill != 0) {
+        for (int x = 0; x < width; x++)
+            frame->pixels[x] = fill;
+        for (int y = 1; y < height; y++)
+            memcpy(frame_row(frame, y), frame->pixels, (size_t)width * sizeof(pixel_t));
+    }
+    return frame;
+}
+
+struct frame *frame_new_timed(int width, int height)
+{
+    struct frame *frame = frame_new(width, height, PIXEL_UNWRITTEN);
+    frame->times = memory_zeroed((size_t)frame_area(frame), sizeof(uint64_t));
+    return frame;
+}
+
+static void *duplicate(const void *items, int count, size_t size)
+{
+    return memcpy(memory_resize(NULL, (size_t)count, size), items, (size_t)count * size);
+}
+
+struct frame *frame_copy(const struct frame *frame)
+{
+    struct frame *copy = duplicate(frame, 1, sizeof *frame);
+    copy->pixels = duplicate(frame->pixels, frame_area(frame), sizeof(pixel_t));
+    if (frame->times)
+        copy->times = duplicate(frame->times, frame_area(frame), sizeof(uint64_t));
+    return copy;
+}
+
+void frame_free(struct frame *frame)
+{
+    if (!frame)
+        return;
+    free(frame->pixels);
+    free(frame->times);
+    free(frame);
+}
+
+struct frame *frame_resized(const struct frame *frame, int width, int height)
+{
+    struct frame *resized = frame_new(width, height, 0);
+    resized->number = frame->number;
+    resized->time = frame->time;
+    for (int y = 0; y < height; y++) {
+        const pixel_t *from = frame_row(frame, y * frame->height / height);
+        pixel_t *to = frame_row(resized, y);
+        for (int x = 0; x < width; x++)
+            to[x] = from[x * frame->width / width];
+    }
+    return resized;
+}
+
+void frame_paste(struct frame *target, const struct frame *source, int left, int top)
+{
+    for (int y = 0; y < source->height; y++)
+        for (int x = 0; x < source->width; x++)
+            if (frame_contains(target, left + x, top + y))
+                frame_row(target, top + y)[left + x] = frame_row(source, y)[x];
+}
+
+int frame_count(const struct frame *frame, pixel_t pixel, int *first)
+{
+    int count = 0, area = frame_area(frame);
+    for (int i = 0; i < area; i++)
+        count += frame->pixels[i] == pixel;
+    if (first && count > 0)
+        for (*first = 0; frame->pixels[*first] != pixel;)
+            ++*first;
+    return count;
+}
+
+int frame_count_undefined(const struct frame *frame)
+{
+    return frame_count(frame, PIXEL_UNKNOWN, NULL) + frame_count(frame, PIXEL_UNWRITTEN, NULL);
+}
+
+uint64_t frame_time_of(const struct frame *frame, int index)
+{
+    return frame->times && frame->pixels[index] != PIXEL_UNWRITTEN ? frame->times[index]
+                                                                   : frame->time;
+}
+
+void frame_row_rgb(const struct frame *frame, int y, uint8_t *rgb)
+{
+    const pixel_t *row = frame_row(frame, y);
+    for (int x = 0, width = frame->width; x < width; x++) {
+        pixel_t pixel = row[x];
+        *rgb++ = (uint8_t)(pixel >> 16);
+        *rgb++ = (uint8_t)(pixel >> 8);
+        *rgb++ = (uint8_t)pixel;
+    }
+}
+
+uint32_t frame_crc(const struct frame *frame)
+{
+    uint8_t rgb[3 * FRAME_MAX_SIDE];
+    uLong crc = 0;
+    for (int y = 0; y < frame->height; y++) {
+        frame_row_rgb(frame, y, rgb);
+        crc = crc32(crc, rgb, 3 * (uInt)frame->width);
+    }
+    return (uint32_t)crc;
+}
+
+struct pixel_name pixel_name(pixel_t pixel)
+{
+    if (pixel == PIXEL_UNKNOWN)
+        return (struct pixel_name){"X"};
+    if (pixel == PIXEL_UNWRITTEN)
+        return (struct pixel_name){"never written"};
+    struct pixel_name name;
+    snprintf(name.text, sizeof name.text, "24'h%06x", pixel);
+    return name;
+}
+
+void box_include(struct box *box, int x, int y)
+{
+    if (box->width == 0) {
+        *box = (struct box){x, y, 1, 1};
+        return;
+    }
+    int right = (int)max64(box->x + box->width, x + 1);
+    int bottom = (int)max64(box->y + box->height, y + 1);
+    box->x = (int)min64(box->x, x);
+    box->y = (int)min64(box->y, y);
+    box->width = right - box->x;
+    box->height = bottom - box->y;
+}
+
+bool box_contains(struct box box, int x, int y)
+{
+    return x >= box.x && x - box.x < box.width && y >= box.y && y - box.y < box.height;
+}

@@ -1,0 +1,95 @@
+/* A frame: a picture in which each pixel is a known colour, X/Z, or never written. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* 0xRRGGBB when known. The other two carry a flag, so that they equal no colour, and under the
+ * flag the marker colour in which they are painted. */
+typedef uint32_t pixel_t;
+enum {
+    PIXEL_RGB = 0x00FFFFFF,
+    PIXEL_UNKNOWN = 0x01FF00FF,
+    PIXEL_UNWRITTEN = 0x0200FFFF,
+};
+
+enum { FRAME_MAX_SIDE = 16384, FRAME_MAX_PIXELS = 4096 * 4096 };
+
+struct box {
+    int x, y, width, height;
+};
+
+struct frame {
+    int width, height;
+    int64_t number;
+    uint64_t time;   /* in simulator ticks, when the frame was complete */
+    pixel_t *pixels; /* row by row */
+    uint64_t *times; /* when each pixel was drawn; NULL if all were drawn at `time` */
+    int standard_dx; /* how many pixels right of its video mode's standard crop this one is */
+};
+
+bool frame_size_allowed(int64_t width, int64_t height, struct error *error);
+
+/* The size must be an allowed one. */
+struct frame *frame_new(int width, int height, pixel_t fill);
+/* Never-written pixels, each with a time of its own. */
+struct frame *frame_new_timed(int width, int height);
+struct frame *frame_copy(const struct frame *frame);
+void frame_free(struct frame *frame);
+
+/* Resized without blending. */
+struct frame *frame_resized(const struct frame *frame, int width, int height);
+void frame_paste(struct frame *target, const struct frame *source, int left, int top);
+
+/* How many pixels equal `pixel`. `first`, if given, receives the index of the first. */
+int frame_count(const struct frame *frame, pixel_t pixel, int *first);
+/* How many are X/Z or never written. */
+int frame_count_undefined(const struct frame *frame);
+uint64_t frame_time_of(const struct frame *frame, int index);
+
+/* Three bytes a pixel, markers included. */
+void frame_row_rgb(const struct frame *frame, int y, uint8_t *rgb);
+/* CRC-32 of those bytes, row by row. */
+uint32_t frame_crc(const struct frame *frame);
+
+static inline int frame_area(const struct frame *frame)
+{
+    return frame->width * frame->height;
+}
+
+static inline pixel_t *frame_row(const struct frame *frame, int y)
+{
+    return frame->pixels + (size_t)y * (size_t)frame->width;
+}
+
+static inline bool frame_contains(const struct frame *frame, int64_t x, int64_t y)
+{
+    return x >= 0 && x < frame->width && y >= 0 && y < frame->height;
+}
+
+static inline bool pixel_is_known(pixel_t pixel)
+{
+    return pixel <= PIXEL_RGB;
+}
+
+/* Channel 0 is red, 1 green, 2 blue. */
+static inline int pixel_channel(pixel_t pixel, int channel)
+{
+    return (int)(pixel >> (16 - 8 * channel) & 0xFF);
+}
+
+static inline pixel_t pixel_from_rgb(const uint8_t *rgb)
+{
+    return (pixel_t)rgb[0] << 16 | (pixel_t)rgb[1] << 8 | rgb[2];
+}
+
+/* For messages: "24'h00ff00", "X" or "never written". */
+struct pixel_name {
+    char text[16];
+};
+struct pixel_name pixel_name(pixel_t pixel);
+
+/* Grows the box to hold the point. A box of width 0 is empty. */
+void box_include(struct box *box, int x, int y);
+bool box_contains(struct box box, int x, int y);
