@@ -1,0 +1,180 @@
+#include "io/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static const char *name_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Leaves errno at the first real obstacle. */
+static bool make_folders(const char *path)
+{
+    char *folder = memory_copy_string(path);
+    bool made = true;
+    for (char *slash = strchr(folder + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        made = file_exists(folder) || mkdir(folder, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    free(folder);
+    return made;
+}
+
+bool draft_failed(const struct draft *draft, struct error *error)
+{
+    return FAIL(error, "cannot write %s: %s", draft->path, strerror(errno));
+}
+
+static void open_hidden(struct draft *draft)
+{
+    int folder_length = (int)(name_part(draft->path) - draft->path);
+    for (int attempt = 0; draft->fd < 0; attempt++) {
+        char *hidden = string_format("%.*s.gamevpi-%ld-%d.tmp", folder_length, draft->path,
+                                     (long)getpid(), attempt);
+        draft->fd = open(hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (draft->fd >= 0) {
+            draft->hidden = hidden;
+            return;
+        }
+        free(hidden);
+        if (errno != EEXIST)
+            return;
+    }
+}
+
+bool draft_open(struct draft *draft, const char *path, struct error *error)
+{
+    if (!*path)
+        return FAIL(error, "the file name is empty");
+    struct stat old, link;
+    bool exists = stat(path, &old) == 0;
+    bool is_special = exists && !S_ISREG(old.st_mode);
+    bool is_link = exists && !is_special && lstat(path, &link) == 0 && S_ISLNK(link.st_mode);
+    char *target = is_link ? realpath(path, NULL) : NULL;
+    *draft = (struct draft){.fd = -1, .path = target ? target : memory_copy_string(path)};
+
+    if (is_special)
+        draft->fd = open(path, O_WRONLY | O_CLOEXEC);
+    else if (exists ? access(path, W_OK) == 0 : make_folders(path))
+        open_hidden(draft);
+    if (draft->fd < 0) {
+        draft_failed(draft, error);
+        draft_close(draft);
+        return false;
+    }
+    if (exists && !is_special)
+        fchmod(draft->fd, old.st_mode & 0777);
+    return true;
+}
+
+bool draft_write(struct draft *draft, const void *bytes, size_t count, struct error *error)
+{
+    for (const char *next = bytes; count > 0;) {
+        ssize_t written = write(draft->fd, next, count);
+        if (written < 0)
+            return draft_failed(draft, error);
+        next += written;
+        count -= (size_t)written;
+    }
+    return true;
+}
+
+bool draft_publish(struct draft *draft, struct error *error)
+{
+    if (draft->hidden && rename(draft->hidden, draft->path) != 0)
+        return draft_failed(draft, error);
+    free(draft->hidden);
+    draft->hidden = NULL;
+    return true;
+}
+
+void draft_close(struct draft *draft)
+{
+    if (draft->fd >= 0)
+        close(draft->fd);
+    if (draft->hidden)
+        unlink(draft->hidden);
+    free(draft->hidden);
+    free(draft->path);
+    *draft = (struct draft){.fd = -1};
+}
+
+bool file_write(const char *path, const struct text *contents, struct error *error)
+{
+    struct draft draft;
+    if (!draft_open(&draft, path, error))
+        return false;
+    bool written = draft_write(&draft, contents->data, contents->length, error) &&
+                   draft_publish(&draft, error);
+    draft_close(&draft);
+    return written;
+}
+
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return FAIL(error, "cannot read %s: %s", path, strerror(errno));
+    struct stat status;
+    bool too_long = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
+    char block[1 << 16];
+    for (size_t count; !too_long && (count = fread(block, 1, sizeof block, file)) > 0;) {
+        text_add_bytes(contents, block, count);
+        too_long = contents->length > limit;
+    }
+    int failure = ferror(file) ? errno : 0;
+    fclose(file);
+    if (failure)
+        return FAIL(error, "cannot read %s: %s", path, strerror(failure));
+    return !too_long || FAIL(error, "%s is past the limit of %zu bytes", path, limit);
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+/* The length of the %d or %04d at the start of `text`, or 0. */
+static size_t placeholder_length(const char *text)
+{
+    size_t digits = *text == '%' ? strspn(text + 1, "0123456789") : 0;
+    return *text == '%' && digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+}
+
+bool path_is_pattern(const char *pattern)
+{
+    while (*pattern && !placeholder_length(pattern))
+        pattern++;
+    return *pattern != '\0';
+}
+
+char *path_with_number(const char *pattern, int64_t number)
+{
+    struct text path = {0};
+    text_add_bytes(&path, "", 0);
+    while (*pattern) {
+        size_t length = placeholder_length(pattern);
+        if (length)
+            text_add(&path, "%0*lld", (int)strtol(pattern + 1, NULL, 10), (long long)number);
+        else
+            text_add_bytes(&path, pattern, 1);
+        pattern += length ? length : 1;
+    }
+    return path.data;
+}
+
+char *path_stem(const char *path)
+{
+    const char *name = name_part(path), *dot = strrchr(name, '.');
+    return string_format("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}

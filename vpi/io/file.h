@@ -1,0 +1,32 @@
+/* Files appear whole or not at all: each is written under a hidden name, then renamed. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Makes any folders that are missing. */
+bool file_write(const char *path, const struct text *contents, struct error *error);
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
+bool file_exists(const char *path);
+
+/* A file on its way to its name, for those who go on writing after it has appeared. */
+struct draft {
+    int fd;
+    char *path;
+    char *hidden; /* NULL once published, and for a device or pipe, which is written in place */
+};
+
+bool draft_open(struct draft *draft, const char *path, struct error *error);
+bool draft_write(struct draft *draft, const void *bytes, size_t count, struct error *error);
+bool draft_publish(struct draft *draft, struct error *error);
+/* Removes the draft if it was never published. */
+void draft_close(struct draft *draft);
+/* Always false. Words the failure in errno. */
+bool draft_failed(const struct draft *draft, struct error *error);
+
+/* A pattern holds %d or %04d where a number goes. Any other % is just a character. */
+bool path_is_pattern(const char *pattern);
+char *path_with_number(const char *pattern, int64_t number);
+/* What follows the last slash, without its extension. The caller frees it. */
+char *path_stem(const char *path);

@@ -1,0 +1,27 @@
+/* A film takes frames of one size, one at a time, and holds none of them back. */
+#pragma once
+
+#include "picture/frame.h"
+
+struct film_settings {
+    const char *path;
+    int width, height;
+    int fps;
+    bool lossless; /* MP4 only: GIF is exact wherever it can be */
+};
+
+struct film {
+    bool (*add)(struct film *film, const struct frame *frame, struct error *error);
+    /* Frees the film, whatever it returns. */
+    bool (*close)(struct film *film, struct error *error);
+};
+
+/* Browsers slow down any GIF that asks for more. */
+enum { GIF_MAX_FPS = 50 };
+
+/* A looping GIF, which is a valid file after every frame. */
+struct film *gif_open(const struct film_settings *settings, struct error *error);
+
+bool mp4_is_available(struct error *error);
+/* H.264 through ffmpeg. The file is finished even if this process is killed. */
+struct film *mp4_open(const struct film_settings *settings, struct error *error);

@@ -1,0 +1,6 @@
+/* The results as JUnit XML, a test case for each check. */
+#pragma once
+
+#include "io/result.h"
+
+void junit_format(struct text *xml, const struct results *results, double seconds);

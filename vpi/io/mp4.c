@@ -1,0 +1,123 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "io/child.h"
+#include "io/file.h"
+#include "io/film.h"
+
+struct mp4 {
+    struct film film;
+    struct draft draft;
+    struct child ffmpeg;
+    bool has_failed;
+};
+
+static char *find_ffmpeg(struct error *error)
+{
+    char *path = child_find("ffmpeg", getenv("PATH"));
+    if (!path)
+        error_format(error, "MP4 needs ffmpeg, which is not on PATH: install it (sudo apt-get "
+                            "install ffmpeg), or record a .gif");
+    return path;
+}
+
+bool mp4_is_available(struct error *error)
+{
+    char *path = find_ffmpeg(error);
+    bool found = path != NULL;
+    free(path);
+    return found;
+}
+
+static bool publish_or_remove(void *context, bool succeeded)
+{
+    struct draft *draft = context;
+    struct error error = {"it wrote nothing"};
+    struct stat status;
+    bool has_film = !draft->hidden || (stat(draft->hidden, &status) == 0 && status.st_size > 0);
+    bool published = succeeded && has_film && draft_publish(draft, &error);
+    if (succeeded && !published)
+        dprintf(STDERR_FILENO, "%s\n", error.message);
+    draft->fd = -1; /* closed on the way into this process */
+    draft_close(draft);
+    return published;
+}
+
+static bool finish_ffmpeg(struct mp4 *mp4, bool expected, struct error *error)
+{
+    bool finished = child_finish(&mp4->ffmpeg) && expected;
+    const char *said = text_string(&mp4->ffmpeg.heard);
+    if (!finished)
+        error_format(error, "ffmpeg failed to make %s: %.*s", mp4->draft.path,
+                     (int)(*said ? strcspn(said, "\r\n") : 64),
+                     *said ? said : "it ended without saying why");
+    text_free(&mp4->ffmpeg.heard);
+    mp4->has_failed = !finished;
+    return finished;
+}
+
+static bool mp4_add(struct film *film, const struct frame *frame, struct error *error)
+{
+    struct mp4 *mp4 = (struct mp4 *)film;
+    size_t row_bytes = 3 * (size_t)frame->width;
+    uint8_t *rgb = memory_resize(NULL, (size_t)frame->height, row_bytes);
+    for (int y = 0; y < frame->height; y++)
+        frame_row_rgb(frame, y, rgb + (size_t)y * row_bytes);
+    bool sent = child_send(&mp4->ffmpeg, rgb, (size_t)frame->height * row_bytes);
+    free(rgb);
+    return sent || finish_ffmpeg(mp4, false, error);
+}
+
+static bool mp4_close(struct film *film, struct error *error)
+{
+    struct mp4 *mp4 = (struct mp4 *)film;
+    bool closed = mp4->has_failed || finish_ffmpeg(mp4, true, error);
+    draft_close(&mp4->draft);
+    free(mp4);
+    return closed;
+}
+
+static bool start_ffmpeg(struct mp4 *mp4, const char *program, const struct film_settings *settings,
+                         struct error *error)
+{
+    char size[32], rate[16];
+    snprintf(size, sizeof size, "%dx%d", settings->width, settings->height);
+    snprintf(rate, sizeof rate, "%d", settings->fps);
+    /* "file:" keeps a name from being read as an option or a network address. */
+    char *output =
+        string_format("file:%s", mp4->draft.hidden ? mp4->draft.hidden : mp4->draft.path);
+    /* Most players take only 4:2:0, which needs even sides. */
+    const char *playable = "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p";
+    bool exact = settings->lossless;
+    /* clang-format off */
+    const char *arguments[] = {
+        program, "-v", "error", "-y",
+        "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
+        "-i", "pipe:0",
+        "-vf", exact ? "null" : playable, "-c:v", exact ? "libx264rgb" : "libx264",
+        "-crf", exact ? "0" : "14", "-preset", "veryfast", "-colorspace", exact ? "rgb" : "bt470bg",
+        "-movflags", "+faststart", "-f", "mp4", output, NULL};
+    /* clang-format on */
+    bool started = child_start(&mp4->ffmpeg, arguments, publish_or_remove, &mp4->draft, error);
+    free(output);
+    return started;
+}
+
+struct film *mp4_open(const struct film_settings *settings, struct error *error)
+{
+    char *program = find_ffmpeg(error);
+    struct mp4 *mp4 = NEW(struct mp4);
+    *mp4 = (struct mp4){.film = {mp4_add, mp4_close}, .draft.fd = -1};
+    bool started = program && draft_open(&mp4->draft, settings->path, error) &&
+                   start_ffmpeg(mp4, program, settings, error);
+    free(program);
+    if (started)
+        return &mp4->film;
+    draft_close(&mp4->draft);
+    free(mp4);
+    return NULL;
+}

@@ -1,0 +1,175 @@
+#include "io/png_file.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "io/file.h"
+#include "picture/palette.h"
+
+enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8 };
+
+static void on_error(png_structp png, png_const_charp message)
+{
+    error_format(png_get_error_ptr(png), "%s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message; /* they concern chunks that do not change the samples */
+}
+
+static void append_bytes(png_structp png, png_bytep bytes, size_t count)
+{
+    text_add_bytes(png_get_io_ptr(png), bytes, count);
+}
+
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
+static void write_indexed(png_structp png, png_infop info, const struct frame *frame,
+                          const struct palette *palette, const uint8_t *indices)
+{
+    png_color colors[PALETTE_MAX];
+    for (int i = 0; i < palette->count; i++)
+        colors[i] = (png_color){(png_byte)pixel_channel(palette->colors[i], 0),
+                                (png_byte)pixel_channel(palette->colors[i], 1),
+                                (png_byte)pixel_channel(palette->colors[i], 2)};
+    png_set_PLTE(png, info, colors, palette->count);
+    png_set_check_for_invalid_index(png, 0);
+    png_write_info(png, info);
+    for (int y = 0; y < frame->height; y++)
+        png_write_row(png, indices + (size_t)y * (size_t)frame->width);
+}
+
+static void write_true_color(png_structp png, png_infop info, const struct frame *frame)
+{
+    uint8_t row[3 * frame->width];
+    png_set_filter(png, 0, PNG_FILTER_UP);
+    png_write_info(png, info);
+    for (int y = 0; y < frame->height; y++) {
+        frame_row_rgb(frame, y, row);
+        png_write_row(png, row);
+    }
+}
+
+static bool write_image(png_structp png, png_infop info, const struct frame *frame,
+                        uint8_t *indices)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    struct palette palette;
+    bool is_indexed = palette_index_exactly(frame, (struct box){0, 0, frame->width, frame->height},
+                                            &palette, indices);
+    png_set_IHDR(png, info, (png_uint_32)frame->width, (png_uint_32)frame->height, 8,
+                 is_indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_compression_level(png, Z_BEST_SPEED);
+    if (is_indexed)
+        write_indexed(png, info, frame, &palette, indices);
+    else
+        write_true_color(png, info, frame);
+    png_write_end(png, NULL);
+    return true;
+}
+
+bool png_file_encode(const struct frame *frame, struct text *bytes, struct error *error)
+{
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    uint8_t *indices = memory_resize(NULL, (size_t)frame_area(frame), 1);
+    png_set_write_fn(png, bytes, append_bytes, flush_nothing);
+    bool encoded = info ? write_image(png, info, frame, indices) : FAIL(error, "libpng failed");
+    png_destroy_write_struct(&png, &info);
+    free(indices);
+    return encoded;
+}
+
+bool png_file_write(const char *path, const struct frame *frame, struct error *error)
+{
+    struct text bytes = {0};
+    bool written = png_file_encode(frame, &bytes, error) && file_write(path, &bytes, error);
+    text_free(&bytes);
+    return written;
+}
+
+struct reading {
+    struct text file;
+    size_t position;
+    struct frame *frame;
+    struct error *error;
+};
+
+static void take_bytes(png_structp png, png_bytep bytes, size_t count)
+{
+    struct reading *reading = png_get_io_ptr(png);
+    if (count > reading->file.length - reading->position)
+        png_error(png, "the file ends too soon");
+    memcpy(bytes, reading->file.data + reading->position, count);
+    reading->position += count;
+}
+
+/* libpng's simplified reader would be shorter, but it applies gamma. */
+static bool read_image(png_structp png, png_infop info, struct reading *reading)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_read_fn(png, reading, take_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    if (!frame_size_allowed(width, height, reading->error))
+        return false;
+
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_strip_alpha(png);
+    png_set_gray_to_rgb(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+
+    /* Each row is decoded into the start of its own pixels, then widened from the right. */
+    struct frame *frame = reading->frame = frame_new((int)width, (int)height, 0);
+    for (int pass = 0; pass < passes; pass++)
+        for (int y = 0; y < frame->height; y++)
+            png_read_row(png, (png_bytep)frame_row(frame, y), NULL);
+    png_read_end(png, NULL);
+    for (int y = 0; y < frame->height; y++) {
+        pixel_t *row = frame_row(frame, y);
+        for (ptrdiff_t x = frame->width - 1; x >= 0; x--)
+            row[x] = pixel_from_rgb((const uint8_t *)row + 3 * x);
+    }
+    return true;
+}
+
+static bool decode(struct reading *reading)
+{
+    if (reading->file.length < SIGNATURE_BYTES ||
+        png_sig_cmp((png_const_bytep)reading->file.data, 0, SIGNATURE_BYTES) != 0)
+        return FAIL(reading->error, "it is not a PNG file");
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, reading->error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    bool decoded = info ? read_image(png, info, reading) : FAIL(reading->error, "libpng failed");
+    png_destroy_read_struct(&png, &info, NULL);
+    return decoded;
+}
+
+struct frame *png_file_read(const char *path, struct error *error)
+{
+    struct reading reading = {.error = error};
+    if (file_read(path, MAX_FILE_BYTES, &reading.file, error) && !decode(&reading)) {
+        error_format(error, "cannot read %s: %s", path, error->message);
+        frame_free(reading.frame);
+        reading.frame = NULL;
+    }
+    text_free(&reading.file);
+    return reading.frame;
+}

@@ -1,0 +1,30 @@
+#include "io/result.h"
+
+void result_add_name(struct text *text, const struct result *result)
+{
+    if (result->place.file)
+        text_add(text, "%s:%d ", result->place.file, result->place.line);
+    text_add(text, "%s%s%s", result->place.task, *result->label ? ": " : "", result->label);
+}
+
+void results_add_time(struct text *text, const struct results *results, uint64_t ticks)
+{
+    enum { NANO = -9 };
+    if (results->precision >= 0) {
+        text_add(text, "time %llu", (unsigned long long)ticks);
+        return;
+    }
+    unsigned long long whole = ticks, ticks_per_unit = 1;
+    int decimals = NANO - results->precision;
+    for (int i = 0; i < decimals; i++)
+        ticks_per_unit *= 10;
+    for (int i = decimals; i < 0; i++)
+        whole *= 10;
+    text_add(text, "%llu", whole / ticks_per_unit);
+    unsigned long long fraction = whole % ticks_per_unit;
+    for (; fraction && fraction % 10 == 0; decimals--)
+        fraction /= 10;
+    if (fraction)
+        text_add(text, ".%0*llu", decimals, fraction);
+    text_add(text, " ns");
+}

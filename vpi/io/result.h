@@ -1,0 +1,48 @@
+/* What a run found out. The log, the JUnit file, the HTML page and the GTKWave save file are all
+ * views of these records. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+/* Where a task is called. For a plusarg, `file` is NULL. */
+struct place {
+    const char *task;
+    const char *file;
+    int line;
+};
+
+/* A frame as the HTML page holds it. */
+struct snapshot {
+    int64_t number;
+    int width, height;
+    struct text png;
+    struct text times; /* see snapshot_take; empty if they were too irregular to keep */
+};
+
+/* One check: a place in the testbench, and the message or file name given there. */
+struct result {
+    struct place place;
+    char *label;
+    int64_t passes, failures;
+    struct text messages; /* the failures that were told */
+    uint64_t first_failure_time;
+    const char *signals;              /* full names with ranges, one a line; may be NULL */
+    struct snapshot expected, actual; /* of the first golden that did not match */
+};
+
+struct results {
+    struct result **list;
+    int count;
+    int64_t passes, failures;
+    const char *title;
+    const char *unfinished; /* why the run is not complete, or NULL */
+    int precision;          /* a tick is 10^precision seconds */
+    struct text notes;
+};
+
+/* "tb.v:31 $check: the label" */
+void result_add_name(struct text *text, const struct result *result);
+/* "9489010 ns", or "time 20" if the design has no timescale. */
+void results_add_time(struct text *text, const struct results *results, uint64_t ticks);

@@ -1,0 +1,90 @@
+#include "io/viewer_link.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "viewer/protocol.h"
+
+enum { LINE_BYTES = 256, START_MS = 30000 };
+
+/* Takes one whole line of the viewer's output, if one comes in time. */
+static bool take_line(struct child *viewer, char line[LINE_BYTES], int milliseconds)
+{
+    struct text *heard = &viewer->heard;
+    if (!memchr(text_string(heard), '\n', heard->length))
+        child_listen(viewer, milliseconds);
+    const char *end = memchr(text_string(heard), '\n', heard->length);
+    if (!end)
+        return false;
+    size_t length = (size_t)(end - heard->data);
+    snprintf(line, LINE_BYTES, "%.*s", (int)length, heard->data);
+    heard->length -= length + 1;
+    memmove(heard->data, end + 1, heard->length + 1);
+    return true;
+}
+
+static const char *after(const char *line, const char *word)
+{
+    return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
+}
+
+bool viewer_start(struct child *viewer, const char *folder, struct error *error)
+{
+    char *program = child_find(VIEWER_PROGRAM, folder);
+    if (!program)
+        program = child_find(VIEWER_PROGRAM, getenv("PATH"));
+    if (!program)
+        return FAIL(error,
+                    "the window needs " VIEWER_PROGRAM ", which is neither in %s nor on PATH: "
+                    "install SDL2 (sudo apt-get install libsdl2-dev) and run make again",
+                    folder);
+    bool started = child_start(viewer, (const char *const[]){program, NULL}, NULL, NULL, error);
+    free(program);
+    if (!started)
+        return false;
+
+    char line[LINE_BYTES] = "it ended without saying why";
+    for (int waited = 0; waited < START_MS && !after(line, VIEWER_SAYS_ERROR);) {
+        if (take_line(viewer, line, 100) && after(line, VIEWER_SAYS_READY))
+            return true;
+        if (viewer->has_hung_up && !strchr(text_string(&viewer->heard), '\n'))
+            break;
+        waited += 100;
+    }
+    const char *reason = after(line, VIEWER_SAYS_ERROR);
+    viewer_stop(viewer);
+    return FAIL(error, "the window cannot open: %s", reason ? reason : line);
+}
+
+void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title)
+{
+    struct viewer_header header = {frame->width, frame->height, scale, ""};
+    snprintf(header.title, sizeof header.title, "%s", title);
+    if (child_send(viewer, &header, sizeof header))
+        child_send(viewer, frame->pixels, (size_t)frame_area(frame) * sizeof(pixel_t));
+}
+
+struct viewer_event viewer_next_event(struct child *viewer, int milliseconds)
+{
+    struct viewer_event event = {VIEWER_NOTHING, ""};
+    /* Other lines are the chatter of graphics libraries. */
+    for (char line[LINE_BYTES]; take_line(viewer, line, milliseconds); milliseconds = 0) {
+        const char *down = after(line, VIEWER_SAYS_DOWN), *up = after(line, VIEWER_SAYS_UP);
+        if (after(line, VIEWER_SAYS_CLOSED))
+            return (struct viewer_event){VIEWER_CLOSED, ""};
+        if (down || up) {
+            event.kind = down ? VIEWER_KEY_DOWN : VIEWER_KEY_UP;
+            snprintf(event.key, sizeof event.key, "%.31s", down ? down : up);
+            return event;
+        }
+    }
+    event.kind = viewer->has_hung_up ? VIEWER_DIED : VIEWER_NOTHING;
+    return event;
+}
+
+void viewer_stop(struct child *viewer)
+{
+    child_finish(viewer);
+    text_free(&viewer->heard);
+}
