@@ -1,0 +1,14 @@
+/* Departures from the video mode: notes by default, failures under $check_timing. */
+#pragma once
+
+#include "run/screen.h"
+
+/* Tells each kind of departure once for each mode. */
+void timing_tell_departures(struct screen *screen, const struct timing *timing);
+
+/* With no mode among the options, checks against the one that is found. */
+void timing_check_start(struct site *site, struct screen *screen, const struct options *options);
+
+/* The mode that mode=, or horizontal= and vertical=, give. It has no name if they give none. */
+bool timing_mode_from_options(struct video_mode *mode, const struct options *options,
+                              struct error *error);

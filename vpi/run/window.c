@@ -1,0 +1,202 @@
+#include "run/window.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "io/file.h"
+#include "io/keys.h"
+#include "io/viewer_link.h"
+#include "run/input.h"
+#include "run/log.h"
+#include "run/recorder.h"
+#include "run/run.h"
+
+/* In seconds. */
+static const double preview_interval = 0.1, longest_catch_up = 0.1, slow_frame = 0.25;
+
+struct window {
+    struct sink sink;
+    struct site *site;
+    struct screen *screen;
+    struct child viewer;
+    struct options options; /* only its numbers and palette */
+    bool is_open, is_paused, is_stepping;
+    double due_at;   /* when the next frame should be shown */
+    double frame_at; /* when the last one was */
+    double shown_at; /* the same, previews included */
+    double playing_seconds;
+    int64_t frames_played;
+};
+
+static void show(struct window *window, const struct frame *frame)
+{
+    const char *state = run.has_ended       ? "the run has ended"
+                        : window->is_paused ? "paused: F5 goes on, F6 steps"
+                                            : "F5 pause, F6 step, F12 screenshot, Esc quit";
+    char *title = string_format("gamevpi: %.80s - %s", run.host.title, state);
+    if (frame)
+        viewer_show(&window->viewer, frame, (int)option_number(&window->options, OPT_SCALE, 0),
+                    title);
+    window->shown_at = run_wall_time();
+    free(title);
+}
+
+static const struct frame *latest(struct window *window)
+{
+    return screen_picture(window->screen, option_palette(&window->options));
+}
+
+static void take_screenshot(struct window *window)
+{
+    static const struct options unscaled;
+    const struct frame *frame = latest(window);
+    for (int number = 1; frame; number++) { /* an earlier game's screenshots stay */
+        char *name = string_format("screenshot_%d.png", number), *path = run_output_path(name);
+        if (!file_exists(path)) {
+            window->site->noted = 0;
+            recorder_save(window->site, frame, name, &unscaled);
+            frame = NULL;
+        }
+        free(path);
+        free(name);
+    }
+}
+
+static void handle_key(struct window *window, const char *name, bool down)
+{
+    struct error ignored;
+    int key = key_named(name, &ignored);
+    if (key != KEY_NONE && input_is_bound(key)) {
+        input_press(key, down);
+    } else if (down && (strcmp(name, "F5") == 0 || strcmp(name, "P") == 0)) {
+        window->is_paused = !window->is_paused;
+        show(window, latest(window));
+    } else if (down && (strcmp(name, "F6") == 0 || strcmp(name, "N") == 0)) {
+        window->is_stepping = window->is_paused;
+        window->is_paused = true;
+    } else if (down && (strcmp(name, "F12") == 0 || strcmp(name, "S") == 0)) {
+        take_screenshot(window);
+    }
+}
+
+/* Handles one event, waiting at most this long for it. False if none came. */
+static bool hear(struct window *window, double seconds)
+{
+    struct viewer_event event = viewer_next_event(&window->viewer, (int)(seconds * 1000));
+    if (event.kind == VIEWER_KEY_DOWN || event.kind == VIEWER_KEY_UP) {
+        handle_key(window, event.key, event.kind == VIEWER_KEY_DOWN);
+    } else if (event.kind != VIEWER_NOTHING) {
+        window->is_open = false;
+        viewer_stop(&window->viewer);
+    }
+    if (event.kind == VIEWER_DIED && !run.has_ended) {
+        site_error(window->site, "the viewer ended unexpectedly");
+        run_abort();
+    } else if (event.kind == VIEWER_CLOSED && !run.has_ended) {
+        run.was_closed = run.is_finishing = true;
+        run.host.finish(false);
+    }
+    return event.kind != VIEWER_NOTHING;
+}
+
+static void hear_until(struct window *window, double time)
+{
+    while (window->is_open && !run.signal) {
+        double left = time - run_wall_time();
+        if (!hear(window, left > 0.1 ? 0.1 : left > 0 ? left : 0) && left < 0.001)
+            return;
+    }
+}
+
+static void on_frame(struct sink *sink, struct screen *screen)
+{
+    struct window *window = (struct window *)sink;
+    if (run.was_closed && !run.has_ended && screen->canvas) /* drawn in a loop that takes no time */
+        run.host.finish(true);
+    if (!window->is_open || (screen->frames - 1) % option_number(&window->options, OPT_EVERY, 1))
+        return;
+    show(window, latest(window));
+    double now = run_wall_time();
+    if (window->due_at < now - longest_catch_up)
+        window->due_at = now;
+    window->due_at += 1.0 / (double)option_number(&window->options, OPT_FPS, 60);
+    hear_until(window, window->due_at - 0.5 / (double)option_number(&window->options, OPT_FPS, 60));
+
+    bool was_paused = window->is_paused;
+    while (window->is_open && window->is_paused && !window->is_stepping && !run.signal &&
+           !run.is_finishing)
+        hear(window, 0.1);
+    window->is_stepping = false;
+    now = run_wall_time();
+    if (window->frame_at > 0 && !was_paused) {
+        window->playing_seconds += now - window->frame_at;
+        window->frames_played++;
+    }
+    window->frame_at = now;
+}
+
+/* Shows a slow frame as it fills, over a dim copy of the one before. */
+static void on_pulse(struct sink *sink, struct screen *screen)
+{
+    struct window *window = (struct window *)sink;
+    double now = run_wall_time();
+    if (!window->is_open || now - window->frame_at < slow_frame ||
+        now - window->shown_at < preview_interval)
+        return;
+    struct frame *preview = screen_preview(screen, option_palette(&window->options));
+    const struct frame *before = latest(window);
+    if (preview) {
+        bool has_before =
+            before && before->width == preview->width && before->height == preview->height;
+        for (int i = 0; i < frame_area(preview); i++)
+            if (preview->pixels[i] == PIXEL_UNWRITTEN)
+                preview->pixels[i] = has_before ? before->pixels[i] >> 1 & 0x7F7F7F : 0x202020;
+    }
+    show(window, preview ? preview : before);
+    frame_free(preview);
+    hear_until(window, 0);
+}
+
+static void on_close(struct sink *sink, struct screen *screen)
+{
+    (void)screen;
+    struct window *window = (struct window *)sink;
+    if (window->frames_played >= 10)
+        log_note("the window showed %.1f frames a second",
+                 (double)window->frames_played / window->playing_seconds);
+    if (window->is_open && latest(window) && !run.was_closed) {
+        show(window, latest(window));
+        hear_until(window, run_wall_time() + (double)option_number(&window->options, OPT_HOLD, 2));
+    }
+    if (window->is_open)
+        viewer_stop(&window->viewer);
+}
+
+void window_open(struct site *site, struct screen *screen, const struct options *options)
+{
+    for (const struct sink *sink = screen->sinks; sink; sink = sink->next)
+        if (sink->close == on_close)
+            return;
+    /* A replay is for running where there is no display. */
+    bool is_headless = option_given(&run.plusargs, OPT_SHOW)
+                           ? !option_is_on(&run.plusargs, OPT_SHOW)
+                           : option_given(&run.plusargs, OPT_INPUT);
+    if (is_headless || !screen_takes_palette(screen, site, options))
+        return;
+    struct child viewer;
+    struct error error;
+    if (!viewer_start(&viewer, run.host.folder, &error)) {
+        site_error(site, "%s", error.message);
+        run_abort();
+        return;
+    }
+    struct window *window = NEW(struct window);
+    *window = (struct window){.sink = {.frame = on_frame, .pulse = on_pulse, .close = on_close},
+                              .site = site,
+                              .screen = screen,
+                              .viewer = viewer,
+                              .options = *options,
+                              .is_open = true};
+    screen_add_sink(screen, &window->sink);
+}
