@@ -64,7 +64,8 @@ need-%: FORCE | $(AFTER_SETUP)
 # --- The plugin and the viewer.
 
 $(PLUGIN): $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
 
 $(BUILD)/vpi/icarus/%.o: SIMULATOR_FLAGS = $(VPI_INCLUDE:-I%=-isystem %)
 $(BUILD)/%.o: %.c | need-build
@@ -122,4 +123,4 @@ dist:
 clean:
 	rm -rf $(BUILD) $(PLUGIN) $(VIEWER) $(DIST).tar.gz
 
--include tb/examples.mk tests/tests.mk
+include tb/examples.mk tests/tests.mk

@@ -208,6 +208,7 @@ void sampler_start(struct site *site, const struct wiring *wiring, const struct 
                                 .capture = capture,
                                 .on_falling_edge = option_is(options, OPT_EDGE, "falling")};
     screen->has_sync = wiring->kind != WIRING_PIXELS;
+    screen->is_tiny_vga = wiring->kind == WIRING_TINY_VGA;
     screen->allows_unknown = option_is(options, OPT_UNKNOWN, "allow");
     screen->signals = attach_probes(sampler);
     screen_use_capture(screen, capture);

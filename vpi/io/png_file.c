@@ -11,6 +11,8 @@
 
 enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8 };
 
+static const png_text signature = {PNG_TEXT_COMPRESSION_NONE, "Software", "gamevpi"};
+
 static void on_error(png_structp png, png_const_charp message)
 {
     error_format(png_get_error_ptr(png), "%s", message);
@@ -70,6 +72,7 @@ static bool write_image(png_structp png, png_infop info, const struct frame *fra
     png_set_IHDR(png, info, (png_uint_32)frame->width, (png_uint_32)frame->height, 8,
                  is_indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_text(png, info, &signature, 1);
     png_set_compression_level(png, Z_BEST_SPEED);
     if (is_indexed)
         write_indexed(png, info, frame, &palette, indices);
@@ -115,6 +118,12 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t count)
     reading->position += count;
 }
 
+static bool is_signed(png_structp png, png_infop info)
+{
+    png_textp texts;
+    return png_get_text(png, info, &texts, NULL) > 0 && strcmp(texts->text, signature.text) == 0;
+}
+
 /* libpng's simplified reader would be shorter, but it applies gamma. */
 static bool read_image(png_structp png, png_infop info, struct reading *reading)
 {
@@ -123,6 +132,7 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading)
     png_set_read_fn(png, reading, take_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "tEXt", 1);
     png_read_info(png, info);
     png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     if (!frame_size_allowed(width, height, reading->error))
@@ -137,6 +147,7 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading)
 
     /* Each row is decoded into the start of its own pixels, then widened from the right. */
     struct frame *frame = reading->frame = frame_new((int)width, (int)height, 0);
+    frame->is_foreign = !is_signed(png, info);
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < frame->height; y++)
             png_read_row(png, (png_bytep)frame_row(frame, y), NULL);

@@ -25,11 +25,6 @@ bool compare_colors(pixel_t expected, pixel_t actual, int tolerance)
     return true;
 }
 
-static bool same_size(const struct frame *a, const struct frame *b)
-{
-    return a->width == b->width && a->height == b->height;
-}
-
 struct difference compare_frames(const struct frame *expected, const struct frame *actual,
                                  const struct leeway *leeway)
 {
@@ -121,7 +116,7 @@ void compare_explain(const struct frame *expected, const struct frame *actual,
         {"the picture is mirrored left to right", .mirrored = true},
         {"the picture is upside down", .flipped = true},
     };
-    if (!same_size(expected, actual)) {
+    if (!frame_same_size(expected, actual)) {
         int scale = expected->width / actual->width;
         if (expected->width == scale * actual->width && expected->height == scale * actual->height)
             text_add(cause, "the golden is %d times as large: was it saved with scale=%d?", scale,
@@ -153,7 +148,7 @@ static struct frame *difference_picture(const struct frame *expected, const stru
                 frame_row(picture, y)[x] = 0x010101 * (color_luma(wanted) / 4);
         }
     }
-    if (same_size(expected, actual))
+    if (frame_same_size(expected, actual))
         draw_marker(picture, compare_frames(expected, actual, leeway).bounds);
     return picture;
 }

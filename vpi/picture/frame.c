@@ -78,6 +78,18 @@ struct frame *frame_resized(const struct frame *frame, int width, int height)
     return resized;
 }
 
+struct frame *frame_shifted(const struct frame *frame, int dx)
+{
+    struct frame *shifted = frame_copy(frame);
+    for (int i = 0; i < frame_area(frame); i++) {
+        bool has_source = frame_contains(frame, i % frame->width - dx, 0);
+        shifted->pixels[i] = has_source ? frame->pixels[i - dx] : 0;
+        if (has_source && frame->times)
+            shifted->times[i] = frame->times[i - dx];
+    }
+    return shifted;
+}
+
 void frame_paste(struct frame *target, const struct frame *source, int left, int top)
 {
     for (int y = 0; y < source->height; y++)

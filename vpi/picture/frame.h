@@ -27,6 +27,7 @@ struct frame {
     pixel_t *pixels; /* row by row */
     uint64_t *times; /* when each pixel was drawn; NULL if all were drawn at `time` */
     int standard_dx; /* how many pixels right of its video mode's standard crop this one is */
+    bool is_foreign; /* it was read from a file that another program wrote */
 };
 
 bool frame_size_allowed(int64_t width, int64_t height, struct error *error);
@@ -40,6 +41,8 @@ void frame_free(struct frame *frame);
 
 /* Resized without blending. */
 struct frame *frame_resized(const struct frame *frame, int width, int height);
+/* Moved to the right, times and all. What comes into view is black. */
+struct frame *frame_shifted(const struct frame *frame, int dx);
 void frame_paste(struct frame *target, const struct frame *source, int left, int top);
 
 /* How many pixels equal `pixel`. `first`, if given, receives the index of the first. */
@@ -56,6 +59,11 @@ uint32_t frame_crc(const struct frame *frame);
 static inline int frame_area(const struct frame *frame)
 {
     return frame->width * frame->height;
+}
+
+static inline bool frame_same_size(const struct frame *a, const struct frame *b)
+{
+    return a->width == b->width && a->height == b->height;
 }
 
 static inline pixel_t *frame_row(const struct frame *frame, int y)

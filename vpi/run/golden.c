@@ -16,8 +16,8 @@ struct comparison {
     struct check *check;
     const char *path;
     bool existed;
-    const struct frame *actual;
-    struct frame *expected; /* NULL if it could not be read */
+    const struct frame *whole, *actual; /* the frame, and the crop of it that is compared */
+    struct frame *expected;             /* NULL if it could not be read */
     struct error why_unread;
     struct leeway leeway;
     bool same_size;
@@ -111,11 +111,11 @@ static void fail_as_unread(const struct comparison *it)
 static void update(const struct comparison *it)
 {
     /* What is X under ignore= is stored as black. */
-    struct frame *stored = frame_copy(it->actual);
+    struct frame *stored = frame_copy(it->whole);
     for (int i = 0; i < frame_area(stored); i++)
         if (!pixel_is_known(stored->pixels[i]))
             stored->pixels[i] = 0;
-    struct difference undefined = compare_frames(stored, it->actual, &it->leeway);
+    struct difference undefined = compare_frames(stored, it->whole, &it->leeway);
     struct text text = {0};
     struct error error;
     if (undefined.count) {
@@ -125,7 +125,7 @@ static void update(const struct comparison *it)
             it->path, undefined.count, plural(undefined.count), (long long)stored->number,
             undefined.first % stored->width, undefined.first / stored->width);
         if (check_will_tell(it->site, it->check, "undefined"))
-            failure_add_picture(&text, it->site, "actual", stored->number, it->actual);
+            failure_add_picture(&text, it->site, "actual", stored->number, it->whole);
         fail(it, "undefined", &text, NULL);
     } else if (!png_file_write(it->path, stored, &error)) {
         site_error(it->site, "%s", error.message);
@@ -149,8 +149,7 @@ static void judge(struct comparison *it, int64_t max_pixels)
 {
     const struct frame *actual = it->actual, *expected = it->expected;
     bool is_updating = option_is_on(&run.plusargs, OPT_UPDATE) && !is_settled(it->path);
-    it->same_size =
-        expected && expected->width == actual->width && expected->height == actual->height;
+    it->same_size = expected && frame_same_size(expected, actual);
     if (it->same_size)
         it->difference = compare_frames(expected, actual, &it->leeway);
 
@@ -170,6 +169,22 @@ static void judge(struct comparison *it, int64_t max_pixels)
     }
 }
 
+/* Tiny Tapeout's own test crops by the standard porches, which cuts the first column off a picture
+ * that starts a clock early. Returns the frame cropped so, if the golden is more like that. */
+static struct frame *crop_like_reference(const struct comparison *it)
+{
+    const struct frame *actual = it->actual, *expected = it->expected;
+    if (!expected || !expected->is_foreign || !actual->standard_dx ||
+        !frame_same_size(expected, actual))
+        return NULL;
+    struct frame *cropped = frame_shifted(actual, actual->standard_dx);
+    if (compare_frames(expected, cropped, &it->leeway).count <
+        compare_frames(expected, actual, &it->leeway).count)
+        return cropped;
+    frame_free(cropped);
+    return NULL;
+}
+
 void golden_check(struct site *site, const struct screen *screen, const struct frame *frame,
                   const char *pattern, const struct options *options)
 {
@@ -182,12 +197,19 @@ void golden_check(struct site *site, const struct screen *screen, const struct f
                             .check = site_check(site, path),
                             .path = path,
                             .existed = file_exists(path),
+                            .whole = frame,
                             .actual = frame,
                             .leeway = {(int)option_number(options, OPT_TOLERANCE, 0),
                                        options->ignored, options->ignored_count}};
     it.check->result.signals = screen->signals;
     it.expected = png_file_read(path, &it.why_unread);
+    struct frame *cropped = screen->is_tiny_vga ? crop_like_reference(&it) : NULL;
+    if (cropped) {
+        site_note(site, "%s is cropped by the standard porches, and so compared", path);
+        it.actual = cropped;
+    }
     judge(&it, option_number(options, OPT_MAX_PIXELS, 0));
+    frame_free(cropped);
     frame_free(it.expected);
     free(path);
 }

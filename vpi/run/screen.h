@@ -28,7 +28,7 @@ struct screen {
     struct capture *capture;
     struct design *design;
     struct frame *canvas;
-    bool has_sync, allows_unknown;
+    bool has_sync, is_tiny_vga, allows_unknown;
     /* Brings the source up to the present moment; may be NULL. */
     void (*catch_up)(struct screen *screen);
 

@@ -147,8 +147,7 @@ static void on_pulse(struct sink *sink, struct screen *screen)
     struct frame *preview = screen_preview(screen, option_palette(&window->options));
     const struct frame *before = latest(window);
     if (preview) {
-        bool has_before =
-            before && before->width == preview->width && before->height == preview->height;
+        bool has_before = before && frame_same_size(before, preview);
         for (int i = 0; i < frame_area(preview); i++)
             if (preview->pixels[i] == PIXEL_UNWRITTEN)
                 preview->pixels[i] = has_before ? before->pixels[i] >> 1 & 0x7F7F7F : 0x202020;

@@ -1,0 +1,46 @@
+# The examples: make demo, play, waves and verilator. The top-level Makefile includes this.
+
+DEMO := $(BUILD)/demo
+SIMULATE = vvp -M"$(dir $(PLUGIN))" -mgamevpi
+
+.PHONY: demo play waves verilator
+
+$(BUILD)/tb/%.vvp: tb/%_tb.v $(wildcard rtl/*.v) | need-build
+	@mkdir -p $(@D)
+	@iverilog -g2012 -s $*_tb $(PARAMETERS) -o $@ $^
+
+$(BUILD)/tb/nes_scroll.vvp: PARAMETERS := -Pnes_scroll_tb.FRAMES=40
+$(BUILD)/tb/published.vvp: tb/breakout_game_tb.v rtl/breakout.v | need-build
+	@mkdir -p $(@D)
+	@iverilog -g2012 -Pbreakout_game_tb.AS_PUBLISHED=1 -o $@ $^
+
+example = @printf '\n== %s\n' "$(2)" && $(SIMULATE) $(BUILD)/tb/$(1).vvp +gamevpi.out=$(DEMO)
+
+demo: all $(patsubst %,$(BUILD)/tb/%.vvp,breakout_game nes_scroll breakout_vga snake published)
+	$(call example,breakout_game,A whole game of Breakout) \
+	    +gamevpi.record=breakout.gif +gamevpi.every=12
+	$(call example,nes_scroll,The NES background scrolling) \
+	    +art=tb/art/harbour.png +gamevpi.record=scroll.gif +gamevpi.fps=16
+	$(call example,breakout_vga,Breakout captured from its VGA pins) +gamevpi.report=report.html
+	$(call example,snake,Snake replayed from a script) \
+	    +gamevpi.input=tb/snake.keys +gamevpi.record=snake.gif +gamevpi.fps=10 +gamevpi.scale=2
+	$(call example,published,Breakout as published has a bug: this run must fail) \
+	    +gamevpi.stop; test $$? = 1
+	@printf '\nThe bug was caught. The pictures are in %s\n' "$(DEMO)"
+
+play: $(PLUGIN) $(VIEWER) $(BUILD)/tb/breakout_play.vvp
+	@echo "Left and Right move the paddle. F5 pauses, and Esc quits."
+	@$(SIMULATE) $(BUILD)/tb/breakout_play.vvp +gamevpi.out=$(DEMO) $(PLUSARGS)
+
+waves: $(PLUGIN) $(BUILD)/tb/breakout.vvp | need-waves
+	@mkdir -p $(DEMO)
+	cd $(DEMO) && vvp -M"$(abspath $(dir $(PLUGIN)))" -mgamevpi ../tb/breakout.vvp +waves
+	gtkwave $(DEMO)/breakout.vcd tb/breakout.gtkw
+
+$(BUILD)/verilator/%/run: tb/%_tb.v tb/verilator_checks.sv rtl/%.v | need-verilator
+	@mkdir -p $(@D)
+	@echo "  VERILATOR $<"
+	@MAKEFLAGS= verilator --binary -j 0 -Wno-WIDTH --Mdir $(@D) -o run $^ >$(@D)/build.log
+
+verilator: $(BUILD)/verilator/breakout/run $(BUILD)/verilator/nes_background/run
+	@for scenario in $^; do $$scenario || exit; done
