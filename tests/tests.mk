@@ -1,0 +1,68 @@
+# Tests, and the checks for contributors. The top-level Makefile includes this.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
+TESTS ?= $(wildcard tests/e2e/*.bats) $(UNIT_TESTS)
+FUZZ_SECONDS ?= 30
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] tests/*/*.[ch])
+
+.PHONY: test sanitize coverage fuzz run-fuzzers bench lint
+
+$(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(CORE_OBJECTS) | need-test
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -o $@ $< $(CORE_OBJECTS) $(LIBRARIES) $$(pkg-config --cflags --libs cmocka)
+
+test: $(PLUGIN) $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
+	@tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
+
+variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) PLUGIN=$(BUILD)/$(1)/gamevpi.vpi
+
+# vvp is not built with ASan, so the runtime is preloaded, and vvp's own habits are let pass.
+# A finding exits 99, which no test expects. The unit tests check for leaks too.
+VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0
+sanitize: | $(AFTER_SETUP)
+	@SKIP_TOOLS=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	VVP="env LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=$(VVP_ASAN) vvp" \
+	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test
+
+coverage: | $(AFTER_SETUP)
+	@rm -rf $(BUILD)/coverage
+	@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test
+	@gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
+
+$(FUZZERS): $(BUILD)/%: %.c $(CORE_OBJECTS)
+	@mkdir -p $@.corpus
+	@$(COMPILE) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+run-fuzzers: $(FUZZERS)
+	@for fuzzer in $^; do \
+	    $$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=200 -timeout=20 -artifact_prefix=$$fuzzer. \
+	        $$fuzzer.corpus >$$fuzzer.log 2>&1 || { tail -n 60 $$fuzzer.log; exit 1; }; \
+	    echo "$$fuzzer: $$(tail -n 1 $$fuzzer.log)"; \
+	done
+
+fuzz: | need-fuzz
+	@$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" run-fuzzers
+
+bench: $(PLUGIN) | need-bench
+	@python3 tests/bench/bench.py "$(dir $(PLUGIN))"
+
+LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
+lint: | need-build need-viewer need-verilator need-test need-lint
+	@clang-format --dry-run -Werror $(C_FILES)
+	@echo "compiler warnings and clang-tidy"
+	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) vpi/viewer/main.c
+	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 8 \
+	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) 2>/dev/null' -
+	shellcheck vpi/tools.sh tests/run.sh $(wildcard .ci/run)
+	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
+	flake8 --max-line-length=100 tests
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/page/report.js
+	node --check tests/tools/report_driver.js
+	for design in rtl/*.v; do verilator --lint-only -Wall -Irtl $$design || exit; done
+	for design in breakout nes_background; do \
+	    verilator --lint-only -Wall -GAS_PUBLISHED=1 rtl/$$design.v || exit; done
+	for design in $(basename $(notdir $(wildcard rtl/*.v))); do \
+	    yosys -q -p "read_verilog -defer rtl/*.v; synth -top $$design -run :fine; check -assert" || exit; done

@@ -100,6 +100,15 @@ static int list_readings(const struct design *design, int signal, int burst, boo
     return poked == old ? 1 : was_made ? 2 : 3;
 }
 
+static bool paddle_looks_poked(const struct time_step *step, const struct move *move)
+{
+    uint32_t from = move->seen[PADDLE_X], to = move->made[PADDLE_X];
+    bool is_pushed =
+        (move->seen[BTN_LEFT] && from > 0) || (move->seen[BTN_RIGHT] && from < PADDLE_MAX_X);
+    return step_count_changes(step, PADDLE_X) > 1 ||
+           (to <= PADDLE_MAX_X && (!is_near(to, from, 1) || !is_pushed));
+}
+
 /* A non-blocking poke lands among the design's own updates, and a force hides them. */
 static unsigned find_excused(const struct design *design, const struct move *move)
 {
@@ -109,9 +118,7 @@ static unsigned find_excused(const struct design *design, const struct move *mov
     unsigned excused = 0;
     for (int signal = BALL_X; signal < TICK; signal++) {
         bool is_odd = signal == PADDLE_X
-                          ? step_count_changes(step, PADDLE_X) > 1 ||
-                                !is_near(move->made[PADDLE_X], move->seen[PADDLE_X], 1) ||
-                                !(move->seen[BTN_LEFT] || move->seen[BTN_RIGHT])
+                          ? paddle_looks_poked(step, move)
                           : ball_is_poked || move->step != STEP_DUE || move->seen[BRICKS] == 0;
         bool did_change = step_changed(step, signal);
         if ((design->pokes[signal] & POKE_NONBLOCKING && did_change && is_odd) ||
@@ -217,17 +224,6 @@ static void follow_edge(struct breakout *game, bool reset_raced)
     }
 }
 
-static void follow_between_edges(const struct design *design)
-{
-    const struct time_step *step = &design->step;
-    for (int signal = BALL_X; signal < TICK; signal++)
-        if (step_changed(step, signal) && !design->pokes[signal])
-            design_report(design, "the state changed with no clock edge", (struct box){0},
-                          "%s went %s -> %s", design->kind->signals[signal],
-                          logic_name(step->before[signal]).text,
-                          logic_name(step->after[signal]).text);
-}
-
 static void breakout_step(struct design *design)
 {
     struct breakout *game = (struct breakout *)design;
@@ -241,7 +237,7 @@ static void breakout_step(struct design *design)
     if (step->has_edge) {
         follow_edge(game, reset == RESET_ENDS_ON_EDGE);
     } else {
-        follow_between_edges(design);
+        design_check_stillness(design);
         if (step_changed(step, TICK))
             game->tick = design->read_counter(design).bits;
     }
@@ -269,7 +265,7 @@ const struct design_kind breakout_kind = {
     .signals = {"clk", "rst_n", "btn_left", "btn_right", "ball_x", "ball_y", "ball_dir_x",
                 "ball_dir_y", "paddle_x", "bricks", "score", "tick"},
     .counter = TICK,
-    .witness = BALL_X,
+    .first_register = BALL_X,
     .create = breakout_create,
     .step = breakout_step,
     .review = breakout_review,

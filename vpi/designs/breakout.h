@@ -21,6 +21,7 @@ enum {
     FIELD_HEIGHT = 480,
     BALL_SIZE = 8, /* the ball's position is its top left corner */
     PADDLE_WIDTH = 80,
+    PADDLE_MAX_X = FIELD_WIDTH - PADDLE_WIDTH,
     PADDLE_TOP = 450,
     PADDLE_HEIGHT = 9,
     BRICK_COLUMNS = 8,

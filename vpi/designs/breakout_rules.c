@@ -2,7 +2,7 @@
  * do not compute a next state, and they allow more than one design. */
 #include "designs/breakout.h"
 
-enum { PADDLE_MAX_X = FIELD_WIDTH - PADDLE_WIDTH, NO_BRICK = -1 };
+enum { NO_BRICK = -1 };
 
 /* The ball turns when it is this near a wall, and by then it has gone one pixel further. */
 static const struct axis {

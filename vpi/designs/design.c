@@ -83,6 +83,17 @@ enum reset_phase design_follow_reset(struct design *design, const struct reset_v
     return RESET_HOLDS;
 }
 
+void design_check_stillness(const struct design *design)
+{
+    const struct time_step *step = &design->step;
+    for (int signal = design->kind->first_register; signal < DESIGN_MAX_SIGNALS; signal++)
+        if (step_changed(step, signal) && !design->pokes[signal])
+            design_report(design, "the state changed with no clock edge", (struct box){0},
+                          "%s went %s -> %s", design->kind->signals[signal],
+                          logic_name(step->before[signal]).text,
+                          logic_name(step->after[signal]).text);
+}
+
 struct logic_name logic_name(struct logic value)
 {
     struct logic_name name = {"X"};

@@ -90,8 +90,8 @@ struct design_kind {
     /* A register that changes on every clock, and would cost too much to follow. Its changes come
      * without values, and only if the testbench pokes the design. May be NO_SIGNAL. */
     int counter;
-    /* A register whose change shows that a clock edge has had its effect. */
-    int witness;
+    /* The signals before it are inputs. Its change shows that a clock edge has had its effect. */
+    int first_register;
 
     struct design *(*create)(void);
     void (*step)(struct design *design);
@@ -116,6 +116,9 @@ enum reset_phase { RESET_IDLE, RESET_HOLDS, RESET_ENDS_ON_EDGE };
  * RESET_HOLDS, the design has been reset and may have run. */
 enum reset_phase design_follow_reset(struct design *design, const struct reset_value *values,
                                      int count);
+
+/* For a step with no clock edge: reports each register that changed by itself. */
+void design_check_stillness(const struct design *design);
 
 /* Does nothing unless the design is being checked. */
 void design_report(const struct design *design, const char *rule, struct box place,

@@ -206,6 +206,8 @@ static void nes_step(struct design *design)
         pixel_capture_restart(design->capture);
     } else if (step->has_edge && (reset == RESET_IDLE || step->changed >> SCAN_X)) {
         follow_edge(nes);
+    } else {
+        design_check_stillness(design);
     }
 }
 
@@ -251,7 +253,7 @@ const struct design_kind nes_kind = {
                 "pixel_color", "frame_done"},
     .memories = {"name_table", "pattern_table"},
     .counter = NO_SIGNAL,
-    .witness = SCAN_X,
+    .first_register = SCAN_X,
     .create = nes_create,
     .step = nes_step,
     .review = nes_review,

@@ -70,7 +70,10 @@ static struct argument classify_word(struct argument argument)
     /* Watching a word of a net array this way crashes Icarus 11 and 12. */
     if (memory && vpi_get(vpiType, memory) == vpiNetArray)
         return described(argument, ARGUMENT_EXPRESSION, "a select from an array of wires");
-    return classify_select(argument, memory);
+    argument = classify_select(argument, memory);
+    if (argument.kind == ARGUMENT_SIGNAL && !sim_memory_can_be_watched(memory))
+        return described(argument, ARGUMENT_EXPRESSION, "a word of a two-state memory");
+    return argument;
 }
 
 static struct argument classify_memory(struct argument argument)

@@ -9,6 +9,7 @@
 #include "icarus/auto.h"
 #include "icarus/interrupts.h"
 #include "icarus/observer.h"
+#include "icarus/power_up.h"
 #include "icarus/tally_watcher.h"
 #include "icarus/task.h"
 #include "icarus/watchdog.h"
@@ -80,6 +81,8 @@ static PLI_INT32 on_start_of_simulation(p_cb_data data)
         return 0;
     results_begin_simulation();
     observers_start();
+    if (option_is_on(&run.plusargs, OPT_ZERO))
+        power_up_with_zeros();
     interrupts_start();
     watchdog_start();
     calls_offer_screens();

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "icarus/argument.h"
 #include "icarus/memory_access.h"
 #include "icarus/pokes.h"
 #include "icarus/watchdog.h"
@@ -22,6 +23,7 @@ struct observer {
     struct probe probes[DESIGN_MAX_SIGNALS];
     struct table tables[DESIGN_MAX_MEMORIES];
     bool step_is_open;
+    uint64_t updated_at;
     bool is_poked; /* so that the order of changes matters */
     bool burst_is_open;
     int burst, change_room;
@@ -63,8 +65,22 @@ static PLI_INT32 on_end_of_burst(p_cb_data data)
     return 0;
 }
 
+/* A design that writes `x <= #1 y` updates its registers a little after the edge. */
+static bool is_late_update(struct observer *observer, int signal, uint64_t time)
+{
+    const struct time_step *step = &observer->design->step;
+    int first_register = observer->design->kind->first_register;
+    if (time == step->time || !step->has_edge || signal < first_register)
+        return false;
+    if (!(step->changed >> first_register))
+        observer->updated_at = time;
+    return time == observer->updated_at;
+}
+
 static void note_change(struct observer *observer, int signal, struct logic value, uint64_t time)
 {
+    if (is_late_update(observer, signal, time))
+        time = observer->design->step.time;
     struct time_step *step = step_at(observer, time);
     /* This callback joins the queue behind the rest of the burst, and ahead of all it wakes. */
     if (observer->is_poked && !observer->burst_is_open) {
@@ -131,11 +147,22 @@ static void catch_up(struct screen *screen)
 {
     struct observer *observer = screen->design->simulator;
     const struct design *design = screen->design;
-    int witness = design->kind->witness;
+    int witness = design->kind->first_register;
     bool has_landed = step_changed(&design->step, witness) && !design->pokes[witness];
     if (observer->step_is_open && !screen->is_delivering &&
         (design->step.time < sim_now() || (design->step.has_edge && has_landed)))
         finish_step(observer);
+}
+
+static bool is_register(vpiHandle object)
+{
+    return sim_is_signal(object) && vpi_get(vpiSize, object) <= 32;
+}
+
+static bool is_table(vpiHandle object)
+{
+    struct argument table = argument_classify(object);
+    return table.kind == ARGUMENT_MEMORY && table.is_writable && sim_memory_can_be_watched(object);
 }
 
 static int list_missing(vpiHandle instance, const struct design_kind *kind, struct text *missing)
@@ -145,10 +172,13 @@ static int list_missing(vpiHandle instance, const struct design_kind *kind, stru
         bool is_memory = i >= DESIGN_MAX_SIGNALS;
         const char *name = is_memory ? kind->memories[i - DESIGN_MAX_SIGNALS] : kind->signals[i];
         vpiHandle found = name ? sim_find(instance, name) : NULL;
-        bool fits = found && (is_memory ? vpi_get(vpiType, found) == vpiMemory
-                                        : sim_is_signal(found) && vpi_get(vpiSize, found) <= 32);
-        if (name && !fits && ++count && missing)
+        if (!name || (found && (is_memory ? is_table(found) : is_register(found))))
+            continue;
+        count++;
+        if (missing)
             text_add_item(missing, name);
+        if (missing && found)
+            text_add(missing, is_memory ? " as a memory of reg or logic" : " of at most 32 bits");
     }
     return count;
 }
@@ -287,7 +317,7 @@ void observers_close(void)
         /* A signal or a $stop can end the run between an edge and its effects. */
         bool may_be_cut =
             step->time == sim_now() &&
-            (run.signal || (step->has_edge && !(step->changed >> observer->design->kind->witness)));
+            (run.signal || (step->has_edge && !(step->changed >> observer->design->kind->first_register)));
         if (observer->step_is_open && !may_be_cut)
             finish_step(observer);
         observer->step_is_open = false;

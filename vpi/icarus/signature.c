@@ -109,7 +109,7 @@ static bool check_kind(const struct parameter *parameter, const struct argument 
     case PARAMETER_TEXT:
         return may_be_text(argument) || FAIL(error, "must be a string, but is %s", found);
     case PARAMETER_VARIABLE:
-        return (argument->kind == ARGUMENT_SIGNAL && argument->is_writable) ||
+        return (argument_has_bits(argument) && argument->is_writable) ||
                FAIL(error, "must be a reg or an integer, to be written to, but is %s", found);
     case PARAMETER_MEMORY:
         return argument->kind == ARGUMENT_MEMORY ||

@@ -203,6 +203,15 @@ bool sim_is_signal(vpiHandle object)
     return vpi_get(vpiType, object) == vpiNet || sim_is_variable(object);
 }
 
+/* Nothing tells such a memory from another, except that it does not start as X. */
+bool sim_memory_can_be_watched(vpiHandle memory)
+{
+    vpiHandle iterator = vpi_iterate(vpiMemoryWord, memory);
+    bool starts_unknown = *sim_read_digits(vpi_scan(iterator)) == 'x';
+    vpi_free_object(iterator);
+    return starts_unknown;
+}
+
 char *sim_string(PLI_INT32 property, vpiHandle object)
 {
     const char *string = vpi_get_str(property, object);

@@ -52,6 +52,8 @@ vpiHandle sim_find_path(vpiHandle scope, const char *path);
 
 bool sim_is_variable(vpiHandle object);
 bool sim_is_signal(vpiHandle object);
+/* Ask at load time. A callback on a memory of bit or int crashes Icarus 11 and 12. */
+bool sim_memory_can_be_watched(vpiHandle memory);
 /* A copy, which the caller frees. `property` is vpiName, vpiFullName or the like. */
 char *sim_string(PLI_INT32 property, vpiHandle object);
 /* Adds a line with the name by which a waveform viewer knows the signal, if it is one. */

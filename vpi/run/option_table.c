@@ -57,6 +57,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_INPUT] = {"input", "FILE", "replays the keys of an input script", TEXT},
     [OPT_SAVE_INPUT] = {"save_input", "FILE", "records keys as an input script", TEXT},
     [OPT_CLOCK_TIMEOUT] = {"clock_timeout", "SECONDS", "how long a clock may be X or not yet tick (3); 0 lifts the limit", NUMBER(0, 86400)},
+    [OPT_ZERO] = {"zero", "", "starts registers and memories that have no first value at 0, as an FPGA does", FLAG},
     [OPT_STOP] = {"stop", "", "finishes at the first failure", FLAG},
     [OPT_QUIET] = {"quiet", "", "prints only failures and the closing line", FLAG},
     [OPT_HELP] = {"help", "", "lists tasks and options, and simulates nothing", FLAG},

@@ -55,6 +55,7 @@ enum option {
     OPT_INPUT,
     OPT_SAVE_INPUT,
     OPT_CLOCK_TIMEOUT,
+    OPT_ZERO,
     OPT_STOP,
     OPT_QUIET,
     OPT_HELP,

@@ -234,8 +234,9 @@ static void report_undefined_pixels(struct screen *screen)
     } else {
         text_add(
             &text,
-            "\nthey are magenta in the picture. Look for a register with no reset, a "
-            "memory never loaded,\nor an index past the palette; unknown=allow lets them pass");
+            "\nthey are magenta in the picture: look for a register with no reset, a memory never "
+            "loaded, or an index past the palette\n+gamevpi.zero starts everything at 0, as an "
+            "FPGA does; unknown=allow lets X pixels pass");
         struct check *check = site_check(screen->site, "has no X pixels");
         check->result.signals = screen->signals;
         check_fail(screen->site, check,
@@ -374,15 +375,14 @@ static void close_screen(struct screen *screen)
         catch_up(screen);
     release_held(screen);
     bool gave_nothing = screen->frames == 0 && screen->capture && !screen->design;
-    if (gave_nothing && !run.was_cut_short) {
+    screen->is_explained = run.was_cut_short || run.was_closed;
+    if (gave_nothing && !screen->is_explained) {
         fail_for_want_of_frames(screen, screen->site, "no frame came");
         screen->is_explained = true;
-    } else if (screen->frames < screen->limit && !run.was_cut_short && !run.signal &&
-               !run.was_closed) {
+    } else if (screen->frames < screen->limit && !screen->is_explained && !run.signal) {
         site_error(screen->limit_site, "the run ended after %lld of %lld frames",
                    (long long)screen->frames, (long long)screen->limit);
     }
-    screen->is_explained |= run.was_cut_short;
     for (struct sink *sink = screen->sinks; sink; sink = sink->next)
         if (sink->close)
             sink->close(sink, screen);

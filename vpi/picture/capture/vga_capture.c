@@ -217,7 +217,7 @@ static void judge(struct vga *vga, struct field *field)
 
     if (fits)
         accept(vga, field, false);
-    else if ((regular && (vga->lock != LOCKED || is_another_mode(vga, field))) ||
+    else if ((regular && (vga->lock != LOCKED || !same_period || is_another_mode(vga, field))) ||
              (vga->pending.edges && same_shape(&vga->pending, field)))
         accept(vga, field, true);
     else

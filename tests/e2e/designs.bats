@@ -1,0 +1,177 @@
+# The two known designs: their rules, their pictures, and faults planted in them.
+load helpers
+
+GAME='reg left = 0, right = 0; breakout uut (.clk(clk), .rst_n(rst_n), .btn_left(left), .btn_right(right));'
+
+# nes AS_PUBLISHED SCROLL_X SCROLL_Y STATEMENTS
+nes() {
+    testbench "nes_background #($1) uut (.clk(clk), .rst_n(rst_n), .scroll_x(8'd$2), .scroll_y(8'd$3));
+        initial begin \$count_frames(uut, n); $4 \$finish; end"
+}
+
+# catches_faults DESIGN WORKOUT: each line of the list is "text ==> replacement ==> message".
+catches_faults() {
+    local source planted=0
+    source=$(cat "$ROOT/rtl/$1.v")
+    while read -r fault; do
+        echo "fault: $fault"
+        local text=${fault%% ==> *} rest=${fault#* ==> }
+        [[ $source == *"$text"* ]]
+        echo "${source%%"$text"*}${rest% ==> *}${source#*"$text"}" >faulty.v
+        compile "$ROOT/tests/verilog/$2.v" faulty.v
+        fails +gamevpi.stop
+        says "${rest#* ==> }"
+        planted=$((planted + 1))
+    done <"$ROOT/tests/faults/$1.txt"
+    [ "$planted" -ge 20 ]
+}
+
+@test "the lessons' scenarios give their values" {
+    compile "$ROOT/tb/breakout_tb.v"
+    passes
+    says '8 passed'
+    compile "$ROOT/tb/nes_background_tb.v"
+    passes
+    says '7 passed'
+    pictures 'nes_hash("nes_background.png") == "22d7dc526105bf1f"'
+}
+
+@test "the repaired Breakout is won with no alarm" {
+    compile "$ROOT/tb/breakout_game_tb.v"
+    passes
+    says 'won at cycle 4240464' '1 passed'
+    pictures '0xFFD54A in colours("won.png") and 0xFFD54A not in colours("five_bricks.png")'
+}
+
+@test "the published Breakout fails at cycle 474447, and not before" {
+    compile -Pbreakout_game_tb.AS_PUBLISHED=1 "$ROOT/tb/breakout_game_tb.v"
+    fails +gamevpi.stop
+    [[ ${lines[0]} == *'FAIL $check_bricks at 9489010 ns (cycle 474447): the ball left the field: ball_x went 0 -> 1023, allowed 0..633' ]]
+    pngcheck failures/check_bricks_474447.png
+    passes +gamevpi.frames=940
+}
+
+@test "Breakout is drawn where its rules put things" {
+    testbench "$GAME"' initial begin
+        #100 {uut.ball_x, uut.ball_y, uut.paddle_x} = {10'"'d200, 9'd300, 10'd123}"';
+        uut.bricks = 32767 - 2; $render_frame(uut, "f.png"); $finish; end'
+    passes
+    pictures 'load("f.png").size == (640, 480) and all(
+        (colour("f.png", x, y) != colour("f.png", 5, 200)) == (200 <= x < 208 and 300 <= y < 308
+            or 123 <= x < 203 and 450 <= y <= 458 or (40 <= y < 56 and x // 80 != 1) or (60 <= y < 76 and x < 560))
+        for x, y in [(199, 303), (200, 303), (207, 303), (208, 303), (203, 299), (203, 300), (203, 307),
+            (203, 308), (122, 450), (123, 450), (202, 458), (203, 458), (150, 459), (79, 40), (80, 40),
+            (159, 55), (160, 55), (0, 39), (0, 56), (0, 60), (559, 75), (560, 75), (0, 76)])'
+}
+
+@test "pokes and resets raise no alarm, between edges or on them" {
+    for poke in 0 1 2; do
+        compile -Pbreakout_workout.POKE=$poke "$ROOT/tests/verilog/breakout_workout.v"
+        for seed in 1 2 3; do passes +seed=$seed; done
+    done
+    testbench "$GAME"' initial begin $check_bricks(uut); #205 force uut.ball_x = 77;
+        #30000 release uut.ball_x; #30000 $check_bricks(uut); $finish; end'
+    passes
+}
+
+@test "designs that delay their updates raise no alarm" {
+    sed -E '/if \(ball_y >= PADDLE_TOP/!s/([a-z_]+) <= ([^N])/\1 <= #1 \2/' "$ROOT/rtl/breakout.v" >delayed.v
+    compile "$ROOT/tests/verilog/breakout_workout.v" delayed.v
+    passes
+    sed 's/ <= / <= #1 /' "$ROOT/rtl/nes_background.v" >delayed.v
+    compile "$ROOT/tests/verilog/nes_workout.v" delayed.v
+    passes
+}
+
+@test "every fault planted in Breakout is caught, under the rule that it breaks" {
+    catches_faults breakout breakout_workout
+}
+
+@test "\$check_bricks(bricks, score) serves any number of bricks" {
+    local game='reg [69:0] bricks; reg [7:0] score; initial begin $check_bricks(bricks, score);
+        #10 {bricks, score} = -256; #10 bricks[69] = 0; score = 1; #10'
+    testbench "$game {bricks, score} = -256; #10 \$finish; end"
+    passes
+    testbench "$game bricks[3] = 0; #10 \$finish; end"
+    fails
+    says 'score is 1 with 2 bricks cleared' 'brick 3'
+    testbench "$game bricks[69] = 1; bricks[0] = 0; #10 \$finish; end"
+    fails
+    says 'a brick came back: brick 69'
+}
+
+@test "NES frames have the known hashes, published and repaired" {
+    while read -r published x y hash; do
+        nes "$published" "$x" "$y" 'wait (n == 1) $render_frame(uut, "f.png");'
+        passes
+        pictures "nes_hash('f.png') == '$hash'"
+    done <<'END'
+1 0 0 22d7dc526105bf1f
+0 4 2 35a9a3248879642d
+1 0 17 bc7ca0b68c8a192e
+0 0 17 946a0378136e4ec0
+1 0 100 2fa0480185cb1137
+0 0 100 d06543dc6fb04f03
+END
+}
+
+@test "the published NES design fails at scroll (0,17), on 216 pixels of row 239" {
+    nes 1 0 17 '$check_background(uut); wait (n == 1);'
+    fails
+    says '216 pixels of frame 0 are wrong, in row 239' 'name-table cell' 'expected colour' 'picture:'
+}
+
+@test "palette= changes the NES colours" {
+    nes 0 0 0 'wait (n == 1) $render_frame(uut, "f.png", "palette=000001,000002,000003,000004");'
+    passes
+    pictures 'set(colours("f.png")) == {1, 2, 3}'
+}
+
+@test "the NES background passes through scrolls, table writes and a reset" {
+    for on_edge in 0 1; do
+        compile -Pnes_workout.ON_EDGE=$on_edge "$ROOT/tests/verilog/nes_workout.v"
+        passes
+    done
+    compile "$ROOT/tb/nes_scroll_tb.v"
+    passes
+}
+
+@test "every fault planted in the NES background is caught" {
+    catches_faults nes_background nes_workout
+}
+
+@test "the VGA Breakout's picture agrees with its state" {
+    compile "$ROOT/tb/breakout_vga_tb.v"
+    passes
+    says '44 passed'
+}
+
+@test "a watching check that never saw its design run fails" {
+    testbench "$GAME"' initial begin $check_bricks(uut); #60 $finish; end'
+    fails
+    says 'never saw its design run' 'still in reset'
+    testbench 'reg [3:0] bricks, score; initial begin $check_bricks(bricks, score); #60 $finish; end'
+    fails
+    says 'never saw a game'
+}
+
+@test "a design that is not known is told what it lacks" {
+    testbench "$GAME"' initial $check_background(uut);'
+    fails
+    says 'it lacks: scroll_x'
+}
+
+@test "a clock that is X ends the run, and is named" {
+    echo 'module tb; reg clk, rst_n = 0; always clk = #10 ~clk;'"$GAME"'
+        initial begin $check_bricks(uut); clk = 0; repeat (5) @(posedge clk); $finish; end endmodule' >tb.v
+    compile tb.v
+    fails +gamevpi.clock_timeout=1
+    says 'the clock tb.uut.clk is X'
+}
+
+@test "both scenarios give their values under Verilator" {
+    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on Icarus'
+    run make -C "$ROOT" verilator BUILD="$PWD"
+    [ "$status" = 0 ]
+    says 'paddle after 100 clocks of right is 400' 'colour at scroll (16,8) is 1'
+}

@@ -1,0 +1,131 @@
+# $check_frame, +gamevpi.golden and the pixel checks.
+load helpers
+
+# card STATEMENTS: runs them when frame 0 of the 32x24 test card is whole.
+card() { video "$TINY" "\$capture_vga(clk, hsync, vsync, rgb); \$count_frames(n); wait (n >= 1); $1"; }
+
+@test "a golden from another program passes, in any PNG flavour" {
+    card '$check_frame("g.png");'
+    for picture in 'card(32, 24)' 'card(32, 24).convert("RGBA")'; do
+        pictures "save($picture, 'g.png')"
+        passes
+        says '1 passed'
+    done
+    pictures 'save(card(32, 24), "plain.png")'
+    ffmpeg -v error -y -i plain.png -flags +ildct g.png
+    pngcheck g.png | grep -q ', interlaced'
+    passes
+    steps '$draw_screen(4, 4); $draw_clear(24'"'"'h555555); $draw_done; $check_frame("g.png");'
+    for picture in '"L", (4, 4), 0x55' '"LA", (4, 4), (0x55, 9)' '"I;16", (4, 4), 0x5555'; do
+        pictures "save(Image.new($picture), 'g.png')"
+        passes
+    done
+    pictures 'save(Image.new("RGB", (4, 4), "#555555").quantize(2), "g.png", bits=1)'
+    passes
+}
+
+@test "a mismatch gives the count, the box, the first pixel, its time and a picture" {
+    card '$check_frame("g.png");'
+    pictures 'save(paint(32, 24, lambda x, y: colour(card(32, 24), x, y) ^ ((x, y) in [(9, 2), (4, 7)])), "g.png")'
+    fails
+    says '2 pixels of frame 0 differ from g.png, within x 4..9, y 2..7' \
+        "first: (9,2) is 24'h992288, expected 24'h992289; it was drawn at $((110 + 20 * (2 * 40 + 9))) ns"
+    pictures 'same(load("failures/check_frame_0.png").crop((8, 20, 40, 44)), "g.png")
+        and same(load("failures/check_frame_0.png").crop((80, 20, 112, 44)), card(32, 24))'
+    for allowance in tolerance=1 max_pixels=2 'ignore=9,2,1,1 ignore=0,7,5,1'; do
+        card "\$check_frame(\"g.png\", \"$allowance\");"
+        passes
+    done
+    for too_little in max_pixels=1 ignore=9,2,1,1; do
+        card "\$check_frame(\"g.png\", \"$too_little\");"
+        fails
+    done
+}
+
+@test "the usual causes are named" {
+    card '$check_frame("g.png");'
+    while IFS='|' read -r picture cause; do
+        pictures "save($picture, 'g.png')"
+        fails
+        says "$cause"
+    done <<'END'
+card(33, 24)|another size
+shifted(card(32, 24), -1)|matches when shifted by (1,0)
+Image.merge("RGB", card(32, 24).split()[::-1])|red and blue are swapped
+END
+}
+
+@test "a missing or unreadable golden fails, saves the frame, and is left alone" {
+    card '$check_frame("g.png");'
+    fails
+    says 'cannot read g.png'
+    [ ! -e g.png ]
+    pictures 'same("failures/check_frame_0_actual.png", card(32, 24))'
+    head -c 60 failures/check_frame_0_actual.png >g.png
+    fails
+    says 'the file ends too soon'
+}
+
+@test "update writes what is missing or differs, lists it, and never stores X" {
+    card '$check_frame("ref/g%d.png"); wait (n == 2) $check_frame("ref/g%d.png");'
+    passes +gamevpi.update +gamevpi.out=elsewhere
+    says 'updated ref/g0.png (new)'
+    pictures 'same("ref/g1.png", card(32, 24, 1))'
+    cp ref/g0.png ref/g1.png
+    passes +gamevpi.update
+    says 'updated ref/g1.png (768 pixels changed)'
+    never_says g0.png
+    video "$TINY, .PICTURE(\"unknown\")" '$capture_vga(clk, hsync, vsync, rgb, "unknown=allow"); wait (0);'
+    fails +gamevpi.update +gamevpi.frames=1 +gamevpi.golden=ref/g%d.png
+    says 'is not updated'
+    pictures 'same("ref/g0.png", card(32, 24))'
+}
+
+@test "the marker colours match nothing" {
+    steps '$draw_screen(2, 2); $draw_done; $check_frame("g.png"); $check_pixel(0, 0, 24'"'"'h00FFFF);
+        $check($pixel(0, 0) !== 0 && $pixel(0, 0) == 24'"'"'h00FFFF);'
+    pictures 'save(paint(2, 2, lambda x, y: 0x00FFFF), "g.png")'
+    fails
+    says '0 passed, 3 failed'
+}
+
+@test "a plusarg compares every frame with a series" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    pictures 'all(save(card(32, 24, n), f"frame{n}.png") for n in range(3))'
+    passes +gamevpi.golden=frame%d.png +gamevpi.frames=3
+    says '3 passed'
+    cp frame0.png frame1.png
+    fails +gamevpi.golden=frame%d.png +gamevpi.frames=3
+    says '2 passed, 1 failed'
+}
+
+@test "Tiny Tapeout's references, cropped by the standard porches, pass with no edit" {
+    echo 'module tt_um_x (input clk, rst_n, output [7:0] uo_out); wire h, v; wire [11:0] c;
+        video_source #(.LAG(-1), .START(-2)) source (clk, rst_n, h, v, , c);
+        assign uo_out = {h, c[3], 2'"'"'b0, v, c[3], c[5], c[9]}; endmodule' >design.v
+    compile design.v
+    local truth='paint(640, 480, lambda x, y: (x & 2) * 85 << 16 | (y & 2) * 85 << 8 | 255)'
+    pictures "save(shifted($truth, -1), 'frame0.png')"
+    passes +gamevpi.auto +gamevpi.golden=frame%d.png +gamevpi.record=whole.png
+    pictures "same('whole.png', $truth) and save(shifted($truth, -2), 'frame0.png')"
+    fails +gamevpi.auto +gamevpi.golden=frame%d.png
+}
+
+@test "the pixel checks and functions" {
+    card '$check_pixel(3, 1, 24'"'"'h331188); $check_region(3, 1, 1, 1, 24'"'"'h331188);
+        $check_equal($pixel(17, 2), 24'"'"'h112299); $check_equal($count_pixels(24'"'"'h000088), 2);
+        $display("%h", $frame_crc);'
+    passes
+    says '4 passed'
+    pictures "crc(card(32, 24)) == '${lines[-2]}'"
+    card '$check_pixel(3, 1, 0); $check_region(0, 0, 2, 2, 24'"'"'h88); $check_pixel(32, 0, 0);'
+    fails
+    says "pixel (3,1) of frame 0 is 24'h331188, expected 24'h000000" '3 of 4 pixels differ' \
+        '(32,0) is outside the 32x24 frame'
+}
+
+@test "a check before the first frame fails" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #900 $check_pixel(0, 0, 0); #60000;'
+    fails
+    says 'no frame is whole yet'
+}

@@ -1,0 +1,90 @@
+# Each test runs in an empty folder of its own. tests/run.sh sets MODULES, VVP and PYTHON.
+# shellcheck disable=SC2034,SC2154  # the tests use these names, and bats sets $output and $status
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+# A mode in no table, small enough that a frame takes no time.
+TINY='.W(32), .H_FRONT(2), .H_SYNC(3), .H_BACK(3), .H(24), .V_FRONT(2), .V_SYNC(2), .V_BACK(2)'
+
+setup() { cd "$BATS_TEST_TMPDIR" || exit; }
+
+compile() {
+    eval "local flags=($IVERILOG_FLAGS)"
+    iverilog -g2012 "${flags[@]}" -y "$ROOT/rtl" -y "$ROOT/tests/verilog" -o tb.vvp "$@"
+}
+
+# testbench BODY: compiles a module with a 20 ns clock, a reset of four clocks and a counter n.
+testbench() {
+    printf '%s\n' '`timescale 1ns / 1ns' \
+        'module tb; reg clk = 0, rst_n = 0; integer n; always #10 clk = ~clk; initial #80 rst_n = 1;' \
+        "$1" endmodule >tb.v
+    compile tb.v
+}
+
+# steps STATEMENTS: a testbench that does these and finishes.
+steps() { testbench "initial begin $1 \$finish; end"; }
+
+# video PARAMETERS STATEMENTS: the same, beside a video_source.
+video() {
+    testbench "wire hsync, vsync, de; wire [11:0] rgb;
+        video_source #($1) source (clk, rst_n, hsync, vsync, de, rgb);
+        initial begin $2 \$finish; end"
+}
+
+# Replaces the shell, so that a signal sent to a background call reaches vvp. One that hangs is killed.
+# shellcheck disable=SC2086  # VVP is a command and its first arguments
+become_vvp() { ulimit -t 200 && exec $VVP -M"$MODULES" -mgamevpi tb.vvp "$@"; }
+
+ends_with() {
+    local expected=$1
+    shift
+    run become_vvp "$@"
+    echo "$output"
+    [ "$status" = "$expected" ] && [[ ${lines[-1]} =~ ^gamevpi:\ [0-9]+\ passed,\ [0-9]+\ failed$ ]]
+}
+
+passes() { ends_with 0 "$@" && [[ ${lines[-1]} == *' 0 failed' ]]; }
+fails() { ends_with 1 "$@" && [[ ${lines[-1]} != *' 0 failed' ]]; }
+
+says() {
+    for words; do
+        [[ $output == *"$words"* ]] || { echo "missing: $words" && return 1; }
+    done
+}
+
+never_says() { [[ $output != *"$1"* ]]; }
+
+pictures() { "$PYTHON" "$ROOT/tests/tools/pictures.py" "$1"; }
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+    local tries=1200
+    until "$@"; do
+        ((--tries)) || return 1
+        sleep 0.05
+    done
+}
+
+# finishes PID STATUS: for a run started with `become_vvp >log &`.
+finishes() {
+    status=0
+    wait "$1" || status=$?
+    output=$(cat log)
+    echo "$output"
+    [ "$status" = "$2" ]
+}
+
+leaves_no_drafts() { [ -z "$(find . -name '.gamevpi-*')" ]; }
+
+start_display() {
+    Xvfb -displayfd 7 -screen 0 1500x900x24 -nolisten tcp -noreset 7>display 2>/dev/null 3>&- &
+    eventually test -s display
+    DISPLAY=:$(cat display)
+    export DISPLAY
+}
+
+screenshot() { pictures "save(__import__('PIL.ImageGrab').ImageGrab.grab(), '$1')"; }
+
+teardown() {
+    # shellcheck disable=SC2046  # one word for each job
+    kill $(jobs -p) 2>/dev/null || true
+}

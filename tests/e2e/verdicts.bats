@@ -1,0 +1,76 @@
+# Results, messages, options and the exit status.
+load helpers
+
+@test "\$check and \$check_equal pass, and are counted" {
+    steps '$check(1, "one"); $check(2 > 1); $check_equal(5, 8'"'"'d5, "five"); $check_equal("a", "a");
+        $check_equal(-1, -64'"'"'sd1); $check_equal(0.5, 0.5); $check_equal(100'"'"'d1 << 99, 100'"'"'d1 << 99);'
+    passes
+    [ "$output" = 'gamevpi: 7 passed, 0 failed' ]
+}
+
+@test "a failure gives the place, the time and both values, whatever \$finish does afterwards" {
+    steps '#30 $check_equal(17, 3, "lives"); $finish(0);'
+    fails
+    [ "${lines[0]}" = "tb.v:3: FAIL \$check_equal at 30 ns: lives: expected 3, got 17 (32'h00000011)" ]
+}
+
+@test "X fails, and so does a difference in the top bit of a wide value" {
+    steps '$check(n, "a"); $check_equal(n, n, "b"); $check(0); $check_equal(100'"'"'d1 << 99, 0);'
+    fails
+    says 'the condition is X' 'X and Z equal nothing' '0 passed, 4 failed'
+}
+
+@test "a repeated failure is told a few times, then counted" {
+    steps 'repeat (1000) $check(0, "again");'
+    fails
+    [ "${#lines[@]}" = 5 ]
+    says 'failed 997 more times' '0 passed, 1000 failed'
+}
+
+@test "\$fatal keeps its status" {
+    steps '$check(1); $fatal(1, "stop");'
+    ends_with 1
+}
+
+@test "plusargs stop, quiet and out" {
+    steps '$draw_screen(2, 2); $draw_clear(0); $draw_done; $render_frame("a.png");
+        #1 $check(0, "first"); #1 $check(0, "second");'
+    fails +gamevpi.stop +gamevpi.quiet '+gamevpi.out=new/deep folder'
+    [ "${#lines[@]}" = 2 ]
+    pngcheck 'new/deep folder/a.png'
+}
+
+@test "a wrong call is reported before time 0, with the usage" {
+    steps '$display("simulated"); #100 $capture_vga(clk, ~clk, clk, n);'
+    fails
+    says 'tb.v:3: ERROR $capture_vga' 'assign it to a wire' '$capture_vga(clk, uo_out'
+    never_says simulated
+}
+
+@test "a wrong option or plusarg is named" {
+    steps '$draw_screen(2, 2); $draw_done; $render_frame("a.png", "scael=2");'
+    fails
+    says '"scael" is not an option here; these are: scale'
+    steps ''
+    fails +gamevpi.frames=ten
+    says 'frames=ten should be frames=N'
+    fails +gamevpi.record=a.gif
+    says 'there is no screen'
+}
+
+@test "options may be typed loosely" {
+    steps '$draw_screen(2, 2); $draw_clear(0); $draw_done; $render_frame("a.PNG", "  Scale = 3 ");'
+    passes
+    pictures 'load("a.PNG").size == (6, 6)'
+}
+
+@test "with several screens, a task must choose" {
+    steps '$draw_screen(2, 2, "name=A"); $draw_screen(3, 3, "name=B"); $draw_clear(0);'
+    fails
+    says 'choose one with screen=: A, B'
+}
+
+@test "every task takes every kind of argument in every position, or says what is wrong" {
+    # shellcheck disable=SC2086
+    "$PYTHON" "$ROOT/tests/tools/arguments.py" "$MODULES" $VVP
+}

@@ -1,0 +1,33 @@
+#!/bin/bash
+# Runs test programs and bats files side by side, and counts their TAP results.
+#   run.sh MODULE_FOLDER TEST...
+# WITH_COMPILER=1 loads the module into iverilog as well. VVP is the command that runs vvp.
+set -u
+
+MODULES=$(cd "$1" && pwd)
+shift
+PYTHON=$(python3 -c 'import PIL' 2>/dev/null && echo python3 || echo /usr/bin/python3)
+IVERILOG_FLAGS=${WITH_COMPILER:+"-L'$MODULES' -mgamevpi"}
+LOGS=$(mktemp -d)
+trap 'rm -rf "$LOGS"' EXIT
+export MODULES PYTHON IVERILOG_FLAGS LOGS VVP=${VVP:-vvp}
+export CMOCKA_MESSAGE_OUTPUT=TAP PYTHONDONTWRITEBYTECODE=1
+unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MAKELEVEL
+
+run_one() {
+    local log
+    log=$LOGS/$(basename "$1")
+    if [[ $1 == *.bats ]]; then bats --tap "$1"; else "$1"; fi >"$log" 2>&1 </dev/null ||
+        grep -q '^not ok' "$log" || echo "not ok $1 ended early" >>"$log"
+    printf '%s\n' "== $1 ($SECONDS s)" "$(cat "$log")"
+}
+export -f run_one
+
+iverilog -V 2>/dev/null | sed -n 1p
+printf '%s\0' "$@" | xargs -0 -n1 -P"$(getconf _NPROCESSORS_ONLN)" bash -c 'run_one "$1"' -
+
+passed=$(cat "$LOGS"/* | grep '^ok' | grep -vc '# skip')
+failed=$(cat "$LOGS"/* | grep -c '^not ok')
+grep -h '^not ok' "$LOGS"/*
+echo "$passed passed, $failed failed, in $SECONDS s"
+[ "$failed" = 0 ] && [ "$passed" -gt 0 ]
