@@ -112,13 +112,14 @@ uninstall:
 	rm -f "$(DESTDIR)$(MODULE_DIR)/gamevpi.vpi" "$(DESTDIR)$(MODULE_DIR)/gamevpi-viewer"
 
 DIST := gamevpi-$(VERSION)
+DIST_FOLDER ?= .
 DIST_FILES := Makefile README.md CHANGELOG.md docs rtl tb tests vpi .clang-format .clang-tidy
 
 dist:
-	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
-	cp -R $(DIST_FILES) $(BUILD)/$(DIST)
-	tar -C $(BUILD) --exclude=__pycache__ -czf $(DIST).tar.gz $(DIST)
-	rm -rf $(BUILD)/$(DIST)
+	rm -rf "$(BUILD)/$(DIST)" && mkdir -p "$(BUILD)/$(DIST)"
+	cp -R $(DIST_FILES) "$(BUILD)/$(DIST)"
+	tar -C "$(BUILD)" --exclude=__pycache__ -czf "$(DIST_FOLDER)/$(DIST).tar.gz" $(DIST)
+	rm -rf "$(BUILD)/$(DIST)"
 
 clean:
 	rm -rf $(BUILD) $(PLUGIN) $(VIEWER) $(DIST).tar.gz

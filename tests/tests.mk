@@ -23,13 +23,13 @@ variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) PLUGIN=$(BUILD)/$(1)/
 # A finding exits 99, which no test expects. The unit tests check for leaks too.
 VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0
 sanitize: | $(AFTER_SETUP)
-	@SKIP_TOOLS=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	+@SKIP_TOOLS=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	VVP="env LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=$(VVP_ASAN) vvp" \
 	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test
 
 coverage: | $(AFTER_SETUP)
 	@rm -rf $(BUILD)/coverage
-	@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test
+	+@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test
 	@gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
 
 $(FUZZERS): $(BUILD)/%: %.c $(CORE_OBJECTS)
@@ -44,7 +44,7 @@ run-fuzzers: $(FUZZERS)
 	done
 
 fuzz: | need-fuzz
-	@$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" run-fuzzers
+	+@$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" run-fuzzers
 
 bench: $(PLUGIN) | need-bench
 	@python3 tests/bench/bench.py "$(dir $(PLUGIN))"
@@ -54,7 +54,7 @@ lint: | need-build need-viewer need-verilator need-test need-lint
 	@clang-format --dry-run -Werror $(C_FILES)
 	@echo "compiler warnings and clang-tidy"
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) vpi/viewer/main.c
-	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 8 \
+	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
 	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) 2>/dev/null' -
 	shellcheck vpi/tools.sh tests/run.sh $(wildcard .ci/run)
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash

@@ -51,11 +51,13 @@ static struct capture *capture_from(const uint8_t *bytes)
         .needs_timing = bytes[1] & 16,
     };
     if (bytes[1] & 32)
-        settings.mode = (struct video_mode){"given", 0,
+        settings.mode = (struct video_mode){"given",
+                                            0,
                                             {1 + bytes[2] % 40, bytes[4] / 64, bytes[5] % 5, 2},
                                             {1 + bytes[3] % 40, bytes[6] % 3, bytes[6] / 64, 1}};
-    return (is_pixels ? pixel_capture_new : bytes[0] % 3 ? de_capture_new : vga_capture_new)(
-        &settings);
+    return (is_pixels      ? pixel_capture_new
+            : bytes[0] % 3 ? de_capture_new
+                           : vga_capture_new)(&settings);
 }
 
 static void play_lines(struct capture *capture, const uint8_t *group, uint64_t *time)
@@ -65,7 +67,7 @@ static void play_lines(struct capture *capture, const uint8_t *group, uint64_t *
         for (int x = 0; x < length; x++) {
             enum level line = group[3] == 255 ? LEVEL_UNKNOWN : x < pulse;
             pixel_t color = group[4] == 255 ? PIXEL_UNKNOWN : x >= group[4] % 64;
-            struct sample sample = {color, line, group[3] % 3, line, {(uint32_t)x, 0},
+            struct sample sample = {color,           line, group[3] % 3, line, {(uint32_t)x, 0},
                                     {(uint32_t)y, 0}};
             *time += 1 + (x == group[5]);
             capture->kind->clock(capture, &sample, *time);

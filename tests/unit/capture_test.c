@@ -109,7 +109,8 @@ static void play(struct source *source, struct capture *capture)
 
 static struct video_axis random_axis(int least_visible, int most_visible)
 {
-    return (struct video_axis){roll(least_visible, most_visible), roll(2, 4), roll(1, 4), roll(2, 4)};
+    return (struct video_axis){roll(least_visible, most_visible), roll(2, 4), roll(1, 4),
+                               roll(2, 4)};
 }
 
 static struct source random_source(int seed, struct video_mode mode, int k)

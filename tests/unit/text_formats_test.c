@@ -24,9 +24,9 @@ TEST(options_mean_the_same_however_they_are_spaced)
 
 TEST(a_bad_option_is_refused_by_name)
 {
-    static const char *const wrong[] = {"size",      "size=4",     "size=4x3x2", "size=0x3",
-                                        "size=-4x3", "size=4.5x3", "size=1x1 size=2x2",
-                                        "size=99999999999999999999x1"};
+    static const char *const wrong[] = {
+        "size",      "size=4",     "size=4x3x2",        "size=0x3",
+        "size=-4x3", "size=4.5x3", "size=1x1 size=2x2", "size=99999999999999999999x1"};
     for (int i = 0; i < COUNT_OF(wrong); i++) {
         struct options options = {0};
         struct error error;

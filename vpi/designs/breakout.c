@@ -22,11 +22,6 @@ static const struct reset_value reset_state[] = {
     {PADDLE_X, 300}, {BRICKS, 0xFFFF}, {SCORE, 0},
 };
 
-static int step_clocks(const struct design *design)
-{
-    return design->step_clocks ? design->step_clocks : USUAL_STEP_CLOCKS;
-}
-
 static struct tally tally_of(const struct logic *state, char digits[BRICK_COUNT + 1])
 {
     for (int brick = 0; brick < BRICK_COUNT; brick++)
@@ -100,11 +95,15 @@ static int list_readings(const struct design *design, int signal, int burst, boo
     return poked == old ? 1 : was_made ? 2 : 3;
 }
 
+static bool paddle_is_pushed(uint32_t x, bool left, bool right)
+{
+    return (left && x > 0) || (right && x < PADDLE_MAX_X);
+}
+
 static bool paddle_looks_poked(const struct time_step *step, const struct move *move)
 {
     uint32_t from = move->seen[PADDLE_X], to = move->made[PADDLE_X];
-    bool is_pushed =
-        (move->seen[BTN_LEFT] && from > 0) || (move->seen[BTN_RIGHT] && from < PADDLE_MAX_X);
+    bool is_pushed = paddle_is_pushed(from, move->seen[BTN_LEFT], move->seen[BTN_RIGHT]);
     return step_count_changes(step, PADDLE_X) > 1 ||
            (to <= PADDLE_MAX_X && (!is_near(to, from, 1) || !is_pushed));
 }
@@ -199,8 +198,7 @@ static bool tick_is_poked(const struct design *design)
 static void follow_edge(struct breakout *game, bool reset_raced)
 {
     struct design *design = &game->design;
-    const struct time_step *step = &design->step;
-    bool is_due = game->tick == (uint32_t)step_clocks(design) - 1;
+    bool is_due = game->tick == (uint32_t)design->step_clocks - 1;
     bool is_poked = tick_is_poked(design);
     game->tick = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
     if (is_poked || reset_raced)
@@ -209,12 +207,10 @@ static void follow_edge(struct breakout *game, bool reset_raced)
     design->cycle += has_run;
     design->cycles_checked += has_run && design->is_checked;
 
-    bool is_quiet = !(step->changed & (STATE | BUTTONS)) && !step->after[BTN_LEFT].bits &&
-                    !step->after[BTN_RIGHT].bits;
-    if ((is_quiet && !is_due) || !game->state_is_known || !check_known(design, 0))
+    if (!game->state_is_known || !check_known(design, 0))
         return;
     struct move move = {.step = is_due ? STEP_DUE : STEP_NOT_DUE,
-                        .step_clocks = step_clocks(design)};
+                        .step_clocks = design->step_clocks};
     if (is_poked && (design->pokes[TICK] != POKE_NONBLOCKING))
         move.step = STEP_MAYBE_DUE;
     if (judge_edge(design, move, reset_raced)) {
@@ -224,9 +220,22 @@ static void follow_edge(struct breakout *game, bool reset_raced)
     }
 }
 
-static void breakout_step(struct design *design)
+/* Nearly every clock only counts, and those must cost next to nothing. */
+static bool is_idle_clock(const struct breakout *game)
 {
-    struct breakout *game = (struct breakout *)design;
+    const struct design *design = &game->design;
+    const struct time_step *step = &design->step;
+    const struct logic *state = step->after;
+    bool only_counts = step->change_count == 1 ? step_changed(step, TICK)
+                                               : step->change_count == 0 && !design->pokes[TICK];
+    return only_counts && step->has_edge && design->cycle > 0 && state[SIGNAL_RST_N].bits &&
+           game->tick + 1 < (uint32_t)design->step_clocks && design->pokes[TICK] < POKE_FORCE &&
+           !paddle_is_pushed(state[PADDLE_X].bits, state[BTN_LEFT].bits, state[BTN_RIGHT].bits);
+}
+
+static __attribute__((noinline)) void follow_step(struct breakout *game)
+{
+    struct design *design = &game->design;
     const struct time_step *step = &design->step;
     enum reset_phase reset = design_follow_reset(design, reset_state, COUNT_OF(reset_state));
     if (reset == RESET_HOLDS) {
@@ -247,6 +256,18 @@ static void breakout_step(struct design *design)
         check_tally(design, true);
 }
 
+static void breakout_step(struct design *design)
+{
+    struct breakout *game = (struct breakout *)design;
+    if (!is_idle_clock(game)) {
+        follow_step(game);
+        return;
+    }
+    game->tick++;
+    design->cycle++;
+    design->cycles_checked += design->is_checked;
+}
+
 static void breakout_review(struct design *design)
 {
     if (design->was_reset) {
@@ -257,7 +278,9 @@ static void breakout_review(struct design *design)
 
 static struct design *breakout_create(void)
 {
-    return &NEW(struct breakout)->design;
+    struct design *design = &NEW(struct breakout)->design;
+    design->step_clocks = USUAL_STEP_CLOCKS;
+    return design;
 }
 
 const struct design_kind breakout_kind = {

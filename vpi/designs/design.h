@@ -74,7 +74,7 @@ struct design {
     /* Set by the testbench. */
     bool is_checked;
     bool is_impatient; /* report each fault at once, not gathered by frame */
-    int step_clocks;   /* 0 for the design's usual pace */
+    int step_clocks;   /* the pace of a game */
 
     /* Kept by the design. */
     bool was_reset;

@@ -26,13 +26,14 @@ struct observer {
     uint64_t updated_at;
     bool is_poked; /* so that the order of changes matters */
     bool burst_is_open;
+    s_cb_data end_of_burst;
     int burst, change_room;
 };
 
 static struct observer *observers[MAX_SCREENS];
 static int observer_count;
 
-static void finish_step(struct observer *observer)
+static inline void finish_step(struct observer *observer)
 {
     struct design *design = observer->design;
     struct time_step *step = &design->step;
@@ -48,7 +49,7 @@ static void finish_step(struct observer *observer)
 
 /* Asking to be called at the end of each time step would cost more than all the rest. Instead a
  * step is finished by the first thing that happens after it: usually the falling clock edge. */
-static struct time_step *step_at(struct observer *observer, uint64_t time)
+static inline struct time_step *step_at(struct observer *observer, uint64_t time)
 {
     struct time_step *step = &observer->design->step;
     if (observer->step_is_open && step->time != time)
@@ -77,7 +78,8 @@ static bool is_late_update(struct observer *observer, int signal, uint64_t time)
     return time == observer->updated_at;
 }
 
-static void note_change(struct observer *observer, int signal, struct logic value, uint64_t time)
+static inline void note_change(struct observer *observer, int signal, struct logic value,
+                               uint64_t time)
 {
     if (is_late_update(observer, signal, time))
         time = observer->design->step.time;
@@ -86,7 +88,7 @@ static void note_change(struct observer *observer, int signal, struct logic valu
     if (observer->is_poked && !observer->burst_is_open) {
         observer->burst_is_open = true;
         observer->burst = step->change_count;
-        sim_schedule(cbAfterDelay, 0, on_end_of_burst, observer);
+        vpi_register_cb(&observer->end_of_burst);
     }
     if (step->change_count == observer->change_room) {
         observer->change_room = 2 * observer->change_room + DESIGN_MAX_SIGNALS;
@@ -240,6 +242,9 @@ struct screen *observer_screen(vpiHandle instance, const struct design_kind *kin
         return NULL;
     }
     struct observer *observer = observers[observer_count++] = NEW(struct observer);
+    static s_vpi_time no_delay = {.type = vpiSimTime};
+    observer->end_of_burst = (s_cb_data){cbAfterDelay, on_end_of_burst, .time = &no_delay,
+                                         .user_data = (PLI_BYTE8 *)observer};
     observer->instance = instance;
     observer->clock.screen = screen;
     observer->design = found->create();
@@ -317,7 +322,8 @@ void observers_close(void)
         /* A signal or a $stop can end the run between an edge and its effects. */
         bool may_be_cut =
             step->time == sim_now() &&
-            (run.signal || (step->has_edge && !(step->changed >> observer->design->kind->first_register)));
+            (run.signal ||
+             (step->has_edge && !(step->changed >> observer->design->kind->first_register)));
         if (observer->step_is_open && !may_be_cut)
             finish_step(observer);
         observer->step_is_open = false;

@@ -14,8 +14,8 @@ static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_
 static PLI_INT32 on_scalar(p_cb_data data)
 {
     PLI_INT32 scalar = data->value->value.scalar;
-    return update((struct probe *)data->user_data,
-                  (struct logic){scalar == vpi1, scalar != vpi0 && scalar != vpi1}, data);
+    static const struct logic values[] = {[vpi0] = {0, 0}, [vpi1] = {1, 0}, [vpiZ] = {0, 1}};
+    return update((struct probe *)data->user_data, values[scalar < vpiZ ? scalar : vpiZ], data);
 }
 
 /* Above the signal's width, the words hold garbage. */

@@ -24,7 +24,7 @@ static void add_case(struct text *xml, const struct results *results, const stru
         add_attribute(xml, "file", result->place.file);
         text_add(xml, " line=\"%d\"", result->place.line);
     }
-    text_add(xml, " assertions=\"%lld\">", (long long)(result->passes + result->failures));
+    text_add(xml, " assertions=\"%lld\">", (long long)result->passes + result->failures);
     if (result->failures) {
         const char *messages = text_string(&result->messages);
         char *first_line = string_format("%.*s", (int)strcspn(messages, "\n"), messages);

@@ -57,7 +57,7 @@ static void save(struct report *report, struct text *contents)
 
 static void write_html(void)
 {
-    struct album albums[MAX_SCREENS];
+    struct album albums[MAX_SCREENS] = {0};
     for (int i = 0; i < keeper_count; i++) {
         struct keeper *keeper = keepers[i];
         struct screen *screen = keeper->screen;

@@ -53,13 +53,18 @@ struct screen *screen_new(struct site *site, const char *name)
     return screen;
 }
 
+static struct screen *obvious_screen(void)
+{
+    struct screen *found = NULL;
+    for (int i = 0, candidates = 0; i < count; i++)
+        if (!screens[i]->design || count == 1)
+            found = candidates++ ? NULL : screens[i];
+    return found;
+}
+
 struct screen *screen_find(const char *name, struct error *error)
 {
-    struct screen *found = name ? screen_named(name) : count == 1 ? screens[0] : NULL;
-    int made = 0;
-    for (int i = 0; i < count && !name && count > 1; i++)
-        if (!screens[i]->design)
-            found = made++ ? NULL : screens[i];
+    struct screen *found = name ? screen_named(name) : obvious_screen();
     if (found)
         return found;
 

@@ -1,0 +1,128 @@
+"""make bench: the goals for speed and memory. Costs are instruction counts under callgrind, as
+ratios to the same simulation running bare.
+
+    bench.py MODULE_FOLDER
+"""
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../.."))
+VVP = ["vvp", "-M", os.path.abspath(sys.argv[1]), "-mgamevpi"]
+FRAME = 800 * 525
+
+BREAKOUT = """wire [9:0] x, paddle; wire [15:0] bricks; wire [4:0] score;
+  breakout uut (.clk(clk), .rst_n(rst_n), .btn_left(x < paddle + 40), .btn_right(x > paddle + 40),
+                .ball_x(x), .paddle_x(paddle), .bricks(bricks), .score(score));"""
+POKED_BREAKOUT = BREAKOUT + " initial #1000 {uut.ball_y, uut.tick} = {9'd80, 16'd499};"
+NES = "nes_background uut (.clk(clk), .rst_n(rst_n), .scroll_x(8'd4), .scroll_y(8'd2));"
+PLAID = "wire hsync, vsync; wire [1:0] r, g, b; plaid uut (clk, rst_n, hsync, vsync, r, g, b);"
+CAPTURE = "initial $capture_vga(clk, hsync, vsync, r, g, b);"
+FWRITE = """integer file; initial file = $fopen("pixels.txt");
+  always @(posedge clk) $fwrite(file, "%b %b %h %h %h\\n", hsync, vsync, r, g, b);"""
+FULL_HD = """wire hsync, vsync; wire [11:0] rgb; initial $capture_vga(clk, hsync, vsync, rgb);
+  video_source #(1920, 88, 44, 148, 1080, 4, 5, 36, 1, 1) uut (clk, rst_n, hsync, vsync, , rgb);"""
+
+missed = []
+
+
+def compile_design(*sources):
+    program = tempfile.mkstemp(".vvp", dir=".")[1]
+    folders = [f"-y{ROOT}/{folder}" for folder in ("rtl", "tests/bench", "tests/verilog")]
+    subprocess.run(["iverilog", "-g2012", "-o", program, *folders, *sources], check=True)
+    return program
+
+
+def testbench(body, clocks):
+    with open("tb.v", "w") as file:
+        file.write(f"""module tb; reg clk = 0, rst_n = 0; always #10 clk = ~clk;
+            initial begin #80 rst_n = 1; #(64'd20 * {clocks}) $finish; end {body} endmodule""")
+    return compile_design("tb.v")
+
+
+def instructions(command):
+    valgrind = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
+    run = subprocess.run(valgrind + command, capture_output=True, text=True, check=True)
+    return int(re.search(r"Collected : (\d+)", run.stderr)[1])
+
+
+def report(name, figure, goal=None, unit="x"):
+    is_met = goal is None or figure <= goal
+    missed.extend([] if is_met else [name])
+    verdict = f"  goal {goal:.2f}{unit}{'' if is_met else ', MISSED'}" if goal else ""
+    print(f"  {name:<52}{figure:7.3f}{unit}{verdict}", flush=True)
+
+
+def compare(title, bare, rivals):
+    """Each rival is a name, vvp's arguments and a goal."""
+    commands = [["vvp", bare]] + [VVP + arguments for _, arguments, _ in rivals]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        base, *counts = pool.map(instructions, commands)
+    print(f"{title}: {base / 1e6:.0f} million instructions bare")
+    for (name, _, goal), count in zip(rivals, counts):
+        report(name, count / base, goal)
+
+
+def compare_checks(title, design, clocks, *calls):
+    compare(title, testbench(design, clocks),
+            [(call, [testbench(f"{design} initial {call};", clocks)], 1.10) for call in calls])
+
+
+def measure(*arguments, status=0):
+    """Returns the seconds and the peak megabytes of a run."""
+    began = time.monotonic()
+    child = subprocess.Popen(VVP + list(arguments), stdout=subprocess.DEVNULL)
+    _, ending, usage = os.wait4(child.pid, 0)
+    assert os.waitstatus_to_exitcode(ending) == status, arguments
+    return time.monotonic() - began, usage.ru_maxrss / 1024
+
+
+def compare_memory(name, body, clocks, *plusargs, status=0, factor=10):
+    short, long = (measure(testbench(body, n), *plusargs, status=status)[1]
+                   for n in (clocks, factor * clocks))
+    report(f"{name} ({short:.0f} -> {long:.0f} MB)", long / short, 1.15)
+
+
+def golden_milliseconds():
+    def seconds(checks):
+        body = f"""{PLAID} {CAPTURE} integer n; initial begin $count_frames(n); wait (n == 1);
+            repeat ({checks}) $check_frame("golden.png"); $finish; end"""
+        return measure(testbench(body, 2 * FRAME), "+gamevpi.update")[0]
+    return seconds(1001) - seconds(1)
+
+
+def main():
+    compare_checks("Breakout", BREAKOUT, 200_000, "$check_bricks(uut)",
+                   "$check_bricks(bricks, score)")
+    compare_checks("Breakout, poked by its testbench", POKED_BREAKOUT, 200_000,
+                   "$check_bricks(uut)")
+    compare_checks("NES background", NES, 2 * 61_440, "$check_background(uut)")
+    clocks = 800 * 492 + 20  # to the end of the first vsync, where +gamevpi.auto stops
+    compare("One 640x480 frame", testbench(PLAID, clocks), [
+        ("$capture_vga to PNG", [testbench(PLAID + CAPTURE, clocks), "+gamevpi.record=f%d.png"],
+         1.05),
+        ("+gamevpi.auto to PNG", [compile_design(f"{ROOT}/tests/bench/plaid.v"), "+gamevpi.auto"],
+         1.00),
+        ("$fwrite of each pixel", [testbench(PLAID + FWRITE, clocks)], None)])
+
+    print("Time")
+    report("$check_frame at 640x480", golden_milliseconds(), 10, " ms")
+    print("Peak memory of a longer run, as a ratio")
+    compare_memory("3 -> 30 frames to PNG", PLAID + CAPTURE, 3 * FRAME, "+gamevpi.record=f%d.png")
+    compare_memory("4 -> 40 million clocks of no vsync",
+                   PLAID + CAPTURE.replace("vsync", "rst_n"), 4_000_000, status=1)
+    compare_memory("the demo's game to GIF, 1 -> 10 times", BREAKOUT + """
+        initial $check_bricks(uut); always @(posedge score[4]) begin #1 rst_n = 0; #40 rst_n = 1; end
+        """, 4_300_000, "+gamevpi.record=f.gif", "+gamevpi.every=12", "+gamevpi.report=r.html")
+    compare_memory("1920x1080, 3 -> 9 frames to PNG", FULL_HD, 3 * 2200 * 1125,
+                   "+gamevpi.record=f%d.png", factor=3)
+    return f"missed: {', '.join(missed)}" if missed else 0
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.chdir(scratch)
+    sys.exit(main())

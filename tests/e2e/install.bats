@@ -1,0 +1,63 @@
+# Building and installing as a stranger would: elsewhere, not as root, in a path with spaces.
+load helpers
+
+setup() {
+    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on how the module is run'
+    WORK=$(mktemp -d "${TMPDIR:-/tmp}/game vpi.XXXXXX")
+    chmod 777 "$WORK"
+    cd "$WORK" || exit
+}
+
+teardown() { [ -z "$WORK" ] || rm -rf "$WORK"; }
+
+as_stranger() {
+    if [ "$(id -u)" = 0 ]; then
+        setpriv --reuid=65534 --regid=65534 --clear-groups env HOME="$WORK" "$@"
+    else
+        "$@"
+    fi
+}
+
+# installs_and_works SOURCE_FOLDER
+installs_and_works() {
+    as_stranger make -s -j2 -C "$1" install CFLAGS=-O0 PREFIX="$WORK/my prefix"
+    rm -rf "$1"
+    IVERILOG_FLAGS='' steps '$draw_screen(2, 2); $show_frames; $draw_clear(0); $draw_done; $render_frame;'
+    run as_stranger env IVERILOG_VPI_MODULE_PATH="$WORK/my prefix/lib/ivl" SDL_VIDEODRIVER=dummy vvp -mgamevpi tb.vvp
+    says '0 passed, 0 failed'
+    pngcheck frame_0000.png
+}
+
+@test "the tarball installs, and the install outlives it" {
+    make -s -C "$ROOT" dist DIST_FOLDER="$WORK"
+    as_stranger tar -xzf gamevpi-*.tar.gz
+    installs_and_works gamevpi-*/
+}
+
+@test "a clone installs, and the install outlives it" {
+    [ -e "$ROOT/.git" ] || skip 'this is not a checkout'
+    git -C "$ROOT" bundle create -q "$WORK/repository" HEAD
+    chmod a+r repository
+    as_stranger git clone -q repository clone
+    installs_and_works clone
+}
+
+@test "by default it goes where vvp looks, under DESTDIR, and uninstall takes all of it away" {
+    make -s -C "$ROOT" install DESTDIR="$WORK/stage"
+    [ -x "stage$("$(dirname "$(command -v iverilog)")/iverilog-vpi" --install-dir)/gamevpi-viewer" ]
+    make -s -C "$ROOT" uninstall DESTDIR="$WORK/stage"
+    [ -z "$(find stage -type f)" ]
+}
+
+@test "the module exports only its entry point, and links no GUI library" {
+    [ "$(nm -D --defined-only "$ROOT/gamevpi.vpi" | awk '{print $3}')" = vlog_startup_routines ]
+    [ "$(ldd "$ROOT/gamevpi.vpi" | grep -ci 'sdl\|x11')" = 0 ]
+}
+
+@test "a missing tool is named, with the command that installs it" {
+    mkdir bin
+    for tool in cat id apt-get; do ln -s "$(command -v $tool)" bin; done
+    run env PATH="$WORK/bin" /bin/sh "$ROOT/vpi/tools.sh" check waves
+    [ "$status" = 1 ]
+    says 'Missing: gtkwave' 'install'
+}

@@ -1,0 +1,70 @@
+"""Checks the manual against the product.
+
+    manual.py reference ROOT HELP_OUTPUT | examples ROOT MODULE_FOLDER | links ROOT
+
+In a page, a block that starts with "// NAME.v" is saved under that name, and a console block is
+run: its "$ " lines are commands, and each of its other lines must be among what they print.
+"""
+import os
+import pathlib
+import re
+import subprocess
+import sys
+
+ROOT = pathlib.Path(sys.argv[2])
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def reference(help_path):
+    shown = pathlib.Path(help_path).read_text()
+    page = (ROOT / "docs/tasks.md").read_text().replace("\\|", "|")
+    forms = {re.sub(r' ?\[(, )?"options"\]', "", form)
+             for form in re.findall(r"^\$\w+\(.*\)$", shown, re.MULTILINE)}
+    options = set(re.findall(r"^([+a-z_.]+(?:=\S+)?)\n    ", shown, re.MULTILINE))
+    first_cells = re.findall(r"^\| (`.*?`) \|", page, re.MULTILINE)
+    documented = {code for cell in first_cells for code in re.findall("`(.*?)`", cell)}
+    assert len(forms) > 30 and len(options) > 50
+    assert documented == forms | options, documented ^ (forms | options)
+    for task, taken in re.findall(r"^(\$\w+)\(.*\n    .*\n    options: (.*)", shown, re.MULTILINE):
+        row = next(line for line in page.split("\n") if f"`{task}(" in line.split(" | ")[0])
+        listed = set(re.findall(r"\w+", row.split("|")[-2]))
+        assert listed == set(taken.split()) - {"screen"}, task
+
+
+def run_session(session):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.MULTILINE):
+        run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, text=True)
+        assert (run.returncode != 0) == ("FAIL" in expected), (command, run.stdout)
+        for line in expected.splitlines():
+            assert line in run.stdout, (command, line, run.stdout)
+
+
+def examples(modules):
+    sessions = 0
+    for page in PAGES:
+        os.mkdir(page.stem)
+        os.chdir(page.stem)
+        for target in (ROOT / "rtl", ROOT / "tb", f"{modules}/gamevpi.vpi"):
+            os.symlink(target, os.path.basename(target))
+        for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
+            name = re.match(r"// (\S+\.v)\n", block)
+            if name:
+                pathlib.Path(name[1]).write_text(block)
+            elif language == "verilog":
+                quoted = "".join(path.read_text() for path in ROOT.glob("tb/*.v"))
+                missing = [line for line in block.split("\n") if line.strip() not in quoted]
+                assert not missing, f"{page.name} quotes what no testbench has: {missing}"
+            elif language == "console":
+                run_session(block.replace("vvp -M", os.environ["VVP"] + " -M"))
+                sessions += 1
+        os.chdir("..")
+    assert sessions >= 5
+
+
+def links():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+{"reference": reference, "examples": examples, "links": links}[sys.argv[1]](*sys.argv[3:])
