@@ -24,6 +24,7 @@ run_one() {
 export -f run_one
 
 iverilog -V 2>/dev/null | sed -n 1p
+# shellcheck disable=SC2016  # it is the inner shell's $1
 printf '%s\0' "$@" | xargs -0 -n1 -P"$(getconf _NPROCESSORS_ONLN)" bash -c 'run_one "$1"' -
 
 passed=$(cat "$LOGS"/* | grep '^ok' | grep -vc '# skip')

@@ -2,16 +2,16 @@
 # The outside tools that the Makefile's goals need.
 #   tools.sh check GROUP...     names each missing one, with the command that installs it
 #   tools.sh install GROUP...   installs the missing ones, or says what to install
+# shellcheck disable=SC2317  # the probes are called through the table
 set -eu
 
 has() { command -v "$1" >/dev/null; }
 has_library() { has pkg-config && pkg-config --exists "$1"; }
 has_header() {
-    brew_flag=$(has brew && echo "-I$(brew --prefix)/include" || true)
+    brew_flag=$(if has brew; then echo "-I$(brew --prefix)/include"; fi)
     echo "#include <$1>" | ${CC:-cc} ${brew_flag:+"$brew_flag"} -E - >/dev/null 2>&1
 }
 has_pillow() { python3 -c 'import PIL' 2>/dev/null || /usr/bin/python3 -c 'import PIL' 2>/dev/null; }
-has_flake8() { python3 -m flake8 --version >/dev/null 2>&1 || has flake8; }
 has_libfuzzer() { has clang && ls "$(clang -print-runtime-dir)"/*fuzzer* >/dev/null 2>&1; }
 
 # A line for each tool: its group, its Debian package, its Homebrew one, and how to tell it is there.
@@ -40,7 +40,7 @@ test git git has git
 lint clang-format clang-format has clang-format
 lint clang-tidy llvm has clang-tidy
 lint shellcheck shellcheck has shellcheck
-lint flake8 flake8 has_flake8
+lint flake8 flake8 has flake8
 lint yosys yosys has yosys
 lint node-typescript typescript has tsc
 bench valgrind valgrind has valgrind

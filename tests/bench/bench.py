@@ -116,7 +116,8 @@ def main():
     compare_memory("4 -> 40 million clocks of no vsync",
                    PLAID + CAPTURE.replace("vsync", "rst_n"), 4_000_000, status=1)
     compare_memory("the demo's game to GIF, 1 -> 10 times", BREAKOUT + """
-        initial $check_bricks(uut); always @(posedge score[4]) begin #1 rst_n = 0; #40 rst_n = 1; end
+        initial $check_bricks(uut);
+        always @(posedge score[4]) begin #1 rst_n = 0; #40 rst_n = 1; end
         """, 4_300_000, "+gamevpi.record=f.gif", "+gamevpi.every=12", "+gamevpi.report=r.html")
     compare_memory("1920x1080, 3 -> 9 frames to PNG", FULL_HD, 3 * 2200 * 1125,
                    "+gamevpi.record=f%d.png", factor=3)
