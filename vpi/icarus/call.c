@@ -3,21 +3,20 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "icarus/call.h"
 #include "icarus/entry.h"
 #include "icarus/interrupts.h"
 #include "icarus/observer.h"
-#include "icarus/task.h"
 #include "run/log.h"
 
 const struct task *const task_families[] = {source_tasks, canvas_tasks, output_tasks,
                                             check_tasks,  input_tasks,  NULL};
 
-static const struct options no_options;
-static struct call **calls, **waiting;
-static int call_count, waiting_count;
-static bool offer_is_scheduled;
+const struct options no_options;
+static struct call **calls;
+static int call_count;
 
-static void forget_values(struct call *call)
+void call_forget_values(struct call *call)
 {
     for (int i = 0; i < call->count; i++) {
         free(call->texts[i]);
@@ -89,7 +88,7 @@ static PLI_INT32 on_compile(ICARUS_VPI_CONST PLI_BYTE8 *task)
     call->site->place = (struct place){call->task->name, sim_string(vpiFile, call->handle),
                                        vpi_get(vpiLineNo, call->handle)};
     vpi_put_userdata(call->handle, call);
-    calls = memory_grow(calls, (size_t)call_count, sizeof(struct call *));
+    GROW(calls, call_count);
     calls[call_count++] = call;
 
     struct error error;
@@ -112,108 +111,12 @@ bool calls_include_a_source(void)
     return false;
 }
 
-/* Whether the only screens so far are known designs', and the testbench has its own to come. */
-static bool source_is_awaited(void)
-{
-    for (int i = 0; i < screen_count(); i++)
-        if (!screen_at(i)->design)
-            return false;
-    return !run.has_ended && calls_include_a_source();
-}
-
-static struct screen *find_canvas(const char *name, struct error *error)
-{
-    struct screen *found = NULL;
-    int canvases = 0;
-    for (int i = 0; i < screen_count(); i++)
-        if (screen_at(i)->canvas && canvases++ == 0)
-            found = screen_at(i);
-    if (name || canvases > 1)
-        found = screen_find(name, error);
-    if (canvases == 0 || (found && !found->canvas)) {
-        error_format(error, "there is no canvas to draw on: call $draw_screen(w, h) first");
-        return NULL;
-    }
-    return found;
-}
-
-static bool find_screen(struct call *call, struct error *error)
-{
-    const char *name = option_text(call->options, OPT_SCREEN);
-    if (call->instance.handle || call->task->screen < SCREEN_NOW)
-        return true;
-    if (call->task->screen == SCREEN_FOLLOWED && !name && source_is_awaited())
-        return FAIL(error, "its source has not been called");
-    call->screen = (call->task->screen == SCREEN_CANVAS ? find_canvas : screen_find)(name, error);
-    return call->screen != NULL;
-}
-
-/* The copy keeps this run's values, so the call itself can be made again meanwhile. */
-static void wait_for_screen(struct call *call)
-{
-    struct call *copy = NEW(struct call);
-    *copy = *call;
-    memset(call->texts, 0, sizeof call->texts);
-    if (!call->option_string.is_constant)
-        call->options = &no_options;
-    waiting = memory_grow(waiting, (size_t)waiting_count, sizeof(struct call *));
-    waiting[waiting_count++] = copy;
-}
-
-static bool source_is_yet_to_run(void)
+bool calls_have_source_to_run(void)
 {
     for (int i = 0; i < call_count; i++)
         if (calls[i]->task->screen == SCREEN_MADE && !calls[i]->runs)
             return !run.has_ended;
     return false;
-}
-
-static void serve_waiting(void)
-{
-    int kept = 0;
-    for (int i = 0; i < waiting_count; i++) {
-        struct call *call = waiting[i];
-        struct error error;
-        if (find_screen(call, &error)) {
-            call->task->run(call);
-        } else if (source_is_yet_to_run()) {
-            waiting[kept++] = call;
-            continue;
-        } else {
-            site_error(call->site, "%s", error.message);
-            run_abort();
-        }
-        forget_values(call);
-        free(call);
-    }
-    waiting_count = kept;
-}
-
-static PLI_INT32 on_offer(p_cb_data data)
-{
-    (void)data;
-    offer_is_scheduled = false;
-    struct error error;
-    const char *name = option_text(&run.plusargs, OPT_SCREEN);
-    if (name ? screen_find(name, &error) || !source_is_yet_to_run() : !source_is_awaited())
-        run_attach_plusargs();
-    serve_waiting();
-    return 0;
-}
-
-void calls_offer_screens(void)
-{
-    /* Later in this time step, when every initial block has had its turn. */
-    if (!offer_is_scheduled)
-        sim_schedule(cbAfterDelay, 0, on_offer, NULL);
-    offer_is_scheduled = true;
-}
-
-/* A canvas can finish a frame before the time step is over. */
-static void settle_offer(const struct call *call)
-{
-    if (offer_is_scheduled && call->task->screen == SCREEN_CANVAS && call->count == 0)
-        on_offer(NULL);
 }
 
 static void give_result(const struct call *call)
@@ -232,12 +135,12 @@ static PLI_INT32 on_call(ICARUS_VPI_CONST PLI_BYTE8 *task)
     call->result = (struct logic){0, UINT32_MAX};
     interrupts_take_over();
     sim_set_in_task(true);
-    settle_offer(call);
+    call_settle_offer(call);
     bool is_read = !run.was_cut_short && read_values(call, &error);
-    if (is_read && find_screen(call, &error)) {
+    if (is_read && call_find_screen(call, &error)) {
         call->task->run(call);
-    } else if (is_read && use == SCREEN_FOLLOWED && source_is_yet_to_run()) {
-        wait_for_screen(call);
+    } else if (is_read && use == SCREEN_FOLLOWED && calls_have_source_to_run()) {
+        call_wait_for_screen(call);
     } else if (!run.was_cut_short) {
         site_error(call->site, "%s", error.message);
         if (use == SCREEN_MADE || use == SCREEN_FOLLOWED) /* the testbench would wait for ever */
@@ -248,7 +151,7 @@ static PLI_INT32 on_call(ICARUS_VPI_CONST PLI_BYTE8 *task)
     if (call->task->is_function)
         give_result(call);
     call->runs++;
-    forget_values(call);
+    call_forget_values(call);
     sim_set_in_task(false);
     if (run.signal) /* a process that never waits would keep the scheduler from noticing */
         run.host.finish(true);
@@ -274,7 +177,7 @@ void calls_close(void)
 {
     if (run.was_cut_short)
         return;
-    serve_waiting();
+    calls_serve_waiting();
     int checks = 0, reached = 0;
     for (int i = 0; i < call_count; i++) {
         bool is_check = strncmp(calls[i]->task->name, "$check", strlen("$check")) == 0;

@@ -53,7 +53,7 @@ struct logic sim_read(vpiHandle object)
     return value;
 }
 
-void sim_write(vpiHandle object, uint32_t value)
+static void write_now(vpiHandle object, uint32_t value)
 {
     vpi_put_value(object, &(s_vpi_value){vpiIntVal, {.integer = (PLI_INT32)value}}, NULL,
                   vpiNoDelay);
@@ -76,7 +76,7 @@ static PLI_INT32 on_later(p_cb_data data)
 {
     (void)data;
     for (int i = 0; i < later_count; i++)
-        sim_write(later_writes[i].object, later_writes[i].value);
+        write_now(later_writes[i].object, later_writes[i].value);
     later_count = 0;
     return 0;
 }
@@ -100,7 +100,7 @@ void sim_write_safely(vpiHandle object, uint32_t value)
     for (int i = 0; i < later_count; i++) /* an older value must not land on top of this one */
         if (later_writes[i].object == object)
             later_writes[i].value = value;
-    sim_write(object, value);
+    write_now(object, value);
 }
 
 void sim_set_in_task(bool in_task)
@@ -110,7 +110,7 @@ void sim_set_in_task(bool in_task)
 
 void handles_add(struct handles *list, vpiHandle item)
 {
-    list->items = memory_grow(list->items, (size_t)list->count, sizeof(vpiHandle));
+    GROW(list->items, list->count);
     list->items[list->count++] = item;
 }
 

@@ -25,7 +25,6 @@ void sim_watch(vpiHandle object, PLI_INT32 format, sim_callback *callback, void 
 struct logic sim_read(vpiHandle object);
 /* A digit for each bit, top bit first, valid until the next VPI call. */
 const char *sim_read_digits(vpiHandle object);
-void sim_write(vpiHandle object, uint32_t value);
 void sim_write_digits(vpiHandle object, const char *digits);
 /* Inside a task, at once. On a clock edge, after its non-blocking updates, so that whatever the
  * write wakes does not race with the design. */

@@ -71,7 +71,7 @@ void run_abort(void)
         run.host.finish(true);
 }
 
-bool run_wants_screen(void)
+static bool wants_screen(void)
 {
     const struct options *plusargs = &run.plusargs;
     return option_given(plusargs, OPT_FRAMES) || option_given(plusargs, OPT_RECORD) ||
@@ -86,7 +86,7 @@ void run_attach_plusargs(void)
                        golden = {.place.task = "+gamevpi.golden"},
                        frames = {.place.task = "+gamevpi.frames"};
     const struct options *plusargs = &run.plusargs;
-    if (plusargs_attached || !run_wants_screen() || run.was_cut_short)
+    if (plusargs_attached || !wants_screen() || run.was_cut_short)
         return;
     plusargs_attached = true;
     struct error error;

@@ -46,9 +46,8 @@ void run_abort(void);
 /* Closes every output and prints the closing line. Returns the exit status. */
 int run_end(void);
 
-/* Whether plusargs ask for frames, so that the run must have a screen. */
-bool run_wants_screen(void);
-/* Applies them. Call once, when the screens of the first time step exist. */
+/* Applies the plusargs that ask for frames. Call once, when the screens of the first time step
+ * exist. */
 void run_attach_plusargs(void);
 
 /* Puts a relative path under +gamevpi.out. The caller frees it. */

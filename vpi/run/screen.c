@@ -1,88 +1,11 @@
+/* Delivers a screen's frames to its sinks, and answers for those that do not come. */
 #include "run/screen.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
-#include "base/memory.h"
 #include "run/design_check.h"
 #include "run/log.h"
 #include "run/progress.h"
-#include "run/reports.h"
 #include "run/run.h"
 #include "run/timing_check.h"
-
-static struct screen *screens[MAX_SCREENS];
-static int count;
-
-int screen_count(void)
-{
-    return count;
-}
-
-struct screen *screen_at(int index)
-{
-    return screens[index];
-}
-
-static struct screen *screen_named(const char *name)
-{
-    for (int i = 0; i < count; i++)
-        if (strcasecmp(screens[i]->name, name) == 0)
-            return screens[i];
-    return NULL;
-}
-
-struct screen *screen_new(struct site *site, const char *name)
-{
-    if (count == MAX_SCREENS) {
-        site_error(site, "a run can have at most %d screens", MAX_SCREENS);
-        return NULL;
-    }
-    if (screen_named(name ? name : "main")) {
-        site_error(site,
-                   "there is already a screen named \"%s\"\ncall a source once, in an initial "
-                   "block, and give each further one its own name=",
-                   name ? name : "main");
-        return NULL;
-    }
-    struct screen *screen = screens[count++] = NEW(struct screen);
-    screen->name = memory_copy_string(name ? name : "main");
-    screen->site = site;
-    reports_follow(screen);
-    return screen;
-}
-
-static struct screen *obvious_screen(void)
-{
-    struct screen *found = NULL;
-    for (int i = 0, candidates = 0; i < count; i++)
-        if (!screens[i]->design || count == 1)
-            found = candidates++ ? NULL : screens[i];
-    return found;
-}
-
-struct screen *screen_find(const char *name, struct error *error)
-{
-    struct screen *found = name ? screen_named(name) : obvious_screen();
-    if (found)
-        return found;
-
-    struct text names = {0};
-    for (int i = 0; i < count; i++)
-        text_add_item(&names, screens[i]->name);
-    if (count == 0)
-        error_format(error, "there is no screen\nfirst call $capture_vga, $capture_de, "
-                            "$capture_pixels or $draw_screen, or run with +gamevpi.auto");
-    else if (name)
-        error_format(error, "there is no screen named \"%s\"; there %s: %s", name,
-                     count == 1 ? "is" : "are", names.data);
-    else
-        error_format(error, "there are several screens, so choose one with screen=: %s",
-                     names.data);
-    text_free(&names);
-    return NULL;
-}
 
 void screen_add_sink(struct screen *screen, struct sink *sink)
 {
@@ -100,69 +23,8 @@ void screen_limit(struct screen *screen, struct site *site, int64_t frames)
     screen->limit_site = site;
 }
 
-static bool is_indexed(const struct screen *screen)
-{
-    return screen->design && screen->design->palette.count;
-}
-
-static const struct frame *drawn_view(struct screen *screen)
-{
-    const struct design *design = screen->design;
-    if (!screen->view ||
-        memcmp(screen->view_state, design->step.after, sizeof screen->view_state) != 0) {
-        frame_free(screen->view);
-        screen->view = design->kind->draw(design);
-        memcpy(screen->view_state, design->step.after, sizeof screen->view_state);
-    }
-    screen->view->number = screen->frames ? screen->frames - 1 : 0;
-    screen->view->time = screen->is_delivering ? design->step.time : run.host.now();
-    return screen->view;
-}
-
-const struct frame *screen_picture(struct screen *screen, const struct palette *palette)
-{
-    if (screen->design && screen->design->kind->draw)
-        return drawn_view(screen);
-    if (!screen->latest || !is_indexed(screen))
-        return screen->latest;
-    if (!palette)
-        palette = &screen->design->palette;
-    if (!screen->view || screen->view->number != screen->latest->number ||
-        memcmp(palette, &screen->view_palette, sizeof *palette) != 0) {
-        frame_free(screen->view);
-        screen->view = frame_copy(screen->latest);
-        screen->view_palette = *palette;
-        palette_apply(palette, screen->view);
-    }
-    return screen->view;
-}
-
-struct frame *screen_preview(const struct screen *screen, const struct palette *palette)
-{
-    struct frame *preview =
-        screen->capture ? screen->capture->kind->preview(screen->capture) : NULL;
-    if (preview && is_indexed(screen))
-        palette_apply(palette ? palette : &screen->design->palette, preview);
-    if (preview)
-        preview->number = screen->frames;
-    return preview;
-}
-
-bool screen_takes_palette(const struct screen *screen, struct site *site,
-                          const struct options *options)
-{
-    const struct palette *palette = option_palette(options);
-    if (!palette || (options == &run.plusargs && !is_indexed(screen))) /* then it is the source's */
-        return true;
-    if (!is_indexed(screen))
-        site_error(site, "palette= is for the NES screen; a capture takes it in its own options");
-    else if (palette->count != screen->design->palette.count)
-        site_error(site, "palette= needs %d colours here, and has %d",
-                   screen->design->palette.count, palette->count);
-    return is_indexed(screen) && palette->count == screen->design->palette.count;
-}
-
-void screen_explain(const struct screen *screen, struct text *why)
+/* Says why there are no frames, or no more. */
+static void explain(const struct screen *screen, struct text *why)
 {
     if (screen->design && (!screen->design->was_reset || !screen->capture))
         design_check_explain(screen->design, why);
@@ -177,7 +39,7 @@ static void fail_for_want_of_frames(struct screen *screen, struct site *site, co
 {
     struct text text = {0};
     text_add(&text, "%s: ", what);
-    screen_explain(screen, &text);
+    explain(screen, &text);
     struct check *check = site_check(site, "has a frame");
     check->result.signals = screen->signals;
     struct frame *so_far = check_will_tell(site, check, what) ? screen_preview(screen, NULL) : NULL;
@@ -317,7 +179,8 @@ void screen_remark(struct screen *screen, const char *text)
 {
     enum { MAX_REMARKS = 40 };
     if (screen->remarks++ < MAX_REMARKS)
-        log_note("%s%s%s", count > 1 ? screen->name : "", count > 1 ? ": " : "", text);
+        log_note("%s%s%s", screen_count() > 1 ? screen->name : "", screen_count() > 1 ? ": " : "",
+                 text);
 }
 
 static void on_remark(void *context, const char *text)
@@ -349,7 +212,7 @@ static void on_stall(void *context)
     }
     struct text why = {0};
     text_add(&why, "still no frame: ");
-    screen_explain(screen, &why);
+    explain(screen, &why);
     screen_remark(screen, why.data);
     text_free(&why);
 }
@@ -395,6 +258,6 @@ static void close_screen(struct screen *screen)
 
 void screens_close(void)
 {
-    for (int i = 0; i < count; i++)
-        close_screen(screens[i]);
+    for (int i = 0; i < screen_count(); i++)
+        close_screen(screen_at(i));
 }

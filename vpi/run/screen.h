@@ -84,8 +84,6 @@ bool screen_takes_palette(const struct screen *screen, struct site *site,
                           const struct options *options);
 /* A note about this screen. */
 void screen_remark(struct screen *screen, const char *text);
-/* Says why there are no frames, or no more. */
-void screen_explain(const struct screen *screen, struct text *why);
 
 /* For a sink that got no frames: an error, unless the reason has been told. */
 void screen_fail_empty(struct screen *screen, struct site *site, const char *what);
