@@ -2,7 +2,8 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-TESTS ?= $(wildcard tests/e2e/*.bats) $(UNIT_TESTS)
+SLOWEST := tests/e2e/vga.bats
+TESTS ?= $(SLOWEST) $(filter-out $(SLOWEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] tests/*/*.[ch])

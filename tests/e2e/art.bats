@@ -81,6 +81,20 @@ END
         and same(load("map.png").crop((1, 1, 255, 239)), load("art.png").crop((1, 1, 255, 239)))'
 }
 
+@test "loading art leaves a finished frame as it was" {
+    background 0 '$count_frames(uut, n); wait (n == 1) $load_background(uut, "art.png")'
+    pictures 'save(tiled_art(2, [0, 1]), "art.png")'
+    passes
+    pictures 'nes_hash("f.png") == "22d7dc526105bf1f"'
+}
+
+@test "a black sprite on a transparent background is refused, not loaded blank" {
+    pictures 'save(Image.frombytes("RGBA", (2, 1), bytes([0, 0, 0, 0, 0, 0, 0, 255])), "in.png")'
+    testbench 'reg mem[0:1]; initial begin $load_image("in.png", mem); $finish; end'
+    fails
+    says 'save it on a background colour'
+}
+
 @test ".chr and .nam files are taken" {
     pictures 'open("t.chr", "wb").write(bytes(16) + bytes([0xF0] * 8 + [0xCC] * 8))
         and open("m.nam", "wb").write(bytes([0, 1] * 480 + [255] * 64))'

@@ -74,6 +74,47 @@ catches_faults() {
     passes
 }
 
+@test "a poke or a force does not excuse the design's own faults" {
+    while IFS='|' read -r poke fault message; do
+        testbench "$GAME initial begin \$check_bricks(uut); repeat (9) @(posedge clk); $poke; #40000 \$finish; end"
+        passes
+        sed "$fault" "$ROOT/rtl/breakout.v" >faulty.v
+        compile tb.v faulty.v
+        fails +gamevpi.stop
+        says "$message"
+    done <<'END'
+force uut.tick = 499; #1 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS - 2;/|moved between steps
+force uut.tick = 500; #205 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS;/|moved between steps
+uut.tick <= 499|s/tick <= tick + 1;/;/|the ball stopped
+uut.paddle_x <= 280|s/btn_left && //|the paddle did not obey
+uut.ball_x <= 40|s/ball_x + 1 :/(ball_x == 41 ? 99 : ball_x + 1) :/|ball_x went 41 -> 99
+if (!rst_n) force uut.paddle_x = 0; right = 1|s/btn_right && /0 \&\& /|the paddle did not obey
+force uut.paddle_x = 300; right = 1|s/paddle_x <= 300/paddle_x <= 301/|the reset state is wrong
+END
+    nes 0 0 0 '$check_background(uut); repeat (9) @(posedge clk); uut.scan_y = 238; #20000;'
+    passes
+    sed 's/if (scan_x == LAST_X)/if (scan_y > 0)/' "$ROOT/rtl/nes_background.v" >faulty.v
+    compile tb.v faulty.v
+    fails +gamevpi.stop
+}
+
+@test "a known design that gives no more frames ends a run that waits for them, and no other" {
+    testbench "$GAME"' initial begin $check_bricks(uut); #30000 {uut.bricks, uut.score} = 16; end'
+    fails +gamevpi.frames=9 +gamevpi.timeout=5000
+    says 'gave up waiting for a frame' 'rests once the game is won'
+    nes 0 0 0 'force rst_n = 0; wait (n == 1);'
+    fails +gamevpi.frames=1 +gamevpi.timeout=5000
+    says 'still in reset'
+    nes 0 0 0 'wait (0);'
+    passes +gamevpi.frames=17
+}
+
+@test "pictures with no name do not overwrite each other" {
+    testbench "$GAME"' initial begin #100 $render_frame(uut); right = 1; #100 $render_frame(uut); $finish; end'
+    passes
+    pictures 'crc("frame_0000.png") != crc("frame_0000_2.png")'
+}
+
 @test "designs that delay their updates raise no alarm" {
     sed -E '/if \(ball_y >= PADDLE_TOP/!s/([a-z_]+) <= ([^N])/\1 <= #1 \2/' "$ROOT/rtl/breakout.v" >delayed.v
     compile "$ROOT/tests/verilog/breakout_workout.v" delayed.v

@@ -47,6 +47,12 @@ load helpers
     never_says simulated
 }
 
+@test "a task's copy of a signal cannot be watched" {
+    testbench 'task watch(input [3:0] bricks, score); $check_bricks(bricks, score); endtask initial watch(1, 3);'
+    fails
+    says "a task's own variable"
+}
+
 @test "a wrong option or plusarg is named" {
     steps '$draw_screen(2, 2); $draw_done; $render_frame("a.png", "scael=2");'
     fails

@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "designs/brick_tally.h"
 
-enum { USUAL_STEP_CLOCKS = 501, NO_BURST = -1 };
+enum { USUAL_STEP_CLOCKS = 501 };
 enum { STATE = (1U << TICK) - (1U << BALL_X), BUTTONS = 1U << BTN_LEFT | 1U << BTN_RIGHT };
 
 struct breakout {
@@ -119,9 +119,8 @@ static unsigned find_excused(const struct design *design, const struct move *mov
         bool is_odd = signal == PADDLE_X
                           ? paddle_looks_poked(step, move)
                           : ball_is_poked || move->step != STEP_DUE || move->seen[BRICKS] == 0;
-        bool did_change = step_changed(step, signal);
-        if ((design->pokes[signal] & POKE_NONBLOCKING && did_change && is_odd) ||
-            (design->pokes[signal] & POKE_FORCE && move->made[signal] == move->seen[signal]))
+        if ((is_odd && design_may_be_assigned(design, signal)) ||
+            (design->maybe_forced >> signal & 1 && move->made[signal] == move->seen[signal]))
             excused |= 1U << signal;
     }
     return excused;
@@ -129,7 +128,7 @@ static unsigned find_excused(const struct design *design, const struct move *mov
 
 /* Looks for a reading of the step that keeps the rules. Leaves that in `move`, or else the
  * likeliest. */
-static bool find_lawful_reading(const struct design *design, int burst, bool reset_raced,
+static bool find_lawful_reading(struct design *design, int burst, bool reset_raced,
                                 struct move *move)
 {
     struct reading readings[TICK][3];
@@ -142,16 +141,21 @@ static bool find_lawful_reading(const struct design *design, int burst, bool res
             move->seen[signal] = readings[signal][rest % counts[signal]].seen;
             move->made[signal] = readings[signal][rest % counts[signal]].made;
         }
-        move->excused = find_excused(design, move);
+        move->excused = 0;
         if (!breakout_judge(move, NULL, NULL))
             return true;
+        move->excused = find_excused(design, move);
+        if (move->excused && !breakout_judge(move, NULL, NULL)) {
+            design->cycles_excused++;
+            return true;
+        }
     }
     return false;
 }
 
 /* The design counts `tick` on every clock, so its burst is one in which that changes. Returns
  * whether the ball took a step. */
-static bool judge_edge(const struct design *design, struct move move, bool reset_raced)
+static bool judge_edge(struct design *design, struct move move, bool reset_raced)
 {
     const struct time_step *step = &design->step;
     bool has_tick = step_changed(step, TICK), is_first = true;
@@ -183,7 +187,7 @@ static bool tick_is_poked(const struct design *design)
     if (!pokes)
         return false;
     if (!step_changed(step, TICK))
-        return step->has_edge && pokes & (POKE_FORCE | POKE_NONBLOCKING);
+        return step->has_edge && design->maybe_forced >> TICK & 1;
     int first = NO_BURST, last = NO_BURST, count = 0;
     for (int i = 0; i < step->change_count; i++) {
         if (step->changes[i].signal == TICK) {
@@ -191,8 +195,7 @@ static bool tick_is_poked(const struct design *design)
             first = count++ ? first : last;
         }
     }
-    return !step->has_edge || first != last || (pokes & POKE_NONBLOCKING && count > 1) ||
-           pokes & POKE_FORCE;
+    return !step->has_edge || first != last || (pokes & POKE_NONBLOCKING && count > 1);
 }
 
 static void follow_edge(struct breakout *game, bool reset_raced)
@@ -201,8 +204,12 @@ static void follow_edge(struct breakout *game, bool reset_raced)
     bool is_due = game->tick == (uint32_t)design->step_clocks - 1;
     bool is_poked = tick_is_poked(design);
     game->tick = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
-    if (is_poked || reset_raced)
+    uint32_t counted = game->tick;
+    if (is_poked || reset_raced || design->pokes[TICK] & POKE_FORCE)
         game->tick = design->read_counter(design).bits;
+    /* A force on the edge hides the design's count, so the design saw the old value or this one. */
+    is_poked |=
+        game->tick != counted && (is_due || game->tick + 1 == (uint32_t)design->step_clocks);
     bool has_run = !reset_raced || game->tick != 0;
     design->cycle += has_run;
     design->cycles_checked += has_run && design->is_checked;

@@ -31,6 +31,50 @@ int step_count_changes(const struct time_step *step, int signal)
     return count;
 }
 
+int step_last_burst(const struct time_step *step, int signal)
+{
+    for (int i = step->change_count - 1; i >= 0; i--)
+        if (step->changes[i].signal == signal)
+            return step->changes[i].burst;
+    return NO_BURST;
+}
+
+bool design_may_be_assigned(const struct design *design, int signal)
+{
+    const struct poked_values *values = &design->nonblocking[signal];
+    const struct time_step *step = &design->step;
+    for (const struct change *change = step->changes; change < step->changes + step->change_count;
+         change++)
+        for (int i = 0; i < values->count; i++)
+            if (change->signal == signal && logic_is(change->value, values->constants[i]))
+                return true;
+    return values->may_be_any && step_changed(step, signal);
+}
+
+static bool is_surely_own_change(const struct design *design, int signal)
+{
+    const struct time_step *step = &design->step;
+    int counter = design->kind->counter;
+    if (step_count_changes(step, signal) > 1 ||
+        logic_same(step->before[signal], step->after[signal]))
+        return false;
+    if (logic_is(step->after[SIGNAL_RST_N], 0))
+        return step->time > 0 && (step->has_edge || step_changed(step, SIGNAL_RST_N));
+    return step->has_edge && counter != NO_SIGNAL && !(design->pokes[counter] & POKE_FORCE) &&
+           step_last_burst(step, signal) == step_last_burst(step, counter);
+}
+
+/* A register may be forced from any write that is not the design's, until the design moves it. */
+static void follow_forces(struct design *design)
+{
+    for (unsigned rest = design->step.changed; rest; rest &= rest - 1) {
+        int signal = __builtin_ctz(rest);
+        design->maybe_forced &= ~(1U << signal);
+        if (design->pokes[signal] & POKE_FORCE && !is_surely_own_change(design, signal))
+            design->maybe_forced |= 1U << signal;
+    }
+}
+
 static bool step_passes_through(const struct time_step *step, int signal, uint32_t value)
 {
     for (int i = 0; i < step->change_count; i++)
@@ -44,7 +88,7 @@ static const struct reset_value *find_unreset(const struct design *design,
                                               const struct reset_value *values, int count)
 {
     for (const struct reset_value *reset = values; reset < values + count; reset++) {
-        bool is_poked = design->pokes[reset->signal] & POKE_FORCE ||
+        bool is_poked = design->maybe_forced >> reset->signal & 1 ||
                         (design->pokes[reset->signal] &&
                          step_passes_through(&design->step, reset->signal, reset->value));
         if (!logic_is(design->step.after[reset->signal], reset->value) && !is_poked)
@@ -57,6 +101,7 @@ enum reset_phase design_follow_reset(struct design *design, const struct reset_v
                                      int count)
 {
     const struct time_step *step = &design->step;
+    follow_forces(design);
     bool was_low = logic_is(step->before[SIGNAL_RST_N], 0);
     if (!was_low &&
         !(step_changed(step, SIGNAL_RST_N) && step_passes_through(step, SIGNAL_RST_N, 0)))

@@ -6,13 +6,22 @@
 #include "picture/capture/capture.h"
 #include "picture/palette.h"
 
-enum { DESIGN_MAX_SIGNALS = 12, DESIGN_MAX_MEMORIES = 2, NO_SIGNAL = -1 };
+enum { DESIGN_MAX_SIGNALS = 12, DESIGN_MAX_MEMORIES = 2, NO_SIGNAL = -1, NO_BURST = -1 };
 
 /* Every design has these two first. */
 enum { SIGNAL_CLK, SIGNAL_RST_N };
 
 /* The ways in which code outside the design may write one of its registers. */
 enum { POKE_BLOCKING = 1, POKE_NONBLOCKING = 2, POKE_FORCE = 4 };
+
+enum { MAX_POKED_CONSTANTS = 8 };
+
+/* What the testbench's non-blocking writes can put in a register. */
+struct poked_values {
+    bool may_be_any;
+    int count;
+    uint32_t constants[MAX_POKED_CONSTANTS];
+};
 
 /* Changes with one `burst` number came with nothing else running in between: the non-blocking
  * updates of a clock edge are one burst, and a testbench's pokes before or after them are others.
@@ -68,6 +77,7 @@ struct design {
     struct design_memory memories[DESIGN_MAX_MEMORIES];
     int widths[DESIGN_MAX_SIGNALS];
     unsigned pokes[DESIGN_MAX_SIGNALS];
+    struct poked_values nonblocking[DESIGN_MAX_SIGNALS];
     struct logic (*read_counter)(const struct design *design);
     void *simulator;
 
@@ -78,6 +88,8 @@ struct design {
 
     /* Kept by the design. */
     bool was_reset;
+    unsigned maybe_forced;  /* a bit for each signal. VPI shows a force, but not its release */
+    int64_t cycles_excused; /* that would break a rule, but for what the testbench may have done */
     int64_t cycle, cycles_checked; /* cycle 1 is the first rising edge after a reset */
     struct capture *capture;       /* where its frames are put together, if it puts out pixels */
     struct palette palette;        /* if those are colour indices */
@@ -129,6 +141,11 @@ static inline bool step_changed(const struct time_step *step, int signal)
     return step->changed >> signal & 1;
 }
 
+/* Whether the register's new value is one that a non-blocking write of the testbench can give. */
+bool design_may_be_assigned(const struct design *design, int signal);
+
+/* The burst of the signal's last change in this step, or NO_BURST. */
+int step_last_burst(const struct time_step *step, int signal);
 /* How many times the signal changed in this step. */
 int step_count_changes(const struct time_step *step, int signal);
 

@@ -165,9 +165,12 @@ static void check_scan(const struct design *design, int x, int y)
 static bool scan_is_poked(const struct design *design)
 {
     const struct time_step *step = &design->step;
-    return (design->pokes[SCAN_X] && step_count_changes(step, SCAN_X) > 1) ||
-           (design->pokes[SCAN_Y] && step_changed(step, SCAN_Y) &&
-            !logic_is(step->before[SCAN_X], NES_WIDTH - 1));
+    if (!design->pokes[SCAN_X] && !design->pokes[SCAN_Y])
+        return false;
+    return step_count_changes(step, SCAN_X) > 1 || step_count_changes(step, SCAN_Y) > 1 ||
+           (step_changed(step, SCAN_Y) &&
+            step_last_burst(step, SCAN_Y) != step_last_burst(step, SCAN_X)) ||
+           design_may_be_assigned(design, SCAN_Y);
 }
 
 static void follow_edge(struct nes *nes)
@@ -180,9 +183,11 @@ static void follow_edge(struct nes *nes)
                             .x = step->before[SCAN_X],
                             .y = step->before[SCAN_Y]};
     design->cycle++;
-    design->cycles_checked += design->is_checked;
-    if (scan_is_poked(design))
+    if (scan_is_poked(design)) {
+        design->cycles_excused++;
         return;
+    }
+    design->cycles_checked += design->is_checked;
     if (sample.x.unknown || sample.y.unknown || sample.x.bits >= NES_WIDTH ||
         sample.y.bits >= NES_HEIGHT) {
         design_report(design, "the scan is off the screen", (struct box){0}, "it is at (%s,%s)",
@@ -230,20 +235,14 @@ static void on_remark(void *context, const char *text)
     listener->remark(listener->context, text);
 }
 
-static void on_stall(void *context)
-{
-    const struct capture_listener *listener = &((struct design *)context)->listener.frames;
-    listener->stalled(listener->context);
-}
-
 static struct design *nes_create(void)
 {
     struct design *design = &NEW(struct nes)->design;
     design->palette = (struct palette){NES_COLORS, {0x1A1C3C, 0x3C8CDC, 0xF0A030, 0xFCFCFC}};
-    design->capture =
-        pixel_capture_new(&(struct capture_settings){.width = NES_WIDTH, .height = NES_HEIGHT});
-    design->capture->listener = (struct capture_listener){
-        .context = design, .frame = on_frame, .remark = on_remark, .stalled = on_stall};
+    design->capture = pixel_capture_new(&(struct capture_settings){
+        .width = NES_WIDTH, .height = NES_HEIGHT, .patience = INT64_MAX});
+    design->capture->listener =
+        (struct capture_listener){.context = design, .frame = on_frame, .remark = on_remark};
     return design;
 }
 

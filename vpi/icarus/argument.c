@@ -97,6 +97,9 @@ struct argument argument_classify(vpiHandle handle)
         if (vpi_get(vpiAutomatic, handle) == 1)
             return described(argument, ARGUMENT_EXPRESSION, "an automatic variable");
         argument.is_writable = sim_is_variable(handle);
+        PLI_INT32 scope = vpi_get(vpiType, vpi_handle(vpiScope, handle));
+        if (scope == vpiTask || scope == vpiFunction) /* an argument there is only a copy */
+            return described(argument, ARGUMENT_EXPRESSION, "a task's own variable");
         return described(argument, ARGUMENT_SIGNAL, argument.is_writable ? "a variable" : "a wire");
     }
     switch (vpi_get(vpiType, handle)) {

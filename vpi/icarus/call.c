@@ -56,6 +56,11 @@ static bool read_values(struct call *call, struct error *error)
         if (is_color && (call->numbers[i] < 0 || call->numbers[i] > PIXEL_RGB))
             return FAIL(error, "the colour 'h%llx has more than 24 bits: write it as 24'hRRGGBB",
                         (unsigned long long)call->numbers[i] & UINT32_MAX);
+        int width = call->arguments[i].width;
+        if (is_color && call->runs == 0 && width > 1 && width < 24)
+            site_note(call->site,
+                      "%s:%d: a colour of %d bits is taken as the low bits of 24'hRRGGBB",
+                      call->site->place.file, call->site->place.line, width);
     }
     return !call->option_string.handle || call->option_string.is_constant ||
            read_options(call, error);

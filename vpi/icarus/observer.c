@@ -276,8 +276,10 @@ static void watch_signals(struct observer *observer)
             continue;
         }
         struct probe *probe = id == SIGNAL_CLK ? &observer->clock.probe : &observer->probes[id];
-        *probe = (struct probe){
-            .on_change = id == SIGNAL_CLK ? on_clock : on_signal, .owner = observer, .id = id};
+        *probe = (struct probe){.on_change = id == SIGNAL_CLK ? on_clock : on_signal,
+                                .hears_forces = design->pokes[id] & POKE_FORCE,
+                                .owner = observer,
+                                .id = id};
         probe_attach(probe, signal);
         design->step.before[id] = design->step.after[id] = probe->value;
     }
@@ -306,8 +308,7 @@ void observers_start(void)
         struct observer *observer = observers[i];
         pokes_find(observer->design, observer->instance);
         for (int id = SIGNAL_RST_N + 1; id < DESIGN_MAX_SIGNALS; id++)
-            observer->is_poked |=
-                observer->design->pokes[id] && observer->design->kind->counter != NO_SIGNAL;
+            observer->is_poked |= observer->design->pokes[id] != 0;
         watch_signals(observer);
         watch_tables(observer);
         watchdog_add(&observer->clock);

@@ -4,6 +4,7 @@
  *     v0x3_0 .var "ball_x", 9 0;                                   a variable of that scope
  *     v0x4_0 .net "x", 9 0, v0x3_0;  1 drivers                     another name for it
  *         .scope S_0x1;                                            whose code follows
+ *         %pushi/vec4 280, 0, 10;                                  a constant
  *         %store/vec4 v0x3_0, 0, 10;                               a write
  */
 #include "icarus/pokes.h"
@@ -14,6 +15,7 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 
 enum { MAX_DEPTH = 256, IN_DESIGN = -2 };
 
@@ -35,6 +37,7 @@ struct scan {
     struct known_label *labels;
     int label_count;
     bool in_design_itself, in_design;
+    int64_t constant; /* that the previous line pushed, or -1 */
 };
 
 /* The label that starts here. */
@@ -103,6 +106,27 @@ static void find_other_names(struct scan *scan, const char *line)
         remember(scan, label_at(line), signal);
 }
 
+static void note_assigned(struct poked_values *values, int64_t constant)
+{
+    for (int i = 0; i < values->count; i++)
+        if (values->constants[i] == constant)
+            return;
+    if (constant < 0 || values->count == MAX_POKED_CONSTANTS)
+        values->may_be_any = true;
+    else
+        values->constants[values->count++] = (uint32_t)constant;
+}
+
+static int64_t pushed_constant(const char *code)
+{
+    static const char push[] = "%pushi/vec4 ";
+    int64_t value;
+    if (strncmp(code, push, strlen(push)) != 0)
+        return -1;
+    code += strlen(push);
+    return number_scan(&code, &value) && strncmp(code, ", 0,", strlen(", 0,")) == 0 ? value : -1;
+}
+
 static void find_writes(struct scan *scan, const char *line)
 {
     static const struct {
@@ -124,10 +148,14 @@ static void find_writes(struct scan *scan, const char *line)
             int signal = look_up(scan, label_at(++operand));
             if (signal >= 0)
                 scan->design->pokes[signal] |= writes[i].poke;
+            if (signal >= 0 && writes[i].poke == POKE_NONBLOCKING)
+                note_assigned(&scan->design->nonblocking[signal],
+                              strstr(code, "%assign/vec4 ") ? scan->constant : -1);
             if (*writes[i].text == '%') /* an instruction writes only its first operand */
                 break;
         }
     }
+    scan->constant = pushed_constant(code);
 }
 
 void pokes_find(struct design *design, vpiHandle instance)

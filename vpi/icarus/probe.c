@@ -4,7 +4,7 @@
 
 static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_cb_data *data)
 {
-    if (!logic_same(value, probe->value)) {
+    if (!logic_same(value, probe->value) || probe->hears_forces) {
         probe->on_change(probe, value, sim_ticks(data->time));
         probe->value = value;
     }

@@ -8,6 +8,7 @@ struct probe {
     struct logic value;
     /* Called with the old value still in `value`; it is replaced afterwards. */
     void (*on_change)(struct probe *probe, struct logic value, uint64_t time);
+    bool hears_forces; /* a force calls back even if it changes nothing */
     void *owner;
     int id;
 

@@ -9,8 +9,6 @@
 #include "run/run.h"
 #include "run/timing_check.h"
 
-enum { USUAL_TIMEOUT_CLOCKS = 2000000 };
-
 struct shadow {
     struct probe probe;
     struct logic before; /* the value before the time step `changed_at` */
@@ -150,7 +148,7 @@ static struct capture *make_capture(const struct wiring *wiring, const struct op
         .has_delay = option_given(options, OPT_DELAY),
         .delay = option_part(options, OPT_DELAY, 0),
         .whole_raster = option_is(options, OPT_VIEW, "raster"),
-        .patience = option_number(options, OPT_TIMEOUT, USUAL_TIMEOUT_CLOCKS),
+        .patience = option_number(options, OPT_TIMEOUT, SCREEN_TIMEOUT_CLOCKS),
     };
     if (!timing_mode_from_options(&settings.mode, options, error) ||
         (settings.width && !frame_size_allowed(settings.width, settings.height, error)))

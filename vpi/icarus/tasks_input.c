@@ -70,7 +70,7 @@ static void load_image(struct call *call)
     const struct argument *memory = &call->arguments[1];
     struct memory_layout layout = call_memory_layout(call);
     struct error error = {"an array of wires cannot be loaded: declare the memory with reg"};
-    struct frame *picture = memory->is_writable ? png_file_read(call->texts[0], &error) : NULL;
+    struct frame *picture = memory->is_writable ? png_file_read_art(call->texts[0], &error) : NULL;
     struct bit_memory filled = {0};
     if (!picture)
         site_error(call->site, "%s", error.message);
@@ -92,7 +92,7 @@ static bool read_art(struct nes_art *art, const struct call *call, const char *p
     struct text file = {0};
     struct frame *picture = NULL;
     bool is_read = is_chr || is_nam ? file_read(path, MAX_FILE_BYTES, &file, error)
-                                    : (picture = png_file_read(path, error)) != NULL;
+                                    : (picture = png_file_read_art(path, error)) != NULL;
     int bank = (int)option_number(call->options, OPT_BANK, 0);
     bool fits = is_read && (is_chr   ? nes_art_from_chr(art, design, &file, bank, error)
                             : is_nam ? nes_art_from_nam(art, design, &file, error)

@@ -12,9 +12,10 @@
 static void render_frame(struct call *call)
 {
     const struct frame *frame = screen_picture_for(call->screen, call->site, call->options);
-    if (frame)
-        recorder_save(call->site, frame, call->count ? call->texts[0] : RECORDER_DEFAULT_PATH,
-                      call->options);
+    if (frame && call->count)
+        recorder_save(call->site, frame, call->texts[0], call->options);
+    else if (frame)
+        recorder_save_unnamed(call->site, frame, call->options);
 }
 
 static void record_frames(struct call *call)

@@ -9,7 +9,7 @@
 #include "io/file.h"
 #include "picture/palette.h"
 
-enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8 };
+enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8, OPAQUE = 255 };
 
 static const png_text signature = {PNG_TEXT_COMPRESSION_NONE, "Software", "gamevpi"};
 
@@ -107,6 +107,7 @@ struct reading {
     size_t position;
     struct frame *frame;
     struct error *error;
+    bool is_art;
 };
 
 static void take_bytes(png_structp png, png_bytep bytes, size_t count)
@@ -122,6 +123,21 @@ static bool is_signed(png_structp png, png_infop info)
 {
     png_textp texts;
     return png_get_text(png, info, &texts, NULL) > 0 && strcmp(texts->text, signature.text) == 0;
+}
+
+/* Whether RGBA samples are a cut-out whose shape would be lost with their alpha. */
+static bool needs_transparency(const struct frame *samples)
+{
+    const uint8_t *first = (const uint8_t *)samples->pixels, *end = first + 4 * frame_area(samples);
+    const uint8_t *hidden = NULL, *twin = NULL;
+    for (const uint8_t *rgba = first; rgba < end; rgba += 4) {
+        if (rgba[3] != 0 && rgba[3] != OPAQUE)
+            return false;
+        hidden = rgba[3] ? hidden : rgba;
+    }
+    for (const uint8_t *rgba = first; hidden && !twin && rgba < end; rgba += 4)
+        twin = rgba[3] && memcmp(rgba, hidden, 3) == 0 ? rgba : NULL;
+    return twin != NULL;
 }
 
 /* libpng's simplified reader would be shorter, but it applies gamma. */
@@ -140,23 +156,24 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading)
 
     png_set_expand(png);
     png_set_scale_16(png);
-    png_set_strip_alpha(png);
+    png_set_add_alpha(png, OPAQUE, PNG_FILLER_AFTER);
     png_set_gray_to_rgb(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
 
-    /* Each row is decoded into the start of its own pixels, then widened from the right. */
+    /* Four bytes of RGBA take the place of each pixel, until it is made from them. */
     struct frame *frame = reading->frame = frame_new((int)width, (int)height, 0);
     frame->is_foreign = !is_signed(png, info);
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < frame->height; y++)
             png_read_row(png, (png_bytep)frame_row(frame, y), NULL);
     png_read_end(png, NULL);
-    for (int y = 0; y < frame->height; y++) {
-        pixel_t *row = frame_row(frame, y);
-        for (ptrdiff_t x = frame->width - 1; x >= 0; x--)
-            row[x] = pixel_from_rgb((const uint8_t *)row + 3 * x);
-    }
+    if (reading->is_art && needs_transparency(frame))
+        return FAIL(reading->error,
+                    "its transparent pixels hold a colour that it also draws with, and a memory "
+                    "has no transparency: save it on a background colour");
+    for (int i = 0; i < frame_area(frame); i++)
+        frame->pixels[i] = pixel_from_rgb((const uint8_t *)&frame->pixels[i]);
     return true;
 }
 
@@ -173,9 +190,9 @@ static bool decode(struct reading *reading)
     return decoded;
 }
 
-struct frame *png_file_read(const char *path, struct error *error)
+static struct frame *read_file(const char *path, bool is_art, struct error *error)
 {
-    struct reading reading = {.error = error};
+    struct reading reading = {.error = error, .is_art = is_art};
     if (file_read(path, MAX_FILE_BYTES, &reading.file, error) && !decode(&reading)) {
         error_format(error, "cannot read %s: %s", path, error->message);
         frame_free(reading.frame);
@@ -183,4 +200,14 @@ struct frame *png_file_read(const char *path, struct error *error)
     }
     text_free(&reading.file);
     return reading.frame;
+}
+
+struct frame *png_file_read(const char *path, struct error *error)
+{
+    return read_file(path, false, error);
+}
+
+struct frame *png_file_read_art(const char *path, struct error *error)
+{
+    return read_file(path, true, error);
 }

@@ -10,3 +10,5 @@ bool png_file_write(const char *path, const struct frame *frame, struct error *e
 /* Reads any PNG by its stored samples: gamma, colour profiles and alpha are ignored, and other
  * depths are scaled to 8 bits. */
 struct frame *png_file_read(const char *path, struct error *error);
+/* The same, but refuses a picture that would not look like itself without its transparency. */
+struct frame *png_file_read_art(const char *path, struct error *error);

@@ -13,15 +13,17 @@ void design_check_explain(const struct design *design, struct text *why)
     if (clock == LEVEL_UNKNOWN)
         text_add(why, "clk is X: give it a first value");
     else if (!design->was_reset && reset != LEVEL_LOW)
-        text_add(why, "it was never reset: rst_n is %c, and must be 0 for a clock first",
+        text_add(why, "it was never reset: rst_n is %c, and no clock edge saw it at 0",
                  level_letter(reset));
     else if (reset != LEVEL_HIGH)
         text_add(why, "it is still in reset: rst_n is %c", level_letter(reset));
     else if (design->cycle == 0)
         text_add(why, "clk has not risen since the reset");
     else
-        text_add(why, "it has run for only %lld clock%s", (long long)design->cycle,
+        text_add(why, "it has run for %lld clock%s", (long long)design->cycle,
                  plural(design->cycle));
+    if (design->kind->draw && design->cycle > 0)
+        text_add(why, "; a frame is a step of the ball, which rests once the game is won");
 }
 
 void design_check_report(void *context, const struct finding *finding)
@@ -46,6 +48,12 @@ static void close_check(struct sink *sink, struct screen *screen)
         design->kind->review(design);
     /* A design that is drawn from its state can be judged by that alone, once it has run. */
     check->has_seen = design->cycles_checked > 0 || (design->kind->draw && design->cycle > 0);
+    if (design->cycles_excused)
+        site_note(screen->design_site,
+                  "%lld clock%s not judged in full: the testbench may have written registers then, "
+                  "with <=, force or on the edge",
+                  (long long)design->cycles_excused,
+                  design->cycles_excused == 1 ? " was" : "s were");
     if (check->has_seen || run.was_cut_short)
         return;
     struct text text = {0};
@@ -88,6 +96,7 @@ void tally_check_update(struct tally_check *check, struct tally now)
     if (!check->last.bricks && !has_begun(now))
         return;
     watcher->has_seen = true;
+    check->has_changed = check->last.bricks != NULL;
     struct text details = {0}, text = {0};
     int brick;
     const char *rule = tally_judge(&check->rules, check->last.bricks ? &check->last : NULL, &now,
@@ -107,6 +116,8 @@ void tally_check_update(struct tally_check *check, struct tally now)
 
 void tally_check_close(struct tally_check *check)
 {
+    if (check->last.bricks && !check->has_changed)
+        site_note(check->site, "bricks and score never changed, so only one state was checked");
     if (check->last.bricks || run.was_cut_short)
         return;
     check_fail(check->site, site_watcher(check->site),

@@ -16,6 +16,7 @@ struct tally_check {
     struct site *site;
     struct tally_rules rules;
     struct tally last; /* has no bricks until the game has begun */
+    bool has_changed;
 };
 
 /* Judges values that have settled. */

@@ -65,6 +65,21 @@ void recorder_save(struct site *site, const struct frame *frame, const char *pat
     free(path);
 }
 
+void recorder_save_unnamed(struct site *site, const struct frame *frame,
+                           const struct options *options)
+{
+    static int *copies; /* by frame number */
+    static int64_t count;
+    for (; count <= frame->number; count++) {
+        GROW(copies, count);
+        copies[count] = 0;
+    }
+    int copy = ++copies[frame->number];
+    char *later = string_format("frame_%%04d_%d.png", copy);
+    recorder_save(site, frame, copy == 1 ? RECORDER_DEFAULT_PATH : later, options);
+    free(later);
+}
+
 static bool open_film(struct recorder *recorder, const struct frame *frame, struct error *error)
 {
     struct film_settings *settings = &recorder->settings;

@@ -26,7 +26,7 @@ void screen_limit(struct screen *screen, struct site *site, int64_t frames)
 /* Says why there are no frames, or no more. */
 static void explain(const struct screen *screen, struct text *why)
 {
-    if (screen->design && (!screen->design->was_reset || !screen->capture))
+    if (screen->design && (screen->design->cycle == 0 || !screen->capture))
         design_check_explain(screen->design, why);
     else if (screen->capture)
         screen->capture->kind->explain(screen->capture, why);
@@ -125,9 +125,12 @@ static void announce_frame(struct screen *screen, struct frame *frame)
         frame->number = screen->frames;
         frame_free(screen->latest);
         screen->latest = frame;
+        if (screen->design)
+            screen->latest_palette = screen->design->palette;
     }
     screen->frames++;
     screen->told_stall = false;
+    screen->fruitless_pulses = 0;
     screen->is_delivering = true;
     if (screen->capture && !screen->design_site)
         report_undefined_pixels(screen);
@@ -159,15 +162,6 @@ void screen_deliver(struct screen *screen, struct frame *frame)
     else
         announce_frame(screen, frame);
     screen->delivered_at = now;
-}
-
-void screen_pulse(struct screen *screen)
-{
-    if (screen->held && screen->delivered_at != run.host.now())
-        release_held(screen);
-    for (struct sink *sink = screen->sinks; sink; sink = sink->next)
-        if (sink->pulse)
-            sink->pulse(sink, screen);
 }
 
 static void on_frame(void *context, struct frame *frame)
@@ -202,7 +196,7 @@ static void on_timing(void *context, const struct timing *timing)
 static void on_stall(void *context)
 {
     struct screen *screen = context;
-    if (screen->told_stall || (screen->design && !screen->limit))
+    if (screen->told_stall)
         return;
     screen->told_stall = true;
     if (screen->limit && !run.is_finishing) {
@@ -211,10 +205,24 @@ static void on_stall(void *context)
         return;
     }
     struct text why = {0};
-    text_add(&why, "still no frame: ");
+    text_add(&why, "no frame for a long time: ");
     explain(screen, &why);
     screen_remark(screen, why.data);
     text_free(&why);
+}
+
+void screen_pulse(struct screen *screen)
+{
+    if (screen->held && screen->delivered_at != run.host.now())
+        release_held(screen);
+    const struct design *design = screen->design;
+    if (design &&
+        ++screen->fruitless_pulses * SCREEN_PULSE_CLOCKS >
+            option_number(&run.plusargs, OPT_TIMEOUT, SCREEN_TIMEOUT_CLOCKS) + design->step_clocks)
+        on_stall(screen);
+    for (struct sink *sink = screen->sinks; sink; sink = sink->next)
+        if (sink->pulse)
+            sink->pulse(sink, screen);
 }
 
 static struct capture_listener listener_of(struct screen *screen)

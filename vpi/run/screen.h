@@ -40,11 +40,11 @@ struct screen {
 
     /* Private. */
     struct frame *latest, *held, *view;
-    struct palette view_palette;
+    struct palette latest_palette, view_palette;
     struct logic view_state[DESIGN_MAX_SIGNALS];
     uint64_t delivered_at;
     int remarks;
-    int64_t limit;
+    int64_t limit, fruitless_pulses;
     struct site *limit_site;
     const struct video_mode *told_mode;
     unsigned told_departures;
@@ -69,7 +69,7 @@ void screen_limit(struct screen *screen, struct site *site, int64_t frames);
 void screen_deliver(struct screen *screen, struct frame *frame);
 /* Sources call this every SCREEN_PULSE_CLOCKS clocks. */
 void screen_pulse(struct screen *screen);
-enum { SCREEN_PULSE_CLOCKS = 1024 };
+enum { SCREEN_PULSE_CLOCKS = 1024, SCREEN_TIMEOUT_CLOCKS = 2000000 };
 
 /* The latest whole frame in colour, valid until the next call; or NULL. `palette` may be NULL. */
 const struct frame *screen_picture(struct screen *screen, const struct palette *palette);

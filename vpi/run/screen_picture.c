@@ -30,7 +30,7 @@ const struct frame *screen_picture(struct screen *screen, const struct palette *
     if (!screen->latest || !is_indexed(screen))
         return screen->latest;
     if (!palette)
-        palette = &screen->design->palette;
+        palette = &screen->latest_palette;
     if (!screen->view || screen->view->number != screen->latest->number ||
         memcmp(palette, &screen->view_palette, sizeof *palette) != 0) {
         frame_free(screen->view);

@@ -1,0 +1,130 @@
+# The forms and options of the $capture_ tasks, and their diagnoses.
+load helpers
+
+@test "view=raster shows sync and blanking around the picture" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb, "view=raster"); wait (0);'
+    passes +gamevpi.frames=2 +gamevpi.record=f%d.png
+    pictures 'load("f1.png").size == (40, 30) and same(load("f1.png").crop((6, 4, 38, 28)), card(32, 24, 1))
+        and len({colour("f1.png", *at) for at in [(0, 10), (4, 10), (20, 1), (0, 1)]}) == 4'
+}
+
+@test "colour may be three signals, packed in any order, monochrome or an index" {
+    testbench "wire hsync, vsync, de; wire [11:0] rgb;
+        video_source #($TINY) source (clk, rst_n, hsync, vsync, de, rgb);"'
+        wire [3:0] r = rgb[11:8], g = rgb[7:4], b = rgb[3:0];
+        wire [11:0] bgr = {b, g, r};
+        wire [7:0] small_rgb = {r[2:0], g[2:0], b[3:2]};
+        wire [7:0] uo_out = {hsync, b[2], g[0], r[0], vsync, b[3], g[1], r[1]};
+        initial begin
+          $capture_vga(clk, hsync, vsync, rgb[11:8], g, b, "name=three");
+          $capture_vga(clk, hsync, vsync, bgr, "name=bgr format=bgr444");
+          $capture_vga(clk, hsync, vsync, small_rgb, "name=small format=rgb332");
+          $capture_vga(clk, uo_out, "name=tiny");
+          $capture_vga(clk, hsync, vsync, b[3], "name=mono");
+          $capture_vga(clk, hsync, vsync, b[3:2], "name=index palette=000000,111111,123456,abcdef");
+          $count_frames(n, "screen=index");
+          wait (n == 1);
+          $render_frame("three.png", "screen=three"); $render_frame("bgr.png", "screen=bgr");
+          $render_frame("small.png", "screen=small"); $render_frame("tiny.png", "screen=tiny");
+          $render_frame("mono.png", "screen=mono");   $render_frame("index.png", "screen=index");
+          $finish;
+        end'
+    passes
+    pictures 'same("three.png", card(32, 24)) and same("bgr.png", card(32, 24))
+        and same("small.png", paint(32, 24, lambda x, y: widen(x % 8, 3) << 16 | widen(y % 8, 3) << 8 | 170))
+        and same("tiny.png", paint(32, 24, lambda x, y: 85 * (x % 4 << 16 | y % 4 << 8 | 2)))
+        and colours("mono.png") == {0xFFFFFF: 768} and colours("index.png") == {0x123456: 768}'
+}
+
+@test "a change of mode is told, and followed" {
+    testbench "wire [13:0] a, b; reg second = 0; wire [13:0] pins = second ? b : a;
+        video_source #($TINY) first (clk, rst_n, a[13], a[12], , a[11:0]);
+        video_source #(.W(48), .H_FRONT(2), .H_SYNC(4), .H_BACK(4), .H(36), .V_FRONT(2), .V_SYNC(2),
+            .V_BACK(3)) other (clk, second, b[13], b[12], , b[11:0]);"'
+        initial begin
+          $capture_vga(clk, pins[13], pins[12], pins[11:0]);
+          $count_frames(n);
+          wait (n == 3) #9000 second = 1;
+          wait (n == 5) $finish;
+        end'
+    passes +gamevpi.record=f%d.png
+    says 'changed to 48x36'
+    pictures 'same("f2.png", card(32, 24, 2)) and same("f3.png", card(48, 36)) and same("f4.png", card(48, 36, 1))'
+}
+
+@test "a reset in mid-run drops only the frame that it cuts" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); $count_frames(n);
+        wait (n == 3) #9130 rst_n = 0; #400 rst_n = 1; wait (n == 5);'
+    passes +gamevpi.record=f%d.png
+    pictures 'all(same(f"f{n}.png", card(32, 24, n % 3)) for n in range(5))'
+}
+
+@test "\$check_timing passes the standard, and fails a front porch that is one clock too long" {
+    video '.LAG(0)' '$capture_vga(clk, hsync, vsync, rgb); $check_timing; wait (0);'
+    passes +gamevpi.frames=1
+    says '1 passed'
+    video '.H_FRONT(17)' '$capture_vga(clk, hsync, vsync, rgb); $check_timing("mode=640x480"); wait (0);'
+    fails +gamevpi.frames=1
+    says 'FAIL $check_timing' 'a line is 801 clocks, 640x480 has 800'
+}
+
+@test "no picture is a failure that says why" {
+    video "$TINY" '$capture_vga(clk, vsync, hsync, rgb); #100000;'
+    fails
+    says 'hsync and vsync look swapped'
+    video "$TINY" '$capture_vga(clk, rst_n, vsync, rgb); #100000;'
+    fails
+    says 'hsync is stuck at 1'
+    video "$TINY" 'force rst_n = 1; $capture_vga(clk, hsync, vsync, rgb); #100000;'
+    fails
+    says 'hsync is stuck at X'
+    video '.LAG(0)' '$capture_vga(clk, hsync, vsync, rgb); #1600100;'
+    fails
+    says 'the run ended 100 lines'
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #100000;'
+    fails +gamevpi.frames=9
+    says 'the run ended after 4 of 9 frames'
+}
+
+@test "\$capture_de finds the size, and a lag of up to four clocks" {
+    for lag in 0 1 4; do
+        video "$TINY, .LAG($lag)" '$capture_de(clk, de, vsync, rgb[11:8], rgb[7:4], rgb[3:0]); wait (0);'
+        passes +gamevpi.frames=2 +gamevpi.record=f%d.png
+        says "\"size=32x24 clocks=1 delay=$lag\""
+        pictures 'same("f0.png", card(32, 24)) and same("f1.png", card(32, 24, 1))'
+    done
+}
+
+@test "\$capture_de takes delay= where colour is never blanked" {
+    video "$TINY, .LAG(2), .BLANKS(0)" '$capture_de(clk, de, vsync, rgb, "delay=2"); wait (0);'
+    passes +gamevpi.frames=1 +gamevpi.record=f.png
+    pictures 'same("f.png", card(32, 24))'
+}
+
+@test "an LCD whose enable drops for 13 clocks in mid-line, on an inverted clock" {
+    for options in 'edge=falling' 'size=96x24'; do
+        video '.W(96), .H(24), .H_SYNC(8), .H_BACK(8), .STALL(13)' \
+            "\$capture_de(clk, de, vsync, rgb, \"$options\"); wait (0);"
+        passes +gamevpi.frames=2 +gamevpi.record=f%d.png
+        pictures 'same("f0.png", card(96, 24)) and same("f1.png", card(96, 24, 1))'
+    done
+}
+
+@test "\$capture_pixels takes pixels in any order, with a palette and a delay" {
+    testbench 'reg [5:0] count = 0; wire [5:0] at = count * 5; reg [1:0] color;
+        always @(posedge clk) if (rst_n) {count, color} <= {count + 1'"'"'b1, at[1:0] ^ at[4:3]};
+        initial $capture_pixels(clk, rst_n, at[2:0], at[5:3], color,
+                                "size=8x8 delay=1 palette=000000,ff0000,00ff00,0000ff");'
+    passes +gamevpi.frames=2 +gamevpi.record=f%d.png
+    pictures 'same("f0.png", "f1.png")
+        and same("f0.png", paint(8, 8, lambda x, y: [0, 0xFF0000, 0xFF00, 0xFF][(x ^ y) % 4]))'
+}
+
+@test "progress shows on a terminal, and nowhere else" {
+    video '.CLOCKS(4)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    # shellcheck disable=SC2086
+    "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
+        $VVP -M"$MODULES" -mgamevpi tb.vvp +gamevpi.frames=1 +gamevpi.record=f.png >terminal </dev/null
+    grep -q 'frame 0, line [0-9]* of 525, [0-9]* s left' terminal
+    pictures 'same("f.png", card())'
+}
