@@ -28,6 +28,16 @@ design() {
     says 'those are: btn_n, sw'
 }
 
+@test "a board's first key is its reset, unless another is named" {
+    design top 'input CLOCK_50, input [3:0] KEY, output hs, vs, output [11:0] rgb' CLOCK_50 'KEY[0] & KEY[2]' \
+        'assign {hs, vs, rgb} = {h, v, c};'
+    passes +gamevpi.auto
+    says 'reset=KEY[0]' 'reset_active=low'
+    passes +gamevpi.auto '+gamevpi.reset=KEY[2]'
+    says 'reset=KEY[2]'
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
 @test "an ambiguous guess lists the candidates, and plusargs settle it" {
     design top 'input clk_25, clk_100, go, output hs, vs, output [11:0] stuff' clk_25 go \
         'assign {hs, vs, stuff} = {h, v, c};'

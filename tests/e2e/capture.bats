@@ -68,6 +68,64 @@ load helpers
     says 'FAIL $check_timing' 'a line is 801 clocks, 640x480 has 800'
 }
 
+@test "\$check_timing fails a signal that breaks after a good start, and excuses a reset" {
+    local mode='"horizontal=32,2,3,3 vertical=24,2,2,2"'
+    for capture in 'vga(clk, hsync' 'de(clk, de'; do
+        while IFS='|' read -r disturbance message; do
+            video "$TINY" "\$capture_$capture, vsync, rgb); \$check_timing($mode); #60305 $disturbance; #120000;"
+            if [ -n "$message" ]; then fails; else passes; fi
+            says "$message"
+        done <<'END'
+rst_n = 0; #100 rst_n = 1|
+force source.vsync = 1|vsync has stopped
+force source.vsync = 1; #15000 release source.vsync|FAIL $check_timing
+source.now = source.now + 200|a frame is 25 lines
+wait (de) #200 force source.de = 0; force source.hsync = 0; #20 release source.de; release source.hsync|FAIL $check_timing
+END
+    done
+}
+
+@test "an enable that is a clock too long is a departure, not a sheared picture" {
+    video "${TINY/32/33}" '$capture_de(clk, de, vsync, rgb, "size=32x24");
+        $check_timing("horizontal=32,3,3,3 vertical=24,2,2,2"); wait (0);'
+    fails +gamevpi.frames=2 +gamevpi.record=f%d.png
+    says 'the picture is 33x24'
+    pictures 'same("f0.png", card(32, 24)) and same("f1.png", card(32, 24, 1))'
+}
+
+@test "frame 0 is there for a testbench that waits for vsync, for the last line, or for a fixed time" {
+    while IFS='|' read -r parameters wait frame; do
+        video "$parameters" "\$capture_vga(clk, hsync, vsync, rgb); #100 $wait; \$render_frame(\"f.png\");"
+        passes
+        pictures "same('f.png', card(frame=$frame))"
+    done <<'END'
+.LAG(0)|@(negedge vsync)|0
+.LAG(0)|wait (source.y == 481)|0
+.START(490 * 800)|#8390000|1
+END
+}
+
+@test "a sprite is in its place from frame 0 with porches of 11 and 31 lines" {
+    video '.V_FRONT(11), .V_BACK(31), .PICTURE("sprite")' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    passes +gamevpi.frames=1 +gamevpi.record=f.png
+    pictures 'same("f.png", only(card(), (48, 32, 64, 48)))'
+}
+
+@test "pixels plotted after a clear are shown, and a held pixel has its last colour" {
+    testbench 'reg plot = 0; reg [1:0] x, y; reg [2:0] color;
+        task put(input [3:0] at, input [2:0] value);
+          begin @(negedge clk) {plot, y, x} = 16 + at; @(negedge clk) color = value; end
+        endtask
+        initial begin
+          $capture_pixels(clk, plot, x, y, color, "size=4x4");
+          for (n = 0; n < 16; n++) put(n, n % 2);
+          put(6, 4); put(9, 4);
+          #40 $render_frame("f.png"); $finish;
+        end'
+    passes
+    pictures 'same("f.png", paint(4, 4, lambda x, y: 0xFF0000 if 4 * y + x in (6, 9) else x % 2 * 255))'
+}
+
 @test "no picture is a failure that says why" {
     video "$TINY" '$capture_vga(clk, vsync, hsync, rgb); #100000;'
     fails
@@ -80,7 +138,7 @@ load helpers
     says 'hsync is stuck at X'
     video '.LAG(0)' '$capture_vga(clk, hsync, vsync, rgb); #1600100;'
     fails
-    says 'the run ended 100 lines'
+    says 'the signal is only 100 lines'
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #100000;'
     fails +gamevpi.frames=9
     says 'the run ended after 4 of 9 frames'

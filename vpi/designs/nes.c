@@ -240,7 +240,7 @@ static struct design *nes_create(void)
     struct design *design = &NEW(struct nes)->design;
     design->palette = (struct palette){NES_COLORS, {0x1A1C3C, 0x3C8CDC, 0xF0A030, 0xFCFCFC}};
     design->capture = pixel_capture_new(&(struct capture_settings){
-        .width = NES_WIDTH, .height = NES_HEIGHT, .patience = INT64_MAX});
+        .width = NES_WIDTH, .height = NES_HEIGHT, .is_scan = true, .patience = INT64_MAX});
     design->capture->listener =
         (struct capture_listener){.context = design, .frame = on_frame, .remark = on_remark};
     return design;

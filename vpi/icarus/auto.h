@@ -26,6 +26,7 @@ struct casting {
     vpiHandle roles[ROLE_COUNT]; /* NULL where there is none */
     struct wiring wiring;
     struct handles inputs;
+    int reset_bit; /* where the reset is one bit of a vector */
     bool is_known_design;
 };
 

@@ -72,7 +72,8 @@ bool name_is_active_low(const char *name)
             return true;
         word += length;
     }
-    return string_ends_with(name, "rst_b") || string_ends_with(name, "reset_b") ||
+    return strcmp(name, "KEY") == 0 || /* the buttons of Terasic boards */
+           string_ends_with(name, "rst_b") || string_ends_with(name, "reset_b") ||
            string_ends_with(name, "resetn") || string_ends_with(name, "rstn");
 }
 
@@ -147,6 +148,37 @@ static void cast(struct casting *casting, enum role role, const struct handles *
         add_names(doubts, &candidates);
     }
     free(candidates.items);
+}
+
+/* Takes "KEY[0]" or a plain name, if that is an input. */
+static bool cast_reset_as(struct casting *casting, const char *text)
+{
+    size_t length = strcspn(text, "[");
+    long bit = text[length] ? strtol(text + length + 1, NULL, 10) : 0;
+    for (int i = 0; i < casting->inputs.count; i++) {
+        vpiHandle input = casting->inputs.items[i];
+        int width = vpi_get(vpiSize, input);
+        long position = text[length] ? labs(bit - vpi_get(vpiRightRange, input)) : 0;
+        if (words_find(vpi_get_str(vpiName, input), "", text, length) == 0 && position < width &&
+            (text[length] || width == 1)) {
+            casting->roles[ROLE_RESET] = input;
+            casting->reset_bit = (int)position;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* On a board with no reset pin, designs use its first button. */
+static void cast_reset(struct casting *casting, struct text *doubts)
+{
+    const char *given = option_text(&run.plusargs, OPT_RESET);
+    if (given && strchr(given, '[') && cast_reset_as(casting, given))
+        return;
+    cast(casting, ROLE_RESET, &casting->inputs, doubts);
+    if (!given && !casting->roles[ROLE_RESET] && !cast_reset_as(casting, "btnC") &&
+        sim_find(casting->module, "KEY"))
+        cast_reset_as(casting, "KEY[0]");
 }
 
 static void cast_color(struct casting *casting, const struct handles *outputs, struct text *doubts)
@@ -224,7 +256,7 @@ bool casting_find(struct casting *casting, vpiHandle module, bool is_driven, str
         text_add(&doubts, "\nname its clock with +gamevpi.clk=");
     casting->wiring.clock = casting->roles[ROLE_CLOCK];
     if (is_driven)
-        cast(casting, ROLE_RESET, &casting->inputs, &doubts);
+        cast_reset(casting, &doubts);
 
     error->message[0] = '\0';
     if (is_video && doubts.length) {
@@ -253,5 +285,11 @@ void casting_describe(const struct casting *casting, struct text *text)
                      role == ROLE_Y ? " (frames end when %s goes back)"
                                     : " (%s is a Tiny VGA Pmod)",
                      name);
+        vpiHandle signal = casting->roles[role];
+        if (role == ROLE_RESET && vpi_get(vpiSize, signal) > 1) {
+            int right = vpi_get(vpiRightRange, signal);
+            text_add(text, "[%d]",
+                     right + (vpi_get(vpiLeftRange, signal) > right ? 1 : -1) * casting->reset_bit);
+        }
     }
 }

@@ -13,6 +13,7 @@ enum { RESET_CLOCKS = 16, HALF_PERIOD_NS = 20 };
 static struct {
     vpiHandle clock, reset;
     bool reset_level;
+    char *reset_digits, *reset_digit; /* the whole input, and the reset among its bits */
     struct handles held;
     char **held_digits;
     s_cb_data next_edge;
@@ -26,13 +27,21 @@ static void drive_bit(vpiHandle net, bool level)
                   vpiNoDelay);
 }
 
+static void drive_reset(bool is_active)
+{
+    if (!driver.reset)
+        return;
+    *driver.reset_digit = is_active == driver.reset_level ? '1' : '0';
+    sim_write_digits(driver.reset, driver.reset_digits);
+}
+
 static PLI_INT32 on_edge(p_cb_data data)
 {
     (void)data;
     uint64_t count = ++driver.half_periods;
     drive_bit(driver.clock, count % 2);
-    if (count == 2 * (uint64_t)RESET_CLOCKS && driver.reset)
-        drive_bit(driver.reset, !driver.reset_level);
+    if (count == 2 * (uint64_t)RESET_CLOCKS)
+        drive_reset(false);
     vpi_register_cb(&driver.next_edge);
     return 0;
 }
@@ -40,8 +49,7 @@ static PLI_INT32 on_edge(p_cb_data data)
 static PLI_INT32 on_reset(p_cb_data data)
 {
     (void)data;
-    if (driver.reset)
-        drive_bit(driver.reset, driver.reset_level);
+    drive_reset(true);
     vpi_register_cb(&driver.next_edge);
     return 0;
 }
@@ -54,8 +62,7 @@ static PLI_INT32 on_time_zero(p_cb_data data)
     for (int i = 0; i < driver.held.count; i++)
         sim_write_digits(driver.held.items[i], driver.held_digits[i]);
     drive_bit(driver.clock, 0);
-    if (driver.reset)
-        drive_bit(driver.reset, !driver.reset_level);
+    drive_reset(false);
     sim_schedule(cbAfterDelay, sim_ticks(&driver.half_period), on_reset, NULL);
     return 0;
 }
@@ -108,13 +115,19 @@ static bool hold_other_inputs(const struct casting *casting, struct error *error
     driver.held_digits = memory_zeroed((size_t)casting->inputs.count, sizeof(char *));
     for (int i = 0; i < casting->inputs.count; i++) {
         vpiHandle input = casting->inputs.items[i];
-        if (input == driver.clock || input == driver.reset)
+        if (input == driver.clock)
             continue;
         size_t bits = (size_t)vpi_get(vpiSize, input);
-        driver.held_digits[driver.held.count] =
-            memset(memory_zeroed(bits + 1, 1),
-                   name_idles_high(vpi_get_str(vpiName, input)) ? '1' : '0', bits);
-        handles_add(&driver.held, input);
+        char *digits = memset(memory_zeroed(bits + 1, 1),
+                              name_idles_high(vpi_get_str(vpiName, input)) ? '1' : '0', bits);
+        if (input == driver.reset) {
+            driver.reset_digits = digits;
+            driver.reset_digit = digits + bits - 1 - casting->reset_bit;
+        }
+        if (input != driver.reset || bits > 1) {
+            driver.held_digits[driver.held.count] = digits;
+            handles_add(&driver.held, input);
+        }
     }
     const char *given = option_text(&run.plusargs, OPT_SET);
     char *settings = memory_copy_string(given ? given : ""), *rest;
@@ -140,6 +153,8 @@ bool driver_start(const struct casting *casting, struct text *text, struct error
     }
     if (!hold_other_inputs(casting, error))
         return false;
+    if (driver.reset && !driver.reset_digit)
+        return FAIL(error, "the reset must be an input of the design");
     for (int i = 0; i < driver.held.count; i++) {
         const char *digits = driver.held_digits[i], *significant = digits + strspn(digits, "0");
         text_add(text, "%s%s=%s%s", i ? "," : " set=", vpi_get_str(vpiName, driver.held.items[i]),

@@ -25,6 +25,7 @@ struct sampler {
     struct color_format format;
     struct capture *capture;
     bool on_falling_edge;
+    bool is_ahead; /* the next edge has had its sample already */
 };
 
 static void on_wire(struct probe *probe, struct logic value, uint64_t time)
@@ -99,7 +100,22 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
     if (sampler->stale)
         update_sample(sampler, time);
     clock_count_edge(&sampler->clock, time);
-    sampler->capture->kind->clock(sampler->capture, &sampler->sample, time);
+    if (!sampler->is_ahead)
+        sampler->capture->kind->clock(sampler->capture, &sampler->sample, time);
+    sampler->is_ahead = false;
+}
+
+/* A testbench that waits for the first vsync asks for its picture before a clock has seen that. */
+static void catch_up(struct screen *screen)
+{
+    struct sampler *sampler = screen->source;
+    if (screen->frames > 0 || sampler->is_ahead)
+        return;
+    struct sampler next = *sampler;
+    update_sample(&next, sim_now() + 1);
+    sampler->is_ahead = next.sample.vsync != sampler->sample.vsync;
+    if (sampler->is_ahead)
+        sampler->capture->kind->clock(sampler->capture, &next.sample, sim_now());
 }
 
 /* A plain 0 for a channel has 32 bits. */
@@ -208,6 +224,8 @@ void sampler_start(struct site *site, const struct wiring *wiring, const struct 
     screen->has_sync = wiring->kind != WIRING_PIXELS;
     screen->is_tiny_vga = wiring->kind == WIRING_TINY_VGA;
     screen->allows_unknown = option_is(options, OPT_UNKNOWN, "allow");
+    screen->source = sampler;
+    screen->catch_up = catch_up;
     screen->signals = attach_probes(sampler);
     screen_use_capture(screen, capture);
     watchdog_add(&sampler->clock);

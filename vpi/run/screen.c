@@ -40,6 +40,9 @@ static void fail_for_want_of_frames(struct screen *screen, struct site *site, co
     struct text text = {0};
     text_add(&text, "%s: ", what);
     explain(screen, &text);
+    if (option_is_on(&run.plusargs, OPT_AUTO))
+        text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "
+                        "+gamevpi.reset_active=; if some registers have none, +gamevpi.zero");
     struct check *check = site_check(site, "has a frame");
     check->result.signals = screen->signals;
     struct frame *so_far = check_will_tell(site, check, what) ? screen_preview(screen, NULL) : NULL;
@@ -56,12 +59,17 @@ void screen_fail_empty(struct screen *screen, struct site *site, const char *wha
         fail_for_want_of_frames(screen, site, what);
 }
 
+static void release_held(struct screen *screen);
+
 static void catch_up(struct screen *screen)
 {
+    bool had_none = screen->frames == 0;
     if (screen->catch_up)
         screen->catch_up(screen);
     if (screen->capture && !screen->held && !(screen->limit && screen->frames >= screen->limit))
         screen->capture->kind->flush(screen->capture);
+    if (had_none) /* then nobody is waiting for the first of two */
+        release_held(screen);
 }
 
 const struct frame *screen_picture_for(struct screen *screen, struct site *site,
@@ -154,10 +162,11 @@ static void release_held(struct screen *screen)
 
 void screen_deliver(struct screen *screen, struct frame *frame)
 {
+    bool was_holding = screen->held != NULL;
     release_held(screen);
     /* A decoder that locks late finds two frames at once. `wait (n == 1)` must see the first. */
     uint64_t now = run.host.now();
-    if (screen->has_sync && screen->frames && screen->delivered_at == now)
+    if (screen->has_sync && screen->frames && (screen->delivered_at == now || was_holding))
         screen->held = frame;
     else
         announce_frame(screen, frame);

@@ -31,6 +31,7 @@ struct screen {
     bool has_sync, is_tiny_vga, allows_unknown;
     /* Brings the source up to the present moment; may be NULL. */
     void (*catch_up)(struct screen *screen);
+    void *source; /* for catch_up */
 
     int64_t frames;
     struct sink *sinks;

@@ -10,3 +10,11 @@ void capture_remark(const struct capture *capture, const char *format, ...)
     capture->listener.remark(capture->listener.context, text_string(&text));
     text_free(&text);
 }
+
+void capture_expect_vsync(const struct capture *capture, const struct video_mode *mode,
+                          int64_t waited, int64_t frame_clocks)
+{
+    if (frame_clocks > 0 && waited > 2 * frame_clocks)
+        capture->listener.timing(capture->listener.context,
+                                 &(struct timing){.mode = mode, .silent_clocks = waited});
+}

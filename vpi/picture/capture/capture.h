@@ -30,6 +30,7 @@ struct capture_settings {
     bool has_delay;
     int delay; /* clocks by which the colour lags */
     bool whole_raster;
+    bool is_scan;      /* pixels never come as a drawing on top of the frame before */
     bool needs_timing; /* give no frame until a whole period of vsync has been measured */
     int64_t patience;  /* clocks without a frame, after which a hopeless signal is reported */
 };
@@ -75,4 +76,7 @@ struct capture *pixel_capture_new(const struct capture_settings *settings);
 /* Drops the frame being drawn, as after a reset. */
 void pixel_capture_restart(struct capture *capture);
 
+/* Reports a departure if a vsync is long overdue. `frame_clocks` is 0 while it is not known. */
+void capture_expect_vsync(const struct capture *capture, const struct video_mode *mode,
+                          int64_t waited, int64_t frame_clocks);
 void capture_remark(const struct capture *capture, const char *format, ...) PRINTF_LIKE(2);

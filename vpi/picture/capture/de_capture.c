@@ -26,6 +26,8 @@ struct de {
 
     int64_t vsync_edges[3]; /* the latest last */
     bool vsync_high;
+    const struct video_mode *mode; /* as last reported */
+    int64_t frame_clocks;
 };
 
 static int given_width(const struct capture_settings *settings)
@@ -71,7 +73,7 @@ static struct size size_of(const struct de *de, const struct de_field *field, in
     const struct video_mode *mode = mode_showing(de, field, lines);
     int width = given_width(settings) ? given_width(settings) : mode ? mode->horizontal.visible : 0;
     int k = settings->clocks_per_pixel ? settings->clocks_per_pixel
-            : width                    ? field->line_length / width
+            : width                    ? (field->line_length + width / 2) / width
                                        : 1;
     return (struct size){field->line_length, given_width(settings) ? given_height(settings) : lines,
                          k};
@@ -81,7 +83,9 @@ static struct frame *take_picture(const struct de *de, const struct de_field *fi
                                   struct size size, int first_line)
 {
     struct error ignored;
-    int width = size.line_length / size.clocks_per_pixel;
+    int width = given_width(&de->capture.settings);
+    if (!width)
+        width = size.line_length / size.clocks_per_pixel;
     if (!frame_size_allowed(width, size.lines, &ignored))
         return NULL;
     struct frame *frame = frame_new_timed(width, size.lines);
@@ -103,11 +107,13 @@ static void announce(struct de *de)
     de->announced_lag = de->lag;
 }
 
-static void report_timing(const struct de *de, const struct de_field *field)
+static void report_timing(struct de *de, const struct de_field *field)
 {
     const int64_t *edges = de->vsync_edges;
     int period = (int)max64(field->period, 1), k = de->size.clocks_per_pixel;
     const struct video_mode *mode = mode_showing(de, field, de->size.lines);
+    if (!mode && de->size.line_length != field->line_length)
+        mode = de->mode;
     bool is_given = mode == &de->capture.settings.mode;
     struct timing timing = {
         .mode = mode && (is_given ||
@@ -115,15 +121,18 @@ static void report_timing(const struct de *de, const struct de_field *field)
                     ? mode
                     : NULL,
         .complete = true,
-        .width = de->size.line_length / k,
-        .height = de->size.lines,
+        .width = field->line_length / k,
+        .height = field->line_count,
         .clocks_per_pixel = k,
         .line_clocks = period,
         .odd_line_clocks = field->odd_period,
+        .odd_pulse_clocks = field->odd_length,
         .lines = (int)((edges[2] - edges[0] + period / 2) / period),
         .vsync_lines = (int)((edges[1] - edges[0] + period / 2) / period),
         .vsync_high = de->vsync_high,
     };
+    de->mode = timing.mode;
+    de->frame_clocks = (int64_t)timing.lines * period;
     de->capture.listener.timing(de->capture.listener.context, &timing);
 }
 
@@ -134,7 +143,8 @@ static void deliver(struct de *de, struct de_field *field)
         field->line_length != de->size.line_length)
         return;
     int first_line = field->line_count - de->size.lines;
-    if (field->tail < de->size.lines && (first_line > 0 || !field->opened))
+    bool starts_late = !field->opened && field->lines[0].length < field->line_length;
+    if (field->tail < de->size.lines && (first_line > 0 || starts_late))
         return;
     if (!de->capture.settings.has_delay)
         de->lag = de_field_find_lag(field, &de->trace, de->lag);
@@ -165,6 +175,15 @@ static bool is_surely_whole(const struct de *de, const struct de_field *field)
     return mode != NULL;
 }
 
+/* A reset leaves part of a picture, a break in the rhythm, and a whole picture. */
+static void review_timing(struct de *de, const struct de_field *field)
+{
+    bool is_restart = field->line_count > de->size.lines && field->tail >= de->size.lines &&
+                      (field->odd_period || field->odd_length);
+    if (de->size.lines && field->opened && de->vsync_edges[0] > 0 && !is_restart)
+        report_timing(de, field);
+}
+
 static void judge(struct de *de, struct de_field *field)
 {
     struct de_field *pending = &de->pending;
@@ -177,8 +196,7 @@ static void judge(struct de *de, struct de_field *field)
         de->confirmed = true;
         if (!de->capture.settings.has_delay)
             de->lag = de_field_find_lag(field, &de->trace, de->lag);
-        if (field->opened && field->line_count == de->size.lines && de->vsync_edges[0] > 0)
-            report_timing(de, field);
+        review_timing(de, field);
         deliver(de, pending);
         if (field->opened || !de->capture.settings.needs_timing) {
             deliver(de, field);
@@ -190,8 +208,15 @@ static void judge(struct de *de, struct de_field *field)
                !de->capture.settings.needs_timing) {
         de->size = size_of(de, field, field->tail);
         deliver(de, field);
-    } else if (field->tail == de->size.lines) { /* a whole picture after a reset */
-        deliver(de, field);
+    } else {
+        if (!de->size.lines && pending->lines &&
+            (pending->line_count == field->tail || pending->line_count == field->line_count)) {
+            de->size = size_of(de, pending, pending->line_count);
+            deliver(de, pending);
+        }
+        review_timing(de, field);
+        if (field->tail == de->size.lines) /* a whole picture after a reset */
+            deliver(de, field);
     }
     de_field_free(pending);
     *pending = *field;
@@ -233,9 +258,16 @@ static void vsync_changed(struct de *de)
     de->judge_at = de->trace.end + max64(de->lag, DE_MAX_LAG);
 }
 
+static void expect_vsync(const struct de *de)
+{
+    capture_expect_vsync(&de->capture, de->mode, de->trace.end - de->vsync_edges[2],
+                         de->frame_clocks);
+}
+
 static void de_flush(struct capture *capture)
 {
     struct de *de = (struct de *)capture;
+    expect_vsync(de);
     if (de->judge_at && de->trace.end > de->last_enable_clock + de->lag)
         close_field(de);
     if (!de->size.lines && de->pending.lines && de->pending.tail == de->pending.line_count) {
@@ -245,6 +277,9 @@ static void de_flush(struct capture *capture)
     struct de_field field = de->current;
     field.end = de->trace.end;
     int lines = de->size.lines ? de->size.lines : given_height(&capture->settings);
+    if (!lines && measure(de, &field) && is_surely_whole(de, &field))
+        lines = field.tail;
+    de_field_free(&field);
     if (!lines || field.delivered || de->judge_at || de->trace.line.level != LEVEL_LOW ||
         de->trace.end < de->last_enable_clock + de->lag ||
         de->trace.line.changes - de->field_began < 2 * (int64_t)lines - 1 || !measure(de, &field))
@@ -265,6 +300,7 @@ static void checkup(struct de *de)
     int64_t clocks = trace->end - de->current.start;
     bool overrun = clocks > TRACE_MAX_FRAME_CLOCKS / (trace->vsync.changes < 2 ? 2 : 1) ||
                    trace->end - max64(de->last_enable_clock, de->current.start) >= SILENT_CLOCKS;
+    expect_vsync(de);
     if (overrun && !de->judge_at) {
         de_flush(&de->capture);
         de_field_free(&de->pending);

@@ -55,8 +55,12 @@ static int split_at_gaps(struct de_field *field, int64_t blanking)
         values[i] = field->lines[i].length;
     field->line_length = (int)median(values, field->line_count);
     int usual = 0;
-    for (int i = 0; i < field->line_count; i++)
+    field->odd_length = 0;
+    for (int i = 0; i < field->line_count; i++) {
         usual += values[i] == field->line_length;
+        if (values[i] != field->line_length)
+            field->odd_length = (int)values[i];
+    }
     free(values);
     return usual;
 }
@@ -92,6 +96,7 @@ static void split_by_count(struct de_field *field, int line_length)
     int64_t enabled = last->start + last->length;
     field->line_count = 0;
     field->line_length = line_length;
+    field->odd_length = 0;
     for (int64_t start = enabled % line_length; start < enabled; start += line_length)
         add_line(field, start, line_length);
 }
@@ -103,7 +108,9 @@ bool de_field_measure(struct de_field *field, const struct trace *trace, int lin
     if (field->pulse_count == 0)
         return false;
     split_into_even_lines(field);
-    if (line_length && field->line_length != line_length)
+    /* Lines that are a little off are lines still: counting through them would shear the picture.
+     */
+    if (line_length && !is_near(field->line_length, line_length, line_length / 16))
         split_by_count(field, line_length);
 
     int line = field->line_count;
@@ -160,7 +167,7 @@ void de_field_copy(const struct de_field *field, const struct trace *trace, int 
     for (int row = 0; row < frame->height && first_line + row < field->line_count; row++) {
         struct span line = field->lines[first_line + row];
         /* Counters held in reset make the first line too long: its last clocks are the line. */
-        int excess = row == 0 ? (int)max64(line.length - frame->width * k, 0) : 0;
+        int excess = row == 0 ? (int)max64(line.length - field->line_length, 0) : 0;
         int64_t at = line.start + excess + k / 2;
         int pixels = (int)min64(line.length / k, frame->width);
         for (int x = 0; x < pixels;) {

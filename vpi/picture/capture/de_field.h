@@ -20,7 +20,7 @@ struct de_field {
     int line_count;
     int line_length; /* the enabled clocks of most lines */
     int tail;        /* whole lines at the end; the first of them may be too long */
-    int period, odd_period;
+    int period, odd_period, odd_length;
 };
 
 /* With a `line_length`, a line ends after that many enabled clocks. Otherwise the gaps between

@@ -1,5 +1,7 @@
 /* Builds frames from pixels that come with their coordinates, in any order. A frame is whole when
- * every pixel has been written, or when the design starts over without having written them all. */
+ * every pixel has been written, or when the design starts over without having written them all.
+ * A pass that is unlike the last complete one draws on top of the frame before, as in a
+ * framebuffer. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -18,10 +20,13 @@ struct pass {
 struct pixels {
     struct capture capture;
     struct pass pass;
-    int previous;           /* the pixel written last, which may be held for several clocks */
-    int last_dropped;       /* how many pixels the last dropped pass had */
+    struct pass complete; /* the last to write every pixel; its frame is a copy of the latest */
+    int held, usual_hold; /* clocks for which this pixel has been written, and the one before was */
+    int previous;         /* the pixel written last, which may be held for several clocks */
+    int last_dropped;     /* how many pixels the last dropped pass had */
     struct sample *waiting; /* a ring of samples whose colour is `delay` clocks behind */
     int64_t clocks, enabled_clocks, placed_clocks, last_frame_clock;
+    uint64_t written_at;
     enum level enable;
     bool told_unknown, told_outside;
 };
@@ -37,9 +42,34 @@ void pixel_capture_restart(struct capture *capture)
                       .in_order = true};
 }
 
+static bool is_drawing_over(const struct pixels *pixels)
+{
+    const struct pass *pass = &pixels->pass, *complete = &pixels->complete;
+    return complete->frame && pass->written > 0 &&
+           (pass->first != complete->first || (complete->in_order && !pass->in_order));
+}
+
+static void keep_backdrop(struct pixels *pixels)
+{
+    struct frame *frame = pixels->pass.frame, *backdrop = pixels->complete.frame;
+    for (int i = 0; is_drawing_over(pixels) && i < frame_area(frame); i++) {
+        if (frame->pixels[i] == PIXEL_UNWRITTEN) {
+            frame->pixels[i] = backdrop->pixels[i];
+            frame->times[i] = backdrop->times[i];
+        }
+    }
+    if (pixels->pass.written == frame_area(frame))
+        pixels->complete = pixels->pass;
+    if (pixels->complete.frame)
+        pixels->complete.frame = frame_copy(frame);
+    frame_free(backdrop);
+}
+
 static void deliver(struct pixels *pixels, uint64_t time)
 {
     struct frame *frame = pixels->pass.frame;
+    if (!pixels->capture.settings.is_scan)
+        keep_backdrop(pixels);
     frame->time = time;
     pixels->pass.frame = NULL;
     pixels->last_dropped = 0;
@@ -52,7 +82,8 @@ static void deliver(struct pixels *pixels, uint64_t time)
 static void start_over(struct pixels *pixels, uint64_t time)
 {
     const struct pass *pass = &pixels->pass;
-    bool was_cut = pass->in_order && pass->written != pixels->last_dropped;
+    bool was_cut =
+        pass->in_order && pass->written != pixels->last_dropped && !is_drawing_over(pixels);
     int written = pass->written;
     if (was_cut)
         pixel_capture_restart(&pixels->capture);
@@ -67,10 +98,15 @@ static void write_pixel(struct pixels *pixels, int index, pixel_t color, uint64_
     bool is_held = index == pixels->previous;
     if (is_held && pass->written == 0) /* the last pixel of the frame just delivered */
         return;
-    if (!is_held && pass->written > 0) {
+    pixels->usual_hold = is_held ? pixels->usual_hold : pixels->held;
+    pixels->held = is_held ? pixels->held + 1 : 1;
+    if (!is_held && pass->written == frame_area(pass->frame)) {
+        deliver(pixels, time);
+    } else if (!is_held && pass->written > 0) {
         bool is_back = index == pass->first && !pass->overdrawn;
         bool has_wrapped = index == 0 && pass->in_order && pass->written > 1;
-        if (is_back || has_wrapped)
+        bool clears_again = index == pixels->complete.first && is_drawing_over(pixels);
+        if (is_back || has_wrapped || clears_again)
             start_over(pixels, time);
     }
     if (pass->written == 0)
@@ -84,16 +120,27 @@ static void write_pixel(struct pixels *pixels, int index, pixel_t color, uint64_
     pass->frame->pixels[index] = color;
     pass->frame->times[index] = time;
     pixels->previous = index;
-    if (pass->written == frame_area(pass->frame))
+    pixels->written_at = time;
+    if (pass->written == frame_area(pass->frame) && pixels->held >= pixels->usual_hold)
         deliver(pixels, time);
+}
+
+static void pixels_flush(struct capture *capture)
+{
+    struct pixels *pixels = (struct pixels *)capture;
+    if (pixels->pass.written == frame_area(pixels->pass.frame) || is_drawing_over(pixels))
+        deliver(pixels, pixels->written_at);
 }
 
 static void place(struct pixels *pixels, const struct sample *where, pixel_t color, uint64_t time)
 {
     const struct frame *frame = pixels->pass.frame;
     pixels->enable = where->enable;
-    if (where->enable == LEVEL_LOW)
+    if (where->enable == LEVEL_LOW) {
+        if (pixels->pass.written == frame_area(frame))
+            deliver(pixels, time);
         return;
+    }
     pixels->enabled_clocks += where->enable == LEVEL_HIGH;
     if (where->enable == LEVEL_UNKNOWN || where->x.unknown || where->y.unknown) {
         /* Before the first pixel, this is only a design that has yet to be reset. */
@@ -129,11 +176,6 @@ static void pixels_clock(struct capture *capture, const struct sample *sample, u
             max64(capture->settings.patience, pixels->pass.written > 1 ? slowest : 0))
             capture->listener.stalled(capture->listener.context);
     }
-}
-
-static void pixels_flush(struct capture *capture)
-{
-    (void)capture; /* a frame is delivered with its last pixel */
 }
 
 static void pixels_explain(const struct capture *capture, struct text *why)
@@ -172,6 +214,7 @@ static void pixels_free(struct capture *capture)
 {
     struct pixels *pixels = (struct pixels *)capture;
     frame_free(pixels->pass.frame);
+    frame_free(pixels->complete.frame);
     free(pixels->waiting);
     free(pixels);
 }

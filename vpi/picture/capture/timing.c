@@ -80,13 +80,19 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
                     enum departure departure, struct text *words)
 {
     size_t before = words->length;
+    if (departure == DEPARTURE_SILENCE && timing->silent_clocks)
+        text_add(words, "vsync has stopped: none for %lld clocks",
+                 (long long)timing->silent_clocks);
+    if (departure == DEPARTURE_ODD_PULSE && timing->odd_pulse_clocks)
+        text_add(words, "%s differs from line to line: once it is %d clocks",
+                 timing->has_hsync ? "hsync" : "de", timing->odd_pulse_clocks);
     if (departure == DEPARTURE_ODD_LINE && timing->odd_line_clocks)
         text_add(words, "lines differ in length: one is %d clocks, most are %d",
                  timing->odd_line_clocks, timing->line_clocks);
     if (departure == DEPARTURE_BLANKING && timing->stray.seen)
         text_add(words, "colour during blanking, first at (%d,%d)", timing->stray.x,
                  timing->stray.y);
-    if (mode)
+    if (mode && !timing->silent_clocks)
         compare_with_mode(timing, mode, departure, words);
     return words->length > before;
 }

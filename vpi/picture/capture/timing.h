@@ -11,7 +11,9 @@ struct timing {
     bool has_hsync;                /* a data enable shows neither hsync nor the origin */
     int width, height, clocks_per_pixel;
     int line_clocks, lines;
-    int odd_line_clocks; /* the length of a line that is unlike the rest, or 0 */
+    int odd_line_clocks;   /* the length of a line that is unlike the rest, or 0 */
+    int odd_pulse_clocks;  /* the same for a pulse of hsync, or a line of the enable */
+    int64_t silent_clocks; /* since the last vsync, if the next is long overdue; or 0 */
     int hsync_clocks, vsync_lines;
     bool hsync_high, vsync_high;
     int origin_x, origin_y;
@@ -23,9 +25,11 @@ struct timing {
 };
 
 enum departure {
+    DEPARTURE_SILENCE,
     DEPARTURE_SIZE,
     DEPARTURE_LINE_LENGTH,
     DEPARTURE_ODD_LINE,
+    DEPARTURE_ODD_PULSE,
     DEPARTURE_LINE_COUNT,
     DEPARTURE_HSYNC_WIDTH,
     DEPARTURE_VSYNC_WIDTH,
@@ -38,6 +42,6 @@ enum departure {
 };
 
 /* True if the timing departs from the mode in this way, which is then put into words. With no
- * mode, only odd lines and colour in blanking can be told. */
+ * mode, only silence, odd lines and colour in blanking can be told. */
 bool timing_departs(const struct timing *timing, const struct video_mode *mode,
                     enum departure departure, struct text *words);

@@ -169,8 +169,9 @@ void trace_explain(const struct trace *trace, const char *line_name, int expecte
         text_add(why, "vsync is stuck at %c after %lld lines: %s", level_letter(trace->vsync.level),
                  lines, advice);
     } else {
-        text_add(why, "the run ended %lld lines (%lld clocks) into the first frame", lines, clocks);
-        if (expected_lines)
+        text_add(why, "the signal is only %lld lines (%lld clocks) into the first frame", lines,
+                 clocks);
+        if (expected_lines > lines)
             text_add(why, " of about %d lines", expected_lines);
         else if (trace->vsync.changes == 0)
             text_add(why, ", with vsync still at %c", level_letter(trace->vsync.level));

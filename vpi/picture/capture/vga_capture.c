@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "picture/capture/vga_window.h"
+#include "picture/capture/vga.h"
 
 enum {
     LINE_COUNT_JITTER = 4,
@@ -13,28 +13,7 @@ enum {
     HOPELESS_FIELDS = 8,
 };
 
-struct vga {
-    struct capture capture;
-    struct trace trace;
-    struct field current;
-    struct field pending; /* has no edges when there is none */
-    struct window window, announced;
-    enum { UNLOCKED, GUESSED, LOCKED } lock;
-    int start_lines; /* from power-on to the first vsync; a later reset repeats it */
-
-    /* Durations in changes of hsync, which do not pass in reset as clocks do. */
-    int64_t field_began, vsync_began, previous_vsync_level_lasted;
-
-    int64_t last_hsync_clock, last_frame_clock, last_flush_clock;
-    int fruitless_fields;
-};
-
-static int lines_of(int64_t clocks, const struct field *field)
-{
-    return (int)((clocks + field->period / 2) / field->period);
-}
-
-static struct evidence evidence_from(const struct vga *vga, const struct field *field, int lines)
+struct evidence vga_evidence(const struct vga *vga, const struct field *field, int lines)
 {
     int64_t vsync_clocks = field->opened ? field->vsync_clocks : vga->current.vsync_clocks;
     return (struct evidence){.field = field,
@@ -89,6 +68,7 @@ static void report_timing(struct vga *vga, const struct raster *raster, bool com
         .line_clocks = field->period,
         .lines = complete ? field->lines : window->lines,
         .odd_line_clocks = complete ? field->odd_line_clocks : 0,
+        .odd_pulse_clocks = complete ? field->odd_hsync_clocks : 0,
         .hsync_clocks = field->hsync_clocks,
         .vsync_lines = complete ? lines_of(field->vsync_clocks, field) : -1,
         .hsync_high = field->hsync_high,
@@ -96,7 +76,8 @@ static void report_timing(struct vga *vga, const struct raster *raster, bool com
         .origin_x = window->x,
         .origin_y = window->y,
     };
-    window_find_stray(window, raster, &timing);
+    if (raster->end > raster->first)
+        window_find_stray(window, raster, &timing);
     vga->capture.listener.timing(vga->capture.listener.context, &timing);
 }
 
@@ -107,8 +88,7 @@ static struct frame *take_picture(const struct vga *vga, const struct window *wi
                                               : window_crop(window, raster);
 }
 
-static void deliver(struct vga *vga, struct field *field, const struct raster *raster,
-                    bool complete)
+void vga_deliver(struct vga *vga, struct field *field, const struct raster *raster, bool complete)
 {
     if (!window_is_covered(&vga->window, raster))
         return;
@@ -129,11 +109,11 @@ static void review_and_deliver(struct vga *vga, struct field *field, struct rast
 {
     if (field->delivered || !window_is_covered(&vga->window, &raster))
         return;
-    struct evidence evidence = evidence_from(vga, field, vga->window.lines);
+    struct evidence evidence = vga_evidence(vga, field, vga->window.lines);
     evidence_add(&evidence, &raster);
     if (field->closed || raster.end > vga->window.y + vga->window.height + 1)
         window_review(&vga->window, &vga->capture.settings, &evidence);
-    deliver(vga, field, &raster, false);
+    vga_deliver(vga, field, &raster, false);
 }
 
 static bool same_shape(const struct field *a, const struct field *b)
@@ -146,7 +126,7 @@ static void accept(struct vga *vga, struct field *field, bool relock)
 {
     struct field *pending = &vga->pending;
     struct raster raster = raster_from_start(&vga->trace, field, field->lines), earlier = {0};
-    struct evidence evidence = evidence_from(vga, field, field->lines);
+    struct evidence evidence = vga_evidence(vga, field, field->lines);
     evidence_add(&evidence, &raster);
 
     bool has_earlier = pending->edges && is_near(pending->period, field->period, FIELD_LINE_JITTER);
@@ -166,8 +146,8 @@ static void accept(struct vga *vga, struct field *field, bool relock)
     }
     vga->lock = LOCKED;
     if (has_earlier && !pending->delivered)
-        deliver(vga, pending, &earlier, false);
-    deliver(vga, field, &raster, true);
+        vga_deliver(vga, pending, &earlier, false);
+    vga_deliver(vga, field, &raster, true);
     field_free(pending);
     field_free(field);
 }
@@ -180,24 +160,37 @@ static bool looks_restarted(const struct vga *vga, const struct field *field)
            (lines == vga->start_lines || lines == vga->window.lines - vga->window.y);
 }
 
+static bool has_same_period(const struct vga *vga, const struct field *field)
+{
+    return vga->lock != UNLOCKED && is_near(field->period, vga->window.period, FIELD_LINE_JITTER);
+}
+
 static bool is_another_mode(const struct vga *vga, const struct field *field)
 {
-    struct evidence evidence = evidence_from(vga, field, field->lines);
+    struct evidence evidence = vga_evidence(vga, field, field->lines);
     const struct video_mode *mode = window_choose(&vga->capture.settings, &evidence).mode;
     return mode && mode != vga->window.mode;
 }
 
-static void keep_disturbed_field(struct vga *vga, struct field *field, bool same_period)
+static void keep_disturbed_field(struct vga *vga, struct field *field)
 {
+    if (vga->lock == UNLOCKED) /* the field before may hold a picture, and is about to go */
+        vga_guess_at_vsync(vga, false);
+    const struct window *window = &vga->window;
+    bool same_period = has_same_period(vga, field);
+    bool is_restart = same_period && looks_restarted(vga, field);
     if (same_period && field->opened && field->head < field->lines &&
-        field->head <= vga->window.lines) {
+        field->head <= window->lines) {
         /* A picture may have been complete before the disturbance; another may follow it. */
         review_and_deliver(vga, field, raster_from_start(&vga->trace, field, field->head));
-        field->delivered = false;
+        field->delivered = field->delivered && field->tail + 1 < window->height;
     }
-    if (same_period && looks_restarted(vga, field)) {
+    if (is_restart && !field->delivered) {
         capture_remark(&vga->capture, "sync started afresh, as after a reset");
-        review_and_deliver(vga, field, raster_from_end(&vga->trace, field, vga->window.lines));
+        review_and_deliver(vga, field, raster_from_end(&vga->trace, field, window->lines));
+    } else if (!is_restart && field->opened &&
+               (same_period || (vga->lock != UNLOCKED && vga->capture.settings.needs_timing))) {
+        report_timing(vga, &(struct raster){.trace = &vga->trace, .field = field}, true);
     }
     field_free(&vga->pending);
     vga->pending = *field;
@@ -207,12 +200,11 @@ static void judge(struct vga *vga, struct field *field)
 {
     const struct window *window = &vga->window;
     bool regular = field->opened && field->tail == field->lines;
-    bool same_period =
-        vga->lock != UNLOCKED && is_near(field->period, window->period, FIELD_LINE_JITTER);
+    bool same_period = has_same_period(vga, field);
     bool fits = same_period && field->opened && !looks_restarted(vga, field) &&
                 is_near(field->lines, window->lines,
                         regular && vga->lock == LOCKED ? LINE_COUNT_JITTER : 0);
-    if (vga->lock == UNLOCKED && !field->opened)
+    if (vga->lock != LOCKED && !field->opened)
         vga->start_lines = field->tail + 1;
 
     if (fits)
@@ -221,36 +213,7 @@ static void judge(struct vga *vga, struct field *field)
              (vga->pending.edges && same_shape(&vga->pending, field)))
         accept(vga, field, true);
     else
-        keep_disturbed_field(vga, field, same_period);
-}
-
-/* Locks on the strength of one vsync, which halves the wait for the first picture. */
-static void guess_lock(struct vga *vga, bool certain)
-{
-    const struct capture_settings *settings = &vga->capture.settings;
-    struct field *field = &vga->pending;
-    if (vga->lock != UNLOCKED || !field->edges || (certain && settings->needs_timing))
-        return;
-    struct evidence evidence = evidence_from(vga, field, field->tail + 1);
-    struct raster raster = raster_from_end(&vga->trace, field, evidence.lines);
-    evidence_add(&evidence, &raster);
-    const struct video_mode *mode = window_guess_mode(settings, &evidence, certain);
-    /* Without a mode the frame's length is unknown. Only light then shows where the picture is. */
-    if (!mode && (certain || settings->has_origin || settings->mode.name))
-        return;
-
-    evidence = evidence_from(vga, field, mode ? axis_total(mode->vertical) : field->tail + 1);
-    raster = raster_from_end(&vga->trace, field, evidence.lines);
-    evidence_add(&evidence, &raster);
-    struct window window = window_choose(settings, &evidence);
-    bool is_plausible =
-        mode ? window.mode != NULL
-             : !window.mode && !field->opened && window.height < window.lines && window.y == 0;
-    if (!is_plausible || !window_is_covered(&window, &raster))
-        return;
-    vga->window = window;
-    vga->lock = GUESSED;
-    deliver(vga, field, &raster, false);
+        keep_disturbed_field(vga, field);
 }
 
 static void start_field(struct vga *vga, struct field field)
@@ -271,11 +234,12 @@ static void vsync_changed(struct vga *vga)
                                                  : is_high == (polarity == POLARITY_HIGH);
     vga->previous_vsync_level_lasted = lasted;
     vga->vsync_began = vga->trace.line.changes;
+    vga->last_vsync_clock = clock;
 
     if (!is_leading || vga->trace.line.changes - vga->field_began < 2 * (int64_t)FIELD_MIN_LINES) {
         if (vga->current.opened && !vga->current.vsync_clocks) {
             vga->current.vsync_clocks = clock - vga->current.start;
-            guess_lock(vga, true);
+            vga_guess_at_vsync(vga, true);
         }
         return;
     }
@@ -293,6 +257,12 @@ static void vsync_changed(struct vga *vga)
     start_field(vga, (struct field){.start = clock, .opened = true, .vsync_high = is_high});
 }
 
+static void expect_vsync(const struct vga *vga)
+{
+    capture_expect_vsync(&vga->capture, vga->window.mode, vga->trace.end - vga->last_vsync_clock,
+                         (int64_t)vga->window.period * vga->window.lines);
+}
+
 static void vga_flush(struct capture *capture)
 {
     struct vga *vga = (struct vga *)capture;
@@ -301,13 +271,15 @@ static void vga_flush(struct capture *capture)
         return;
     vga->last_flush_clock = vga->trace.end;
 
+    expect_vsync(vga);
+    vga_guess_at_vsync(vga, false);
+    vga_guess_in_mid_field(vga);
+    if (vga->lock == UNLOCKED)
+        return;
+
     /* A testbench that waits for vsync calls before the clock that would sample its edge. */
     struct field field = vga->current;
     field.end = vga->trace.end;
-    if (vga->lock == UNLOCKED) {
-        guess_lock(vga, false);
-        return;
-    }
     int64_t clocks = field.end - field.start;
     if (field.delivered || !field.opened || capture->settings.whole_raster ||
         clocks < (int64_t)(window->y + window->height - 2) * window->period ||
@@ -327,6 +299,7 @@ static void checkup(struct vga *vga)
     bool overrun = trace->line.changes - vga->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
                    trace->end - vga->current.start > TRACE_MAX_FRAME_CLOCKS ||
                    trace->end - max64(vga->last_hsync_clock, vga->current.start) >= SILENT_CLOCKS;
+    expect_vsync(vga);
     if (overrun) {
         vga_flush(&vga->capture);
         field_free(&vga->pending);
@@ -349,20 +322,6 @@ static void vga_clock(struct capture *capture, const struct sample *sample, uint
         checkup(vga);
 }
 
-/* The likeliest window before there is a lock, from the length of the lines so far. */
-static bool likely_window(const struct vga *vga, struct field *field, struct window *window)
-{
-    field->end = vga->trace.end;
-    *window = vga->window;
-    if (!field_measure(field, &vga->trace, vga->capture.settings.hsync))
-        return false;
-    for (int i = 0; vga->lock == UNLOCKED && !window->mode && i < video_mode_count; i++) {
-        struct evidence evidence = {.field = field, .lines = axis_total(video_modes[i].vertical)};
-        *window = window_choose(&vga->capture.settings, &evidence);
-    }
-    return window->mode || vga->lock != UNLOCKED;
-}
-
 static struct progress vga_progress(const struct capture *capture)
 {
     const struct vga *vga = (const struct vga *)capture;
@@ -370,7 +329,7 @@ static struct progress vga_progress(const struct capture *capture)
                                 vga->window.lines};
     struct field field = vga->current;
     struct window window;
-    if (vga->lock == UNLOCKED && likely_window(vga, &field, &window))
+    if (vga->lock == UNLOCKED && vga_likely_window(vga, &field, &window))
         progress.lines = window.lines;
     field_free(&field);
     return progress;
@@ -382,7 +341,7 @@ static struct frame *vga_preview(const struct capture *capture)
     struct field field = vga->current;
     struct window window;
     struct frame *frame = NULL;
-    if (likely_window(vga, &field, &window)) {
+    if (vga_likely_window(vga, &field, &window)) {
         struct raster raster =
             field.opened ? raster_from_start(&vga->trace, &field, field.lines)
                          : raster_from_end(&vga->trace, &field, window.y + field.tail + 1);

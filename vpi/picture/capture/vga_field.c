@@ -89,6 +89,11 @@ bool field_measure(struct field *field, const struct trace *trace, enum polarity
     int64_t low = median(held[0].at, held[0].count), high = median(held[1].at, held[1].count);
     field->hsync_high = hsync == POLARITY_GUESS ? high < low : hsync == POLARITY_HIGH;
     field->hsync_clocks = (int)(field->hsync_high ? high : low);
+    const struct clocks *widths = &held[field->hsync_high];
+    field->odd_hsync_clocks = 0;
+    for (int i = 0; i < widths->count; i++)
+        if (widths->at[i] != field->hsync_clocks)
+            field->odd_hsync_clocks = (int)widths->at[i];
     field->period = (int)median_period(&began[field->hsync_high], field->start);
 
     field_free(field);

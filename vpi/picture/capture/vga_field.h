@@ -17,7 +17,7 @@ struct field {
     /* Measured. Line 0 starts at the hsync edge nearest the edge of vsync. */
     int64_t *edges; /* edges[i] is the clock at which line i starts; edges[lines] ends the last */
     int lines;
-    int period, hsync_clocks, odd_line_clocks;
+    int period, hsync_clocks, odd_line_clocks, odd_hsync_clocks;
     bool hsync_high;
     int head, tail;  /* regular lines at the start, and at the end */
     int vsync_phase; /* clocks from edges[lines] to `end` */

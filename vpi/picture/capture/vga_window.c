@@ -84,7 +84,7 @@ const struct video_mode *window_guess_mode(const struct capture_settings *settin
         const struct video_mode *mode = &modes[i];
         int k = clocks_for(settings, mode, field->period);
         int distance = distance_from_usual_start(field->tail + 1, mode->vertical);
-        bool exact = field->period == k * axis_total(mode->horizontal) && distance <= 1 &&
+        bool exact = field->period == k * axis_total(mode->horizontal) && distance == 0 &&
                      field->hsync_clocks == k * mode->horizontal.sync &&
                      evidence->vsync_lines == mode->vertical.sync;
         bool possible =
@@ -140,9 +140,12 @@ static void place_by_mode(struct window *window, const struct evidence *evidence
      * counters started at the top of the picture. */
     window->y = axis_origin(vertical);
     int by_start = window->lines - evidence->start_lines;
-    bool is_odd = window->lines != axis_total(vertical) ||
-                  (evidence->vsync_lines >= 0 && evidence->vsync_lines != vertical.sync) ||
-                  is_near(evidence->start_lines, vertical.visible + vertical.back_porch, 1);
+    bool follows_hsync = abs(evidence->field->vsync_phase) < window->x / 2;
+    bool is_odd =
+        window->lines != axis_total(vertical) ||
+        (starts_at_picture(evidence, vertical) && (follows_hsync || evidence->lines_are_guessed)) ||
+        (evidence->vsync_lines >= 0 && evidence->vsync_lines != vertical.sync) ||
+        is_near(evidence->start_lines, vertical.visible + vertical.back_porch, 1);
     if (is_odd && by_start > evidence->vsync_lines && by_start + window->height <= window->lines)
         window->y = by_start;
     window->y = (int)clamp64(window->y, 0, max64(window->lines - window->height, 0));

@@ -17,7 +17,8 @@ struct window {
 /* All that is known when a window is chosen. */
 struct evidence {
     const struct field *field;
-    int lines;       /* in a frame */
+    int lines; /* in a frame */
+    bool lines_are_guessed;
     int vsync_lines; /* -1 if not known */
     int start_lines; /* from the signal's start to its first vsync; 0 if not known */
     struct box lit, lit_or_unknown;
