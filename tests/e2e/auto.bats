@@ -64,8 +64,9 @@ design() {
 }
 
 @test "a design that never syncs ends the run, and +gamevpi.zero starts it as an FPGA would" {
-    design top 'input clk, output hsync, vsync, output [11:0] rgb' clk ready \
-        'reg ready; reg [3:0] seen[0:1]; always @(posedge clk) ready <= ready ^ (!ready && !seen[1]);
+    design top 'input clk, output hsync, vsync, output [11:0] rgb' clk up.ready \
+        'if (1) begin : up reg ready; reg [3:0] seen[0:1];
+          always @(posedge clk) ready <= ready ^ (!ready && !seen[1]); end
         assign {hsync, vsync, rgb} = {h, v, c};'
     fails +gamevpi.auto +gamevpi.timeout=1000
     says 'hsync is stuck at X'

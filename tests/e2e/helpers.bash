@@ -21,13 +21,13 @@ testbench() {
 }
 
 # steps STATEMENTS: a testbench that does these and finishes.
-steps() { testbench "initial begin $1 \$finish; end"; }
+steps() { testbench "initial begin $1 \$finish(0); end"; }
 
 # video PARAMETERS STATEMENTS: the same, beside a video_source.
 video() {
     testbench "wire hsync, vsync, de; wire [11:0] rgb;
         video_source #($1) source (clk, rst_n, hsync, vsync, de, rgb);
-        initial begin $2 \$finish; end"
+        initial begin $2 \$finish(0); end"
 }
 
 # Replaces the shell, so that a signal sent to a background call reaches vvp. One that hangs is killed.

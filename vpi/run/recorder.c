@@ -70,7 +70,7 @@ void recorder_save_unnamed(struct site *site, const struct frame *frame,
 {
     static int *copies; /* by frame number */
     static int64_t count;
-    for (; count <= frame->number; count++) {
+    for (; !copies || count <= frame->number; count++) {
         GROW(copies, count);
         copies[count] = 0;
     }

@@ -179,7 +179,7 @@ static bool is_surely_whole(const struct de *de, const struct de_field *field)
 static void review_timing(struct de *de, const struct de_field *field)
 {
     bool is_restart = field->line_count > de->size.lines && field->tail >= de->size.lines &&
-                      (field->odd_period || field->odd_length);
+                      (field->odd_period % max64(field->period, 1) || field->odd_length);
     if (de->size.lines && field->opened && de->vsync_edges[0] > 0 && !is_restart)
         report_timing(de, field);
 }
