@@ -36,9 +36,9 @@ installs_and_works() {
 
 @test "a clone installs, and the install outlives it" {
     [ -e "$ROOT/.git" ] || skip 'this is not a checkout'
-    git -C "$ROOT" bundle create -q "$WORK/repository" HEAD
-    chmod a+r repository
-    as_stranger git clone -q repository clone
+    git clone -q --bare "file://$ROOT" repository
+    [ "$(id -u)" != 0 ] || chown -R 65534 repository
+    as_stranger git clone -q "file://$WORK/repository" clone
     installs_and_works clone
 }
 

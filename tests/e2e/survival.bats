@@ -31,13 +31,14 @@ cap_memory() { [[ $VVP == *asan* ]] || ulimit -v $(($1 * 1024)); }
 @test "a full disk is an error that leaves the old golden, and the film so far, whole" {
     pictures 'save(card(2, 2), "g.png")'
     cp g.png before.png
+    cp "$ROOT/tests/tools/with_file_limit.py" .
     video '.W(128), .H(64), .H_SYNC(8), .H_BACK(8), .V_BACK(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     passes +gamevpi.frames=1 +gamevpi.record=one.gif
-    VVP="$PYTHON $ROOT/tests/tools/with_file_limit.py $(($(wc -c <one.gif) * 5 / 2)) $VVP" \
+    VVP="$PYTHON with_file_limit.py $(($(wc -c <one.gif) * 5 / 2)) $VVP" \
         fails +gamevpi.frames=4 +gamevpi.record=f.gif
     says 'cannot write f.gif'
     pictures 'len(gif_frames("f.gif")) == 2'
-    VVP="$PYTHON $ROOT/tests/tools/with_file_limit.py 100 $VVP" \
+    VVP="$PYTHON with_file_limit.py 100 $VVP" \
         fails +gamevpi.frames=1 +gamevpi.golden=g.png +gamevpi.update
     says 'cannot write g.png'
     cmp g.png before.png

@@ -110,7 +110,7 @@ static void report_undefined_pixels(struct screen *screen)
         text_add(
             &text,
             "\nthey are magenta in the picture: look for a register with no reset, a memory never "
-            "loaded, or an index past the palette\n+gamevpi.zero starts everything at 0, as an "
+            "loaded, or an index out of range\n+gamevpi.zero starts everything at 0, as an "
             "FPGA does; unknown=allow lets X pixels pass");
         struct check *check = site_check(screen->site, "has no X pixels");
         check->result.signals = screen->signals;
