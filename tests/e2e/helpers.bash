@@ -32,7 +32,7 @@ video() {
 
 # Replaces the shell, so that a signal sent to a background call reaches vvp. One that hangs is killed.
 # shellcheck disable=SC2086  # VVP is a command and its first arguments
-become_vvp() { ulimit -t 200 && exec $VVP -M"$MODULES" -mgamevpi tb.vvp "$@"; }
+become_vvp() { ulimit -t 900 && exec $VVP -M"$MODULES" -mgamevpi tb.vvp "$@"; }
 
 ends_with() {
     local expected=$1

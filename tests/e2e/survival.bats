@@ -32,6 +32,7 @@ cap_memory() { [[ $VVP == *asan* ]] || ulimit -v $(($1 * 1024)); }
     pictures 'save(card(2, 2), "g.png")'
     cp g.png before.png
     cp "$ROOT/tests/tools/with_file_limit.py" .
+    export GCOV_PREFIX=$PWD GCOV_ERROR_FILE=/dev/null # the limit would cut the counts of make coverage
     video '.W(128), .H(64), .H_SYNC(8), .H_BACK(8), .V_BACK(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     passes +gamevpi.frames=1 +gamevpi.record=one.gif
     VVP="$PYTHON with_file_limit.py $(($(wc -c <one.gif) * 5 / 2)) $VVP" \

@@ -31,8 +31,8 @@ def reference(help_path):
         assert listed == set(taken.split()) - {"screen"}, task
 
 
-def run_session(session):
-    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", session, re.MULTILINE):
+def run_transcript(transcript):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", transcript, re.MULTILINE):
         run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, text=True)
         assert (run.returncode != 0) == ("FAIL" in expected), (command, run.stdout)
         for line in expected.splitlines():
@@ -40,7 +40,7 @@ def run_session(session):
 
 
 def examples(modules):
-    sessions = 0
+    transcripts = 0
     for page in PAGES:
         os.mkdir(page.stem)
         os.chdir(page.stem)
@@ -55,10 +55,10 @@ def examples(modules):
                 missing = [line for line in block.split("\n") if line.strip() not in quoted]
                 assert not missing, f"{page.name} quotes what no testbench has: {missing}"
             elif language == "console":
-                run_session(block.replace("vvp -M", os.environ["VVP"] + " -M"))
-                sessions += 1
+                run_transcript(block.replace("vvp -M", os.environ["VVP"] + " -M"))
+                transcripts += 1
         os.chdir("..")
-    assert sessions >= 5
+    assert transcripts >= 5
 
 
 def links():
