@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct logic {
@@ -24,6 +25,17 @@ static inline bool logic_same(struct logic a, struct logic b)
 static inline enum level logic_level(struct logic value, int bit)
 {
     return (value.unknown >> bit & 1) ? LEVEL_UNKNOWN : (enum level)(value.bits >> bit & 1);
+}
+
+/* From digits as Verilog prints them, top bit first. Only the last 32 are kept. */
+static inline struct logic logic_from_digits(const char *digits, size_t count)
+{
+    struct logic value = {0};
+    for (size_t i = 0; i < count; i++) {
+        value.bits = value.bits << 1 | (digits[i] == '1');
+        value.unknown = value.unknown << 1 | (digits[i] != '0' && digits[i] != '1');
+    }
+    return value;
 }
 
 static inline char level_letter(enum level level)

@@ -39,11 +39,9 @@ static struct argument classify_constant(struct argument argument, bool is_const
 /* Nothing else tells a memory of reals or strings from one of bits. */
 static enum argument_kind kind_of_words(vpiHandle memory)
 {
-    vpiHandle iterator = vpi_iterate(vpiMemoryWord, memory);
-    vpiHandle word = iterator ? vpi_scan(iterator) : NULL;
+    vpiHandle word = sim_first_word(memory);
     if (!word)
         return ARGUMENT_OTHER;
-    vpi_free_object(iterator);
     s_vpi_value value = {.format = vpiObjTypeVal};
     vpi_get_value(word, &value);
     return value.format == vpiRealVal     ? ARGUMENT_REAL
@@ -82,9 +80,7 @@ static struct argument classify_memory(struct argument argument)
         return described(argument, ARGUMENT_OTHER, "an automatic memory");
     if (kind_of_words(argument.handle) != ARGUMENT_SIGNAL)
         return described(argument, ARGUMENT_OTHER, "a memory that does not hold bits");
-    vpiHandle iterator = vpi_iterate(vpiMemoryWord, argument.handle);
-    argument.width = vpi_get(vpiSize, vpi_scan(iterator));
-    vpi_free_object(iterator);
+    argument.width = vpi_get(vpiSize, sim_first_word(argument.handle));
     argument.is_writable = vpi_get(vpiType, argument.handle) == vpiMemory;
     return described(argument, ARGUMENT_MEMORY,
                      argument.is_writable ? "a memory" : "an array of wires");

@@ -45,12 +45,8 @@ const char *sim_read_digits(vpiHandle object)
 
 struct logic sim_read(vpiHandle object)
 {
-    struct logic value = {0};
-    for (const char *digit = sim_read_digits(object); *digit; digit++) {
-        value.bits = value.bits << 1 | (*digit == '1');
-        value.unknown = value.unknown << 1 | (*digit != '0' && *digit != '1');
-    }
-    return value;
+    const char *digits = sim_read_digits(object);
+    return logic_from_digits(digits, strlen(digits));
 }
 
 static void write_now(vpiHandle object, uint32_t value)
@@ -203,13 +199,19 @@ bool sim_is_signal(vpiHandle object)
     return vpi_get(vpiType, object) == vpiNet || sim_is_variable(object);
 }
 
+vpiHandle sim_first_word(vpiHandle memory)
+{
+    vpiHandle iterator = vpi_iterate(vpiMemoryWord, memory);
+    vpiHandle word = iterator ? vpi_scan(iterator) : NULL;
+    if (word)
+        vpi_free_object(iterator);
+    return word;
+}
+
 /* Nothing tells such a memory from another, except that it does not start as X. */
 bool sim_memory_can_be_watched(vpiHandle memory)
 {
-    vpiHandle iterator = vpi_iterate(vpiMemoryWord, memory);
-    bool starts_unknown = *sim_read_digits(vpi_scan(iterator)) == 'x';
-    vpi_free_object(iterator);
-    return starts_unknown;
+    return *sim_read_digits(sim_first_word(memory)) == 'x';
 }
 
 char *sim_string(PLI_INT32 property, vpiHandle object)

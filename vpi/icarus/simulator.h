@@ -51,6 +51,8 @@ vpiHandle sim_find_path(vpiHandle scope, const char *path);
 
 bool sim_is_variable(vpiHandle object);
 bool sim_is_signal(vpiHandle object);
+/* NULL if it has none, as a dynamic array may. */
+vpiHandle sim_first_word(vpiHandle memory);
 /* Ask at load time. A callback on a memory of bit or int crashes Icarus 11 and 12. */
 bool sim_memory_can_be_watched(vpiHandle memory);
 /* A copy, which the caller frees. `property` is vpiName, vpiFullName or the like. */

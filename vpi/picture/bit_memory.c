@@ -21,12 +21,7 @@ void bit_memory_free(struct bit_memory *memory)
 struct logic bit_memory_get(const struct bit_memory *memory, int word, int low, int count)
 {
     const char *digits = bit_memory_word(memory, word) + memory->word_bits - low - count;
-    struct logic value = {0};
-    for (int i = 0; i < count; i++) {
-        value.bits = value.bits << 1 | (digits[i] == '1');
-        value.unknown = value.unknown << 1 | (digits[i] != '0' && digits[i] != '1');
-    }
-    return value;
+    return logic_from_digits(digits, (size_t)count);
 }
 
 void bit_memory_set(struct bit_memory *memory, int word, int low, int count, uint32_t value)

@@ -59,31 +59,6 @@ void screen_fail_empty(struct screen *screen, struct site *site, const char *wha
         fail_for_want_of_frames(screen, site, what);
 }
 
-static void release_held(struct screen *screen);
-
-static void catch_up(struct screen *screen)
-{
-    bool had_none = screen->frames == 0;
-    if (screen->catch_up)
-        screen->catch_up(screen);
-    if (screen->capture && !screen->held && !(screen->limit && screen->frames >= screen->limit))
-        screen->capture->kind->flush(screen->capture);
-    if (had_none) /* then nobody is waiting for the first of two */
-        release_held(screen);
-}
-
-const struct frame *screen_picture_for(struct screen *screen, struct site *site,
-                                       const struct options *options)
-{
-    if (!screen_takes_palette(screen, site, options))
-        return NULL;
-    catch_up(screen);
-    const struct frame *picture = screen_picture(screen, option_palette(options));
-    if (!picture)
-        fail_for_want_of_frames(screen, site, "no frame is whole yet");
-    return picture;
-}
-
 static void report_undefined_pixels(struct screen *screen)
 {
     const struct frame *frame = screen->latest;
@@ -171,6 +146,29 @@ void screen_deliver(struct screen *screen, struct frame *frame)
     else
         announce_frame(screen, frame);
     screen->delivered_at = now;
+}
+
+static void catch_up(struct screen *screen)
+{
+    bool had_none = screen->frames == 0;
+    if (screen->catch_up)
+        screen->catch_up(screen);
+    if (screen->capture && !screen->held && !(screen->limit && screen->frames >= screen->limit))
+        screen->capture->kind->flush(screen->capture);
+    if (had_none) /* then nobody is waiting for the first of two */
+        release_held(screen);
+}
+
+const struct frame *screen_picture_for(struct screen *screen, struct site *site,
+                                       const struct options *options)
+{
+    if (!screen_takes_palette(screen, site, options))
+        return NULL;
+    catch_up(screen);
+    const struct frame *picture = screen_picture(screen, option_palette(options));
+    if (!picture)
+        fail_for_want_of_frames(screen, site, "no frame is whole yet");
+    return picture;
 }
 
 static void on_frame(void *context, struct frame *frame)

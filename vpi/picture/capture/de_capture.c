@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "picture/capture/de_field.h"
 
-enum { CHECKUP_CLOCKS = 1 << 16, SILENT_CLOCKS = 1 << 20, HOPELESS_FIELDS = 8, KEPT_CLOCKS = 4096 };
+enum { KEPT_CLOCKS = 4096 };
 
 struct size {
     int line_length, lines, clocks_per_pixel;

@@ -13,6 +13,13 @@ enum {
     TRACE_MAX_FRAME_CLOCKS = 24 << 20,
 };
 
+/* How the decoders watch for a signal that will give no picture. */
+enum {
+    CHECKUP_CLOCKS = 1 << 16,
+    SILENT_CLOCKS = 1 << 20, /* with no line signal: nothing in the trace can become a picture */
+    HOPELESS_FIELDS = 8,
+};
+
 /* From `clock` on, clocks come `period` apart. */
 struct pace {
     int64_t clock;

@@ -6,12 +6,7 @@
 #include "base/number.h"
 #include "picture/capture/vga.h"
 
-enum {
-    LINE_COUNT_JITTER = 4,
-    CHECKUP_CLOCKS = 1 << 16,
-    SILENT_CLOCKS = 1 << 20, /* without hsync: nothing in the trace can become a picture */
-    HOPELESS_FIELDS = 8,
-};
+enum { LINE_COUNT_JITTER = 4 };
 
 struct evidence vga_evidence(const struct vga *vga, const struct field *field, int lines)
 {
@@ -53,7 +48,7 @@ static void announce(struct vga *vga, const struct field *field)
     vga->announced = *now;
 }
 
-/* `complete` says that the field is one undisturbed period of vsync. */
+/* `complete` says that the field runs from one vsync to the next. */
 static void report_timing(struct vga *vga, const struct raster *raster, bool complete)
 {
     const struct field *field = raster->field;
@@ -76,8 +71,7 @@ static void report_timing(struct vga *vga, const struct raster *raster, bool com
         .origin_x = window->x,
         .origin_y = window->y,
     };
-    if (raster->end > raster->first)
-        window_find_stray(window, raster, &timing);
+    window_find_stray(window, raster, &timing);
     vga->capture.listener.timing(vga->capture.listener.context, &timing);
 }
 
