@@ -52,6 +52,8 @@ record() {
     passes
     pictures '[largest_difference(f.crop((0, 0, 24, 8)), paint(24, 8, lambda x, y: 0xC04020)) < 6
         for f in mp4_frames("f.mp4", (34, 18))] == [True] * 3'
+    run ffprobe -v error -show_streams f.mp4
+    says color_primaries=bt709 color_transfer=iec61966-2-1
 }
 
 @test "an ffmpeg that is missing, or dies, is an error that leaves no file" {

@@ -22,6 +22,20 @@ for case in suite.iter("testcase"): print(case.get("name"), case.find("failure")
     says '3 2 0' '$check: fine False' "$AWKWARD \"x\" True" '$check_frame: g.png True'
 }
 
+@test "JUnit names are unique, a run with no checks has a case, and a pass never says failure" {
+    cases() { run "$PYTHON" -c 'import xml.etree.ElementTree as tree
+print([case.get("name") for case in tree.parse("j.xml").iter("testcase")])'; }
+    steps '$check(1, "no failure"); $check(1, "no failure"); $check(1, "no failure (2)");'
+    passes +gamevpi.junit=j.xml
+    cases
+    says "no failure', 'tb.v:3 \$check: no failure (2)', 'tb.v:3 \$check: no failure (2) (2)']"
+    [ "$(grep -c failure j.xml)" = 0 ]
+    steps ''
+    passes +gamevpi.junit=j.xml
+    cases
+    says "['the run finishes']"
+}
+
 @test "awkward file names stay text" {
     steps "\$draw_screen(2, 2); \$record_frames(\"$AWKWARD.mp4\"); \$draw_clear(0); \$draw_done;
         \$render_frame(\"$AWKWARD.png\"); \$check_frame(\"$AWKWARD.png\");"

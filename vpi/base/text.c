@@ -68,6 +68,11 @@ char *string_format(const char *format, ...)
     return text.data;
 }
 
+bool string_starts_with(const char *string, const char *start)
+{
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
 bool string_ends_with(const char *string, const char *ending)
 {
     size_t length = strlen(string), ending_length = strlen(ending);

@@ -22,6 +22,7 @@ void text_free(struct text *text);
 
 /* A new string, which the caller frees. */
 char *string_format(const char *format, ...) PRINTF_LIKE(1);
+bool string_starts_with(const char *string, const char *start);
 /* Letter case is ignored, as it is in file extensions. */
 bool string_ends_with(const char *string, const char *ending);
 /* The position of `length` letters of `word` in a list, whatever their case; or -1. */

@@ -77,3 +77,9 @@ void gtkw_format(struct text *file, const struct results *results, const char *d
         add_signals(file, failed[i]->signals);
     free(failed);
 }
+
+bool gtkw_is_ours(const char *contents)
+{
+    return string_starts_with(contents, "[dumpfile] \"") &&
+           strstr(contents, "\n[size] 1400 700\n*") && strstr(contents, "\n[markername] A");
+}

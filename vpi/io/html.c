@@ -66,15 +66,19 @@ static void add_image(struct text *page, const struct snapshot *snapshot, const 
 
 static void add_result(struct text *page, const struct result *result)
 {
+    static const char *const openings[] = {[OUTCOME_FAILED] = "<li class=\"failed\"><b>FAIL",
+                                           [OUTCOME_SKIPPED] = "<li class=\"skipped\"><b>skip",
+                                           [OUTCOME_PASSED] = "<li class=\"passed\"><b>pass"};
     struct text name = {0};
     result_add_name(&name, result);
-    text_add(page, "<li class=\"%s\"><b>%s</b> ", result->failures ? "failed" : "passed",
-             result->failures ? "FAIL" : "pass");
+    text_add(page, "%s</b> ", openings[result_outcome(result)]);
     add_element(page, "code", text_string(&name));
     text_free(&name);
     if (result->passes + result->failures > 1)
         text_add(page, "<small>%lld passed, %lld failed</small>\n", (long long)result->passes,
                  (long long)result->failures);
+    if (result_outcome(result) == OUTCOME_SKIPPED)
+        add_element(page, "small", result->skipped_because);
     if (result->messages.length)
         add_element(page, "pre", result->messages.data);
     if (result->expected.png.length) {
@@ -108,10 +112,9 @@ static void add_body(struct text *page, const struct results *results, const str
     if (results->unfinished)
         add_element(page, "p", results->unfinished);
     text_add(page, "</header>\n<h2>Checks</h2>\n<ul>\n");
-    for (int failed = 1; failed >= 0; failed--)
+    for (enum outcome outcome = 0; outcome < OUTCOME_NONE; outcome++)
         for (int i = 0; i < results->count; i++)
-            if (failed ? results->list[i]->failures
-                       : results->list[i]->passes && !results->list[i]->failures)
+            if (result_outcome(results->list[i]) == outcome)
                 add_result(page, results->list[i]);
     text_add(page, "</ul>\n");
     if (results->notes.length) {
@@ -142,4 +145,10 @@ void html_format(struct text *page, const struct results *results, const struct 
     add_body(page, results, albums, album_count);
     rest = copy_until(page, rest, "{{script}}");
     text_add(page, "%s%s", report_js, rest);
+}
+
+bool html_is_ours(const char *contents)
+{
+    return string_starts_with(contents, "<!DOCTYPE html>") &&
+           strstr(contents, " - gamevpi</title>\n") && strstr(contents, " data-precision=\"");
 }

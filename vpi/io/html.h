@@ -20,3 +20,5 @@ void snapshot_free(struct snapshot *snapshot);
 
 void html_format(struct text *page, const struct results *results, const struct album *albums,
                  int album_count);
+/* Whether gamevpi wrote a file with these contents. */
+bool html_is_ours(const char *contents);

@@ -3,63 +3,118 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/name_set.h"
 #include "io/markup.h"
+
+static const char opening[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite";
+static const char closing[] = "</system-out>\n  </testsuite>\n</testsuites>\n";
+
+/* Tiny Tapeout's CI greps the file for "failure", so users' text spells it with an entity. */
+static void add_text(struct text *xml, const char *text)
+{
+    struct text escaped = {0};
+    markup_add_text(&escaped, text);
+    const char *rest = text_string(&escaped);
+    for (const char *word; (word = strstr(rest, "failure")); rest = word + 1)
+        text_add(xml, "%.*s&#%d;", (int)(word - rest), rest, *word);
+    text_add(xml, "%s", rest);
+    text_free(&escaped);
+}
 
 static void add_attribute(struct text *xml, const char *name, const char *value)
 {
     text_add(xml, " %s=\"", name);
-    markup_add_text(xml, value);
+    add_text(xml, value);
     text_add(xml, "\"");
 }
 
-static void add_case(struct text *xml, const struct results *results, const struct result *result)
+/* CI tools merge cases of one name, and two calls can share a line, so repeats are numbered. */
+static void add_unique_name(struct text *xml, const struct result *result, struct name_set *names)
 {
     struct text name = {0};
     result_add_name(&name, result);
+    struct name_entry *first = name_set_add(names, name.data);
+    while (name_set_add(names, name.data)->number++ > 0) {
+        name.length = strlen(first->name);
+        text_add(&name, " (%lld)", (long long)first->number);
+        first->number += name_set_find(names, name.data) != NULL;
+    }
+    add_attribute(xml, "name", name.data);
+    text_free(&name);
+}
+
+static void add_case(struct text *xml, const struct results *results, const struct result *result,
+                     struct name_set *names)
+{
     text_add(xml, "    <testcase");
     add_attribute(xml, "classname", results->title);
-    add_attribute(xml, "name", text_string(&name));
-    text_free(&name);
+    add_unique_name(xml, result, names);
     if (result->place.file) {
         add_attribute(xml, "file", result->place.file);
         text_add(xml, " line=\"%d\"", result->place.line);
     }
     text_add(xml, " assertions=\"%lld\">", (long long)result->passes + result->failures);
-    if (result->failures) {
+    if (result_outcome(result) == OUTCOME_FAILED) {
         const char *messages = text_string(&result->messages);
         char *first_line = string_format("%.*s", (int)strcspn(messages, "\n"), messages);
         text_add(xml, "\n      <failure");
         add_attribute(xml, "message", *first_line ? first_line : "failed");
         text_add(xml, ">");
-        markup_add_text(xml, messages);
+        add_text(xml, messages);
         text_add(xml, "</failure>\n    ");
         free(first_line);
+    } else if (result_outcome(result) == OUTCOME_SKIPPED) {
+        text_add(xml, "<skipped");
+        add_attribute(xml, "message", result->skipped_because);
+        text_add(xml, "/>");
+    }
+    text_add(xml, "</testcase>\n");
+}
+
+/* Stands for a run that did not finish, or that had no check: many tools refuse an empty suite. */
+static void add_run_case(struct text *xml, const struct results *results)
+{
+    text_add(xml, "    <testcase");
+    add_attribute(xml, "classname", results->title);
+    text_add(xml, " name=\"the run finishes\">");
+    if (results->unfinished) {
+        text_add(xml, "<error");
+        add_attribute(xml, "message", results->unfinished);
+        text_add(xml, "/>");
     }
     text_add(xml, "</testcase>\n");
 }
 
 void junit_format(struct text *xml, const struct results *results, double seconds)
 {
-    int errors = results->unfinished != NULL, cases = errors, failures = 0;
-    for (int i = 0; i < results->count; i++) {
-        cases += results->list[i]->passes || results->list[i]->failures;
-        failures += results->list[i]->failures > 0;
-    }
-    text_add(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
-    add_attribute(xml, "name", results->title);
-    text_add(xml, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n", cases, failures,
-             errors, seconds);
+    int counts[OUTCOME_NONE + 1] = {0};
     for (int i = 0; i < results->count; i++)
-        if (results->list[i]->passes || results->list[i]->failures)
-            add_case(xml, results, results->list[i]);
-    if (results->unfinished) {
-        text_add(xml, "    <testcase");
-        add_attribute(xml, "classname", results->title);
-        text_add(xml, " name=\"the run finishes\"><error");
-        add_attribute(xml, "message", results->unfinished);
-        text_add(xml, "/></testcase>\n");
-    }
+        counts[result_outcome(results->list[i])]++;
+    int cases = results->count - counts[OUTCOME_NONE], errors = results->unfinished != NULL;
+    bool has_run_case = errors || cases == 0;
+
+    text_add(xml, "%s", opening);
+    add_attribute(xml, "name", results->title);
+    text_add(xml, " tests=\"%d\"", cases + has_run_case);
+    if (counts[OUTCOME_FAILED] || errors)
+        text_add(xml, " failures=\"%d\"", counts[OUTCOME_FAILED]);
+    text_add(xml, " errors=\"%d\" skipped=\"%d\" time=\"%.3f\">\n", errors, counts[OUTCOME_SKIPPED],
+             seconds);
+    struct name_set names = {0};
+    for (int i = 0; i < results->count; i++)
+        if (result_outcome(results->list[i]) != OUTCOME_NONE)
+            add_case(xml, results, results->list[i], &names);
+    name_set_free(&names);
+    if (has_run_case)
+        add_run_case(xml, results);
     text_add(xml, "    <system-out>");
-    markup_add_text(xml, text_string(&results->notes));
-    text_add(xml, "</system-out>\n  </testsuite>\n</testsuites>\n");
+    add_text(xml, text_string(&results->notes));
+    text_add(xml, "%s", closing);
+}
+
+bool junit_is_ours(const char *contents)
+{
+    return string_starts_with(contents, opening) && string_ends_with(contents, closing) &&
+           strstr(contents, " tests=\"") && strstr(contents, "\n    <system-out>");
 }

@@ -100,6 +100,7 @@ static bool start_ffmpeg(struct mp4 *mp4, const char *program, const struct film
         "-i", "pipe:0",
         "-vf", exact ? "null" : playable, "-c:v", exact ? "libx264rgb" : "libx264",
         "-crf", exact ? "0" : "14", "-preset", "veryfast", "-colorspace", exact ? "rgb" : "bt470bg",
+        "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", /* sRGB: browsers need telling */
         "-movflags", "+faststart", "-f", "mp4", output, NULL};
     /* clang-format on */
     bool started = child_start(&mp4->ffmpeg, arguments, publish_or_remove, &mp4->draft, error);

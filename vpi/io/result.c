@@ -1,5 +1,13 @@
 #include "io/result.h"
 
+enum outcome result_outcome(const struct result *result)
+{
+    return result->failures          ? OUTCOME_FAILED
+           : result->passes          ? OUTCOME_PASSED
+           : result->skipped_because ? OUTCOME_SKIPPED
+                                     : OUTCOME_NONE;
+}
+
 void result_add_name(struct text *text, const struct result *result)
 {
     if (result->place.file)

@@ -26,7 +26,8 @@ struct result {
     struct place place;
     char *label;
     int64_t passes, failures;
-    struct text messages; /* the failures that were told */
+    const char *skipped_because; /* NULL unless it was left out, and that was allowed */
+    struct text messages;        /* the failures that were told */
     uint64_t first_failure_time;
     const char *signals;              /* full names with ranges, one a line; may be NULL */
     struct snapshot expected, actual; /* of the first golden that did not match */
@@ -42,6 +43,10 @@ struct results {
     struct text notes;
 };
 
+/* In the order in which a page lists them. */
+enum outcome { OUTCOME_FAILED, OUTCOME_SKIPPED, OUTCOME_PASSED, OUTCOME_NONE };
+
+enum outcome result_outcome(const struct result *result);
 /* "tb.v:31 $check: the label" */
 void result_add_name(struct text *text, const struct result *result);
 /* "9489010 ns", or "time 20" if the design has no timescale. */

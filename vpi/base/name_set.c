@@ -1,0 +1,40 @@
+#include "base/name_set.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static int by_name(const void *left, const void *right)
+{
+    const struct name_entry *a = left, *b = right;
+    return strcmp(a->name, b->name);
+}
+
+struct name_entry *name_set_find(const struct name_set *set, const char *name)
+{
+    struct name_entry *const *node = tfind(&(struct name_entry){name}, &set->tree, by_name);
+    return node ? *node : NULL;
+}
+
+struct name_entry *name_set_add(struct name_set *set, const char *name)
+{
+    struct name_entry *entry = name_set_find(set, name);
+    if (!entry) {
+        entry = NEW(struct name_entry);
+        entry->name = memory_copy_string(name);
+        tsearch(entry, &set->tree, by_name);
+    }
+    return entry;
+}
+
+void name_set_free(struct name_set *set)
+{
+    while (set->tree) {
+        struct name_entry *root = *(struct name_entry **)set->tree;
+        tdelete(root, &set->tree, by_name);
+        free((char *)root->name);
+        free(root);
+    }
+}

@@ -1,0 +1,19 @@
+/* A set of strings, each with a number. A zeroed struct is empty and ready to use. */
+#pragma once
+
+#include <stdint.h>
+
+struct name_entry {
+    const char *name;
+    int64_t number; /* the caller's; 0 at first */
+};
+
+struct name_set {
+    void *tree;
+};
+
+/* NULL if the name is not in the set. */
+struct name_entry *name_set_find(const struct name_set *set, const char *name);
+/* The name's entry, made if there was none. */
+struct name_entry *name_set_add(struct name_set *set, const char *name);
+void name_set_free(struct name_set *set);
