@@ -9,15 +9,17 @@ shift
 PYTHON=$(python3 -c 'import PIL' 2>/dev/null && echo python3 || echo /usr/bin/python3)
 IVERILOG_FLAGS=${WITH_COMPILER:+"-L'$MODULES' -mgamevpi"}
 LOGS=$(mktemp -d)
-trap 'rm -rf "$LOGS"' EXIT
-export MODULES PYTHON IVERILOG_FLAGS LOGS VVP=${VVP:-vvp}
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$LOGS" "$SCRATCH"' EXIT
+export MODULES PYTHON IVERILOG_FLAGS LOGS SCRATCH VVP=${VVP:-vvp}
 export CMOCKA_MESSAGE_OUTPUT=TAP PYTHONDONTWRITEBYTECODE=1
 unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MAKELEVEL
 
 run_one() {
-    local log
+    local log program
     log=$LOGS/$(basename "$1")
-    if [[ $1 == *.bats ]]; then bats --tap "$1"; else "$1"; fi >"$log" 2>&1 </dev/null ||
+    program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+    if [[ $1 == *.bats ]]; then bats --tap "$1"; else (cd "$SCRATCH" && "$program"); fi >"$log" 2>&1 </dev/null ||
         grep -q '^not ok' "$log" || echo "not ok $1 ended early" >>"$log"
     printf '%s\n' "== $1 ($SECONDS s)" "$(cat "$log")"
 }

@@ -2,7 +2,7 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-SLOWEST := tests/e2e/vga.bats
+SLOWEST := tests/e2e/designs.bats tests/e2e/extensions.bats
 TESTS ?= $(SLOWEST) $(filter-out $(SLOWEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -10,10 +10,13 @@ C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] tests/*/*.[ch])
 
 .PHONY: test sanitize coverage fuzz run-fuzzers bench lint
 
-$(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(CORE_OBJECTS) | need-test
+WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
+-include $(BUILD)/tests/unit/fake_host.d
+
+$(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-test
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(COMPILE) -o $@ $< $(CORE_OBJECTS) $(LIBRARIES) $$(pkg-config --cflags --libs cmocka)
+	@$(COMPILE) -o $@ $< $(WITH_FAKE_HOST) $(LIBRARIES) $$(pkg-config --cflags --libs cmocka)
 
 test: $(PLUGIN) $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
 	@tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
@@ -33,7 +36,7 @@ coverage: | $(AFTER_SETUP)
 	+@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test
 	@gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
 
-$(FUZZERS): $(BUILD)/%: %.c $(CORE_OBJECTS)
+$(FUZZERS): $(BUILD)/%: %.c $(WITH_FAKE_HOST)
 	@mkdir -p $@.corpus
 	@$(COMPILE) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
@@ -47,8 +50,11 @@ run-fuzzers: $(FUZZERS)
 fuzz: | need-fuzz
 	+@$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" run-fuzzers
 
-bench: $(PLUGIN) | need-bench
-	@python3 tests/bench/bench.py "$(dir $(PLUGIN))"
+$(BUILD)/feed: tests/bench/feed.c $(WITH_FAKE_HOST)
+	@$(COMPILE) -o $@ $^ $(LIBRARIES)
+
+bench: all $(BUILD)/feed | need-bench
+	@python3 tests/bench/bench.py "$(dir $(PLUGIN))" $(BUILD)/feed $(ROWS)
 
 LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
 lint: | need-build need-viewer need-verilator need-test need-lint

@@ -1,7 +1,7 @@
 """make bench: the goals for speed and memory. Costs are instruction counts under callgrind, as
 ratios to the same simulation running bare.
 
-    bench.py MODULE_FOLDER
+    bench.py MODULE_FOLDER FEED_PROGRAM [SECTION...]
 """
 import os
 import re
@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../.."))
 VVP = ["vvp", "-M", os.path.abspath(sys.argv[1]), "-mgamevpi"]
+FEED = os.path.abspath(sys.argv[2])
 FRAME = 800 * 525
 
 BREAKOUT = """wire [9:0] x, paddle; wire [15:0] bricks; wire [4:0] score;
@@ -95,22 +96,35 @@ def golden_milliseconds():
     return seconds(1001) - seconds(1)
 
 
-def main():
+def instructions_a_sample():
+    return (instructions([FEED, "12"]) - instructions([FEED, "2"])) / (10 * FRAME)
+
+
+def checks():
     compare_checks("Breakout", BREAKOUT, 200_000, "$check_bricks(uut)",
                    "$check_bricks(bricks, score)")
     compare_checks("Breakout, poked by its testbench", POKED_BREAKOUT, 200_000,
                    "$check_bricks(uut)")
     compare_checks("NES background", NES, 2 * 61_440, "$check_background(uut)")
-    clocks = 800 * 492 + 20  # to the end of the first vsync, where +gamevpi.auto stops
+    ruled = BREAKOUT + " wire ok = !rst_n || x < 640;"
+    rule = 'initial $check_always(clk, ok, "the ball is in the field", x, paddle);'
+    compare("Breakout, with a rule on a wire", testbench(ruled, 200_000),
+            [("$check_always", [testbench(ruled + rule, 200_000)], 1.05)])
+
+
+def capture():
+    clocks = 800 * 492 + 20  # to the end of the first vsync, where one frame is known to be whole
     compare("One 640x480 frame", testbench(PLAID, clocks), [
         ("$capture_vga to PNG", [testbench(PLAID + CAPTURE, clocks), "+gamevpi.record=f%d.png"],
          1.05),
-        ("+gamevpi.auto to PNG", [compile_design(f"{ROOT}/tests/bench/plaid.v"), "+gamevpi.auto"],
-         1.00),
+        ("+gamevpi.auto to PNG", [compile_design(f"{ROOT}/tests/bench/plaid.v"), "+gamevpi.auto",
+                                  "+gamevpi.frames=1"], 1.00),
         ("$fwrite of each pixel", [testbench(PLAID + FWRITE, clocks)], None)])
-
-    print("Time")
+    report("instructions a sample, from batches to frames", instructions_a_sample(), 16, "")
     report("$check_frame at 640x480", golden_milliseconds(), 10, " ms")
+
+
+def memory():
     print("Peak memory of a longer run, as a ratio")
     compare_memory("3 -> 30 frames to PNG", PLAID + CAPTURE, 3 * FRAME, "+gamevpi.record=f%d.png")
     compare_memory("4 -> 40 million clocks of no vsync",
@@ -121,6 +135,12 @@ def main():
         """, 4_300_000, "+gamevpi.record=f.gif", "+gamevpi.every=12", "+gamevpi.report=r.html")
     compare_memory("1920x1080, 3 -> 9 frames to PNG", FULL_HD, 3 * 2200 * 1125,
                    "+gamevpi.record=f%d.png", factor=3)
+
+
+def main():
+    for section in (checks, capture, memory):
+        if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
+            section()
     return f"missed: {', '.join(missed)}" if missed else 0
 
 

@@ -42,8 +42,8 @@ design() {
     design top 'input clk_25, clk_100, go, output hs, vs, output [11:0] stuff' clk_25 go \
         'assign {hs, vs, stuff} = {h, v, c};'
     fails +gamevpi.auto
-    says '+gamevpi.clk= among: clk_25, clk_100' '+gamevpi.rgb='
-    passes +gamevpi.auto +gamevpi.clk=clk_25 +gamevpi.rgb=stuff +gamevpi.reset=go +gamevpi.reset_active=low
+    says '+gamevpi.rgb=' 'its outputs: hs, vs, stuff'
+    passes +gamevpi.auto +gamevpi.rgb=stuff +gamevpi.reset=go +gamevpi.reset_active=low
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 

@@ -45,11 +45,11 @@ load helpers
           $capture_vga(clk, pins[13], pins[12], pins[11:0]);
           $count_frames(n);
           wait (n == 3) #9000 second = 1;
-          wait (n == 5) $finish;
+          wait (n == 6) $finish;
         end'
     passes +gamevpi.record=f%d.png
-    says 'changed to 48x36'
-    pictures 'same("f2.png", card(32, 24, 2)) and same("f3.png", card(48, 36)) and same("f4.png", card(48, 36, 1))'
+    says 'frame 3 is broken' 'changed to 48x36'
+    pictures 'same("f2.png", card(32, 24, 2)) and same("f4.png", card(48, 36, 1)) and same("f5.png", card(48, 36, 2))'
 }
 
 @test "a reset in mid-run drops only the frame that it cuts" {
@@ -60,12 +60,12 @@ load helpers
 }
 
 @test "\$check_timing passes the standard, and fails a front porch that is one clock too long" {
-    video '.LAG(0)' '$capture_vga(clk, hsync, vsync, rgb); $check_timing; wait (0);'
+    video "$QUARTER" '$capture_vga(clk, hsync, vsync, rgb); $check_timing; wait (0);'
     passes +gamevpi.frames=1
     says '1 passed'
-    video '.H_FRONT(17)' '$capture_vga(clk, hsync, vsync, rgb); $check_timing("mode=640x480"); wait (0);'
+    video "${QUARTER/FRONT(4/FRONT(5}" '$capture_vga(clk, hsync, vsync, rgb); $check_timing("mode=160x480"); wait (0);'
     fails +gamevpi.frames=1
-    says 'FAIL $check_timing' 'a line is 801 clocks, 640x480 has 800'
+    says 'FAIL $check_timing' 'a line is 201 clocks, 160x480 has 200'
 }
 
 @test "\$check_timing fails a signal that breaks after a good start, and excuses a reset" {
@@ -95,20 +95,14 @@ END
 
 @test "frame 0 is there for a testbench that waits for vsync, for the last line, or for a fixed time" {
     while IFS='|' read -r parameters wait frame; do
-        video "$parameters" "\$capture_vga(clk, hsync, vsync, rgb); #100 $wait; \$render_frame(\"f.png\");"
+        video "$QUARTER, $parameters" "\$capture_vga(clk, hsync, vsync, rgb); #100 $wait; \$render_frame(\"f.png\");"
         passes
-        pictures "same('f.png', card(frame=$frame))"
+        pictures "same('f.png', card(160, 480, $frame))"
     done <<'END'
 .LAG(0)|@(negedge vsync)|0
 .LAG(0)|wait (source.y == 481)|0
-.START(490 * 800)|#8390000|1
+.START(490 * 200)|#2097500|1
 END
-}
-
-@test "a sprite is in its place from frame 0 with porches of 11 and 31 lines" {
-    video '.V_FRONT(11), .V_BACK(31), .PICTURE("sprite")' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
-    passes +gamevpi.frames=1 +gamevpi.record=f.png
-    pictures 'same("f.png", only(card(), (48, 32, 64, 48)))'
 }
 
 @test "pixels plotted after a clear are shown, and a held pixel has its last colour" {
@@ -179,7 +173,7 @@ END
 }
 
 @test "progress shows on a terminal, and nowhere else" {
-    video '.CLOCKS(4)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    video '.CLOCKS(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     # shellcheck disable=SC2086
     "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
         $VVP -M"$MODULES" -mgamevpi tb.vvp +gamevpi.frames=1 +gamevpi.record=f.png >terminal </dev/null

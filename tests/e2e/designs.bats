@@ -9,23 +9,6 @@ nes() {
         initial begin \$count_frames(uut, n); $4 \$finish; end"
 }
 
-# catches_faults DESIGN WORKOUT: each line of the list is "text ==> replacement ==> message".
-catches_faults() {
-    local source planted=0
-    source=$(cat "$ROOT/rtl/$1.v")
-    while read -r fault; do
-        echo "fault: $fault"
-        local text=${fault%% ==> *} rest=${fault#* ==> }
-        [[ $source == *"$text"* ]]
-        echo "${source%%"$text"*}${rest% ==> *}${source#*"$text"}" >faulty.v
-        compile "$ROOT/tests/verilog/$2.v" faulty.v
-        fails +gamevpi.stop
-        says "${rest#* ==> }"
-        planted=$((planted + 1))
-    done <"$ROOT/tests/faults/$1.txt"
-    [ "$planted" -ge 20 ]
-}
-
 @test "the lessons' scenarios give their values" {
     compile "$ROOT/tb/breakout_tb.v"
     passes
@@ -69,27 +52,27 @@ catches_faults() {
         compile -Pbreakout_workout.POKE=$poke "$ROOT/tests/verilog/breakout_workout.v"
         for seed in 1 2 3; do passes +seed=$seed; done
     done
-    testbench "$GAME"' initial begin $check_bricks(uut); #205 force uut.ball_x = 77;
+    testbench "$GAME"' initial begin $check_bricks(uut, "pokes=ball_x"); #205 force uut.ball_x = 77;
         #30000 release uut.ball_x; #30000 $check_bricks(uut); $finish; end'
     passes
 }
 
 @test "a poke or a force does not excuse the design's own faults" {
-    while IFS='|' read -r poke fault message; do
-        testbench "$GAME initial begin \$check_bricks(uut); repeat (9) @(posedge clk); $poke; #40000 \$finish; end"
+    while IFS='|' read -r declared poke fault message; do
+        testbench "$GAME initial begin \$check_bricks(uut, \"$declared\"); repeat (9) @(posedge clk); $poke; #40000 \$finish; end"
         passes
         sed "$fault" "$ROOT/rtl/breakout.v" >faulty.v
         compile tb.v faulty.v
         fails +gamevpi.stop
         says "$message"
     done <<'END'
-force uut.tick = 499; #1 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS - 2;/|moved between steps
-force uut.tick = 500; #205 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS;/|moved between steps
-uut.tick <= 499|s/tick <= tick + 1;/;/|the ball stopped
-uut.paddle_x <= 280|s/btn_left && //|the paddle did not obey
-uut.ball_x <= 40|s/ball_x + 1 :/(ball_x == 41 ? 99 : ball_x + 1) :/|ball_x went 41 -> 99
-if (!rst_n) force uut.paddle_x = 0; right = 1|s/btn_right && /0 \&\& /|the paddle did not obey
-force uut.paddle_x = 300; right = 1|s/paddle_x <= 300/paddle_x <= 301/|the reset state is wrong
+pokes=tick|force uut.tick = 499; #1 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS - 2;/|moved between steps
+pokes=tick|force uut.tick = 500; #205 release uut.tick|s/STEP_CLOCKS - 1;/STEP_CLOCKS;/|moved between steps
+pokes=tick|uut.tick <= 499|s/tick <= tick + 1;/;/|as far as a step of the ball
+pokes=ball_x|uut.ball_x <= 40|s/btn_left && //|the paddle did not obey
+|uut.ball_x = 40|s/ball_x + 1 :/(ball_x == 41 ? 99 : ball_x + 1) :/|ball_x went 41 -> 99
+|if (!rst_n) force uut.paddle_x = 0; right = 1|s/btn_right && /0 \&\& /|the paddle did not obey
+|if (!rst_n) uut.ball_x <= 9|s/ball_x + 1 :/ball_x + 2 :/|add pokes=ball_x
 END
     nes 0 0 0 '$check_background(uut); repeat (9) @(posedge clk); uut.scan_y = 238; #20000;'
     passes
@@ -116,16 +99,21 @@ END
 }
 
 @test "designs that delay their updates raise no alarm" {
-    sed -E '/if \(ball_y >= PADDLE_TOP/!s/([a-z_]+) <= ([^N])/\1 <= #1 \2/' "$ROOT/rtl/breakout.v" >delayed.v
-    compile "$ROOT/tests/verilog/breakout_workout.v" delayed.v
+    sed -E 's/([a-z_]+) <= ([^NP])/\1 <= #1 \2/g' "$ROOT/rtl/breakout.v" >breakout.v
+    sed 's/ <= / <= #1 /' "$ROOT/rtl/nes_background.v" >nes_background.v
+    [ "$(cat breakout.v nes_background.v | grep -c '#1')" -ge 30 ]
+    compile "$ROOT/tests/verilog/breakout_workout.v" breakout.v
     passes
-    sed 's/ <= / <= #1 /' "$ROOT/rtl/nes_background.v" >delayed.v
-    compile "$ROOT/tests/verilog/nes_workout.v" delayed.v
+    compile "$ROOT/tests/verilog/nes_workout.v" nes_background.v
     passes
+    sed -i 's/score + 1/score + 2/' breakout.v
+    compile "$ROOT/tests/verilog/breakout_workout.v" breakout.v
+    fails +gamevpi.stop
+    says 'rule: score'
 }
 
 @test "every fault planted in Breakout is caught, under the rule that it breaks" {
-    catches_faults breakout breakout_workout
+    catches_faults breakout tests/verilog/breakout_workout.v
 }
 
 @test "\$check_bricks(bricks, score) serves any number of bricks" {
@@ -178,7 +166,7 @@ END
 }
 
 @test "every fault planted in the NES background is caught" {
-    catches_faults nes_background nes_workout
+    catches_faults nes_background tests/verilog/nes_workout.v
 }
 
 @test "the VGA Breakout's picture agrees with its state" {
@@ -206,7 +194,7 @@ END
     echo 'module tb; reg clk, rst_n = 0; always clk = #10 ~clk;'"$GAME"'
         initial begin $check_bricks(uut); clk = 0; repeat (5) @(posedge clk); $finish; end endmodule' >tb.v
     compile tb.v
-    fails +gamevpi.clock_timeout=1
+    fails
     says 'the clock tb.uut.clk is X'
 }
 

@@ -99,16 +99,18 @@ END
     says '2 passed, 1 failed'
 }
 
-@test "Tiny Tapeout's references, cropped by the standard porches, pass with no edit" {
-    echo 'module tt_um_x (input clk, rst_n, output [7:0] uo_out); wire h, v; wire [11:0] c;
-        video_source #(.LAG(-1), .START(-2)) source (clk, rst_n, h, v, , c);
-        assign uo_out = {h, c[3], 2'"'"'b0, v, c[3], c[5], c[9]}; endmodule' >design.v
+@test "Tiny Tapeout's references are compared in the standard crop only" {
+    echo "module tt_um_x (input clk, rst_n, output [7:0] uo_out); wire h, v; wire [11:0] c;
+        video_source #($QUARTER, .LAG(-1), .START(-2)) source (clk, rst_n, h, v, , c);
+        assign uo_out = {h, c[3], 2'b0, v, c[3], c[5], c[9]}; endmodule" >design.v
     compile design.v
-    local truth='paint(640, 480, lambda x, y: (x & 2) * 85 << 16 | (y & 2) * 85 << 8 | 255)'
+    local truth='paint(160, 480, lambda x, y: (x & 2) * 85 << 16 | (y & 2) * 85 << 8 | 255)'
     pictures "save(shifted($truth, -1), 'frame0.png')"
     passes +gamevpi.auto +gamevpi.golden=frame%d.png +gamevpi.record=whole.png
-    pictures "same('whole.png', $truth) and save(shifted($truth, -2), 'frame0.png')"
+    pictures "same('whole.png', $truth) and save($truth, 'frame0.png')"
     fails +gamevpi.auto +gamevpi.golden=frame%d.png
+    says origin=35,35
+    passes +gamevpi.auto +gamevpi.golden=frame%d.png +gamevpi.origin=35,35
 }
 
 @test "the pixel checks and functions" {
@@ -128,4 +130,39 @@ END
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #900 $check_pixel(0, 0, 0); #60000;'
     fails
     says 'no frame is whole yet'
+}
+
+@test "a golden stores its raster, and a design with another one fails in words" {
+    judged() { video "$1" '$capture_vga(clk, hsync, vsync, rgb); $count_frames(n); wait (n == 2) $check_frame("g.png");'; }
+    judged "$TINY"
+    passes +gamevpi.update
+    pictures '"origin=6,4" in Image.open("g.png").text["gamevpi raster"]'
+    while IFS='|' read -r parameters words; do
+        judged "$parameters"
+        fails
+        says "$words"
+        passes +gamevpi.raster=ignore
+    done <<END
+$TINY, .LAG(2)|the picture starts 2 pixels later than the golden's
+$TINY, .H_ACTIVE(1)|hsync is active high
+${TINY/H_FRONT(2/H_FRONT(3}|41 clocks
+${TINY/V_SYNC(2), .V_BACK(2/V_SYNC(1), .V_BACK(3}|vsync
+END
+}
+
+@test "a golden of 0.1.0 is compared by its pixels, and update adds the raster only to gamevpi's own" {
+    card '$check_frame("old.png"); $check_frame("other.png");'
+    cp "$ROOT/tests/fixtures/golden_format_1.png" old.png
+    pictures 'save(card(32, 24), "other.png")'
+    passes
+    passes +gamevpi.update
+    pictures '"gamevpi raster" in Image.open("old.png").text and not Image.open("other.png").text'
+}
+
+@test "a gap in a series fails, and skip= holds for a single golden" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    pictures 'all(save(card(32, 24, n), f"frame{n}.png") for n in (0, 2))'
+    fails +gamevpi.golden=frame%d.png +gamevpi.frames=3
+    says frame1.png
+    passes +gamevpi.golden=frame2.png +gamevpi.frames=3 +gamevpi.skip=2
 }

@@ -4,6 +4,8 @@
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 # A mode in no table, small enough that a frame takes no time.
 TINY='.W(32), .H_FRONT(2), .H_SYNC(3), .H_BACK(3), .H(24), .V_FRONT(2), .V_SYNC(2), .V_BACK(2)'
+# The smallest mode of the table: 640x480's timing at a quarter of its clock.
+QUARTER='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12)'
 
 setup() { cd "$BATS_TEST_TMPDIR" || exit; }
 
@@ -71,6 +73,23 @@ finishes() {
     output=$(cat log)
     echo "$output"
     [ "$status" = "$2" ]
+}
+
+# catches_faults DESIGN TESTBENCH [FLAG]: each line of the list is "text ==> replacement ==> message".
+catches_faults() {
+    local source planted=0
+    source=$(cat "$ROOT/rtl/$1.v")
+    while read -r fault; do
+        echo "fault: $fault"
+        local text=${fault%% ==> *} rest=${fault#* ==> }
+        [[ $source == *"$text"* ]]
+        echo "${source%%"$text"*}${rest% ==> *}${source#*"$text"}" >faulty.v
+        compile "${@:3}" "$ROOT/$2" faulty.v
+        fails +gamevpi.stop
+        says "${rest#* ==> }"
+        planted=$((planted + 1))
+    done <"$ROOT/tests/faults/$1.txt"
+    [ "$planted" -ge 10 ]
 }
 
 leaves_no_drafts() { [ -z "$(find . -name '.gamevpi-*')" ]; }

@@ -38,8 +38,8 @@ print([case.get("name") for case in tree.parse("j.xml").iter("testcase")])'; }
 
 @test "awkward file names stay text" {
     steps "\$draw_screen(2, 2); \$record_frames(\"$AWKWARD.mp4\"); \$draw_clear(0); \$draw_done;
-        \$render_frame(\"$AWKWARD.png\"); \$check_frame(\"$AWKWARD.png\");"
-    passes "+gamevpi.report=$AWKWARD.html"
+        \$render_frame(\"$AWKWARD.png\"); \$check_frame(\"$AWKWARD 2.png\");"
+    passes "+gamevpi.report=$AWKWARD.html" +gamevpi.update
     ls -- "$AWKWARD".{png,mp4,html}
 }
 

@@ -27,16 +27,49 @@ load helpers
     says 'failed 997 more times' '0 passed, 1000 failed'
 }
 
-@test "\$fatal keeps its status" {
-    steps '$check(1); $fatal(1, "stop");'
-    ends_with 1
+@test "\$error, assert and \$fatal are failures, with their text and line, in both reports" {
+    steps '$check(1); $error("%0d lives in %m", 4);
+        assert (n === 1); $fatal(1, "stop at %h", 8'"'"'d255); $display("went on");'
+    fails +gamevpi.junit=j.xml +gamevpi.report=r.html
+    says 'tb.v:3: FAIL $error' '4 lives in tb' 'tb.v:4: FAIL $error' 'stop at ff' '1 passed, 3 failed'
+    never_says 'went on'
+    grep -q 'stop at ff' j.xml
+    grep -q '4 lives' r.html
+}
+
+@test "a check that was never reached fails, and an excused one is listed as skipped" {
+    steps 'if (n === 1) begin $check(n > 0, "late"); $check(0, "trap"); $check(n > 0, "maybe", "optional"); end'
+    fails
+    says 'late: the run ended before this check was reached' '0 passed, 1 failed'
+    passes +gamevpi.unreached=allow +gamevpi.junit=j.xml
+    [ "$(grep -c '<skipped' j.xml)" = 3 ]
+}
+
+@test "a number is no message, and a signed word keeps its sign" {
+    steps '$check(n, 100);'
+    fails
+    says 'use $check_equal'
+    testbench 'reg signed [7:0] words[0:1];
+        initial begin words[0] = -1; $check_equal(words[0], -1); $check_equal(words[0], 255); $finish; end'
+    fails
+    says '1 passed, 1 failed'
+}
+
+@test "\$check_always shows its signals before and after, and saves the picture" {
+    testbench 'reg [3:0] lives = 2; wire ok = lives < 4; always @(posedge clk) lives <= lives - 1;
+        initial begin $draw_screen(2, 2); $draw_clear(255); $draw_done;
+          $check_always(clk, ok, "lives do not wrap", lives); #100 $finish; end'
+    fails +gamevpi.stop
+    says 'lives do not wrap' 'lives' '0 -> 15'
+    pngcheck failures/check_always_*.png
 }
 
 @test "plusargs stop, quiet and out" {
     steps '$draw_screen(2, 2); $draw_clear(0); $draw_done; $render_frame("a.png");
         #1 $check(0, "first"); #1 $check(0, "second");'
     fails +gamevpi.stop +gamevpi.quiet '+gamevpi.out=new/deep folder'
-    [ "${#lines[@]}" = 2 ]
+    [ "${#lines[@]}" = 3 ]
+    pngcheck 'new/deep folder/failures/check_0.png'
     pngcheck 'new/deep folder/a.png'
 }
 

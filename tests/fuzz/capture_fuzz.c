@@ -33,9 +33,9 @@ static void take_stall(void *context)
     ++*(uint32_t *)context;
 }
 
-static struct capture *capture_from(const uint8_t *bytes)
+static struct capture *capture_from(const uint8_t *bytes, bool is_pixels)
 {
-    bool is_pixels = bytes[0] % 3 == 2, has_size = is_pixels || bytes[1] & 1;
+    bool has_size = is_pixels || bytes[1] & 1;
     struct capture_settings settings = {
         .width = has_size ? 1 + bytes[2] % 40 : 0,
         .height = has_size ? 1 + bytes[3] % 40 : 0,
@@ -47,9 +47,12 @@ static struct capture *capture_from(const uint8_t *bytes)
         .hsync = bytes[7] / 3 % 3,
         .has_delay = bytes[1] & 4,
         .delay = bytes[1] & 4 ? bytes[5] * 4 : 0,
-        .whole_raster = bytes[1] & 8,
-        .needs_timing = bytes[1] & 16,
+        .shows_raster = bytes[1] & 8,
+        .needs_period = bytes[1] & 16,
+        .lacks_vsync = bytes[1] & 64 && bytes[0] % 3 == 1,
+        .blanking_pins = bytes[0] / 3 % 3,
     };
+    color_format_channels(&settings.format, 1, 1, 1);
     if (bytes[1] & 32)
         settings.mode = (struct video_mode){"given",
                                             0,
@@ -60,22 +63,30 @@ static struct capture *capture_from(const uint8_t *bytes)
                            : vga_capture_new)(&settings);
 }
 
-static void play_lines(struct capture *capture, const uint8_t *group, uint64_t *time)
+static void play_lines(struct capture *capture, bool is_pixels, const uint8_t *group,
+                       uint64_t *time)
 {
     int lines = 1 + group[0] % 32, length = 1 + group[1] % 64, pulse = group[2] % 64;
+    struct sample sample = {0};
     for (int y = 0; y < lines; y++) {
         for (int x = 0; x < length; x++) {
             enum level line = group[3] == 255 ? LEVEL_UNKNOWN : x < pulse;
-            pixel_t color = group[4] == 255 ? PIXEL_UNKNOWN : x >= group[4] % 64;
-            struct sample sample = {color,           line, group[3] % 3, line, {(uint32_t)x, 0},
-                                    {(uint32_t)y, 0}};
+            sample.color = x >= group[4] % 64;
+            sample.pins = pins_of(line, group[3] % 3) | (group[4] == 255 ? PINS_COLOR_UNKNOWN : 0) |
+                          (group[0] >= 224 && x == y ? PINS_IN_RESET : 0) |
+                          (uint32_t)((x > pulse + 2) + (group[2] >> 7) * 2) << PINS_BLANKING_SHIFT;
             *time += 1 + (x == group[5]);
-            capture->kind->clock(capture, &sample, *time);
+            if (is_pixels)
+                pixel_capture_feed(capture, sample, (struct logic){(uint64_t)x, 0},
+                                   (struct logic){(uint64_t)y, 0}, *time);
+            else
+                scan_feed(capture, &(struct batch){&sample, 1, *time, 1});
         }
     }
     if (group[5] % 8 == 1) {
         struct text why = {0};
-        capture->kind->flush(capture);
+        capture->kind->settle(capture, sample.pins, *time);
+        capture->kind->is_stale(capture, *time, &why);
         capture->kind->explain(capture, &why);
         capture->kind->progress(capture);
         frame_free(capture->kind->preview(capture));
@@ -89,13 +100,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
         return 0;
     uint32_t digest = 0;
     uint64_t time = 0;
-    struct capture *capture = capture_from(bytes);
-    capture->listener =
-        (struct capture_listener){&digest, take_frame, take_remark, take_timing, take_stall};
+    bool is_pixels = bytes[0] % 3 == 2;
+    struct capture *capture = capture_from(bytes, is_pixels);
+    capture->listener = (struct capture_listener){&digest,     take_frame,  take_remark,
+                                                  take_remark, take_timing, take_stall};
     for (int repeat = 0; repeat < 4; repeat++)
         for (size_t at = HEADER; at + GROUP <= count; at += GROUP)
-            play_lines(capture, bytes + at, &time);
-    capture->kind->flush(capture);
+            play_lines(capture, is_pixels, bytes + at, &time);
+    capture->kind->settle(capture, 0, time);
     capture->kind->free(capture);
     return 0;
 }

@@ -40,17 +40,28 @@ TEST(a_clipped_shape_is_a_part_of_the_whole_one)
     }
 }
 
-TEST(shapes_of_any_size_draw_only_their_colour)
+static int far_away(void)
 {
-    struct frame *frame = frame_new(SIDE, SIDE, 0);
-    for (int round = 0; round < 5000; round++) {
-        int at[4];
-        for (int i = 0; i < 4; i++)
-            at[i] = (int[]){INT32_MIN, INT32_MAX, roll(INT32_MIN, INT32_MAX), 3}[roll(0, 3)];
-        draw_shape(frame, round % 5, at, 0);
+    return (int[]){INT32_MAX, roll(1 << 15, INT32_MAX), roll(SIDE, 1 << 15)}[roll(0, 2)];
+}
+
+/* Shapes that reach far outside, where the part inside is still known exactly. */
+TEST(huge_shapes_do_not_overflow)
+{
+    for (int round = 0; round < 2000; round++) {
+        int far = far_away(), other = far_away(), at = roll(0, SIDE - 1);
+        struct frame *frame = frame_new(SIDE, SIDE, 0);
+        draw_circle(frame, at, at, far / 2 + 2 * SIDE, false, 2);
+        draw_outline(frame, -1, -1, far / 2 + SIDE, other / 2 + SIDE, 2);
+        draw_line(frame, -far, -far, other, other, 1);
+        draw_line(frame, -far, at, other, at, 3);
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++)
+                assert_int_equal(frame_row(frame, y)[x], y == at ? 3 : x == y);
+        draw_circle(frame, at, -at, far / 2 + 2 * SIDE, true, 4);
+        assert_int_equal(frame_count(frame, 4, NULL), SIDE * SIDE);
+        frame_free(frame);
     }
-    assert_int_equal(frame_count(frame, 1, NULL), SIDE * SIDE);
-    frame_free(frame);
 }
 
 TEST(channels_scale_to_the_nearest_and_back)
@@ -86,7 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clipped_shape_is_a_part_of_the_whole_one),
-        cmocka_unit_test(shapes_of_any_size_draw_only_their_colour),
+        cmocka_unit_test(huge_shapes_do_not_overflow),
         cmocka_unit_test(channels_scale_to_the_nearest_and_back),
         cmocka_unit_test(any_one_wrong_pixel_is_found),
     };

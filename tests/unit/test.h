@@ -5,12 +5,20 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
 #include "base/memory.h"
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
+
+static inline void assert_contains(const char *text, const char *words)
+{
+    if (!strstr(text, words))
+        fail_msg("\"%s\" is missing from:\n%s", words, text);
+}
 
 static uint64_t dice;
 

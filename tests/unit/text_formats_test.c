@@ -6,6 +6,7 @@
 #include "io/input_script.h"
 #include "io/keys.h"
 #include "io/markup.h"
+#include "io/path.h"
 #include "run/options.h"
 #include "test.h"
 

@@ -64,7 +64,7 @@ module breakout_workout #(
 
   initial begin
     if ($value$plusargs("seed=%d", seed)) $display("seed %0d", seed);
-    $check_bricks(uut);
+    $check_bricks(uut, POKE == 2 ? "pokes=ball_x,ball_y,ball_dir_x,ball_dir_y,paddle_x,tick" : "");
     for (game = 0; game < 4; game = game + 1) begin
       clocks(2);
       rst_n = 1;

@@ -1,18 +1,20 @@
-/* A Verilog value of up to 32 bits. X and Z are both just "unknown". */
+/* A Verilog value of up to 64 bits. X and Z are both just "unknown". */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+enum { LOGIC_MAX_BITS = 64 };
+
 struct logic {
-    uint32_t bits;    /* 0 wherever the bit is unknown */
-    uint32_t unknown; /* a mask */
+    uint64_t bits;    /* 0 wherever the bit is unknown */
+    uint64_t unknown; /* a mask */
 };
 
 enum level { LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN };
 
-static inline bool logic_is(struct logic value, uint32_t bits)
+static inline bool logic_is(struct logic value, uint64_t bits)
 {
     return !value.unknown && value.bits == bits;
 }
@@ -27,7 +29,7 @@ static inline enum level logic_level(struct logic value, int bit)
     return (value.unknown >> bit & 1) ? LEVEL_UNKNOWN : (enum level)(value.bits >> bit & 1);
 }
 
-/* From digits as Verilog prints them, top bit first. Only the last 32 are kept. */
+/* From digits as Verilog prints them, top bit first. Only the last 64 are kept. */
 static inline struct logic logic_from_digits(const char *digits, size_t count)
 {
     struct logic value = {0};
@@ -37,6 +39,12 @@ static inline struct logic logic_from_digits(const char *digits, size_t count)
     }
     return value;
 }
+
+/* For messages: a number, or "X". */
+struct logic_name {
+    char text[24];
+};
+struct logic_name logic_name(struct logic value);
 
 static inline char level_letter(enum level level)
 {

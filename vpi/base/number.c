@@ -10,12 +10,20 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* The lengths of a frame's lines are nearly always all equal, and so in order already. */
+void sort_ascending(int64_t *values, int count)
+{
+    int sorted = 1;
+    while (sorted < count && values[sorted - 1] <= values[sorted])
+        sorted++;
+    if (sorted < count)
+        qsort(values, (size_t)count, sizeof *values, ascending);
+}
+
 int64_t median(int64_t *values, int count)
 {
-    if (count == 0)
-        return 0;
-    qsort(values, (size_t)count, sizeof *values, ascending);
-    return values[count / 2];
+    sort_ascending(values, count);
+    return count ? values[count / 2] : 0;
 }
 
 bool number_scan(const char **cursor, int64_t *value)

@@ -24,11 +24,13 @@ static inline bool is_near(int64_t a, int64_t b, int64_t tolerance)
     return a - b <= tolerance && b - a <= tolerance;
 }
 
-static inline uint32_t low_bits(int count)
+/* A mask of the lowest `count` bits. */
+static inline uint64_t low_bits(int count)
 {
-    return count >= 32 ? UINT32_MAX : (UINT32_C(1) << count) - 1;
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
+void sort_ascending(int64_t *values, int count);
 /* Sorts the values. 0 when there are none. */
 int64_t median(int64_t *values, int count);
 

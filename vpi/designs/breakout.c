@@ -2,67 +2,71 @@
  * the rules; a testbench's pokes do not. */
 #include "designs/breakout.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "designs/brick_tally.h"
 
-enum { USUAL_STEP_CLOCKS = 501 };
-enum { STATE = (1U << TICK) - (1U << BALL_X), BUTTONS = 1U << BTN_LEFT | 1U << BTN_RIGHT };
+enum {
+    BUTTONS = 1U << BTN_LEFT | 1U << BTN_RIGHT,
+    SETTINGS = (1U << FIRST_OWN_SIGNAL) - (1U << FIRST_SETTING),
+};
 
 struct breakout {
     struct design design;
-    uint32_t tick; /* what the design's counter must be by now */
+    struct history history;
+    uint64_t tick;         /* what the design's counter must be by now */
+    int64_t stepped_cycle; /* of the ball's last step */
     bool state_is_known;
 };
 
-static const struct reset_value reset_state[] = {
-    {BALL_X, 320},   {BALL_Y, 400},    {BALL_DIR_X, 1}, {BALL_DIR_Y, 0},
-    {PADDLE_X, 300}, {BRICKS, 0xFFFF}, {SCORE, 0},
-};
-
-static struct tally tally_of(const struct logic *state, char digits[BRICK_COUNT + 1])
+static struct tally tally_of(const struct design *design, const struct logic *state, char *digits)
 {
-    for (int brick = 0; brick < BRICK_COUNT; brick++)
-        digits[BRICK_COUNT - 1 - brick] = level_letter(logic_level(state[BRICKS], brick));
-    digits[BRICK_COUNT] = '\0';
+    int count = design->widths[BRICKS];
+    for (int brick = 0; brick < count; brick++)
+        digits[count - 1 - brick] = level_letter(logic_level(state[BRICKS], brick));
+    digits[count] = '\0';
     return (struct tally){digits, state[SCORE]};
 }
 
 /* These hold whoever made the change. */
 static void check_tally(const struct design *design, bool against_before)
 {
-    char digits[2][BRICK_COUNT + 1];
-    struct tally before = tally_of(design->step.before, digits[0]);
-    struct tally now = tally_of(design->step.after, digits[1]);
-    struct tally_rules rules = {1, BRICK_COUNT, .may_restart = design->pokes[BRICKS] != 0};
+    char digits[2][MAX_BRICKS + 1];
+    struct tally before = tally_of(design, design->step.before, digits[0]);
+    struct tally now = tally_of(design, design->step.after, digits[1]);
+    struct tally_rules rules = {
+        (int64_t)design->step.before[BRICK_POINTS].bits, design->widths[BRICKS],
+        .points_vary = design->names[BRICK_POINTS] || has_bit(design->rules_off, RULE_COMEBACK),
+        .may_restart = has_bit(design->poked, BRICKS) || has_bit(design->rules_off, RULE_FLOOR),
+        .rules_off = design->rules_off};
     struct text details = {0};
-    int brick;
-    const char *rule = tally_judge(&rules, against_before ? &before : NULL, &now, &details, &brick);
-    if (rule)
+    int brick, rule = tally_judge(&rules, against_before ? &before : NULL, &now, &details, &brick);
+    if (rule != NO_RULE)
         design_report(design, rule, brick < 0 ? (struct box){0} : brick_box(brick), "%s",
                       details.data);
     text_free(&details);
 }
 
+/* Whether no signal is X. Reports those in `to_report` that are; the tally tells of its own two. */
 static bool check_known(const struct design *design, unsigned to_report)
 {
     bool known = true;
     for (int signal = SIGNAL_RST_N; signal < TICK; signal++) {
-        if (!design->step.after[signal].unknown || BUTTONS >> signal & 1)
+        if (!design->step.after[signal].unknown || has_bit(BUTTONS, signal))
             continue;
         known = false;
-        if (to_report >> signal & 1 && signal < BRICKS) /* the tally tells of the others */
-            design_report(design, "no X after reset", (struct box){0}, "%s is X",
-                          design->kind->signals[signal]);
+        if (has_bit(to_report, signal) && signal < BRICKS)
+            design_report(design, RULE_UNKNOWN, (struct box){0}, "no X after reset: %s is X",
+                          design->names[signal]);
     }
     return known;
 }
 
 /* One way to read a signal's changes: what the design saw, and what it made. */
 struct reading {
-    uint32_t seen, made;
+    uint64_t seen, made;
 };
 
 /* A poke on the clock edge races with the design, which may see the old value or the new. This
@@ -71,16 +75,16 @@ static int list_readings(const struct design *design, int signal, int burst, boo
                          struct reading readings[3])
 {
     const struct time_step *step = &design->step;
-    uint32_t old = step->before[signal].bits, last = step->after[signal].bits;
-    if (BUTTONS >> signal & 1) {
+    uint64_t old = step->before[signal].bits, last = step->after[signal].bits;
+    if (has_bit(BUTTONS, signal)) {
         readings[0] = (struct reading){last, 0};
         readings[1] = (struct reading){old, 0};
         readings[2] = (struct reading){0, 0}; /* a design still in reset sees no button */
         return reset_raced ? 3 : 1 + (old != last);
     }
-    uint32_t poked = old, made = last;
-    bool was_made = !design->pokes[signal];
-    for (int i = 0; i < step->change_count && design->pokes[signal]; i++) {
+    uint64_t poked = old, made = last;
+    bool is_poked = has_bit(design->poked, signal), was_made = !is_poked;
+    for (int i = 0; i < step->change_count && is_poked; i++) {
         const struct change *change = &step->changes[i];
         if (change->signal == signal && (change->burst < burst || burst == NO_BURST))
             poked = change->value.bits;
@@ -95,136 +99,148 @@ static int list_readings(const struct design *design, int signal, int burst, boo
     return poked == old ? 1 : was_made ? 2 : 3;
 }
 
-static bool paddle_is_pushed(uint32_t x, bool left, bool right)
+/* What is known of a clock edge before its changes are read. */
+struct edge {
+    bool is_due, may_be_either; /* whether the ball must step, and whether even that is open */
+    bool reset_raced;
+};
+
+static bool is_lawful(const struct move *move)
 {
-    return (left && x > 0) || (right && x < PADDLE_MAX_X);
+    struct verdict verdict = {0};
+    breakout_judge(move, &verdict);
+    return verdict.rule == NO_RULE;
 }
 
-static bool paddle_looks_poked(const struct time_step *step, const struct move *move)
+static bool ball_has_moved(const struct move *move)
 {
-    uint32_t from = move->seen[PADDLE_X], to = move->made[PADDLE_X];
-    bool is_pushed = paddle_is_pushed(from, move->seen[BTN_LEFT], move->seen[BTN_RIGHT]);
-    return step_count_changes(step, PADDLE_X) > 1 ||
-           (to <= PADDLE_MAX_X && (!is_near(to, from, 1) || !is_pushed));
+    return move->made[BALL_X] != move->seen[BALL_X] || move->made[BALL_Y] != move->seen[BALL_Y];
 }
 
-/* A non-blocking poke lands among the design's own updates, and a force hides them. */
-static unsigned find_excused(const struct design *design, const struct move *move)
+/* Only a declared register can hide whether the ball stepped. */
+static bool settle_step(struct edge edge, struct move *move)
 {
-    const struct time_step *step = &design->step;
-    bool ball_is_poked =
-        step_count_changes(step, BALL_X) > 1 || step_count_changes(step, BALL_Y) > 1;
-    unsigned excused = 0;
-    for (int signal = BALL_X; signal < TICK; signal++) {
-        bool is_odd = signal == PADDLE_X
-                          ? paddle_looks_poked(step, move)
-                          : ball_is_poked || move->step != STEP_DUE || move->seen[BRICKS] == 0;
-        if ((is_odd && design_may_be_assigned(design, signal)) ||
-            (design->maybe_forced >> signal & 1 && move->made[signal] == move->seen[signal]))
-            excused |= 1U << signal;
-    }
-    return excused;
+    move->is_step = edge.may_be_either ? ball_has_moved(move) : edge.is_due;
+    if (is_lawful(move))
+        return true;
+    move->is_step ^= edge.may_be_either && move->excused;
+    return edge.may_be_either && move->excused && is_lawful(move);
 }
 
-/* Looks for a reading of the step that keeps the rules. Leaves that in `move`, or else the
- * likeliest. */
-static bool find_lawful_reading(struct design *design, int burst, bool reset_raced,
+/* Looks for a reading of the step that keeps the rules, and leaves it in `move`. If there is none,
+ * leaves the likeliest, which is number 0. */
+static bool find_lawful_reading(const struct design *design, int burst, struct edge edge,
                                 struct move *move)
 {
     struct reading readings[TICK][3];
     int counts[TICK], combinations = 1;
-    for (int signal = BTN_LEFT; signal < TICK; signal++)
+    for (int signal = FIRST_SETTING; signal < TICK; signal++)
         combinations *= counts[signal] =
-            list_readings(design, signal, burst, reset_raced, readings[signal]);
-    for (int tried = 0; tried <= combinations; tried++) { /* the last is the first again */
-        for (int signal = BTN_LEFT, rest = tried; signal < TICK; rest /= counts[signal++]) {
-            move->seen[signal] = readings[signal][rest % counts[signal]].seen;
-            move->made[signal] = readings[signal][rest % counts[signal]].made;
+            list_readings(design, signal, burst, edge.reset_raced, readings[signal]);
+    for (int tried = 0; tried <= combinations; tried++) {
+        int number = tried % combinations;
+        for (int signal = FIRST_SETTING; signal < TICK; number /= counts[signal++]) {
+            move->seen[signal] = (int64_t)readings[signal][number % counts[signal]].seen;
+            move->made[signal] = (int64_t)readings[signal][number % counts[signal]].made;
         }
-        move->excused = 0;
-        if (!breakout_judge(move, NULL, NULL))
+        if (settle_step(edge, move))
             return true;
-        move->excused = find_excused(design, move);
-        if (move->excused && !breakout_judge(move, NULL, NULL)) {
-            design->cycles_excused++;
-            return true;
-        }
     }
     return false;
 }
 
-/* The design counts `tick` on every clock, so its burst is one in which that changes. Returns
- * whether the ball took a step. */
-static bool judge_edge(struct design *design, struct move move, bool reset_raced)
+/* The design counts `tick` on every clock, so its own burst is one in which that changes. */
+static bool find_lawful_burst(const struct design *design, struct edge edge, struct move *move)
 {
     const struct time_step *step = &design->step;
     bool has_tick = step_changed(step, TICK), is_first = true;
-    struct move likeliest = move;
+    struct move other = *move;
     for (int i = step->change_count - 1, tried = NO_BURST - 1; i >= (has_tick ? 0 : -1); i--) {
         int burst = i < 0 ? NO_BURST : step->changes[i].burst;
         if (burst == tried || (has_tick && step->changes[i].signal != TICK))
             continue;
-        if (find_lawful_reading(design, tried = burst, reset_raced, &move))
-            return breakout_ball_stepped(&move);
-        if (is_first)
-            likeliest = move;
+        if (find_lawful_reading(design, tried = burst, edge, is_first ? move : &other)) {
+            *move = is_first ? *move : other;
+            return true;
+        }
         is_first = false;
     }
-    if (reset_raced && find_lawful_reading(design, NO_BURST, true, &move))
+    if (!edge.reset_raced || !find_lawful_reading(design, NO_BURST, edge, &other))
         return false;
-    struct text details = {0};
-    struct box place;
-    const char *rule = breakout_judge(&likeliest, &details, &place);
-    design_report(design, rule, place, "%s", text_string(&details));
-    text_free(&details);
-    return likeliest.made[BALL_X] != likeliest.seen[BALL_X];
+    *move = other;
+    return true;
 }
 
-static bool tick_is_poked(const struct design *design)
+static void report_move(struct design *design, const struct move *move)
+{
+    struct text details = {0};
+    struct verdict verdict = {.details = &details};
+    breakout_judge(move, &verdict);
+    if (verdict.rule != NO_RULE)
+        design_report(design, verdict.rule, verdict.place, "%s", details.data);
+    /* A check tells of it. With none, the picture would show the wrong paddle in silence. */
+    if (verdict.doubts_paddle_width && !design->is_checked && !*design->misfit.message)
+        error_format(&design->misfit, "%s", strrchr(details.data, '\n') + 1);
+    text_free(&details);
+}
+
+/* Returns whether the ball took a step. */
+static bool judge_edge(struct breakout *game, struct edge edge)
+{
+    struct design *design = &game->design;
+    struct move move = {.clocks_waited = design->cycle - game->stepped_cycle,
+                        .rules_off = design->rules_off,
+                        .history = &game->history};
+    bool is_kept = find_lawful_burst(design, edge, &move);
+    if (!is_kept && design->declared) {
+        move.excused = design->declared;
+        is_kept = find_lawful_burst(design, edge, &move);
+        design->cycles_excused += is_kept;
+    }
+    if (!is_kept)
+        report_move(design, &move);
+    breakout_remember(&move, &game->history);
+    design->has_acted |= ball_has_moved(&move) && move.is_step;
+    if (!is_kept)
+        return ball_has_moved(&move);
+    return move.seen[BRICKS] != 0 && (move.is_step || (edge.is_due && game->history.is_lost));
+}
+
+static bool tick_is_poked_on_edge(const struct design *design)
 {
     const struct time_step *step = &design->step;
-    unsigned pokes = design->pokes[TICK];
-    if (!pokes)
+    if (!has_bit(design->poked, TICK))
         return false;
-    if (!step_changed(step, TICK))
-        return step->has_edge && design->maybe_forced >> TICK & 1;
-    int first = NO_BURST, last = NO_BURST, count = 0;
-    for (int i = 0; i < step->change_count; i++) {
-        if (step->changes[i].signal == TICK) {
-            last = step->changes[i].burst;
-            first = count++ ? first : last;
-        }
-    }
-    return !step->has_edge || first != last || (pokes & POKE_NONBLOCKING && count > 1);
+    int first = 0;
+    while (first < step->change_count && step->changes[first].signal != TICK)
+        first++;
+    return first < step->change_count && step->changes[first].burst != step_last_burst(step, TICK);
 }
 
 static void follow_edge(struct breakout *game, bool reset_raced)
 {
     struct design *design = &game->design;
-    bool is_due = game->tick == (uint32_t)design->step_clocks - 1;
-    bool is_poked = tick_is_poked(design);
-    game->tick = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
-    uint32_t counted = game->tick;
-    if (is_poked || reset_raced || design->pokes[TICK] & POKE_FORCE)
+    uint64_t step_clocks = design->step.before[STEP_CLOCKS].bits;
+    /* A pace that has just been shortened may find the counter past its end. */
+    bool is_due = game->tick + 1 == step_clocks;
+    bool is_overdue = design->names[STEP_CLOCKS] && game->tick + 1 > step_clocks;
+    bool is_poked = tick_is_poked_on_edge(design);
+    uint64_t counted = game->tick = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
+    if (is_poked || reset_raced || has_bit(design->declared, TICK))
         game->tick = design->read_counter(design).bits;
-    /* A force on the edge hides the design's count, so the design saw the old value or this one. */
-    is_poked |=
-        game->tick != counted && (is_due || game->tick + 1 == (uint32_t)design->step_clocks);
-    bool has_run = !reset_raced || game->tick != 0;
-    design->cycle += has_run;
-    design->cycles_checked += has_run && design->is_checked;
-
+    is_poked |= game->tick != counted && game->tick != 0 && !reset_raced;
+    design->cycle += !reset_raced || game->tick != 0;
     if (!game->state_is_known || !check_known(design, 0))
         return;
-    struct move move = {.step = is_due ? STEP_DUE : STEP_NOT_DUE,
-                        .step_clocks = design->step_clocks};
-    if (is_poked && (design->pokes[TICK] != POKE_NONBLOCKING))
-        move.step = STEP_MAYBE_DUE;
-    if (judge_edge(design, move, reset_raced)) {
-        if (move.step == STEP_NOT_DUE) /* take up the design's beat, or every step would fail */
-            game->tick = design->read_counter(design).bits;
-        design->listener.frames.frame(design->listener.frames.context, NULL);
-    }
+
+    bool is_free = has_bit(design->rules_off, RULE_PACE) || game->history.is_lost;
+    if (!judge_edge(game, (struct edge){is_due, is_poked || is_overdue || is_free, reset_raced}))
+        return;
+    if (!is_due) /* takes up the design's own beat, or every later step would fail too */
+        game->tick = design->read_counter(design).bits;
+    game->stepped_cycle = design->cycle;
+    design->frame_clocks = (int64_t)step_clocks;
+    design->listener.frames.frame(design->listener.frames.context, NULL);
 }
 
 /* Nearly every clock only counts, and those must cost next to nothing. */
@@ -233,20 +249,42 @@ static bool is_idle_clock(const struct breakout *game)
     const struct design *design = &game->design;
     const struct time_step *step = &design->step;
     const struct logic *state = step->after;
-    bool only_counts = step->change_count == 1 ? step_changed(step, TICK)
-                                               : step->change_count == 0 && !design->pokes[TICK];
+    bool only_counts = step->change_count == 1
+                           ? step_changed(step, TICK)
+                           : step->change_count == 0 && !has_bit(design->poked, TICK);
+    uint64_t paddle_x = state[PADDLE_X].bits;
     return only_counts && step->has_edge && design->cycle > 0 && state[SIGNAL_RST_N].bits &&
-           game->tick + 1 < (uint32_t)design->step_clocks && design->pokes[TICK] < POKE_FORCE &&
-           !paddle_is_pushed(state[PADDLE_X].bits, state[BTN_LEFT].bits, state[BTN_RIGHT].bits);
+           game->tick + 1 < state[STEP_CLOCKS].bits && !has_bit(design->declared, TICK) &&
+           !(state[BTN_LEFT].bits && paddle_x > 0) &&
+           !(state[BTN_RIGHT].bits && paddle_x + state[PADDLE_WIDTH].bits < FIELD_WIDTH);
+}
+
+/* A paddle of another width may start anywhere, so it comes last and is left out. */
+static enum reset_phase follow_reset(struct design *design)
+{
+    const struct reset_value values[] = {
+        {BALL_X, 320},
+        {BALL_Y, 400},
+        {BALL_DIR_X, 1},
+        {BALL_DIR_Y, 0},
+        {BRICKS, low_bits(design->widths[BRICKS])},
+        {SCORE, 0},
+        {PADDLE_X, 300},
+    };
+    const struct logic *state = design->step.after;
+    bool is_free = state[PADDLE_WIDTH].bits != USUAL_PADDLE_WIDTH && !state[PADDLE_X].unknown;
+    return design_follow_reset(design, values, COUNT_OF(values) - is_free);
 }
 
 static __attribute__((noinline)) void follow_step(struct breakout *game)
 {
     struct design *design = &game->design;
     const struct time_step *step = &design->step;
-    enum reset_phase reset = design_follow_reset(design, reset_state, COUNT_OF(reset_state));
+    enum reset_phase reset = follow_reset(design);
     if (reset == RESET_HOLDS) {
-        game->tick = design->pokes[TICK] ? design->read_counter(design).bits : 0;
+        game->tick = has_bit(design->poked, TICK) ? design->read_counter(design).bits : 0;
+        game->stepped_cycle = 0;
+        game->history = (struct history){0};
         game->state_is_known = check_known(design, 0);
         return;
     }
@@ -257,10 +295,14 @@ static __attribute__((noinline)) void follow_step(struct breakout *game)
         if (step_changed(step, TICK))
             game->tick = design->read_counter(design).bits;
     }
-    if (step->changed & ~(1U << TICK))
-        game->state_is_known = check_known(design, step->changed);
+    /* The reset state says nothing of the settings, so the first clock after it does. */
+    if (step->changed & ~(1U << TICK) || design->cycle == 1)
+        game->state_is_known =
+            check_known(design, step->changed | (design->cycle == 1 ? SETTINGS : 0));
     if (step_changed(step, BRICKS) || step_changed(step, SCORE))
         check_tally(design, true);
+    if (step->after[BRICKS].bits & ~step->before[BRICKS].bits) /* a new game, with whole bricks */
+        game->history = (struct history){.is_lost = game->history.is_lost};
 }
 
 static void breakout_step(struct design *design)
@@ -272,31 +314,69 @@ static void breakout_step(struct design *design)
     }
     game->tick++;
     design->cycle++;
-    design->cycles_checked += design->is_checked;
 }
 
 static void breakout_review(struct design *design)
 {
     if (design->was_reset) {
-        check_known(design, STATE);
+        check_known(design, ~0U);
         check_tally(design, false);
     }
 }
 
+static bool breakout_fits(const struct design *design, struct error *error)
+{
+    return design->widths[BRICKS] % BRICK_COLUMNS == 0 ||
+           FAIL(error,
+                "bricks has %d bits, which do not make whole rows of %d\n$check_bricks(bricks, "
+                "score) serves any number, and $draw_screen any picture",
+                design->widths[BRICKS], BRICK_COLUMNS);
+}
+
 static struct design *breakout_create(void)
 {
-    struct design *design = &NEW(struct breakout)->design;
-    design->step_clocks = USUAL_STEP_CLOCKS;
-    return design;
+    return &NEW(struct breakout)->design;
 }
+
+static const struct design_constant geometry[] = {
+    {"BRICK_WIDTH BRICK_W", BRICK_WIDTH},
+    {"BRICK_HEIGHT BRICK_H", BRICK_HEIGHT},
+    {"BRICK_COLUMNS BRICK_COLS COLUMNS COLS", BRICK_COLUMNS},
+    {"TOP_ROW", TOP_ROW},
+    {"BALL_SIZE", BALL_SIZE},
+    {"PADDLE_TOP PADDLE_Y", PADDLE_TOP},
+    {"FIELD_WIDTH SCREEN_WIDTH SCREEN_W", FIELD_WIDTH},
+    {"FIELD_HEIGHT SCREEN_HEIGHT SCREEN_H", FIELD_HEIGHT},
+    {0},
+};
 
 const struct design_kind breakout_kind = {
     .name = "Breakout",
-    .signals = {"clk", "rst_n", "btn_left", "btn_right", "ball_x", "ball_y", "ball_dir_x",
-                "ball_dir_y", "paddle_x", "bricks", "score", "tick"},
+    .signals = {{"clk", 1},
+                {"rst_n", 1},
+                [BTN_LEFT] = {"btn_left", 1},
+                {"btn_right", 1},
+                {"ball_x", 32},
+                {"ball_y", 32},
+                {"ball_dir_x", 1},
+                {"ball_dir_y", 1},
+                {"paddle_x", 32},
+                {"bricks", MAX_BRICKS},
+                {"score", 32},
+                {"tick", 32}},
+    .settings = {{"step", "STEP_CLOCKS", 501},
+                 {"paddle", "PADDLE_WIDTH PADDLE_W PADDLE_SIZE PADDLE_LEN PAD_W",
+                  USUAL_PADDLE_WIDTH, .is_drawn = true},
+                 {"speed", "BALL_SPEED SPEED", 1},
+                 {"points", "BRICK_POINTS POINTS POINTS_PER_BRICK", 1},
+                 {"hits", "BRICK_HITS HITS HITS_PER_BRICK", 1}},
+    .constants = geometry,
+    .rules = BREAKOUT_RULES,
+    .act = "a step of the ball",
     .counter = TICK,
     .first_register = BALL_X,
     .create = breakout_create,
+    .fits = breakout_fits,
     .step = breakout_step,
     .review = breakout_review,
     .draw = breakout_draw,

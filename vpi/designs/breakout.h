@@ -1,10 +1,19 @@
-/* Breakout: what its rules, its watcher and its drawing share. */
+/* Breakout: what its rules, its follower and its drawing share.
+ *
+ * Not modelled: more than one ball, a ball at an angle other than 45 degrees, bricks that need
+ * different numbers of hits, and any other size of field, ball or brick. A game that has these
+ * turns off the rules that they break. */
 #pragma once
 
 #include "designs/design.h"
 
 enum breakout_signal {
-    BTN_LEFT = SIGNAL_RST_N + 1,
+    STEP_CLOCKS = FIRST_SETTING,
+    PADDLE_WIDTH,
+    BALL_SPEED,
+    BRICK_POINTS,
+    BRICK_HITS,
+    BTN_LEFT = FIRST_OWN_SIGNAL,
     BTN_RIGHT,
     BALL_X,
     BALL_Y,
@@ -16,33 +25,77 @@ enum breakout_signal {
     TICK,
 };
 
+enum breakout_rule {
+    NO_RULE = -1,
+    RULE_SCORE = FIRST_OWN_RULE,
+    RULE_COMEBACK,
+    RULE_BRICKS,
+    RULE_BOUNCE,
+    RULE_SPEED,
+    RULE_PACE,
+    RULE_FIELD,
+    RULE_WALLS,
+    RULE_FLOOR,
+    RULE_PADDLE,
+    RULE_TURNS,
+    RULE_REST,
+    RULE_BUTTONS,
+    RULE_RANGE,
+};
+
+#define BREAKOUT_RULES                                                                             \
+    "reset unknown clock score comeback bricks bounce speed pace field walls floor paddle turns "  \
+    "rest buttons range"
+
 enum {
     FIELD_WIDTH = 640,
     FIELD_HEIGHT = 480,
     BALL_SIZE = 8, /* the ball's position is its top left corner */
-    PADDLE_WIDTH = 80,
-    PADDLE_MAX_X = FIELD_WIDTH - PADDLE_WIDTH,
+    USUAL_PADDLE_WIDTH = 80,
     PADDLE_TOP = 450,
     PADDLE_HEIGHT = 9,
     BRICK_COLUMNS = 8,
-    BRICK_COUNT = 16,
+    BRICK_WIDTH = 80,
+    BRICK_HEIGHT = 16,
+    TOP_ROW = 40,
+    ROW_PITCH = 20,
+    MAX_BRICKS = LOGIC_MAX_BITS,
+    NO_BRICK = -1,
 };
 
 static inline struct box brick_box(int brick)
 {
-    return (struct box){80 * (brick % BRICK_COLUMNS), 40 + 20 * (brick / BRICK_COLUMNS), 80, 16};
+    return (struct box){BRICK_WIDTH * (brick % BRICK_COLUMNS),
+                        TOP_ROW + ROW_PITCH * (brick / BRICK_COLUMNS), BRICK_WIDTH, BRICK_HEIGHT};
 }
+
+/* What the rules remember from earlier steps. A ball that stays inside a tough brick for another
+ * step may or may not be counted again, so the hits are known only within a range. */
+struct history {
+    uint8_t least_hits[MAX_BRICKS], most_hits[MAX_BRICKS];
+    bool was_in_brick;
+    bool is_lost; /* it has passed the paddle, in a game whose floor does not return it */
+};
 
 /* One clock edge: the values that the design saw, and those that it made of them. */
 struct move {
-    uint32_t seen[TICK], made[TICK];
-    enum { STEP_NOT_DUE, STEP_DUE, STEP_MAYBE_DUE } step;
-    int step_clocks;
-    unsigned excused; /* a bit for each signal whose new value may be the testbench's */
+    int64_t seen[TICK], made[TICK];
+    bool is_step;          /* the ball is due to move */
+    int64_t clocks_waited; /* since it last did */
+    unsigned excused;      /* a bit for each signal whose new value may be the testbench's */
+    unsigned rules_off;
+    const struct history *history;
 };
 
-/* Returns the rule that the move breaks, or NULL. With `details`, also says how and where. */
-const char *breakout_judge(const struct move *move, struct text *details, struct box *place);
-bool breakout_ball_stepped(const struct move *move);
+struct verdict {
+    int rule;             /* the one that was broken, or NO_RULE */
+    struct text *details; /* set by the caller; may be NULL */
+    struct box place;
+    bool doubts_paddle_width; /* another width would explain it */
+};
+
+void breakout_judge(const struct move *move, struct verdict *verdict);
+/* Brings the history up to date with a move, lawful or not. */
+void breakout_remember(const struct move *move, struct history *history);
 
 struct frame *breakout_draw(const struct design *design);

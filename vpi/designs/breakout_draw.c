@@ -1,6 +1,8 @@
 /* Draws Breakout from its state. Each thing covers exactly the pixels that the rules give it. */
 #include <stdio.h>
 
+#include "base/memory.h"
+#include "base/number.h"
 #include "designs/breakout.h"
 #include "picture/draw.h"
 
@@ -36,29 +38,42 @@ static void draw_centred(struct frame *frame, int y, const char *text, int scale
     draw_text(frame, (FIELD_WIDTH - draw_text_width(text, scale)) / 2, y, text, scale, color);
 }
 
+/* Each row has the colours of its left half, mirrored. */
+static pixel_t brick_color(int brick)
+{
+    static const pixel_t rows[][BRICK_COLUMNS / 2] = {
+        {0xF0506E, 0xF5654F, 0xF98238, 0xFBA02C},
+        {0x8A6BF2, 0x5C86F5, 0x36A9E1, 0x2EC4A0},
+        {0x3FBF6B, 0x74C94F, 0xA8D13C, 0xD6D232},
+        {0xE05AC8, 0xC45FE0, 0xA868EC, 0x9278F2},
+    };
+    int column = brick % BRICK_COLUMNS;
+    return rows[brick / BRICK_COLUMNS % COUNT_OF(rows)][min64(column, BRICK_COLUMNS - 1 - column)];
+}
+
 static void draw_bricks(struct frame *frame, struct logic bricks)
 {
-    static const pixel_t colors[BRICK_COUNT] = {
-        0xF0506E, 0xF5654F, 0xF98238, 0xFBA02C, 0xFBA02C, 0xF98238, 0xF5654F, 0xF0506E,
-        0x8A6BF2, 0x5C86F5, 0x36A9E1, 0x2EC4A0, 0x2EC4A0, 0x36A9E1, 0x5C86F5, 0x8A6BF2,
-    };
-    for (int brick = 0; brick < BRICK_COUNT; brick++) {
+    for (int brick = 0; brick < MAX_BRICKS; brick++) {
         struct box box = brick_box(brick);
         if (logic_level(bricks, brick) == LEVEL_UNKNOWN)
             draw_rect(frame, box.x, box.y, box.width, box.height, PIXEL_UNKNOWN);
         else if (logic_level(bricks, brick) == LEVEL_HIGH)
-            draw_block(frame, box, colors[brick]);
+            draw_block(frame, box, brick_color(brick));
     }
 }
 
-static void draw_score(struct frame *frame, struct logic score)
+/* The best score is shown beside it, unless the worth of a brick varies. */
+static void draw_score(struct frame *frame, const struct design *design)
 {
-    char text[32];
-    snprintf(text, sizeof text, "%s/%d", logic_name(score).text, BRICK_COUNT);
+    struct logic score = design->step.after[SCORE];
+    char text[96];
+    snprintf(text, sizeof text, design->names[BRICK_POINTS] ? "%s" : "%s/%lld",
+             logic_name(score).text,
+             (long long)design->step.after[BRICK_POINTS].bits * design->widths[BRICKS]);
     draw_rect(frame, 0, 0, FIELD_WIDTH, 30, PANEL);
     draw_rect(frame, 0, 30, FIELD_WIDTH, 1, RULE);
     draw_text(frame, 12, 8, "BREAKOUT", 2, LABEL);
-    draw_text(frame, 492, 8, "SCORE", 2, LABEL);
+    draw_text(frame, min64(492, 552 - draw_text_width(text, 2)), 8, "SCORE", 2, LABEL);
     draw_text(frame, FIELD_WIDTH - 12 - draw_text_width(text, 2), 8, text, 2,
               score.unknown ? PIXEL_UNKNOWN : WHITE);
 }
@@ -66,29 +81,30 @@ static void draw_score(struct frame *frame, struct logic score)
 static void draw_ball(struct frame *frame, struct logic x, struct logic y)
 {
     if (x.unknown || y.unknown || x.bits >= FIELD_WIDTH || y.bits >= FIELD_HEIGHT) {
-        char text[64];
+        char text[96];
         snprintf(text, sizeof text, "the ball is at (%s,%s)", logic_name(x).text,
                  logic_name(y).text);
         draw_centred(frame, 300, text, 2, x.unknown || y.unknown ? PIXEL_UNKNOWN : GOLD);
         return;
     }
-    draw_rect(frame, x.bits, y.bits, BALL_SIZE, BALL_SIZE, RULE);
-    draw_rect(frame, x.bits + 1, y.bits, BALL_SIZE - 2, BALL_SIZE, WHITE);
-    draw_rect(frame, x.bits, y.bits + 1, BALL_SIZE, BALL_SIZE - 2, WHITE);
+    int left = (int)x.bits, top = (int)y.bits;
+    draw_rect(frame, left, top, BALL_SIZE, BALL_SIZE, RULE);
+    draw_rect(frame, left + 1, top, BALL_SIZE - 2, BALL_SIZE, WHITE);
+    draw_rect(frame, left, top + 1, BALL_SIZE, BALL_SIZE - 2, WHITE);
 }
 
 struct frame *breakout_draw(const struct design *design)
 {
     const struct logic *state = design->step.after;
     struct frame *frame = frame_new(FIELD_WIDTH, FIELD_HEIGHT, NIGHT);
-    draw_score(frame, state[SCORE]);
+    draw_score(frame, design);
     draw_bricks(frame, state[BRICKS]);
-    if (state[PADDLE_X].unknown)
+    if (state[PADDLE_X].unknown || state[PADDLE_WIDTH].unknown)
         draw_rect(frame, 0, PADDLE_TOP, FIELD_WIDTH, PADDLE_HEIGHT, PIXEL_UNKNOWN);
     else
         draw_block(frame,
-                   (struct box){(int)(state[PADDLE_X].bits & 0xFFFF), PADDLE_TOP, PADDLE_WIDTH,
-                                PADDLE_HEIGHT},
+                   (struct box){(int)(state[PADDLE_X].bits & 0xFFFF), PADDLE_TOP,
+                                (int)(state[PADDLE_WIDTH].bits & 0xFFFF), PADDLE_HEIGHT},
                    PADDLE_COLOR);
     if (logic_is(state[BRICKS], 0)) {
         draw_rect(frame, 140, 190, 360, 100, PANEL);

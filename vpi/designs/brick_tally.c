@@ -12,35 +12,62 @@ static int find_change(const struct tally *before, const struct tally *now, char
     return -1;
 }
 
-const char *tally_judge(const struct tally_rules *rules, const struct tally *before,
-                        const struct tally *now, struct text *details, int *brick)
+static long long count_cleared(const struct tally_rules *rules, const struct tally *tally)
+{
+    long long cleared = rules->at_start;
+    for (const char *brick = tally->bricks; *brick; brick++)
+        cleared -= *brick == '1';
+    return cleared;
+}
+
+static int judge_score(const struct tally_rules *rules, const struct tally *before,
+                       const struct tally *now, struct text *details, int *brick)
+{
+    long long cleared = count_cleared(rules, now), score = (long long)now->score.bits;
+    long long expected = cleared * rules->points;
+    if (rules->points_vary)
+        expected = !before ? score
+                           : (long long)before->score.bits +
+                                 (cleared - count_cleared(rules, before)) * rules->points;
+    if (score == expected || has_bit(rules->rules_off, RULE_SCORE))
+        return NO_RULE;
+    text_add(details,
+             "the score does not match the bricks: score is %lld with %lld brick%s cleared, "
+             "expected %lld",
+             score, cleared, plural(cleared), expected);
+    *brick = find_change(before, now, '1', '0');
+    if (*brick >= 0)
+        text_add(details, " (brick %d has just gone)", *brick);
+    if (cleared > 0 && score > 0 && score % cleared == 0 && !rules->points_vary)
+        text_add(details, "\nif a brick is worth %lld, add points=%lld", score / cleared,
+                 score / cleared);
+    else if (cleared == 0 && score > 0)
+        text_add(details, "\nif it scores for other things than a brick gone, add except=score");
+    return RULE_SCORE;
+}
+
+int tally_judge(const struct tally_rules *rules, const struct tally *before,
+                const struct tally *now, struct text *details, int *brick)
 {
     int count = (int)strlen(now->bricks), known = (int)strspn(now->bricks, "01");
     *brick = known < count ? count - 1 - known : -1;
     if (known < count || now->score.unknown) {
+        if (has_bit(rules->rules_off, RULE_UNKNOWN))
+            return NO_RULE;
         if (known < count)
-            text_add(details, "brick %d is X", *brick);
+            text_add(details, "no X after reset: brick %d is X", *brick);
         else
-            text_add(details, "score is X");
-        return "no X after reset";
+            text_add(details, "no X after reset: score is X");
+        return RULE_UNKNOWN;
     }
-    long long cleared = rules->at_start;
-    for (int i = 0; i < count; i++)
-        cleared -= now->bricks[i] == '1';
-    if (cleared == 0 && now->score.bits == 0 && rules->may_restart)
-        return NULL;
+    if (count_cleared(rules, now) == 0 && now->score.bits == 0 && rules->may_restart)
+        return NO_RULE;
 
     *brick = find_change(before, now, '0', '1');
-    if (*brick >= 0) {
-        text_add(details, "brick %d was cleared, and stands again", *brick);
-        return "a brick came back";
-    }
-    if (cleared * rules->points == now->score.bits)
-        return NULL;
-    text_add(details, "score is %u with %lld brick%s cleared, expected %lld", now->score.bits,
-             cleared, plural(cleared), cleared * rules->points);
-    *brick = find_change(before, now, '1', '0');
-    if (*brick >= 0)
-        text_add(details, " (brick %d has just gone)", *brick);
-    return "the score does not match the bricks";
+    if (*brick < 0)
+        return judge_score(rules, before, now, details, brick);
+    if (has_bit(rules->rules_off, RULE_COMEBACK))
+        return NO_RULE;
+    text_add(details, "a brick came back: brick %d was cleared, and stands again", *brick);
+    return RULE_COMEBACK;
 }

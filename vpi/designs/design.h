@@ -1,29 +1,30 @@
-/* A known design: one that gamevpi recognises by its signals, can draw, and has rules for.
- * The simulator's side watches the signals and hands over each time step when it is complete. */
+/* A known design: one that gamevpi recognises by its signals, can draw, and has rules for. An
+ * observer watches the signals, and hands over each time step when it is complete.
+ *
+ * Not modelled: more than one clock, a reset other than `rst_n`, and updates that come more than
+ * one delay after the clock edge. */
 #pragma once
 
 #include "base/logic.h"
 #include "picture/capture/capture.h"
 #include "picture/palette.h"
 
-enum { DESIGN_MAX_SIGNALS = 12, DESIGN_MAX_MEMORIES = 2, NO_SIGNAL = -1, NO_BURST = -1 };
+enum { DESIGN_MAX_SETTINGS = 5, DESIGN_MAX_MEMORIES = 2, NO_SIGNAL = -1, NO_BURST = -1 };
 
-/* Every design has these two first. */
-enum { SIGNAL_CLK, SIGNAL_RST_N };
-
-/* The ways in which code outside the design may write one of its registers. */
-enum { POKE_BLOCKING = 1, POKE_NONBLOCKING = 2, POKE_FORCE = 4 };
-
-enum { MAX_POKED_CONSTANTS = 8 };
-
-/* What the testbench's non-blocking writes can put in a register. */
-struct poked_values {
-    bool may_be_any;
-    int count;
-    uint32_t constants[MAX_POKED_CONSTANTS];
+/* Every design's signals start with these. A setting, such as a paddle's width, is followed like a
+ * signal, since it may be one. The design's own inputs and registers come next. */
+enum {
+    SIGNAL_CLK,
+    SIGNAL_RST_N,
+    FIRST_SETTING,
+    FIRST_OWN_SIGNAL = FIRST_SETTING + DESIGN_MAX_SETTINGS,
+    DESIGN_MAX_SIGNALS = FIRST_OWN_SIGNAL + 10,
 };
 
-/* Changes with one `burst` number came with nothing else running in between: the non-blocking
+/* Every design's rules start with these. */
+enum { RULE_RESET, RULE_UNKNOWN, RULE_CLOCK, FIRST_OWN_RULE };
+
+/* Changes with one `burst` number came with nothing else running in between. The non-blocking
  * updates of a clock edge are one burst, and a testbench's pokes before or after them are others.
  */
 struct change {
@@ -50,7 +51,7 @@ struct time_step {
 
 /* A broken rule. */
 struct finding {
-    const char *rule; /* repeats of one rule are told only a few times */
+    int rule;
     const char *text;
     uint64_t time;
     int64_t cycle;
@@ -61,44 +62,70 @@ struct finding {
 struct design_listener {
     struct capture_listener frames; /* `frame` gets NULL from a design that is drawn on demand */
     void (*finding)(void *context, const struct finding *finding);
+    void *context;
 };
 
 struct design_memory {
     struct logic *words;
-    int count;
+    int count, width;
 };
 
 struct design {
     const struct design_kind *kind;
     struct design_listener listener;
 
-    /* Kept by the simulator's side. */
+    /* Kept by the observer. */
     struct time_step step; /* `after` always holds the present values */
     struct design_memory memories[DESIGN_MAX_MEMORIES];
+    const char *names[DESIGN_MAX_SIGNALS]; /* NULL for a setting that is a constant */
     int widths[DESIGN_MAX_SIGNALS];
-    unsigned pokes[DESIGN_MAX_SIGNALS];
-    struct poked_values nonblocking[DESIGN_MAX_SIGNALS];
+    unsigned poked; /* a bit for each register that the testbench writes with =, or declares */
     struct logic (*read_counter)(const struct design *design);
-    void *simulator;
+    void *observer;
 
     /* Set by the testbench. */
     bool is_checked;
-    bool is_impatient; /* report each fault at once, not gathered by frame */
-    int step_clocks;   /* the pace of a game */
+    bool is_impatient;   /* report each fault at once, not gathered by frame */
+    unsigned declared;   /* registers whose new values may be the testbench's, and are not judged */
+    unsigned rules_off;  /* a bit for each rule */
+    struct error misfit; /* why the picture would be untrue; empty if it would not */
 
     /* Kept by the design. */
     bool was_reset;
-    unsigned maybe_forced;  /* a bit for each signal. VPI shows a force, but not its release */
-    int64_t cycles_excused; /* that would break a rule, but for what the testbench may have done */
-    int64_t cycle, cycles_checked; /* cycle 1 is the first rising edge after a reset */
-    struct capture *capture;       /* where its frames are put together, if it puts out pixels */
-    struct palette palette;        /* if those are colour indices */
+    bool has_acted;          /* it has done something that a check could judge */
+    int64_t cycle;           /* cycle 1 is the first rising edge after a reset */
+    int64_t cycles_excused;  /* that would break a rule, but for what the testbench may have done */
+    int64_t frame_clocks;    /* that a frame is expected to take */
+    struct capture *capture; /* where its frames are put together, if it puts out pixels */
+    struct palette palette;  /* if those are colour indices */
+};
+
+struct design_signal {
+    const char *name;
+    int most_bits;
+};
+
+struct design_setting {
+    const char *option;
+    const char *parameters; /* names that mean it, with spaces between */
+    uint64_t usual;         /* a choice counts from 1, so that 0 is none */
+    bool is_drawn;
+};
+
+/* A parameter that the picture cannot follow, and the value that it is drawn with. */
+struct design_constant {
+    const char *parameters;
+    uint64_t value;
 };
 
 struct design_kind {
     const char *name;
-    const char *signals[DESIGN_MAX_SIGNALS];
-    const char *memories[DESIGN_MAX_MEMORIES];
+    struct design_signal signals[DESIGN_MAX_SIGNALS];
+    struct design_signal memories[DESIGN_MAX_MEMORIES];
+    struct design_setting settings[DESIGN_MAX_SETTINGS];
+    const struct design_constant *constants; /* ends in an empty row; may be NULL */
+    const char *rules;                       /* their names, with spaces between */
+    const char *act;                         /* what a check must see it do */
     /* A register that changes on every clock, and would cost too much to follow. Its changes come
      * without values, and only if the testbench pokes the design. May be NO_SIGNAL. */
     int counter;
@@ -106,6 +133,8 @@ struct design_kind {
     int first_register;
 
     struct design *(*create)(void);
+    /* False if the model cannot follow signals of these widths under these settings. */
+    bool (*fits)(const struct design *design, struct error *error);
     void (*step)(struct design *design);
     /* Reports what is wrong with the state as it stands, and any faults still being gathered. */
     void (*review)(struct design *design);
@@ -116,10 +145,12 @@ extern const struct design_kind breakout_kind, nes_kind;
 extern const struct design_kind *const design_kinds[];
 extern const int design_kind_count;
 
-/* A register and the value that reset gives it. */
+void design_free(struct design *design);
+
+/* A register, and the value that reset gives it. */
 struct reset_value {
     int signal;
-    uint32_t value;
+    uint64_t value;
 };
 
 enum reset_phase { RESET_IDLE, RESET_HOLDS, RESET_ENDS_ON_EDGE };
@@ -132,25 +163,22 @@ enum reset_phase design_follow_reset(struct design *design, const struct reset_v
 /* For a step with no clock edge: reports each register that changed by itself. */
 void design_check_stillness(const struct design *design);
 
-/* Does nothing unless the design is being checked. */
-void design_report(const struct design *design, const char *rule, struct box place,
-                   const char *format, ...) PRINTF_LIKE(4);
+/* Does nothing unless the design is being checked, and the rule is on. */
+void design_report(const struct design *design, int rule, struct box place, const char *format, ...)
+    PRINTF_LIKE(4);
+
+/* For masks with a bit for each signal or rule. */
+static inline bool has_bit(unsigned mask, int bit)
+{
+    return mask >> bit & 1;
+}
 
 static inline bool step_changed(const struct time_step *step, int signal)
 {
-    return step->changed >> signal & 1;
+    return has_bit(step->changed, signal);
 }
-
-/* Whether the register's new value is one that a non-blocking write of the testbench can give. */
-bool design_may_be_assigned(const struct design *design, int signal);
 
 /* The burst of the signal's last change in this step, or NO_BURST. */
 int step_last_burst(const struct time_step *step, int signal);
 /* How many times the signal changed in this step. */
 int step_count_changes(const struct time_step *step, int signal);
-
-/* For messages: a number, or "X". */
-struct logic_name {
-    char text[12];
-};
-struct logic_name logic_name(struct logic value);

@@ -1,110 +1,99 @@
+/* The plugin's entry: registers the tasks, and passes vvp's callbacks on to the testbench. */
 #define _GNU_SOURCE /* NOLINT: for dladdr */
-
-#include "icarus/entry.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "icarus/auto.h"
+#include "icarus/icarus.h"
 #include "icarus/interrupts.h"
-#include "icarus/observer.h"
-#include "icarus/power_up.h"
-#include "icarus/tally_watcher.h"
-#include "icarus/task.h"
-#include "icarus/watchdog.h"
-#include "io/file.h"
+#include "io/path.h"
+#include "tasks/testbench.h"
 
-static void print(const char *text)
-{
-    vpi_printf("%s", text);
-    vpi_flush();
-}
-
-static PLI_INT32 finish_now(p_cb_data data)
-{
-    (void)data;
-    vpi_control(vpiFinish, 0);
-    return 0;
-}
-
-/* After vpiFinish each process stops at its next system task, so checks that follow a
- * `wait (n == 2)` would be skipped in silence. One tick later they have all run. */
-static void finish(bool at_once)
-{
-    if (at_once)
-        finish_now(NULL);
-    else
-        sim_schedule(cbAfterDelay, 1, finish_now, NULL);
-}
+static struct testbench *the_testbench;
 
 static char *own_folder(void)
 {
     Dl_info module;
-    char *path = dladdr(&run, &module) ? realpath(module.dli_fname, NULL) : NULL;
+    char *path = dladdr(&the_testbench, &module) ? realpath(module.dli_fname, NULL) : NULL;
     if (path)
         *strrchr(path, '/') = '\0';
     return path;
 }
 
-void entry_start_run(void)
+/* It is made on first use, since vvp has no callback that precedes the first compiletf. */
+static struct testbench *testbench(void)
 {
-    if (run.host.print)
-        return;
+    if (the_testbench)
+        return the_testbench;
     s_vpi_vlog_info info;
     vpi_get_vlog_info(&info);
-    struct host host = {print,        sim_now,
-                        finish,       path_stem(info.argv[0]),
-                        own_folder(), vpi_get(vpiTimePrecision, NULL)};
+    struct launch launch = {path_stem(info.argv[0]), own_folder(), vpi_get(vpiTimePrecision, NULL),
+                            info.argv + 1, info.argc - 1};
+    launch.sources = compiled_file_list_sources(&launch.source_count);
     interrupts_prepare();
-    run_start(&host, info.argc, info.argv);
+    the_testbench = testbench_new(&launch);
+    return the_testbench;
 }
 
-static PLI_INT32 on_end_of_compile(p_cb_data data)
+static PLI_INT32 on_compile(ICARUS_VPI_CONST PLI_BYTE8 *row)
 {
-    (void)data;
-    entry_start_run();
-    if (option_is_on(&run.plusargs, OPT_HELP)) {
-        tasks_print_help();
-        run_abort();
+    const struct task *task = (const struct task *)row;
+    struct testbench *owner = testbench();
+    vpiHandle call = vpi_handle(vpiSysTfCall, NULL), iterator = vpi_iterate(vpiArgument, call);
+    struct handles arguments = {0};
+    for (vpiHandle argument; iterator && (argument = vpi_scan(iterator));) {
+        GROW(arguments.items, arguments.count);
+        arguments.items[arguments.count++] = (handle_t)argument;
     }
-    if (option_is_on(&run.plusargs, OPT_AUTO) && !run.was_cut_short)
-        auto_start();
-    calls_review_loaded();
+    struct place place = {task->name, vpi_get_str(vpiFile, call), vpi_get(vpiLineNo, call)};
+    vpi_put_userdata(
+        call, testbench_add_call(owner, task, place, (handle_t)module_around(call), &arguments));
+    free(arguments.items);
     return 0;
 }
 
-static PLI_INT32 on_start_of_simulation(p_cb_data data)
+static PLI_INT32 on_call(ICARUS_VPI_CONST PLI_BYTE8 *row)
 {
-    (void)data;
-    if (run.was_cut_short)
-        return 0;
-    results_begin_simulation();
-    observers_start();
-    if (option_is_on(&run.plusargs, OPT_ZERO))
-        power_up_with_zeros();
-    interrupts_start();
-    watchdog_start();
-    calls_offer_screens();
+    (void)row;
+    vpiHandle handle = vpi_handle(vpiSysTfCall, NULL);
+    struct call *call = vpi_get_userdata(handle);
+    interrupts_take_over();
+    testbench_run_call(the_testbench, call);
+    s_vpi_vecval word = {(PLI_INT32)(call->result.bits | call->result.unknown),
+                         (PLI_INT32)call->result.unknown};
+    if (call->task->is_function)
+        vpi_put_value(handle, &(s_vpi_value){vpiVectorVal, {.vector = &word}}, NULL, vpiNoDelay);
+    if (call->run->signal) /* a process that never waits would keep the scheduler from noticing */
+        host_finish();
     return 0;
 }
 
-static PLI_INT32 on_end_of_simulation(p_cb_data data)
+static PLI_INT32 result_width(ICARUS_VPI_CONST PLI_BYTE8 *row)
 {
-    (void)data;
-    interrupts_catch();
-    run.has_ended = true;
-    watchdog_close();
-    observers_close();
-    calls_close();
-    tally_watchers_close();
-    /* $finish resets the status, so it is set last; and only on failure, not to hide a $fatal. */
-    int status = run_end();
-    if (status != 0)
-        vpip_set_return_value(status);
+    (void)row;
+    return 32;
+}
+
+static PLI_INT32 on_stage(p_cb_data data)
+{
+    struct run *run = testbench()->run;
+    if (data->reason == cbEndOfCompile) {
+        testbench_review(the_testbench);
+    } else if (data->reason == cbStartOfSimulation) {
+        interrupts_start(run);
+        testbench_start(the_testbench);
+    } else {
+        interrupts_catch();
+        /* $finish resets the status, so it is set last. A 0 would hide another module's failure. */
+        int status = testbench_end(the_testbench);
+        if (status != 0)
+            vpip_set_return_value(status);
+    }
     return 0;
 }
 
+/* The first registration of a name wins, which is how $error and $fatal are taken over. */
 static void start_up(void)
 {
     /* A module that the compiler names and vvp is also given starts twice. */
@@ -112,10 +101,19 @@ static void start_up(void)
     if (has_started)
         return;
     has_started = true;
-    tasks_register();
-    sim_schedule(cbEndOfCompile, 0, on_end_of_compile, NULL);
-    sim_schedule(cbStartOfSimulation, 0, on_start_of_simulation, NULL);
-    sim_schedule(cbEndOfSimulation, 0, on_end_of_simulation, NULL);
+    for (const struct task *const *family = task_families; *family; family++)
+        for (const struct task *task = *family; task->name; task++)
+            vpi_register_systf(
+                &(s_vpi_systf_data){.type = task->is_function ? vpiSysFunc : vpiSysTask,
+                                    .sysfunctype = vpiSizedFunc,
+                                    .tfname = task->name,
+                                    .calltf = on_call,
+                                    .compiletf = on_compile,
+                                    .sizetf = task->is_function ? result_width : NULL,
+                                    .user_data = (PLI_BYTE8 *)task});
+    static const PLI_INT32 stages[] = {cbEndOfCompile, cbStartOfSimulation, cbEndOfSimulation};
+    for (int i = 0; i < COUNT_OF(stages); i++)
+        vpi_register_cb(&(s_cb_data){stages[i], on_stage});
 }
 
 __attribute__((visibility("default"))) void (*vlog_startup_routines[])(void) = {start_up, NULL};

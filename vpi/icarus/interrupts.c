@@ -2,19 +2,18 @@
 
 #include <signal.h>
 
-#include "base/memory.h"
-#include "icarus/simulator.h"
-#include "run/run.h"
-
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 /* vvp's own handler. Given SIGTERM, it makes the scheduler finish before its next event. */
 static void (*vvp_handler)(int);
+static struct run *interrupted_run;
 
 static void on_signal(int number)
 {
-    if (!run.signal)
-        run.signal = number;
+    if (interrupted_run && !interrupted_run->signal) {
+        interrupted_run->signal = number;
+        interrupted_run->ending = ENDING_SIGNAL;
+    }
     if (vvp_handler)
         vvp_handler(SIGTERM);
 }
@@ -41,11 +40,10 @@ void interrupts_catch(void)
     set_mask(SIG_UNBLOCK);
 }
 
-static PLI_INT32 on_time_zero(p_cb_data data)
+static void on_time_zero(void *context)
 {
-    (void)data;
+    (void)context;
     interrupts_take_over();
-    return 0;
 }
 
 void interrupts_take_over(void)
@@ -58,8 +56,10 @@ void interrupts_take_over(void)
 }
 
 /* vvp installs its handlers after this callback. Signals wait until ours are on top of them. */
-void interrupts_start(void)
+void interrupts_start(struct run *run)
 {
+    static struct deferred time_zero = {on_time_zero};
+    interrupted_run = run;
     set_mask(SIG_BLOCK);
-    sim_schedule(cbAfterDelay, 0, on_time_zero, NULL);
+    host_defer(AFTER_DELAY, 0, &time_zero);
 }

@@ -1,11 +1,14 @@
-#include "icarus/probe.h"
+/* Probes. A read through VPI costs about 1,000 instructions and a callback about 140, so following
+ * the changes is far cheaper than reading on each clock. */
+#include <string.h>
 
 #include "base/number.h"
+#include "icarus/icarus.h"
 
 static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_cb_data *data)
 {
-    if (!logic_same(value, probe->value) || probe->hears_forces) {
-        probe->on_change(probe, value, sim_ticks(data->time));
+    if (!logic_same(value, probe->value)) {
+        probe->on_change(probe, value, ticks_of(data->time));
         probe->value = value;
     }
     return 0;
@@ -14,8 +17,8 @@ static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_
 static PLI_INT32 on_scalar(p_cb_data data)
 {
     PLI_INT32 scalar = data->value->value.scalar;
-    static const struct logic values[] = {[vpi0] = {0, 0}, [vpi1] = {1, 0}, [vpiZ] = {0, 1}};
-    return update((struct probe *)data->user_data, values[scalar < vpiZ ? scalar : vpiZ], data);
+    return update((struct probe *)data->user_data, (struct logic){scalar == vpi1, scalar > vpi1},
+                  data);
 }
 
 /* Above the signal's width, the words hold garbage. */
@@ -23,38 +26,61 @@ static PLI_INT32 on_vector(p_cb_data data)
 {
     struct probe *probe = (struct probe *)data->user_data;
     const s_vpi_vecval *word = data->value->value.vector;
-    uint32_t unknown = (uint32_t)word->bval >> probe->shift & probe->mask;
-    uint32_t bits = (uint32_t)word->aval >> probe->shift & probe->mask;
+    uint64_t unknown = (uint32_t)word->bval >> probe->shift & probe->mask;
+    uint64_t bits = (uint32_t)word->aval >> probe->shift & probe->mask;
     return update(probe, (struct logic){bits & ~unknown, unknown}, data);
+}
+
+static struct logic read_now(const struct probe *probe)
+{
+    const char *digits = host_read_digits(probe->handle);
+    return logic_from_digits(digits, strlen(digits));
 }
 
 static PLI_INT32 on_other(p_cb_data data)
 {
     struct probe *probe = (struct probe *)data->user_data;
-    return update(probe, sim_read(probe->handle), data);
+    return update(probe, read_now(probe), data);
 }
 
-void probe_attach(struct probe *probe, vpiHandle signal)
+static PLI_INT32 on_blind(p_cb_data data)
 {
-    PLI_INT32 type = vpi_get(vpiType, signal), width = vpi_get(vpiSize, signal);
-    probe->handle = signal;
-    probe->value = sim_read(signal);
+    struct probe *probe = (struct probe *)data->user_data;
+    probe->word = data->index - probe->shift;
+    probe->on_change(probe, (struct logic){0}, ticks_of(data->time));
+    return 0;
+}
+
+static void call_back(vpiHandle object, PLI_INT32 format, PLI_INT32 (*callback)(p_cb_data),
+                      struct probe *probe)
+{
+    vpi_register_cb(&(s_cb_data){cbValueChange, callback, object, &(s_vpi_time){.type = vpiSimTime},
+                                 &(s_vpi_value){.format = format},
+                                 .user_data = (PLI_BYTE8 *)probe});
+}
+
+void host_watch(struct probe *probe, handle_t handle)
+{
+    vpiHandle object = vpi_of(handle);
+    PLI_INT32 type = vpi_get(vpiType, object), width = vpi_get(vpiSize, object);
+    probe->handle = handle;
+    probe->value = probe->is_blind ? (struct logic){0} : read_now(probe);
     probe->mask = low_bits(width);
     if (type == vpiConstant || type == vpiParameter)
         return;
-    if (sim_is_signal(signal)) {
-        sim_watch(signal, width == 1 ? vpiScalarVal : vpiVectorVal,
-                  width == 1 ? on_scalar : on_vector, probe);
-        return;
-    }
     /* A part select's callback would carry the whole vector anyway, and cost more. */
-    vpiHandle whole = type == vpiPartSelect ? vpi_handle(vpiParent, signal) : NULL;
-    if (whole) {
-        probe->shift = vpi_get(vpiRightRange, signal) - vpi_get(vpiRightRange, whole);
-        if (probe->shift >= 0 && probe->shift + width <= min64(vpi_get(vpiSize, whole), 32)) {
-            sim_watch(whole, vpiVectorVal, on_vector, probe);
-            return;
-        }
-    }
-    sim_watch(whole ? whole : signal, vpiSuppressVal, on_other, probe);
+    vpiHandle whole = type == vpiPartSelect ? vpi_handle(vpiParent, object) : object;
+    probe->shift = type == vpiMemory ? lowest_address(object)
+                   : type == vpiPartSelect
+                       ? vpi_get(vpiRightRange, object) - vpi_get(vpiRightRange, whole)
+                       : 0;
+    if (probe->is_blind)
+        call_back(whole, vpiSuppressVal, on_blind, probe);
+    else if (is_signal(object) && width == 1)
+        call_back(object, vpiScalarVal, on_scalar, probe);
+    else if (is_signal(whole) && probe->shift >= 0 &&
+             probe->shift + width <= min64(vpi_get(vpiSize, whole), 32))
+        call_back(whole, vpiVectorVal, on_vector, probe);
+    else
+        call_back(whole, vpiSuppressVal, on_other, probe);
 }

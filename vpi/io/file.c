@@ -9,12 +9,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-
-static const char *name_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
+#include "io/path.h"
 
 /* Leaves errno at the first real obstacle. */
 static bool make_folders(const char *path)
@@ -37,7 +32,7 @@ bool draft_failed(const struct draft *draft, struct error *error)
 
 static void open_hidden(struct draft *draft)
 {
-    int folder_length = (int)(name_part(draft->path) - draft->path);
+    int folder_length = (int)(path_name(draft->path) - draft->path);
     for (int attempt = 0; draft->fd < 0; attempt++) {
         char *hidden = string_format("%.*s.gamevpi-%ld-%d.tmp", folder_length, draft->path,
                                      (long)getpid(), attempt);
@@ -120,6 +115,19 @@ bool file_write(const char *path, const struct text *contents, struct error *err
     return written;
 }
 
+void file_overwrite_or_remove(const char *path, const struct text *contents)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0 || write(fd, contents->data, contents->length) != (ssize_t)contents->length ||
+        ftruncate(fd, (off_t)contents->length) != 0)
+        unlink(path);
+    if (fd >= 0)
+        close(fd);
+}
+
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error)
 {
     FILE *file = fopen(path, "rb");
@@ -142,39 +150,4 @@ bool file_read(const char *path, size_t limit, struct text *contents, struct err
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
-}
-
-/* The length of the %d or %04d at the start of `text`, or 0. */
-static size_t placeholder_length(const char *text)
-{
-    size_t digits = *text == '%' ? strspn(text + 1, "0123456789") : 0;
-    return *text == '%' && digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
-}
-
-bool path_is_pattern(const char *pattern)
-{
-    while (*pattern && !placeholder_length(pattern))
-        pattern++;
-    return *pattern != '\0';
-}
-
-char *path_with_number(const char *pattern, int64_t number)
-{
-    struct text path = {0};
-    text_add_bytes(&path, "", 0);
-    while (*pattern) {
-        size_t length = placeholder_length(pattern);
-        if (length)
-            text_add(&path, "%0*lld", (int)strtol(pattern + 1, NULL, 10), (long long)number);
-        else
-            text_add_bytes(&path, pattern, 1);
-        pattern += length ? length : 1;
-    }
-    return path.data;
-}
-
-char *path_stem(const char *path)
-{
-    const char *name = name_part(path), *dot = strrchr(name, '.');
-    return string_format("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }

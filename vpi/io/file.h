@@ -7,6 +7,8 @@
 
 /* Makes any folders that are missing. */
 bool file_write(const char *path, const struct text *contents, struct error *error);
+/* In place, so it needs no new room. A file that cannot be changed even so is removed. */
+void file_overwrite_or_remove(const char *path, const struct text *contents);
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
 bool file_exists(const char *path);
 
@@ -24,9 +26,3 @@ bool draft_publish(struct draft *draft, struct error *error);
 void draft_close(struct draft *draft);
 /* Always false. Words the failure in errno. */
 bool draft_failed(const struct draft *draft, struct error *error);
-
-/* A pattern holds %d or %04d where a number goes. Any other % is just a character. */
-bool path_is_pattern(const char *pattern);
-char *path_with_number(const char *pattern, int64_t number);
-/* What follows the last slash, without its extension. The caller frees it. */
-char *path_stem(const char *path);

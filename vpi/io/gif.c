@@ -115,8 +115,7 @@ static bool gif_add(struct film *film, const struct frame *frame, struct error *
     gif->frames++;
     frame_free(gif->shown);
     gif->shown =
-        exact ? frame_copy(&(struct frame){frame->width, frame->height, .pixels = frame->pixels})
-              : NULL;
+        exact ? frame_copy(&(struct frame){frame->width, frame->height, frame->pixels}) : NULL;
     return true;
 }
 

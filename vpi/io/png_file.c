@@ -12,6 +12,7 @@
 enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8, OPAQUE = 255 };
 
 static const png_text signature = {PNG_TEXT_COMPRESSION_NONE, "Software", "gamevpi"};
+static const char raster_key[] = "gamevpi raster";
 
 static void on_error(png_structp png, png_const_charp message)
 {
@@ -73,6 +74,10 @@ static bool write_image(png_structp png, png_infop info, const struct frame *fra
                  is_indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_text(png, info, &signature, 1);
+    struct raster_text raster = raster_format(&frame->raster);
+    if (frame->raster.line_clocks)
+        png_set_text(png, info, &(png_text){signature.compression, (char *)raster_key, raster.text},
+                     1);
     png_set_compression_level(png, Z_BEST_SPEED);
     if (is_indexed)
         write_indexed(png, info, frame, &palette, indices);
@@ -94,14 +99,6 @@ bool png_file_encode(const struct frame *frame, struct text *bytes, struct error
     return encoded;
 }
 
-bool png_file_write(const char *path, const struct frame *frame, struct error *error)
-{
-    struct text bytes = {0};
-    bool written = png_file_encode(frame, &bytes, error) && file_write(path, &bytes, error);
-    text_free(&bytes);
-    return written;
-}
-
 struct reading {
     struct text file;
     size_t position;
@@ -119,10 +116,19 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t count)
     reading->position += count;
 }
 
-static bool is_signed(png_structp png, png_infop info)
+static bool read_texts(png_structp png, png_infop info, struct frame *frame, struct error *error)
 {
     png_textp texts;
-    return png_get_text(png, info, &texts, NULL) > 0 && strcmp(texts->text, signature.text) == 0;
+    frame->is_foreign = true;
+    for (int i = png_get_text(png, info, &texts, NULL) - 1; i >= 0; i--) {
+        if (strcmp(texts[i].key, signature.key) == 0 && strcmp(texts[i].text, signature.text) == 0)
+            frame->is_foreign = false;
+        if (strcmp(texts[i].key, raster_key) == 0 &&
+            !raster_parse(&frame->raster, texts[i].text, error))
+            return false;
+    }
+    frame->is_foreign &= !frame->raster.line_clocks;
+    return true;
 }
 
 /* Whether RGBA samples are a cut-out whose shape would be lost with their alpha. */
@@ -148,7 +154,8 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading)
     png_set_read_fn(png, reading, take_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "tEXt", 1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                (png_const_bytep) "tEXt\0zTXt\0iTXt", 3);
     png_read_info(png, info);
     png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     if (!frame_size_allowed(width, height, reading->error))
@@ -163,11 +170,12 @@ static bool read_image(png_structp png, png_infop info, struct reading *reading)
 
     /* Four bytes of RGBA take the place of each pixel, until it is made from them. */
     struct frame *frame = reading->frame = frame_new((int)width, (int)height, 0);
-    frame->is_foreign = !is_signed(png, info);
     for (int pass = 0; pass < passes; pass++)
         for (int y = 0; y < frame->height; y++)
             png_read_row(png, (png_bytep)frame_row(frame, y), NULL);
-    png_read_end(png, NULL);
+    png_read_end(png, info);
+    if (!reading->is_art && !read_texts(png, info, frame, reading->error))
+        return false;
     if (reading->is_art && needs_transparency(frame))
         return FAIL(reading->error,
                     "its transparent pixels hold a colour that it also draws with, and a memory "
@@ -190,24 +198,22 @@ static bool decode(struct reading *reading)
     return decoded;
 }
 
-static struct frame *read_file(const char *path, bool is_art, struct error *error)
+struct frame *png_file_decode(const struct text *bytes, enum png_use use, struct error *error)
 {
-    struct reading reading = {.error = error, .is_art = is_art};
-    if (file_read(path, MAX_FILE_BYTES, &reading.file, error) && !decode(&reading)) {
+    struct reading reading = {.file = *bytes, .error = error, .is_art = use == PNG_AS_ART};
+    if (decode(&reading))
+        return reading.frame;
+    frame_free(reading.frame);
+    return NULL;
+}
+
+struct frame *png_file_read(const char *path, enum png_use use, struct error *error)
+{
+    struct text bytes = {0};
+    struct frame *frame = NULL;
+    if (file_read(path, MAX_FILE_BYTES, &bytes, error) &&
+        !(frame = png_file_decode(&bytes, use, error)))
         error_format(error, "cannot read %s: %s", path, error->message);
-        frame_free(reading.frame);
-        reading.frame = NULL;
-    }
-    text_free(&reading.file);
-    return reading.frame;
-}
-
-struct frame *png_file_read(const char *path, struct error *error)
-{
-    return read_file(path, false, error);
-}
-
-struct frame *png_file_read_art(const char *path, struct error *error)
-{
-    return read_file(path, true, error);
+    text_free(&bytes);
+    return frame;
 }

@@ -1,14 +1,15 @@
-/* PNG, through libpng. */
+/* PNG, through libpng. A frame's raster goes with it, in a text chunk. */
 #pragma once
 
 #include "picture/frame.h"
 
 /* Uses a palette when the frame has at most 256 colours. */
 bool png_file_encode(const struct frame *frame, struct text *bytes, struct error *error);
-bool png_file_write(const char *path, const struct frame *frame, struct error *error);
 
-/* Reads any PNG by its stored samples: gamma, colour profiles and alpha are ignored, and other
+/* Art is refused if it would not look like itself without its transparency. */
+enum png_use { PNG_AS_GOLDEN, PNG_AS_ART };
+
+/* Any PNG is read by its stored samples: gamma, colour profiles and alpha are ignored, and other
  * depths are scaled to 8 bits. */
-struct frame *png_file_read(const char *path, struct error *error);
-/* The same, but refuses a picture that would not look like itself without its transparency. */
-struct frame *png_file_read_art(const char *path, struct error *error);
+struct frame *png_file_decode(const struct text *bytes, enum png_use use, struct error *error);
+struct frame *png_file_read(const char *path, enum png_use use, struct error *error);

@@ -96,30 +96,43 @@ bool color_format_choose(struct color_format *format, int bits, const char *name
     return true;
 }
 
+const struct color_format color_format_tiny_vga = {COLOR_TINY_VGA, 8};
+
+uint32_t color_used_bits(const struct color_format *format)
+{
+    if (format->kind == COLOR_TINY_VGA)
+        return 0xFF & ~(1U << TINY_VGA_HSYNC_BIT | 1U << TINY_VGA_VSYNC_BIT);
+    uint64_t used = format->kind == COLOR_PACKED ? 0 : low_bits(format->bits);
+    for (int channel = 0; channel < 3; channel++)
+        used |= low_bits(format->width[channel]) << format->shift[channel];
+    return (uint32_t)used;
+}
+
+static uint32_t channel_of(const struct color_format *format, uint32_t bits, int channel)
+{
+    if (format->kind == COLOR_GREY)
+        return color_widen(bits, format->bits);
+    if (format->kind == COLOR_TINY_VGA)
+        return color_widen((bits >> channel & 1) << 1 | (bits >> (4 + channel) & 1), 2);
+    int width = format->width[channel];
+    return color_widen(bits >> format->shift[channel] & (uint32_t)low_bits(width), width);
+}
+
 pixel_t color_decode(const struct color_format *format, struct logic value)
 {
-    if (format->kind == COLOR_PACKED) {
-        pixel_t color = 0;
-        for (int channel = 0; channel < 3; channel++) {
-            uint32_t mask = (UINT32_C(1) << format->width[channel]) - 1;
-            if (value.unknown >> format->shift[channel] & mask)
-                return PIXEL_UNKNOWN;
-            color = color << 8 | color_widen(value.bits >> format->shift[channel] & mask,
-                                             format->width[channel]);
-        }
-        return color;
-    }
-    uint32_t mask = low_bits(format->bits), bits = value.bits & mask;
-    if (value.unknown & mask)
+    uint32_t used = color_used_bits(format), bits = (uint32_t)value.bits & used;
+    if (value.unknown & used)
         return PIXEL_UNKNOWN;
-    if (format->kind == COLOR_GREY)
-        return 0x010101 * color_widen(bits, format->bits);
-    return bits < (uint32_t)format->palette.count ? format->palette.colors[bits] : PIXEL_UNKNOWN;
+    if (format->kind == COLOR_INDEXED)
+        return bits < (uint32_t)format->palette.count ? format->palette.colors[bits]
+                                                      : PIXEL_UNKNOWN;
+    return channel_of(format, bits, 0) << 16 | channel_of(format, bits, 1) << 8 |
+           channel_of(format, bits, 2);
 }
 
 static uint32_t narrow(uint32_t channel, int bits)
 {
-    return (channel * low_bits(bits) + 127) / 255;
+    return (channel * (uint32_t)low_bits(bits) + 127) / 255;
 }
 
 bool color_encode(const struct color_format *format, pixel_t color, uint32_t *value)

@@ -7,7 +7,7 @@
 enum { COLOR_MAX_CHANNEL_BITS = 10 };
 
 struct color_format {
-    enum { COLOR_PACKED, COLOR_GREY, COLOR_INDEXED } kind;
+    enum { COLOR_PACKED, COLOR_GREY, COLOR_INDEXED, COLOR_TINY_VGA } kind;
     int bits;               /* of the whole value */
     int shift[3], width[3]; /* packed: where red, green and blue lie */
     struct palette palette; /* indexed */
@@ -21,6 +21,12 @@ bool color_format_choose(struct color_format *format, int bits, const char *name
 /* Red above green above blue. */
 void color_format_channels(struct color_format *format, int red, int green, int blue);
 
+/* The Tiny VGA Pmod's byte: {hsync, B0, G0, R0, vsync, B1, G1, R1}. */
+extern const struct color_format color_format_tiny_vga;
+enum { TINY_VGA_HSYNC_BIT = 7, TINY_VGA_VSYNC_BIT = 3 };
+
+/* A mask of the bits that have a say in the colour. */
+uint32_t color_used_bits(const struct color_format *format);
 pixel_t color_decode(const struct color_format *format, struct logic value);
 /* The nearest value. False if the format has a palette, and the colour is not in it. */
 bool color_encode(const struct color_format *format, pixel_t color, uint32_t *value);

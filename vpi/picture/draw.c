@@ -106,6 +106,20 @@ int draw_text_width(const char *text, int scale)
     return ((int)strlen(text) * TEXT_ADVANCE - 1) * scale;
 }
 
+void draw_figure(struct frame *frame, const struct figure *figure)
+{
+    const int64_t *at = figure->at;
+    if (figure->kind == FIGURE_RECT)
+        (figure->is_filled ? draw_rect : draw_outline)(frame, at[0], at[1], at[2], at[3],
+                                                       figure->color);
+    else if (figure->kind == FIGURE_LINE)
+        draw_line(frame, at[0], at[1], at[2], at[3], figure->color);
+    else if (figure->kind == FIGURE_CIRCLE)
+        draw_circle(frame, at[0], at[1], at[2], figure->is_filled, figure->color);
+    else
+        draw_text(frame, at[0], at[1], figure->text, figure->scale, figure->color);
+}
+
 void draw_marker(struct frame *frame, struct box place)
 {
     static const pixel_t rings[] = {0xFFFFFF, 0xFF2020, 0xFF2020, 0xFFFFFF};

@@ -21,5 +21,17 @@ void draw_text(struct frame *frame, int64_t x, int64_t y, const char *text, int 
                pixel_t color);
 int draw_text_width(const char *text, int scale);
 
+/* One of the above, kept so that it can be drawn later. */
+struct figure {
+    enum { FIGURE_RECT, FIGURE_LINE, FIGURE_CIRCLE, FIGURE_TEXT } kind;
+    int64_t at[4]; /* the numbers that its function takes */
+    pixel_t color;
+    bool is_filled;
+    const char *text;
+    int scale;
+};
+
+void draw_figure(struct frame *frame, const struct figure *figure);
+
 /* Points at a place, with a ring that shows on any background and leaves the place uncovered. */
 void draw_marker(struct frame *frame, struct box place);

@@ -52,6 +52,8 @@ struct frame *frame_copy(const struct frame *frame)
     copy->pixels = duplicate(frame->pixels, frame_area(frame), sizeof(pixel_t));
     if (frame->times)
         copy->times = duplicate(frame->times, frame_area(frame), sizeof(uint64_t));
+    if (frame->strips)
+        copy->strips = duplicate(frame->strips, frame->strip_count, sizeof *frame->strips);
     return copy;
 }
 
@@ -61,6 +63,7 @@ void frame_free(struct frame *frame)
         return;
     free(frame->pixels);
     free(frame->times);
+    free(frame->strips);
     free(frame);
 }
 
@@ -78,15 +81,15 @@ struct frame *frame_resized(const struct frame *frame, int width, int height)
     return resized;
 }
 
-struct frame *frame_shifted(const struct frame *frame, int dx)
+struct frame *frame_shifted(const struct frame *frame, int dx, int dy)
 {
     struct frame *shifted = frame_copy(frame);
-    for (int i = 0; i < frame_area(frame); i++) {
-        bool has_source = frame_contains(frame, i % frame->width - dx, 0);
-        shifted->pixels[i] = has_source ? frame->pixels[i - dx] : 0;
-        if (has_source && frame->times)
-            shifted->times[i] = frame->times[i - dx];
-    }
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++)
+            frame_row(shifted, y)[x] =
+                frame_contains(frame, x - dx, y - dy) ? frame_row(frame, y - dy)[x - dx] : 0;
+    for (int i = 0; i < frame->strip_count; i++)
+        shifted->strips[i].first += dy * frame->width + dx;
     return shifted;
 }
 
@@ -109,15 +112,32 @@ int frame_count(const struct frame *frame, pixel_t pixel, int *first)
     return count;
 }
 
-int frame_count_undefined(const struct frame *frame)
+bool frame_is_defined(const struct frame *frame)
 {
-    return frame_count(frame, PIXEL_UNKNOWN, NULL) + frame_count(frame, PIXEL_UNWRITTEN, NULL);
+    enum { LANES = 8 }; /* so that the compiler takes several pixels at a time */
+    pixel_t lanes[LANES] = {0}, all = 0;
+    int area = frame_area(frame), i = 0;
+    for (; i + LANES <= area; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] |= frame->pixels[i + lane];
+    for (; i < area; i++)
+        all |= frame->pixels[i];
+    for (int lane = 0; lane < LANES; lane++)
+        all |= lanes[lane];
+    return pixel_is_known(all);
 }
 
 uint64_t frame_time_of(const struct frame *frame, int index)
 {
-    return frame->times && frame->pixels[index] != PIXEL_UNWRITTEN ? frame->times[index]
-                                                                   : frame->time;
+    if (frame->pixels[index] == PIXEL_UNWRITTEN)
+        return frame->time;
+    if (!frame->strips)
+        return frame->times ? frame->times[index] : frame->time;
+    const struct strip *strip = frame->strips;
+    for (int count = frame->strip_count; count > 1; count -= count / 2)
+        if (strip[count / 2].first <= index)
+            strip += count / 2;
+    return strip->time + (uint64_t)max64(index - strip->first, 0) * strip->step;
 }
 
 void frame_row_rgb(const struct frame *frame, int y, uint8_t *rgb)

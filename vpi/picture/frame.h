@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "picture/raster.h"
 
 /* 0xRRGGBB when known. The other two carry a flag, so that they equal no colour, and under the
  * flag the marker colour in which they are painted. */
@@ -20,14 +20,28 @@ struct box {
     int x, y, width, height;
 };
 
+/* Pixels from index `first` on were drawn `step` ticks apart, the first of them at `time`. */
+struct strip {
+    int first;
+    uint64_t time, step;
+};
+
 struct frame {
     int width, height;
-    int64_t number;
-    uint64_t time;   /* in simulator ticks, when the frame was complete */
     pixel_t *pixels; /* row by row */
-    uint64_t *times; /* when each pixel was drawn; NULL if all were drawn at `time` */
-    int standard_dx; /* how many pixels right of its video mode's standard crop this one is */
-    bool is_foreign; /* it was read from a file that another program wrote */
+    int64_t number;
+
+    /* When the pixels were drawn, in simulator ticks. A scan has strips, and a frame drawn in any
+     * order has a time for each pixel. With neither, all were drawn at `time`. */
+    uint64_t time; /* when the frame was complete */
+    uint64_t *times;
+    struct strip *strips;
+    int strip_count;
+
+    struct raster raster;         /* of the signal that it came from, if that has sync */
+    char flaw[200];               /* what is wrong with a broken frame; empty for a sound one */
+    int standard_dx, standard_dy; /* how far the crop lies from its video mode's standard one */
+    bool is_foreign;              /* it was read from a file that another program wrote */
 };
 
 bool frame_size_allowed(int64_t width, int64_t height, struct error *error);
@@ -41,14 +55,14 @@ void frame_free(struct frame *frame);
 
 /* Resized without blending. */
 struct frame *frame_resized(const struct frame *frame, int width, int height);
-/* Moved to the right, times and all. What comes into view is black. */
-struct frame *frame_shifted(const struct frame *frame, int dx);
+/* A scanned frame moved right and down, times and all. What comes into view is black. */
+struct frame *frame_shifted(const struct frame *frame, int dx, int dy);
 void frame_paste(struct frame *target, const struct frame *source, int left, int top);
 
 /* How many pixels equal `pixel`. `first`, if given, receives the index of the first. */
 int frame_count(const struct frame *frame, pixel_t pixel, int *first);
-/* How many are X/Z or never written. */
-int frame_count_undefined(const struct frame *frame);
+/* Whether no pixel is X/Z or never written. */
+bool frame_is_defined(const struct frame *frame);
 uint64_t frame_time_of(const struct frame *frame, int index);
 
 /* Three bytes a pixel, markers included. */

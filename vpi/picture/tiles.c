@@ -17,7 +17,8 @@ void tile_draw(const struct bit_memory *bytes, struct tile_format format, int ti
                 index.bits |= bit.bits << plane;
                 index.unknown |= bit.unknown;
             }
-            frame_row(indices, top + y)[left + x] = index.unknown ? PIXEL_UNKNOWN : index.bits;
+            frame_row(indices, top + y)[left + x] =
+                index.unknown ? PIXEL_UNKNOWN : (pixel_t)index.bits;
         }
     }
 }

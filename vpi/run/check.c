@@ -3,12 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "io/png_file.h"
+#include "io/html.h"
 #include "picture/draw.h"
+#include "run/files.h"
 #include "run/log.h"
-#include "run/reports.h"
-#include "run/run.h"
 
 enum {
     TOLD_PER_KIND = 3,
@@ -16,16 +14,34 @@ enum {
     NOTES_PER_SITE = 3,
     LABELS_PER_SITE = 100,
     MAX_LABEL = 200,
-    MAX_PICTURES = 100,
 };
 
-static bool is_simulating;
-static char *pictures[MAX_PICTURES];
-static int picture_count;
-
-void results_begin_simulation(void)
+static void free_site(void *context)
 {
-    is_simulating = true;
+    struct site *site = context;
+    for (int i = 0; i < site->check_count; i++) {
+        struct result *result = &site->checks[i]->result;
+        free(result->label);
+        text_free(&result->messages);
+        snapshot_free(&result->expected);
+        snapshot_free(&result->actual);
+        free(site->checks[i]);
+    }
+    free(site->checks);
+    free(site);
+}
+
+struct site *site_new(struct run *run, struct place place)
+{
+    struct site *site = NEW(struct site);
+    *site = (struct site){run, place};
+    run_on(run, EVENT_FREE, free_site, site);
+    return site;
+}
+
+struct site *site_of_plusarg(struct run *run, const char *name)
+{
+    return site_new(run, (struct place){.task = name});
 }
 
 static struct check *find_check(const struct site *site, const char *label)
@@ -45,25 +61,47 @@ struct check *site_check(struct site *site, const char *label)
         return check;
     check = NEW(struct check);
     check->result.place = site->place;
-    check->result.label = string_format("%.*s", MAX_LABEL, label);
+    check_rename(check, label);
     GROW(site->checks, site->check_count);
     site->checks[site->check_count++] = check;
-    GROW(run.results.list, run.results.count);
-    run.results.list[run.results.count++] = &check->result;
+    struct results *results = &site->run->results;
+    GROW(results->list, results->count);
+    results->list[results->count++] = &check->result;
     return check;
 }
 
 struct check *site_watcher(struct site *site)
 {
+    for (int i = 0; i < site->check_count; i++)
+        if (site->checks[i]->is_watcher)
+            return site->checks[i];
     struct check *check = site_check(site, "");
     check->is_watcher = true;
     return check;
 }
 
-void check_pass(struct check *check)
+void check_rename(struct check *check, const char *label)
+{
+    free(check->result.label);
+    check->result.label = string_format("%.*s", MAX_LABEL, label);
+}
+
+void site_skip(struct site *site, const char *label, const char *reason)
+{
+    site_check(site, label)->result.skipped_because = reason;
+}
+
+void site_fail_unseen(struct site *site, const char *why)
+{
+    struct check *check = site_watcher(site);
+    if (!check->has_seen && !check->result.failures && !run_was_cut_short(site->run))
+        check_fail(site, check, &(struct failure){"never ran", why, .is_error = true});
+}
+
+void check_pass(struct site *site, struct check *check)
 {
     check->result.passes++;
-    run.results.passes++;
+    site->run->results.passes++;
 }
 
 /* The slot that counts this kind. Kinds past the table's end share the last. */
@@ -82,39 +120,23 @@ bool check_will_tell(const struct site *site, const struct check *check, const c
            (!kind || check->told[slot_of(check, kind)].count < TOLD_PER_KIND);
 }
 
-static bool picture_exists(const char *path)
-{
-    for (int i = 0; i < picture_count; i++)
-        if (strcmp(pictures[i], path) == 0)
-            return true;
-    return false;
-}
-
 void failure_add_picture(struct text *message, const struct site *site, const char *caption,
                          int64_t number, const struct frame *picture)
 {
-    if (picture_count == MAX_PICTURES) {
-        text_add(message, "\n%s: not saved, past the limit of %d a run", caption, MAX_PICTURES);
-        return;
-    }
     const char *dot = strchr(site->place.task, '.');
-    const char *task = dot ? dot + 1 : site->place.task + 1;
     const char *role = strcmp(caption, "picture") == 0 ? "" : caption;
-    char *path = NULL;
-    for (int copy = 1; !path || picture_exists(path); copy++) {
-        struct text name = {0};
-        text_add(&name, "failures/%s_%lld%s%s", task, (long long)number, *role ? "_" : "", role);
-        if (copy > 1)
-            text_add(&name, "_%d", copy);
-        text_add(&name, ".png");
-        free(path);
-        path = run_output_path(name.data);
-        text_free(&name);
-    }
-    pictures[picture_count++] = path;
+    char *stem = string_format("%s_%lld%s%s", dot ? dot + 1 : site->place.task + 1,
+                               (long long)number, *role ? "_" : "", role);
+    char *path = files_failure_path(site->run, stem);
     struct error error;
-    text_add(message, "\n%s: %s", caption,
-             png_file_write(path, picture, &error) ? path : error.message);
+    if (path)
+        text_add(message, "\n%s: %s", caption,
+                 files_write_png(site->run, path, picture, &error) ? path : error.message);
+    else
+        text_add(message, "\n%s: not saved, past the limit of %d a run", caption,
+                 MAX_FAILURE_PICTURES);
+    free(path);
+    free(stem);
 }
 
 static void add_place(struct text *message, struct place place)
@@ -128,12 +150,13 @@ static void add_place(struct text *message, struct place place)
 static void tell(const struct site *site, struct check *check, const struct failure *failure,
                  uint64_t time)
 {
+    struct run *run = site->run;
     struct text message = {0};
     add_place(&message, site->place);
     text_add(&message, "%s %s", failure->is_error ? "ERROR" : "FAIL", site->place.task);
-    if (is_simulating) {
+    if (run->phase != PHASE_LOADING) {
         text_add(&message, " at ");
-        results_add_time(&message, &run.results, time);
+        results_add_time(&message, &run->results, time);
     }
     if (failure->cycle)
         text_add(&message, " (cycle %lld)", (long long)failure->cycle);
@@ -146,18 +169,19 @@ static void tell(const struct site *site, struct check *check, const struct fail
                             failure->cycle ? failure->cycle : marked->number, marked);
         frame_free(marked);
     }
-    log_always("%s", message.data);
+    log_always(run, "%s", message.data);
     text_add(&check->result.messages, "%s\n", message.data);
     text_free(&message);
 }
 
 void check_fail(struct site *site, struct check *check, const struct failure *failure)
 {
-    uint64_t time = failure->time ? *failure->time : run.host.now();
+    struct run *run = site->run;
+    uint64_t time = failure->time ? *failure->time : host_now();
     if (check->result.failures++ == 0)
         check->result.first_failure_time = time;
     if (!check->is_watcher || check->result.failures == 1)
-        run.results.failures++;
+        run->results.failures++;
     if (check_will_tell(site, check, failure->kind)) {
         if (failure->kind) {
             int slot = slot_of(check, failure->kind);
@@ -166,13 +190,13 @@ void check_fail(struct site *site, struct check *check, const struct failure *fa
         }
         site->told++;
         tell(site, check, failure, time);
-        reports_refresh(run.results.failures == 1);
+        run_announce(run, EVENT_FAILURE);
     } else {
         /* All that one site leaves untold is counted in one place. */
         site->checks[0]->untold++;
     }
-    if (option_is_on(&run.plusargs, OPT_STOP))
-        run_abort();
+    if (option_is_on(&run->plusargs, OPT_STOP))
+        run_abort(run);
 }
 
 void site_error(struct site *site, const char *format, ...)
@@ -196,24 +220,26 @@ void site_note(struct site *site, const char *format, ...)
     va_start(arguments, format);
     text_add_va(&text, format, arguments);
     va_end(arguments);
-    log_note("%s%s", text.data,
+    log_note(site->run, "%s%s", text.data,
              site->noted++ == NOTES_PER_SITE ? " (no more such notes from this call)" : "");
     text_free(&text);
 }
 
-void results_close(void)
+void checks_close(struct run *run)
 {
-    for (int i = 0; i < run.results.count; i++) {
-        struct check *check = (struct check *)run.results.list[i];
-        if (check->is_watcher && check->has_seen && !check->result.failures)
-            check_pass(check);
+    for (int i = 0; i < run->results.count; i++) {
+        struct check *check = (struct check *)run->results.list[i];
+        if (check->is_watcher && check->has_seen && !check->result.failures) {
+            check->result.passes++;
+            run->results.passes++;
+        }
         if (!check->untold)
             continue;
         struct text message = {0};
         add_place(&message, check->result.place);
         text_add(&message, "%s failed %lld more time%s", check->result.place.task,
                  (long long)check->untold, plural(check->untold));
-        log_always("%s", message.data);
+        log_always(run, "%s", message.data);
         if (check->result.failures)
             text_add(&check->result.messages, "%s\n", message.data);
         text_free(&message);

@@ -1,13 +1,12 @@
 /* Verdicts. Every pass, failure and error of a run is recorded here, and nowhere else. */
 #pragma once
 
-#include "io/result.h"
 #include "picture/frame.h"
-
-struct check;
+#include "run/run.h"
 
 /* A call in the testbench, or a plusarg. It lasts as long as the run. */
 struct site {
+    struct run *run;
     struct place place;
     struct check **checks; /* one for each label */
     int check_count;
@@ -32,14 +31,23 @@ struct check {
     struct {
         const char *kind;
         int count;
-    } told[16];
+    } told[24];
 };
 
-struct check *site_check(struct site *site, const char *label);
-/* A check that goes on until the run ends, and has then passed unless it failed. */
-struct check *site_watcher(struct site *site);
+/* The place's strings must last as long as the run. */
+struct site *site_new(struct run *run, struct place place);
+struct site *site_of_plusarg(struct run *run, const char *name);
 
-void check_pass(struct check *check);
+struct check *site_check(struct site *site, const char *label);
+/* The site's check that goes on until the run ends, and has then passed unless it failed. */
+struct check *site_watcher(struct site *site);
+void check_rename(struct check *check, const char *label);
+/* Lists something in the reports as left out on purpose. `reason` is a constant. */
+void site_skip(struct site *site, const char *label, const char *reason);
+/* For the end of a run: fails a watcher that had nothing to check, unless the run was cut short. */
+void site_fail_unseen(struct site *site, const char *why);
+
+void check_pass(struct site *site, struct check *check);
 /* Whether a failure would be told, and so is worth describing and drawing. */
 bool check_will_tell(const struct site *site, const struct check *check, const char *kind);
 void check_fail(struct site *site, struct check *check, const struct failure *failure);
@@ -53,7 +61,4 @@ void failure_add_picture(struct text *message, const struct site *site, const ch
                          int64_t number, const struct frame *picture);
 
 /* Passes the watchers, and counts the failures that were not told. */
-void results_close(void);
-
-/* Load errors have no simulation time. */
-void results_begin_simulation(void);
+void checks_close(struct run *run);

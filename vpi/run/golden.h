@@ -3,10 +3,12 @@
 
 #include "run/screen.h"
 
-void golden_check(struct site *site, const struct screen *screen, const struct frame *frame,
-                  const char *pattern, const struct options *options);
-/* Checks every frame from now on. The pattern and the options must last. */
+/* Judges the screen's current frame. */
+void golden_check(struct site *site, struct screen *screen, const char *pattern,
+                  const struct options *options);
+
+/* golden_series.c. Judges every frame from now on. The pattern and the options must last. */
 void golden_watch(struct site *site, struct screen *screen, const char *pattern,
                   const struct options *options);
-/* How many goldens of a series exist, counting from number 0. */
-int64_t golden_count_series(const char *pattern);
+/* How many frames it takes to reach the last golden of a series that exists; 0 if there is none. */
+int64_t golden_series_length(const char *pattern);

@@ -1,155 +1,226 @@
 #include "run/input.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/memory.h"
 #include "io/file.h"
 #include "io/input_script.h"
 #include "io/keys.h"
+#include "run/files.h"
 #include "run/log.h"
-#include "run/run.h"
+#include "run/writes.h"
 
 struct binding {
     int key;
-    void (*follow)(void *target, bool down);
-    void *target;
+    handle_t target;
+    bool is_active_low;
 };
 
-static struct site replay_site = {.place.task = "+gamevpi.input"};
-static struct site record_site = {.place.task = "+gamevpi.save_input"};
-
-static struct {
+struct input {
     struct sink sink;
+    struct run *run;
     struct screen *screen;
     struct binding *bindings;
     int binding_count;
     bool is_down[KEY_COUNT];
-    int changes_due[KEY_COUNT]; /* by hand */
+    int changes_due[KEY_COUNT]; /* one is made at each frame, so the design sees the shortest tap */
 
+    struct site *replay_site;
     struct input_script script;
     int replayed;
 
+    struct site *record_site;
+    char *record_path; /* NULL if keys are not being recorded */
     struct text recording;
-    size_t saved_length;
+    bool has_played, is_unsaved;
     double save_at;
-    bool is_recording;
-} input;
+};
 
-/* The file is replaced only once there is a game to put in it. */
-static void save_recording(void)
+static void save_recording(struct input *input)
 {
-    if (!input.is_recording || input.recording.length == input.saved_length)
-        return;
-    char *path = run_output_path(option_text(&run.plusargs, OPT_SAVE_INPUT));
     struct error error;
-    input.is_recording = file_write(path, &input.recording, &error);
-    if (!input.is_recording)
-        site_error(&record_site, "%s", error.message);
-    else if (run.has_ended)
-        log_note("wrote %s: replay it with +gamevpi.input", path);
-    input.saved_length = input.recording.length;
-    input.save_at = run_wall_time() + 0.25;
-    free(path);
+    if (!files_write(input->run, input->record_path, &input->recording, &error)) {
+        site_error(input->record_site, "%s", error.message);
+        input->record_path = NULL;
+    }
+    input->is_unsaved = false;
+    input->save_at = run_wall_time() + 0.25;
 }
 
-static void change_key(int key, bool down, int64_t frame)
+static bool level_of(const struct input *input, const struct binding *binding)
 {
-    input.is_down[key] = down;
-    for (int i = 0; i < input.binding_count; i++)
-        if (input.bindings[i].key == key)
-            input.bindings[i].follow(input.bindings[i].target, down);
-    if (input.is_recording)
-        input_script_add_event(&input.recording, (struct key_event){key, down, frame, 0});
+    bool is_active = false;
+    for (int i = 0; i < input->binding_count; i++)
+        is_active |=
+            input->bindings[i].target == binding->target && input->is_down[input->bindings[i].key];
+    return is_active != binding->is_active_low;
 }
 
-static void begin_frame(int64_t frame)
+static void change_key(struct input *input, int key, bool down, int64_t frame)
 {
-    for (; input.replayed < input.script.count; input.replayed++) {
-        const struct key_event *event = &input.script.events[input.replayed];
+    input->is_down[key] = down;
+    for (int i = 0; i < input->binding_count; i++)
+        if (input->bindings[i].key == key)
+            writes_put(input->run, input->bindings[i].target, level_of(input, &input->bindings[i]));
+    if (input->record_path)
+        input_script_add_event(&input->recording, (struct key_event){key, down, frame, 0});
+    input->has_played = input->is_unsaved = true;
+}
+
+static void begin_frame(struct input *input, int64_t frame)
+{
+    for (int key = 0; key < KEY_COUNT; key++) {
+        if (input->changes_due[key] > 0) {
+            input->changes_due[key]--;
+            change_key(input, key, !input->is_down[key], frame);
+        }
+    }
+    bool is_fresh[KEY_COUNT] = {false}; /* pressed as this frame begins */
+    for (; input->replayed < input->script.count; input->replayed++) {
+        const struct key_event *event = &input->script.events[input->replayed];
         if (event->frame > frame)
             break;
-        change_key(event->key, event->down, event->frame);
-    }
-    /* One change a frame, so that the design sees even the shortest tap. */
-    for (int key = 0; key < KEY_COUNT; key++) {
-        if (input.changes_due[key] > 0) {
-            input.changes_due[key]--;
-            change_key(key, !input.is_down[key], frame);
-        }
+        input->changes_due[event->key] = !event->down && is_fresh[event->key];
+        if (!input->changes_due[event->key])
+            change_key(input, event->key, event->down, event->frame);
+        is_fresh[event->key] |= event->down && event->frame == frame;
     }
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
 {
-    (void)sink;
-    begin_frame(screen->frames);
-    if (input.is_recording && run_wall_time() >= input.save_at)
-        save_recording();
+    struct input *input = (struct input *)sink;
+    begin_frame(input, screen->frames);
+    if (input->record_path && input->is_unsaved && run_wall_time() >= input->save_at)
+        save_recording(input);
 }
 
-void input_start(void)
+static bool read_script(struct input *input, const char *path, struct error *error)
 {
-    input.is_recording = option_given(&run.plusargs, OPT_SAVE_INPUT);
-    input_script_add_header(&input.recording);
-    const char *path = option_text(&run.plusargs, OPT_INPUT);
     struct text source = {0};
-    struct error error;
-    if (path && !(file_read(path, INPUT_SCRIPT_MAX_BYTES, &source, &error) &&
-                  input_script_parse(&input.script, path, &source, &error))) {
-        site_error(&replay_site, "%s", error.message);
-        run_abort();
-    }
+    bool is_read = files_reserve(input->run, path, READ_AS_SCRIPT, error) &&
+                   file_read(path, INPUT_SCRIPT_MAX_BYTES, &source, error) &&
+                   input_script_parse(&input->script, path, &source, error);
     text_free(&source);
+    return is_read;
 }
 
-void input_bind(struct screen *screen, int key, void (*follow)(void *target, bool down),
-                void *target)
+static bool is_script(const char *contents)
 {
-    if (!input.screen) {
-        input.screen = screen;
-        input.sink.frame = on_frame;
-        screen_add_sink(screen, &input.sink);
-        if (input.script.end)
-            screen_limit(screen, &replay_site, input.script.end);
-        begin_frame(screen->frames);
+    struct input_script script;
+    struct error ignored;
+    bool is_parsed = input_script_parse(
+        &script, "", &(struct text){(char *)contents, strlen(contents)}, &ignored);
+    free(script.events);
+    return is_parsed && (script.count || script.end || strstr(contents, "gamevpi input script"));
+}
+
+static bool open_recording(struct input *input, const char *name, struct error *error)
+{
+    char *path = run_keep(input->run, files_output_path(input->run, name));
+    if (!files_may_write(input->run, path, 0, error) ||
+        !files_may_replace(path, is_script, "an input script", error))
+        return false;
+    input->record_path = path;
+    input_script_add_header(&input->recording);
+    return true;
+}
+
+static void free_input(void *context)
+{
+    struct input *input = context;
+    free(input->bindings);
+    free(input->script.events);
+    text_free(&input->recording);
+    free(input);
+}
+
+void input_start(struct run *run)
+{
+    struct input *input = run->input = NEW(struct input);
+    *input = (struct input){.sink.frame = on_frame,
+                            .run = run,
+                            .replay_site = site_of_plusarg(run, "+gamevpi.input"),
+                            .record_site = site_of_plusarg(run, "+gamevpi.save_input")};
+    run_on(run, EVENT_FREE, free_input, input);
+    const char *replayed = option_text(&run->plusargs, OPT_INPUT);
+    const char *recorded = option_text(&run->plusargs, OPT_SAVE_INPUT);
+    struct error error;
+    struct site *failed = replayed && !read_script(input, replayed, &error) ? input->replay_site
+                          : recorded && !open_recording(input, recorded, &error)
+                              ? input->record_site
+                              : NULL;
+    if (failed) {
+        site_error(failed, "%s", error.message);
+        run_abort(run);
     }
-    GROW(input.bindings, input.binding_count);
-    input.bindings[input.binding_count++] = (struct binding){key, follow, target};
-    follow(target, input.is_down[key]);
 }
 
-bool input_is_bound(int key)
+void input_bind(struct screen *screen, int key, handle_t target, bool is_active_low)
 {
-    for (int i = 0; i < input.binding_count; i++)
-        if (input.bindings[i].key == key)
+    struct input *input = screen->run->input;
+    if (!input->screen) {
+        input->screen = screen;
+        screen_add_sink(screen, &input->sink);
+        if (input->script.end)
+            screen_limit(screen, input->replay_site, input->script.end);
+        begin_frame(input, screen->frames);
+    }
+    GROW(input->bindings, input->binding_count);
+    struct binding *binding = &input->bindings[input->binding_count++];
+    *binding = (struct binding){key, target, is_active_low};
+    writes_put(input->run, target, level_of(input, binding));
+    /* Once more, in case another initial block has yet to give the register its first value. */
+    writes_put_later(input->run, target, level_of(input, binding));
+}
+
+bool input_is_bound(const struct run *run, int key)
+{
+    for (int i = 0; i < run->input->binding_count; i++)
+        if (run->input->bindings[i].key == key)
             return true;
     return false;
 }
 
-void input_press(int key, bool down)
+void input_press(struct run *run, int key, bool down)
 {
-    bool will_be_down = input.is_down[key] != input.changes_due[key] % 2;
-    if (down != will_be_down && !option_given(&run.plusargs, OPT_INPUT))
-        input.changes_due[key]++;
+    struct input *input = run->input;
+    bool will_be_down = input->is_down[key] != input->changes_due[key] % 2;
+    if (down != will_be_down && !option_given(&run->plusargs, OPT_INPUT))
+        input->changes_due[key]++;
 }
 
-void input_close(void)
+static void close_recording(struct input *input)
 {
-    for (int i = 0; i < input.script.count && !run.was_cut_short; i++) {
-        const struct key_event *event = &input.script.events[i];
-        if (!input_is_bound(event->key)) {
-            site_error(&replay_site, "%s:%d: the testbench has no $bind_key for %s",
-                       option_text(&run.plusargs, OPT_INPUT), event->line, key_name(event->key));
+    struct run *run = input->run;
+    if (!input->screen && !run_was_cut_short(run))
+        site_error(input->record_site,
+                   "there are no keys to record: the testbench has no $bind_key");
+    if (!input->screen || input->screen->frames == 0)
+        return;
+    if (!input->has_played && file_exists(input->record_path)) {
+        log_note(run, "no key was pressed, so %s is left as it was", input->record_path);
+        return;
+    }
+    /* A replay stops by itself where the testbench did. Any other end has to be written down. */
+    if (run->ending != ENDING_NONE && run->ending != ENDING_ABORTED)
+        input_script_add_end(&input->recording, input->screen->frames);
+    save_recording(input);
+    if (input->record_path)
+        log_note(run, "wrote %s: replay it with +gamevpi.input", input->record_path);
+}
+
+void input_close(struct run *run)
+{
+    struct input *input = run->input;
+    for (int i = 0; input && i < input->script.count && !run_was_cut_short(run); i++) {
+        const struct key_event *event = &input->script.events[i];
+        if (!input_is_bound(run, event->key)) {
+            site_error(input->replay_site, "%s:%d: the testbench has no $bind_key for %s",
+                       option_text(&run->plusargs, OPT_INPUT), event->line, key_name(event->key));
             break;
         }
     }
-    if (input.is_recording && !input.screen && !run.was_cut_short)
-        site_error(&record_site, "there are no keys to record: the testbench has no $bind_key");
-    if (!input.screen || input.screen->frames == 0)
-        return;
-    /* A replay stops by itself where the testbench did. Any other end has to be written down. */
-    if (run.was_closed || run.signal || input.screen->frames == input.screen->limit)
-        input_script_add_end(&input.recording, input.screen->frames);
-    input.saved_length = 0;
-    save_recording();
+    if (input && input->record_path)
+        close_recording(input);
 }

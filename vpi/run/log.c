@@ -4,11 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "run/run.h"
-
 enum { MAX_KEPT_NOTES = 64 << 10 };
-
-static bool status_is_shown;
 
 static void add_indented(struct text *message, const char *format, va_list arguments)
 {
@@ -25,25 +21,25 @@ static void add_indented(struct text *message, const char *format, va_list argum
     text_free(&plain);
 }
 
-static void print(const struct text *message)
+static void print(struct run *run, const struct text *message)
 {
-    if (status_is_shown)
-        log_status("");
-    run.host.print(message->data);
+    if (run->shows_status)
+        log_status(run, "");
+    host_print(message->data);
 }
 
-void log_always(const char *format, ...)
+void log_always(struct run *run, const char *format, ...)
 {
     struct text message = {0};
     va_list arguments;
     va_start(arguments, format);
     add_indented(&message, format, arguments);
     va_end(arguments);
-    print(&message);
+    print(run, &message);
     text_free(&message);
 }
 
-void log_note(const char *format, ...)
+void log_note(struct run *run, const char *format, ...)
 {
     static const char prefix[] = "gamevpi: ";
     struct text message = {0};
@@ -52,20 +48,20 @@ void log_note(const char *format, ...)
     text_add(&message, prefix);
     add_indented(&message, format, arguments);
     va_end(arguments);
-    if (run.results.notes.length < MAX_KEPT_NOTES)
-        text_add(&run.results.notes, "%s", message.data + strlen(prefix));
-    if (!option_is_on(&run.plusargs, OPT_QUIET))
-        print(&message);
+    if (run->results.notes.length < MAX_KEPT_NOTES)
+        text_add(&run->results.notes, "%s", message.data + strlen(prefix));
+    if (!option_is_on(&run->plusargs, OPT_QUIET))
+        print(run, &message);
     text_free(&message);
 }
 
-bool log_has_status_line(void)
+bool log_has_status_line(const struct run *run)
 {
-    return isatty(STDERR_FILENO) && !option_is_on(&run.plusargs, OPT_QUIET);
+    return isatty(STDERR_FILENO) && !option_is_on(&run->plusargs, OPT_QUIET);
 }
 
-void log_status(const char *status)
+void log_status(struct run *run, const char *status)
 {
     fprintf(stderr, "\r\033[K%s\r", status);
-    status_is_shown = *status != '\0';
+    run->shows_status = *status != '\0';
 }

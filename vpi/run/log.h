@@ -2,12 +2,12 @@
  * indented. */
 #pragma once
 
-#include "base/text.h"
+#include "run/run.h"
 
-void log_always(const char *format, ...) PRINTF_LIKE(1);
+void log_always(struct run *run, const char *format, ...) PRINTF_LIKE(2);
 /* Starts with "gamevpi: ", is kept for the reports, and is silenced by +gamevpi.quiet. */
-void log_note(const char *format, ...) PRINTF_LIKE(1);
+void log_note(struct run *run, const char *format, ...) PRINTF_LIKE(2);
 
 /* A status line that the next message replaces. Only a terminal gets one. */
-bool log_has_status_line(void);
-void log_status(const char *status);
+bool log_has_status_line(const struct run *run);
+void log_status(struct run *run, const char *status);

@@ -5,6 +5,7 @@
 #define CHOICE(count) TAKES_CHOICE, (count), 0, 0
 #define NUMBERS(count, least, most) TAKES_NUMBERS, (count), (least), (most)
 #define NUMBER(least, most) NUMBERS(1, least, most)
+#define NUMBER_OR_SIGNAL(least, most) TAKES_NUMBER_OR_SIGNAL, 1, (least), (most)
 
 /* clang-format off */
 const struct option_spec option_specs[OPTION_COUNT] = {
@@ -22,7 +23,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_PALETTE] = {"palette", "RRGGBB,...", "the colours of indices 0, 1, ...", .takes = TAKES_COLORS},
     [OPT_VIEW] = {"view", "picture|raster", "raster shows sync and blanking too", CHOICE(1)},
     [OPT_UNKNOWN] = {"unknown", "fail|allow", "whether X pixels fail the run", CHOICE(1)},
-    [OPT_TIMEOUT] = {"timeout", "CLOCKS", "how long a signal may stay dead before it is reported (2000000)", NUMBER(1, INT64_MAX)},
+    [OPT_TIMEOUT] = {"timeout", "CLOCKS", "how long a dead signal is waited for (2000000; 12000000 before it starts)", NUMBER(1, INT64_MAX / 4)},
+    [OPT_RESET] = {"reset", "SIGNAL", "the design's reset, or none; found by its name if not given", TEXT},
+    [OPT_RESET_ACTIVE] = {"reset_active", "low|high", "the level that resets", CHOICE(1)},
 
     [OPT_SCREEN] = {"screen", "NAME", "which of several screens", TEXT},
     [OPT_SCALE] = {"scale", "N", "each pixel becomes N by N", NUMBER(1, 64)},
@@ -36,14 +39,23 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_PLANES] = {"planes", "interleaved|apart", "a tile's bit planes: row by row (Game Boy), or one after another (NES)", CHOICE(1)},
     [OPT_ORDER] = {"order", "msb|lsb", "which end of a word holds its leftmost pixel", CHOICE(1)},
 
+    [OPT_OPTIONAL] = {"optional", "", "the run may end without reaching this check", FLAG},
     [OPT_TOLERANCE] = {"tolerance", "N", "by how much each channel may differ", NUMBER(0, 254)},
     [OPT_MAX_PIXELS] = {"max_pixels", "N", "how many pixels may differ", NUMBER(0, FRAME_MAX_PIXELS)},
-    [OPT_IGNORE] = {"ignore", "X,Y,W,H", "a rectangle not to compare; may be repeated", NUMBERS(4, 0, FRAME_MAX_SIDE)},
-    [OPT_STEP] = {"step", "CLOCKS", "from one step of the ball to the next (501)", NUMBER(1, INT32_MAX)},
-    [OPT_POINTS] = {"points", "N", "the score for a brick (1)", NUMBER(1, INT32_MAX)},
-    [OPT_BRICKS] = {"bricks", "N", "how many bricks a new game has (one for each bit)", NUMBER(1, INT32_MAX)},
+    [OPT_IGNORE] = {"ignore", "X,Y,W,H", "a rectangle not to compare; may be repeated", NUMBERS(4, 0, FRAME_MAX_SIDE), .repeats = true},
+    [OPT_RASTER] = {"raster", "compare|ignore", "whether the timing that a golden stores must match", CHOICE(1)},
     [OPT_BANK] = {"bank", "N", "which 4096 bytes of a .chr file (0)", NUMBER(0, 255)},
     [OPT_ACTIVE] = {"active", "low|high", "the register's level while the key is down (high)", CHOICE(1)},
+
+    [OPT_STEP] = {"step", "CLOCKS", "from one step of the ball to the next (501)", NUMBER_OR_SIGNAL(1, INT32_MAX)},
+    [OPT_PADDLE] = {"paddle", "WIDTH", "the paddle's width (80)", NUMBER_OR_SIGNAL(1, 640)},
+    [OPT_SPEED] = {"speed", "PIXELS", "how far the ball moves in a step (1)", NUMBER_OR_SIGNAL(1, 32)},
+    [OPT_POINTS] = {"points", "N", "the score for a brick (1)", NUMBER_OR_SIGNAL(1, INT32_MAX)},
+    [OPT_HITS] = {"hits", "N", "a brick goes at its Nth hit (1)", NUMBER_OR_SIGNAL(1, 255)},
+    [OPT_BRICKS] = {"bricks", "N", "how many bricks a new game has (one for each bit)", NUMBER(1, INT32_MAX)},
+    [OPT_MIRRORING] = {"mirroring", "vertical|horizontal", "two name tables: side by side, or one above the other", CHOICE(1)},
+    [OPT_EXCEPT] = {"except", "RULE,...", "turns these rules off", TEXT, .repeats = true},
+    [OPT_POKES] = {"pokes", "REG,...", "registers that the testbench writes with <= or force", TEXT, .repeats = true},
 
     [OPT_OUT] = {"out", "DIR", "where relative output paths land", TEXT},
     [OPT_FRAMES] = {"frames", "N", "finishes after N whole frames; a run with fewer fails", NUMBER(1, INT32_MAX)},
@@ -51,12 +63,13 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_SHOW] = {"show", "", "as $show_frames", FLAG},
     [OPT_GOLDEN] = {"golden", "PATTERN", "compares every frame with a series such as ref/frame%d.png", TEXT},
     [OPT_UPDATE] = {"update", "", "writes the goldens that are missing or differ", FLAG},
+    [OPT_CHECK_TIMING] = {"check_timing", "", "as $check_timing", FLAG},
+    [OPT_UNREACHED] = {"unreached", "fail|allow", "whether a check that is never reached fails the run", CHOICE(1)},
     [OPT_JUNIT] = {"junit", "FILE", "writes the results as JUnit XML", TEXT},
     [OPT_REPORT] = {"report", "FILE", "writes the results and frames as one HTML page", TEXT},
     [OPT_DUMP] = {"dump", "FILE", "the $dumpfile: a failing run writes a GTKWave save file beside it", TEXT},
     [OPT_INPUT] = {"input", "FILE", "replays the keys of an input script", TEXT},
     [OPT_SAVE_INPUT] = {"save_input", "FILE", "records keys as an input script", TEXT},
-    [OPT_CLOCK_TIMEOUT] = {"clock_timeout", "SECONDS", "how long a clock may be X or not yet tick (3); 0 lifts the limit", NUMBER(0, 86400)},
     [OPT_ZERO] = {"zero", "", "starts registers and memories that have no first value at 0, as an FPGA does", FLAG},
     [OPT_STOP] = {"stop", "", "finishes at the first failure", FLAG},
     [OPT_QUIET] = {"quiet", "", "prints only failures and the closing line", FLAG},
@@ -64,15 +77,16 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_AUTO] = {"auto", "", "finds the video signals by name; with no testbench, drives clock and reset too", FLAG},
     [OPT_TOP] = {"top", "INSTANCE", "for auto: the design, as in tb.uut", TEXT},
     [OPT_CLK] = {"clk", "SIGNAL", "for auto: the clock", TEXT},
-    [OPT_RESET] = {"reset", "SIGNAL", "for auto: the reset, or none", TEXT},
-    [OPT_RESET_ACTIVE] = {"reset_active", "low|high", "for auto: the level that resets", CHOICE(1)},
+    [OPT_PIXEL_CLOCK] = {"pixel_clock", "SIGNAL", "for auto: the clock that makes the video, if that is another", TEXT},
     [OPT_HSYNC] = {"hsync", "SIGNAL", "for auto: horizontal sync", TEXT},
     [OPT_VSYNC] = {"vsync", "SIGNAL", "for auto: vertical sync", TEXT},
     [OPT_DE] = {"de", "SIGNAL", "for auto: the data enable, or none", TEXT},
+    [OPT_BLANK] = {"blank", "SIGNAL,...", "for auto: one or two blanking pins, of either level; or none", TEXT},
+    [OPT_PIXEL_ENABLE] = {"pixel_enable", "SIGNAL", "for auto: high on one clock of each pixel; or none", TEXT},
     [OPT_R] = {"r", "SIGNAL", "for auto: red", TEXT},
     [OPT_G] = {"g", "SIGNAL", "for auto: green", TEXT},
     [OPT_B] = {"b", "SIGNAL", "for auto: blue", TEXT},
     [OPT_RGB] = {"rgb", "SIGNAL", "for auto: packed colour", TEXT},
-    [OPT_SET] = {"set", "INPUT=VALUE", "for auto: holds an input at 5, 0x1f or 0b101; may be repeated", TEXT},
+    [OPT_SET] = {"set", "INPUT=VALUE", "for auto: holds an input at 5, 0x1f or 0b101; may be repeated", TEXT, .repeats = true},
 };
 /* clang-format on */

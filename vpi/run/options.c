@@ -10,6 +10,52 @@
 
 static const char blanks[] = " \t\r\n";
 
+const struct option_value *option_next(const struct options *options, enum option option,
+                                       const struct option_value *previous)
+{
+    for (int i = previous ? (int)(previous - options->values) + 1 : 0; i < options->count; i++)
+        if (options->values[i].option == option)
+            return &options->values[i];
+    return NULL;
+}
+
+static const struct option_value *value_of(const struct options *options, enum option option)
+{
+    static const struct option_value none;
+    const struct option_value *value = option_next(options, option, NULL);
+    return value ? value : &none;
+}
+
+bool option_given(const struct options *options, enum option option)
+{
+    return option_next(options, option, NULL) != NULL;
+}
+
+int64_t option_number(const struct options *options, enum option option, int64_t otherwise)
+{
+    return option_given(options, option) ? value_of(options, option)->numbers[0] : otherwise;
+}
+
+int option_part(const struct options *options, enum option option, int part)
+{
+    return (int)value_of(options, option)->numbers[part];
+}
+
+const char *option_text(const struct options *options, enum option option)
+{
+    return value_of(options, option)->text;
+}
+
+const struct palette *option_palette(const struct options *options)
+{
+    return value_of(options, OPT_PALETTE)->palette;
+}
+
+bool option_is_on(const struct options *options, enum option flag)
+{
+    return value_of(options, flag)->numbers[0] != 0;
+}
+
 bool option_is(const struct options *options, enum option option, const char *word)
 {
     return option_number(options, option, -1) ==
@@ -70,17 +116,17 @@ static bool parse_flag(const char *text, int64_t *number)
     return position >= 0;
 }
 
-static bool parse_value(struct options *options, enum option option, const char *text,
-                        struct error *error)
+static bool parse_value(struct option_value *value, const char *text, struct error *error)
 {
-    const struct option_spec *spec = &option_specs[option];
-    int64_t *numbers = options->values[option].numbers;
+    const struct option_spec *spec = &option_specs[value->option];
+    int64_t *numbers = value->numbers;
     if (spec->takes == TAKES_FLAG)
         return parse_flag(text, numbers) ||
                FAIL(error, "%s takes no value, or yes or no; not \"%.40s\"", spec->name, text);
     if (!text || !*text)
         return FAIL(error, "%s needs a value: %s=%s", spec->name, spec->name, spec->value);
-    if (spec->takes == TAKES_NUMBERS)
+    if (spec->takes == TAKES_NUMBERS ||
+        (spec->takes == TAKES_NUMBER_OR_SIGNAL && !isalpha((unsigned char)*text) && *text != '_'))
         return parse_numbers(spec, text, numbers) ||
                FAIL(error, "%s=%.40s should be %s=%s, with whole numbers from %lld to %lld",
                     spec->name, text, spec->name, spec->value, (long long)spec->least,
@@ -89,41 +135,54 @@ static bool parse_value(struct options *options, enum option option, const char 
         return parse_choices(spec, text, numbers) ||
                FAIL(error, "%s=%.40s should be %s=%s", spec->name, text, spec->name, spec->value);
     if (spec->takes == TAKES_COLORS)
-        return parse_colors(text, &options->palette, error);
-    char *earlier = options->values[option].text; /* only `set` can have any */
-    options->values[option].text =
-        earlier ? string_format("%s,%s", earlier, text) : memory_copy_string(text);
-    free(earlier);
+        return parse_colors(text, value->palette = NEW(struct palette), error);
+    value->text = memory_copy_string(text);
     return true;
 }
 
-static bool add_ignored(struct options *options, struct error *error)
+enum option option_named(const char *name, size_t length)
 {
-    if (options->ignored_count == OPTIONS_MAX_IGNORED)
-        return FAIL(error, "ignore= may be given at most %d times", OPTIONS_MAX_IGNORED);
-    options->ignored[options->ignored_count++] =
-        (struct box){option_part(options, OPT_IGNORE, 0), option_part(options, OPT_IGNORE, 1),
-                     option_part(options, OPT_IGNORE, 2), option_part(options, OPT_IGNORE, 3)};
-    return true;
+    enum option option = 0;
+    while (option < OPTION_COUNT && words_find(option_specs[option].name, "", name, length) < 0)
+        option++;
+    return option;
+}
+
+/* A flag that is given again takes its new value. */
+static struct option_value *add_value(struct options *options, enum option option,
+                                      struct error *error)
+{
+    const struct option_spec *spec = &option_specs[option];
+    int given = 0;
+    for (const struct option_value *value = NULL; (value = option_next(options, option, value));
+         given++)
+        if (spec->takes == TAKES_FLAG)
+            return (struct option_value *)value;
+    if (given == (spec->repeats ? OPTIONS_MAX_REPEATS : 1)) {
+        error_format(error,
+                     spec->repeats ? "%s= may be given at most %d times" : "%s is given twice",
+                     spec->name, OPTIONS_MAX_REPEATS);
+        return NULL;
+    }
+    GROW(options->values, options->count);
+    options->values[options->count] = (struct option_value){option};
+    return &options->values[options->count++];
 }
 
 bool options_parse_one(struct options *options, const char *word, const char *allowed,
                        struct error *error)
 {
     size_t length = strcspn(word, "=");
-    enum option option = 0;
-    while (option < OPTION_COUNT && words_find(option_specs[option].name, "", word, length) < 0)
-        option++;
+    enum option option = option_named(word, length);
     if (option == OPTION_COUNT || !words_include(allowed, option_specs[option].name))
         return FAIL(error, "\"%.*s\" is not an option here; these are: %s",
                     (int)min64((int64_t)length, 60), word, *allowed ? allowed : "(none)");
-    if (option_given(options, option) && option != OPT_IGNORE && option != OPT_SET &&
-        option_specs[option].takes != TAKES_FLAG)
-        return FAIL(error, "%s is given twice", option_specs[option].name);
-    if (!parse_value(options, option, word[length] ? word + length + 1 : NULL, error))
-        return false;
-    options->values[option].given = true;
-    return option != OPT_IGNORE || add_ignored(options, error);
+    struct option_value *value = add_value(options, option, error);
+    if (!value || parse_value(value, word[length] ? word + length + 1 : NULL, error))
+        return value != NULL;
+    free(value->palette);
+    options->count -= value == &options->values[options->count - 1];
+    return false;
 }
 
 /* People write "size = 4x4" and "origin=1, 2". */
@@ -164,7 +223,28 @@ bool options_parse(struct options *options, const char *words, const char *allow
 
 void options_free(struct options *options)
 {
-    for (int i = 0; i < OPTION_COUNT; i++)
+    for (int i = 0; i < options->count; i++) {
         free(options->values[i].text);
+        free(options->values[i].palette);
+    }
+    free(options->values);
     *options = (struct options){0};
+}
+
+struct options options_choose(const struct options *options, const char *names)
+{
+    struct options chosen = {memory_zeroed((size_t)options->count, sizeof *chosen.values), 0};
+    for (int i = 0; i < options->count; i++)
+        if (words_include(names, option_specs[options->values[i].option].name))
+            chosen.values[chosen.count++] = options->values[i];
+    return chosen;
+}
+
+char *options_list_plusargs(void)
+{
+    struct text names = {0};
+    for (enum option option = FIRST_PLUSARG; option < OPTION_COUNT; option++)
+        text_add(&names, "%s ", option_specs[option].name);
+    text_add(&names, "screen " SOURCE_PLUSARGS " " OUTPUT_PLUSARGS);
+    return names.data;
 }

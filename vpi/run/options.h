@@ -21,6 +21,8 @@ enum option {
     OPT_VIEW,
     OPT_UNKNOWN,
     OPT_TIMEOUT,
+    OPT_RESET,
+    OPT_RESET_ACTIVE,
     /* outputs */
     OPT_SCREEN,
     OPT_SCALE,
@@ -34,14 +36,23 @@ enum option {
     OPT_PLANES,
     OPT_ORDER,
     /* checks and input */
+    OPT_OPTIONAL,
     OPT_TOLERANCE,
     OPT_MAX_PIXELS,
     OPT_IGNORE,
-    OPT_STEP,
-    OPT_POINTS,
-    OPT_BRICKS,
+    OPT_RASTER,
     OPT_BANK,
     OPT_ACTIVE,
+    /* known designs */
+    OPT_STEP,
+    OPT_PADDLE,
+    OPT_SPEED,
+    OPT_POINTS,
+    OPT_HITS,
+    OPT_BRICKS,
+    OPT_MIRRORING,
+    OPT_EXCEPT,
+    OPT_POKES,
     /* only plusargs from here on */
     OPT_OUT,
     OPT_FRAMES,
@@ -49,12 +60,13 @@ enum option {
     OPT_SHOW,
     OPT_GOLDEN,
     OPT_UPDATE,
+    OPT_CHECK_TIMING,
+    OPT_UNREACHED,
     OPT_JUNIT,
     OPT_REPORT,
     OPT_DUMP,
     OPT_INPUT,
     OPT_SAVE_INPUT,
-    OPT_CLOCK_TIMEOUT,
     OPT_ZERO,
     OPT_STOP,
     OPT_QUIET,
@@ -62,44 +74,64 @@ enum option {
     OPT_AUTO,
     OPT_TOP,
     OPT_CLK,
-    OPT_RESET,
-    OPT_RESET_ACTIVE,
+    OPT_PIXEL_CLOCK,
     OPT_HSYNC,
     OPT_VSYNC,
     OPT_DE,
+    OPT_BLANK,
+    OPT_PIXEL_ENABLE,
     OPT_R,
     OPT_G,
     OPT_B,
     OPT_RGB,
     OPT_SET,
-    OPTION_COUNT
+    OPTION_COUNT,
+    FIRST_PLUSARG = OPT_OUT,
 };
+
+/* The options that several tasks, or a task and a plusarg, have in common. */
+#define TIMING_OPTIONS "mode horizontal vertical polarity"
+#define FILM_OPTIONS "scale every skip count fps lossless"
+#define GOLDEN_OPTIONS "tolerance max_pixels ignore raster"
+#define SOURCE_PLUSARGS                                                                            \
+    TIMING_OPTIONS " size origin clocks edge delay format palette view unknown timeout reset "     \
+                   "reset_active paddle"
+#define OUTPUT_PLUSARGS FILM_OPTIONS " " GOLDEN_OPTIONS " hold"
 
 struct option_spec {
     const char *name;
     /* As help shows it. For a choice, the words themselves: "low|high". Empty for a flag. */
     const char *value;
     const char *help;
-    enum { TAKES_FLAG, TAKES_TEXT, TAKES_NUMBERS, TAKES_CHOICE, TAKES_COLORS } takes;
+    enum {
+        TAKES_FLAG,
+        TAKES_TEXT,
+        TAKES_NUMBERS,
+        TAKES_NUMBER_OR_SIGNAL,
+        TAKES_CHOICE,
+        TAKES_COLORS
+    } takes;
     int count; /* of numbers, or the most choices */
     int64_t least, most;
+    bool repeats;
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
 
-enum { OPTIONS_MAX_IGNORED = 32 };
-
-/* A zeroed struct holds no options. */
-struct options {
-    struct {
-        bool given;
-        int64_t numbers[4]; /* for a choice, its position among the words */
-        char *text;
-    } values[OPTION_COUNT];
-    struct palette palette;
-    struct box ignored[OPTIONS_MAX_IGNORED];
-    int ignored_count;
+struct option_value {
+    enum option option;
+    int64_t numbers[4]; /* for a choice, its position among the words */
+    char *text;         /* NULL unless it takes text, or was given a signal's name */
+    struct palette *palette;
 };
+
+/* Those that were given, in order. A zeroed struct holds none. */
+struct options {
+    struct option_value *values;
+    int count;
+};
+
+enum { OPTIONS_MAX_REPEATS = 32 };
 
 /* `allowed` lists option names, with spaces between. */
 bool options_parse(struct options *options, const char *words, const char *allowed,
@@ -109,38 +141,24 @@ bool options_parse_one(struct options *options, const char *word, const char *al
                        struct error *error);
 void options_free(struct options *options);
 
-static inline bool option_given(const struct options *options, enum option option)
-{
-    return options->values[option].given;
-}
+/* Those with these names. They share their text with `options`; the caller frees only `values`. */
+struct options options_choose(const struct options *options, const char *names);
+/* The names of all that can be plusargs. The caller frees it. */
+char *options_list_plusargs(void);
+/* OPTION_COUNT if there is none of that name. */
+enum option option_named(const char *name, size_t length);
 
-static inline int64_t option_number(const struct options *options, enum option option,
-                                    int64_t otherwise)
-{
-    return option_given(options, option) ? options->values[option].numbers[0] : otherwise;
-}
+/* The option's next value after `previous`, which may be NULL; or NULL. */
+const struct option_value *option_next(const struct options *options, enum option option,
+                                       const struct option_value *previous);
 
+bool option_given(const struct options *options, enum option option);
+int64_t option_number(const struct options *options, enum option option, int64_t otherwise);
 /* One of several numbers, such as a size's height. 0 if the option was not given. */
-static inline int option_part(const struct options *options, enum option option, int part)
-{
-    return (int)options->values[option].numbers[part];
-}
-
+int option_part(const struct options *options, enum option option, int part);
 /* NULL if it was not given. */
-static inline const char *option_text(const struct options *options, enum option option)
-{
-    return options->values[option].text;
-}
-
-static inline bool option_is_on(const struct options *options, enum option flag)
-{
-    return option_number(options, flag, 0) != 0;
-}
-
+const char *option_text(const struct options *options, enum option option);
+const struct palette *option_palette(const struct options *options);
+bool option_is_on(const struct options *options, enum option flag);
 /* Whether a choice was given as this word. */
 bool option_is(const struct options *options, enum option option, const char *word);
-
-static inline const struct palette *option_palette(const struct options *options)
-{
-    return option_given(options, OPT_PALETTE) ? &options->palette : NULL;
-}

@@ -1,32 +1,30 @@
 #include "run/progress.h"
 
 #include "run/log.h"
-#include "run/run.h"
 
 static const double first_after = 0.5, interval = 0.25; /* seconds */
 
-static struct {
+struct status {
     struct sink sink;
     double frame_began, shown_at;
-} status;
+};
 
 static void on_frame(struct sink *sink, struct screen *screen)
 {
-    (void)sink;
-    (void)screen;
-    if (status.shown_at > status.frame_began)
-        log_status("");
-    status.frame_began = run_wall_time();
+    struct status *status = (struct status *)sink;
+    if (status->shown_at > status->frame_began)
+        log_status(screen->run, "");
+    status->frame_began = run_wall_time();
 }
 
 static void on_pulse(struct sink *sink, struct screen *screen)
 {
-    (void)sink;
-    double now = run_wall_time(), elapsed = now - status.frame_began;
-    if (elapsed < first_after || now - status.shown_at < interval)
+    struct status *status = (struct status *)sink;
+    double now = run_wall_time(), elapsed = now - status->frame_began;
+    if (elapsed < first_after || now - status->shown_at < interval)
         return;
-    status.shown_at = now;
-    struct progress progress = screen->capture->kind->progress(screen->capture);
+    status->shown_at = now;
+    struct progress progress = screen->source->kind->progress(screen->source);
     struct text line = {0};
     text_add(&line, "gamevpi: frame %lld, line %d", (long long)screen->frames, progress.line);
     if (progress.line > 0 && progress.line <= progress.lines) {
@@ -35,15 +33,20 @@ static void on_pulse(struct sink *sink, struct screen *screen)
         text_add(&line, " of %d, %.0f s left", progress.lines,
                  elapsed * (double)lines_left / progress.line);
     }
-    log_status(line.data);
+    log_status(screen->run, line.data);
     text_free(&line);
 }
 
 void progress_follow(struct screen *screen)
 {
-    if (status.sink.pulse || !log_has_status_line())
+    struct run *run = screen->run;
+    for (int i = 0; i < run->screen_count; i++)
+        for (const struct sink *sink = run->screens[i]->sinks; sink; sink = sink->next)
+            if (sink->pulse == on_pulse)
+                return;
+    if (!log_has_status_line(run))
         return;
-    status.sink = (struct sink){.frame = on_frame, .pulse = on_pulse};
-    status.frame_began = run_wall_time();
-    screen_add_sink(screen, &status.sink);
+    struct status *status = RUN_NEW(run, struct status);
+    *status = (struct status){{.frame = on_frame, .pulse = on_pulse}, run_wall_time()};
+    screen_add_sink(screen, &status->sink);
 }

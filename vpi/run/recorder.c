@@ -3,12 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "io/file.h"
+#include "base/name_set.h"
 #include "io/film.h"
-#include "io/png_file.h"
+#include "io/path.h"
+#include "run/files.h"
 #include "run/log.h"
-#include "run/run.h"
 
 struct recorder {
     struct sink sink;
@@ -17,8 +16,7 @@ struct recorder {
     enum { TO_PNGS, TO_GIF, TO_MP4 } kind;
     int scale;
     int64_t every, skip, count;
-    bool has_palette;
-    struct palette palette;
+    struct palette palette; /* empty if none is given */
     struct film_settings settings;
     struct film *film;
 
@@ -28,56 +26,76 @@ struct recorder {
     struct recorder *earlier;
 };
 
-static struct recorder *latest_recorder;
+struct recordings {
+    struct recorder *latest;
+    struct name_set unnamed; /* default names, and how often each has been asked for */
+};
 
-static char *output_path(const char *pattern, int64_t number)
+static void free_recordings(void *context)
 {
-    char *numbered = path_with_number(pattern, number), *path = run_output_path(numbered);
+    struct recordings *recordings = context;
+    for (struct recorder *recorder; (recorder = recordings->latest); free(recorder)) {
+        recordings->latest = recorder->earlier;
+        free(recorder->pattern);
+        free(recorder->first_path);
+        free(recorder->last_path);
+    }
+    name_set_free(&recordings->unnamed);
+    free(recordings);
+}
+
+static struct recordings *recordings_of(struct run *run)
+{
+    if (!run->recordings)
+        run_on(run, EVENT_FREE, free_recordings, run->recordings = NEW(struct recordings));
+    return run->recordings;
+}
+
+static char *output_path(const struct run *run, const char *pattern, int64_t number)
+{
+    char *numbered = path_with_number(pattern, number), *path = files_output_path(run, numbered);
     free(numbered);
     return path;
 }
 
-static bool write_png(const char *path, const struct frame *frame, int scale, struct error *error)
+static bool write_png(struct run *run, const char *path, const struct frame *frame, int scale,
+                      struct error *error)
 {
     int width = frame->width * scale, height = frame->height * scale;
     if (!frame_size_allowed(width, height, error))
         return FAIL(error, "scale=%d is too much: %s", scale, error->message);
     struct frame *scaled = scale > 1 ? frame_resized(frame, width, height) : NULL;
-    bool written = png_file_write(path, scaled ? scaled : frame, error);
+    bool written = files_write_png(run, path, scaled ? scaled : frame, error);
     frame_free(scaled);
     return written;
 }
 
-void recorder_save(struct site *site, const struct frame *frame, const char *pattern,
-                   const struct options *options)
+static char *default_path(struct run *run, int64_t number)
 {
-    if (!string_ends_with(pattern, ".png")) {
+    char *first = output_path(run, RECORDER_DEFAULT_PATH, number);
+    long long copy = ++name_set_add(&recordings_of(run)->unnamed, first)->number;
+    char *path = copy == 1 ? memory_copy_string(first)
+                           : string_format("%.*s_%lld.png", (int)(strlen(first) - strlen(".png")),
+                                           first, copy);
+    free(first);
+    return path;
+}
+
+void recorder_save(struct site *site, const struct frame *frame, const char *pattern, int scale)
+{
+    if (pattern && !string_ends_with(pattern, ".png")) {
         site_error(site, "the picture is a PNG, so its name must end in .png, unlike \"%s\"",
                    pattern);
         return;
     }
-    char *path = output_path(pattern, frame->number);
+    char *path = pattern ? output_path(site->run, pattern, frame->number)
+                         : default_path(site->run, frame->number);
     struct error error;
-    if (write_png(path, frame, (int)option_number(options, OPT_SCALE, 1), &error))
+    if (write_png(site->run, path, frame, scale, &error))
         site_note(site, "wrote %s", path);
     else
         site_error(site, "%s", error.message);
     free(path);
-}
-
-void recorder_save_unnamed(struct site *site, const struct frame *frame,
-                           const struct options *options)
-{
-    static int *copies; /* by frame number */
-    static int64_t count;
-    for (; !copies || count <= frame->number; count++) {
-        GROW(copies, count);
-        copies[count] = 0;
-    }
-    int copy = ++copies[frame->number];
-    char *later = string_format("frame_%%04d_%d.png", copy);
-    recorder_save(site, frame, copy == 1 ? RECORDER_DEFAULT_PATH : later, options);
-    free(later);
 }
 
 static bool open_film(struct recorder *recorder, const struct frame *frame, struct error *error)
@@ -86,7 +104,8 @@ static bool open_film(struct recorder *recorder, const struct frame *frame, stru
     settings->path = recorder->first_path;
     settings->width = frame->width * recorder->scale;
     settings->height = frame->height * recorder->scale;
-    if (frame_size_allowed(settings->width, settings->height, error))
+    if (frame_size_allowed(settings->width, settings->height, error) &&
+        files_may_write(recorder->site->run, settings->path, 0, error))
         recorder->film = (recorder->kind == TO_GIF ? gif_open : mp4_open)(settings, error);
     return recorder->film != NULL;
 }
@@ -100,8 +119,8 @@ static bool add_to_film(struct recorder *recorder, const struct frame *frame, st
         return recorder->film->add(recorder->film, frame, error);
     if ((frame->width * recorder->scale != width || frame->height * recorder->scale != height) &&
         !recorder->told_of_resizing) {
-        log_note("frame %lld is %dx%d: it is stretched to fit %s", (long long)frame->number,
-                 frame->width, frame->height, recorder->first_path);
+        log_note(recorder->site->run, "frame %lld is %dx%d: it is stretched to fit %s",
+                 (long long)frame->number, frame->width, frame->height, recorder->first_path);
         recorder->told_of_resizing = true;
     }
     struct frame *resized = frame_resized(frame, width, height);
@@ -118,15 +137,18 @@ static void on_frame(struct sink *sink, struct screen *screen)
         recorder->written == recorder->count)
         return;
     const struct frame *frame =
-        screen_picture(screen, recorder->has_palette ? &recorder->palette : NULL);
+        screen_look(screen, recorder->site, recorder->palette.count ? &recorder->palette : NULL);
+    recorder->has_failed = !frame;
+    if (!frame)
+        return;
     free(recorder->last_path);
-    recorder->last_path = output_path(recorder->pattern, frame->number);
+    recorder->last_path = output_path(screen->run, recorder->pattern, frame->number);
     if (!recorder->first_path)
         recorder->first_path = memory_copy_string(recorder->last_path);
     struct error error;
-    recorder->has_failed = recorder->kind == TO_PNGS
-                               ? !write_png(recorder->last_path, frame, recorder->scale, &error)
-                               : !add_to_film(recorder, frame, &error);
+    recorder->has_failed = recorder->kind == TO_PNGS ? !write_png(screen->run, recorder->last_path,
+                                                                  frame, recorder->scale, &error)
+                                                     : !add_to_film(recorder, frame, &error);
     if (recorder->has_failed)
         site_error(recorder->site, "%s", error.message);
     else
@@ -145,23 +167,23 @@ static void on_close(struct sink *sink, struct screen *screen)
         return;
     else if (recorder->seen == 0)
         screen_fail_empty(screen, recorder->site, "nothing was recorded");
-    else if (recorder->written == 0 && !run.was_cut_short)
+    else if (recorder->written == 0 && !run_was_cut_short(screen->run))
         site_error(recorder->site, "nothing was recorded: skip=%lld leaves out all %lld frames",
                    (long long)recorder->skip, (long long)recorder->seen);
     else if (recorder->kind == TO_PNGS && recorder->written > 1)
-        log_note("wrote %lld frames, %s to %s", (long long)recorder->written, recorder->first_path,
-                 recorder->last_path);
+        log_note(screen->run, "wrote %lld frames, %s to %s", (long long)recorder->written,
+                 recorder->first_path, recorder->last_path);
     else if (recorder->kind == TO_PNGS && recorder->written)
-        log_note("wrote %s", recorder->first_path);
+        log_note(screen->run, "wrote %s", recorder->first_path);
     else if (recorder->written)
-        log_note("wrote %s, %lld frame%s", recorder->first_path, (long long)recorder->written,
-                 plural(recorder->written));
+        log_note(screen->run, "wrote %s, %lld frame%s", recorder->first_path,
+                 (long long)recorder->written, plural(recorder->written));
 }
 
 static bool choose_kind(struct recorder *recorder, const struct screen *screen, struct error *error)
 {
     const char *pattern = recorder->pattern;
-    for (const struct recorder *other = latest_recorder; other; other = other->earlier)
+    for (const struct recorder *other = recorder->earlier; other; other = other->earlier)
         if (strcmp(other->pattern, pattern) == 0 && other->written != other->count)
             return FAIL(error, "%s is already being recorded", pattern);
     recorder->kind = string_ends_with(pattern, ".gif")   ? TO_GIF
@@ -182,7 +204,9 @@ static bool choose_kind(struct recorder *recorder, const struct screen *screen, 
 void recorder_start(struct site *site, struct screen *screen, const char *pattern,
                     const struct options *options)
 {
-    if (!screen_takes_palette(screen, site, options))
+    const struct palette *palette = option_palette(options);
+    struct recordings *recordings = recordings_of(site->run);
+    if (!screen_takes_palette(screen, site, palette))
         return;
     struct recorder recorder = {
         .sink = {.frame = on_frame, .close = on_close},
@@ -192,20 +216,19 @@ void recorder_start(struct site *site, struct screen *screen, const char *patter
         .every = option_number(options, OPT_EVERY, 1),
         .skip = option_number(options, OPT_SKIP, 0),
         .count = option_number(options, OPT_COUNT, INT64_MAX),
-        .has_palette = option_given(options, OPT_PALETTE),
-        .palette = options->palette,
+        .palette = palette ? *palette : (struct palette){0},
         .settings = {.fps = (int)option_number(options, OPT_FPS, 60),
                      .lossless = option_is_on(options, OPT_LOSSLESS)},
-        .earlier = latest_recorder,
+        .earlier = recordings->latest,
     };
     struct error error;
     if (!choose_kind(&recorder, screen, &error)) {
         site_error(site, "%s", error.message);
         free(recorder.pattern);
-        run_abort(); /* before a long simulation goes to waste */
+        run_abort(site->run); /* before a long simulation goes to waste */
         return;
     }
-    latest_recorder = NEW(struct recorder);
-    *latest_recorder = recorder;
-    screen_add_sink(screen, &latest_recorder->sink);
+    recordings->latest = NEW(struct recorder);
+    *recordings->latest = recorder;
+    screen_add_sink(screen, &recordings->latest->sink);
 }

@@ -5,12 +5,9 @@
 
 #define RECORDER_DEFAULT_PATH "frame_%04d.png"
 
-/* Writes one PNG, with scale= applied. A %d in the path is the frame's number. */
-void recorder_save(struct site *site, const struct frame *frame, const char *pattern,
-                   const struct options *options);
-/* The same under the default name; a second picture with that number gets a suffix. */
-void recorder_save_unnamed(struct site *site, const struct frame *frame,
-                           const struct options *options);
+/* Writes one PNG. A %d in the path is the frame's number. With no pattern it gets the default name,
+ * and a suffix if it is not the first picture of that frame. */
+void recorder_save(struct site *site, const struct frame *frame, const char *pattern, int scale);
 /* Records every frame from now on. */
 void recorder_start(struct site *site, struct screen *screen, const char *pattern,
                     const struct options *options);

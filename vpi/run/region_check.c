@@ -1,7 +1,6 @@
 #include "run/region_check.h"
 
 #include "picture/compare.h"
-#include "run/run.h"
 
 bool region_is_inside(struct site *site, const struct frame *frame, struct box region)
 {
@@ -19,11 +18,11 @@ bool region_is_inside(struct site *site, const struct frame *frame, struct box r
 }
 
 void region_check(struct site *site, const struct screen *screen, const struct frame *frame,
-                  struct box region, pixel_t color, const struct options *options)
+                  struct box region, pixel_t color, int tolerance)
 {
     if (!region_is_inside(site, frame, region))
         return;
-    int tolerance = (int)option_number(options, OPT_TOLERANCE, 0), count = 0, first = 0;
+    int count = 0, first = 0;
     struct box wrong = {0};
     for (int y = region.y; y < region.y + region.height; y++) {
         for (int x = region.x; x < region.x + region.width; x++) {
@@ -34,19 +33,20 @@ void region_check(struct site *site, const struct screen *screen, const struct f
         }
     }
     struct check *check = site_check(site, "");
-    check->result.signals = screen->signals;
+    check->result.signals = screen->source->signals;
     if (count == 0) {
-        check_pass(check);
+        check_pass(site, check);
         return;
     }
     struct text text = {0};
     uint64_t time = frame_time_of(frame, first);
     if (region.width > 1 || region.height > 1)
         text_add(&text, "%d of %d pixels differ; first: ", count, region.width * region.height);
-    text_add(&text, "pixel (%d,%d) of frame %lld is %s, expected %s; it was drawn at ",
-             first % frame->width, first / frame->width, (long long)frame->number,
-             pixel_name(frame->pixels[first]).text, pixel_name(color).text);
-    results_add_time(&text, &run.results, time);
+    text_add(&text, "pixel (%d,%d) of frame %lld is %s, expected %s; %s at ", first % frame->width,
+             first / frame->width, (long long)frame->number, pixel_name(frame->pixels[first]).text,
+             pixel_name(color).text,
+             frame->pixels[first] == PIXEL_UNWRITTEN ? "the frame ended" : "it was drawn");
+    results_add_time(&text, &site->run->results, time);
     check_fail(
         site, check,
         &(struct failure){"pixels", text.data, .time = &time, .picture = frame, .place = wrong});

@@ -7,4 +7,4 @@
 bool region_is_inside(struct site *site, const struct frame *frame, struct box region);
 
 void region_check(struct site *site, const struct screen *screen, const struct frame *frame,
-                  struct box region, pixel_t color, const struct options *options);
+                  struct box region, pixel_t color, int tolerance);

@@ -1,15 +1,14 @@
 #include "run/reports.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "io/file.h"
 #include "io/gtkw.h"
 #include "io/html.h"
 #include "io/junit.h"
+#include "io/path.h"
+#include "run/files.h"
 #include "run/log.h"
-#include "run/run.h"
 
 enum { MAX_KEPT_FRAMES = 64, FRAME_BYTES = 8 << 20, MISMATCH_BYTES = 8 << 20 };
 static const double refresh_seconds = 2;
@@ -17,163 +16,236 @@ static const double refresh_seconds = 2;
 /* Keeps every `stride`th frame, and doubles the stride whenever it has too many. */
 struct keeper {
     struct sink sink;
-    struct screen *screen;
     struct snapshot snapshots[MAX_KEPT_FRAMES + 1]; /* the last frame joins them when written */
     int count;
     int64_t stride;
 };
 
 struct report {
-    enum option option;
-    struct site site;
-    bool has_failed;
+    struct site *site;
+    char *path; /* NULL if it is not wanted, or cannot be written */
+    void (*format)(struct run *run, const struct results *results, bool with_frames,
+                   struct text *contents);
 };
 
-static struct report junit = {OPT_JUNIT, .site.place.task = "+gamevpi.junit"};
-static struct report html = {OPT_REPORT, .site.place.task = "+gamevpi.report"};
-static struct keeper *keepers[MAX_SCREENS];
-static int keeper_count;
-static size_t mismatch_bytes;
-static double refresh_at;
-static bool is_started;
+struct reports {
+    struct report html, junit;
+    struct keeper keepers[MAX_SCREENS];
+    size_t mismatch_bytes;
+    double refresh_at;
+};
 
-static bool is_wanted(const struct report *report)
-{
-    return is_started && option_given(&run.plusargs, report->option) && !report->has_failed;
-}
-
-static void save(struct report *report, struct text *contents)
-{
-    char *path = run_output_path(option_text(&run.plusargs, report->option));
-    struct error error;
-    report->has_failed = !file_write(path, contents, &error);
-    if (report->has_failed)
-        site_error(&report->site, "%s", error.message);
-    else if (run.has_ended)
-        log_note("wrote %s", path);
-    free(path);
-    text_free(contents);
-}
-
-static void write_html(void)
+static void format_html(struct run *run, const struct results *results, bool with_frames,
+                        struct text *page)
 {
     struct album albums[MAX_SCREENS] = {0};
-    for (int i = 0; i < keeper_count; i++) {
-        struct keeper *keeper = keepers[i];
-        struct screen *screen = keeper->screen;
+    int count = with_frames ? run->screen_count : 0;
+    for (int i = 0; i < count; i++) {
+        struct keeper *keeper = &run->reports->keepers[i];
+        struct screen *screen = run->screens[i];
         albums[i] = (struct album){screen->name, screen->frames, keeper->snapshots, keeper->count};
-        if (keeper->count && keeper->snapshots[keeper->count - 1].number != screen->frames - 1)
+        if (keeper->count && keeper->snapshots[keeper->count - 1].number != screen->frames - 1 &&
+            screen_picture(screen, NULL))
             keeper->snapshots[albums[i].count++] = snapshot_take(screen_picture(screen, NULL));
     }
-    struct text page = {0};
-    html_format(&page, &run.results, albums, keeper_count);
-    for (int i = 0; i < keeper_count; i++)
-        if (albums[i].count > keepers[i]->count)
-            snapshot_free(&keepers[i]->snapshots[keepers[i]->count]);
-    save(&html, &page);
+    html_format(page, results, albums, count);
+    for (int i = 0; i < count; i++)
+        if (albums[i].count > run->reports->keepers[i].count)
+            snapshot_free(&albums[i].snapshots[albums[i].count - 1]);
 }
 
-static void write_both(void)
+static void format_junit(struct run *run, const struct results *results, bool with_frames,
+                         struct text *xml)
 {
-    double began = run_wall_time();
-    if (is_wanted(&html))
-        write_html();
-    if (is_wanted(&junit)) {
-        struct text xml = {0};
-        junit_format(&xml, &run.results, began - run.began);
-        save(&junit, &xml);
+    (void)with_frames;
+    junit_format(xml, results, run_wall_time() - run->began);
+}
+
+/* The file on disk may say that an earlier run passed. A short one that says otherwise fits where
+ * that lies, even on a full disk. */
+static void spoil(struct run *run, const struct report *report, const char *path)
+{
+    struct results none = {.title = run->results.title,
+                           .unfinished = "This report could not be written: see the log."};
+    struct text contents = {0};
+    report->format(run, &none, false, &contents);
+    file_overwrite_or_remove(path, &contents);
+    text_free(&contents);
+}
+
+static void write_report(struct run *run, struct report *report)
+{
+    const char *path = report->path;
+    if (!path)
+        return;
+    struct text contents = {0};
+    struct error error;
+    report->format(run, &run->results, true, &contents);
+    if (!files_write(run, path, &contents, &error)) {
+        report->path = NULL;
+        spoil(run, report, path);
+        site_error(report->site, "%s", error.message);
     }
+    text_free(&contents);
+}
+
+static void refresh(struct run *run, bool is_urgent)
+{
+    struct reports *reports = run->reports;
+    double began = run_wall_time();
+    if (!is_urgent && began < reports->refresh_at)
+        return;
+    write_report(run, &reports->html);
+    write_report(run, &reports->junit);
     /* However large they grow, they take at most a twentieth of the run's time. */
-    refresh_at = began + refresh_seconds + 20 * (run_wall_time() - began);
+    reports->refresh_at = began + refresh_seconds + 20 * (run_wall_time() - began);
 }
 
-void reports_refresh(bool urgent)
+static void on_failure(void *context)
 {
-    if ((is_wanted(&html) || is_wanted(&junit)) && !run.has_ended &&
-        (urgent || run_wall_time() >= refresh_at))
-        write_both();
+    struct run *run = context;
+    if (run->phase != PHASE_CLOSING)
+        refresh(run, run->results.failures == 1);
 }
 
-void reports_start(void)
-{
-    is_started = true;
-    reports_refresh(true);
-}
-
-static bool is_overfull(const struct keeper *keeper)
+static bool is_overfull(const struct keeper *keeper, int screens)
 {
     size_t bytes = 0;
     for (int i = 0; i < keeper->count; i++)
         bytes += snapshot_bytes(&keeper->snapshots[i]);
-    return keeper->count == MAX_KEPT_FRAMES || bytes > FRAME_BYTES / (size_t)keeper_count;
+    return keeper->count == MAX_KEPT_FRAMES || bytes > FRAME_BYTES / (size_t)screens;
+}
+
+static void thin_out(struct keeper *keeper)
+{
+    for (int i = 1; i < keeper->count; i++) {
+        if (i % 2)
+            snapshot_free(&keeper->snapshots[i]);
+        else
+            keeper->snapshots[i / 2] = keeper->snapshots[i];
+    }
+    keeper->count = (keeper->count + 1) / 2;
+    keeper->stride *= 2;
 }
 
 static void keep_frame(struct sink *sink, struct screen *screen)
 {
     struct keeper *keeper = (struct keeper *)sink;
-    if ((screen->frames - 1) % keeper->stride == 0) {
-        keeper->snapshots[keeper->count++] = snapshot_take(screen_picture(screen, NULL));
-        while (keeper->count > 1 && is_overfull(keeper)) {
-            for (int i = 1; i < keeper->count; i++) {
-                if (i % 2)
-                    snapshot_free(&keeper->snapshots[i]);
-                else
-                    keeper->snapshots[i / 2] = keeper->snapshots[i];
-            }
-            keeper->count = (keeper->count + 1) / 2;
-            keeper->stride *= 2;
-        }
-    }
-    reports_refresh(screen->frames == 1);
+    const struct frame *picture =
+        (screen->frames - 1) % keeper->stride == 0 ? screen_picture(screen, NULL) : NULL;
+    if (picture)
+        keeper->snapshots[keeper->count++] = snapshot_take(picture);
+    while (picture && keeper->count > 1 && is_overfull(keeper, screen->run->screen_count))
+        thin_out(keeper);
+    if (screen->run->phase != PHASE_CLOSING)
+        refresh(screen->run, screen->frames == 1);
 }
 
-void reports_follow(struct screen *screen)
+static void on_new_screen(void *context)
 {
-    if (!is_wanted(&html))
-        return;
-    struct keeper *keeper = keepers[keeper_count++] = NEW(struct keeper);
-    *keeper = (struct keeper){.sink.frame = keep_frame, .screen = screen, .stride = 1};
-    screen_add_sink(screen, &keeper->sink);
+    struct run *run = context;
+    struct keeper *keeper = &run->reports->keepers[run->screen_count - 1];
+    *keeper = (struct keeper){.sink.frame = keep_frame, .stride = 1};
+    if (run->reports->html.path)
+        screen_add_sink(run->screens[run->screen_count - 1], &keeper->sink);
 }
 
-void reports_keep_mismatch(struct result *result, const struct frame *expected,
+static void free_reports(void *context)
+{
+    struct reports *reports = context;
+    for (struct keeper *keeper = reports->keepers; keeper < reports->keepers + MAX_SCREENS;
+         keeper++)
+        while (keeper->count)
+            snapshot_free(&keeper->snapshots[--keeper->count]);
+    free(reports);
+}
+
+static void open_report(struct run *run, struct report *report, enum option option,
+                        bool (*is_ours)(const char *contents))
+{
+    if (!option_given(&run->plusargs, option))
+        return;
+    char *path = run_keep(run, files_output_path(run, option_text(&run->plusargs, option)));
+    struct error error;
+    if (files_may_write(run, path, 0, &error) &&
+        files_may_replace(path, is_ours, "a report", &error)) {
+        report->path = path;
+        write_report(run, report);
+    } else {
+        site_error(report->site, "%s", error.message);
+        run_abort(run); /* before a long simulation goes to waste */
+    }
+}
+
+void reports_start(struct run *run)
+{
+    struct reports *reports = run->reports = NEW(struct reports);
+    reports->html = (struct report){site_of_plusarg(run, "+gamevpi.report"), NULL, format_html};
+    reports->junit = (struct report){site_of_plusarg(run, "+gamevpi.junit"), NULL, format_junit};
+    run_on(run, EVENT_FREE, free_reports, reports);
+    run_on(run, EVENT_NEW_SCREEN, on_new_screen, run);
+    run_on(run, EVENT_FAILURE, on_failure, run);
+    open_report(run, &reports->html, OPT_REPORT, html_is_ours);
+    open_report(run, &reports->junit, OPT_JUNIT, junit_is_ours);
+}
+
+void reports_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
                            const struct frame *actual)
 {
-    if (!is_wanted(&html) || result->actual.png.length || mismatch_bytes > MISMATCH_BYTES)
+    struct reports *reports = run->reports;
+    if (!reports->html.path || result->actual.png.length ||
+        reports->mismatch_bytes > MISMATCH_BYTES)
         return;
     result->expected = snapshot_take(expected);
     result->actual = snapshot_take(actual);
-    mismatch_bytes += snapshot_bytes(&result->expected) + snapshot_bytes(&result->actual);
+    reports->mismatch_bytes += snapshot_bytes(&result->expected) + snapshot_bytes(&result->actual);
 }
 
-static void write_save_file(const char *dump)
+static const char *dump_of(const struct run *run)
 {
-    static struct site site = {.place.task = "+gamevpi.dump"};
-    if (!file_exists(dump)) {
-        site_error(&site, "there is no %s: it must be the name that the testbench gives $dumpfile",
-                   dump);
-        return;
-    }
-    if (!run.results.failures)
-        return;
-    const char *slash = strrchr(dump, '/'), *name = slash ? slash + 1 : dump;
+    return run->reports && host_now() > 0 ? option_text(&run->plusargs, OPT_DUMP) : NULL;
+}
+
+void reports_check_dump(struct run *run)
+{
+    if (dump_of(run) && !file_exists(dump_of(run)))
+        site_error(site_of_plusarg(run, "+gamevpi.dump"),
+                   "there is no %s: it must be the name that the testbench gives $dumpfile",
+                   dump_of(run));
+}
+
+static void write_save_file(struct run *run, const char *dump)
+{
+    const char *name = path_name(dump);
     char *stem = path_stem(dump),
          *path = string_format("%.*s%s.gtkw", (int)(name - dump), dump, stem);
     struct text file = {0};
     struct error error;
-    gtkw_format(&file, &run.results, name, path + (name - dump), run.clock_period);
-    if (file_write(path, &file, &error))
-        log_always("gamevpi: to see the first failure, open %s in GTKWave", path);
+    gtkw_format(&file, &run->results, name, path_name(path), run->clock_period);
+    if (files_may_replace(path, gtkw_is_ours, "a save file", &error) &&
+        files_write(run, path, &file, &error))
+        log_always(run, "gamevpi: to see the first failure, open %s in GTKWave", path);
     else
-        site_error(&site, "%s", error.message);
+        site_error(site_of_plusarg(run, "+gamevpi.dump"), "%s", error.message);
     text_free(&file);
     free(path);
     free(stem);
 }
 
-void reports_finish(void)
+void reports_finish(struct run *run)
 {
-    if (is_started && option_given(&run.plusargs, OPT_DUMP) && run.host.now() > 0)
-        write_save_file(option_text(&run.plusargs, OPT_DUMP));
-    write_both();
+    struct reports *reports = run->reports;
+    if (!reports)
+        return;
+    if (run->results.failures && dump_of(run) && file_exists(dump_of(run)))
+        write_save_file(run, dump_of(run));
+    /* A report that cannot be written is a failure, which the other one must show. */
+    for (int64_t shown = -1; shown != run->results.failures;) {
+        shown = run->results.failures;
+        refresh(run, true);
+    }
+    if (reports->html.path)
+        log_note(run, "wrote %s", reports->html.path);
+    if (reports->junit.path)
+        log_note(run, "wrote %s", reports->junit.path);
 }

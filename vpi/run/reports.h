@@ -4,10 +4,9 @@
 
 #include "run/screen.h"
 
-void reports_start(void);
-void reports_follow(struct screen *screen);
-void reports_keep_mismatch(struct result *result, const struct frame *expected,
+void reports_start(struct run *run);
+void reports_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
                            const struct frame *actual);
-/* Writes them again if it is urgent, or if they are a few seconds old. */
-void reports_refresh(bool urgent);
-void reports_finish(void);
+/* Fails the run if +gamevpi.dump names no file. */
+void reports_check_dump(struct run *run);
+void reports_finish(struct run *run);

@@ -1,56 +1,85 @@
-/* One simulation, from its plusargs to its closing line. Nothing in run/ knows which simulator
- * that is: it reaches it through the host. */
+/* One simulation: the object that owns all of its state. course.h starts and ends it. */
 #pragma once
 
+#include <signal.h>
+
+#include "base/memory.h"
 #include "io/result.h"
+#include "run/host.h"
 #include "run/options.h"
 
-struct host {
-    void (*print)(const char *text);
-    uint64_t (*now)(void);
-    /* Ends the simulation: at once, or when the testbench has had the rest of this time step. */
-    void (*finish)(bool at_once);
-    const char *title;  /* the testbench */
-    const char *folder; /* the plugin's, where the viewer is looked for */
-    int precision;
+enum { MAX_SCREENS = 16 };
+
+enum phase { PHASE_LOADING, PHASE_SIMULATING, PHASE_CLOSING };
+
+enum ending {
+    ENDING_NONE,          /* so far; at the close, it means that the testbench finished */
+    ENDING_LAST_FRAME,    /* the frames that were asked for have come */
+    ENDING_WINDOW_CLOSED, /* by the user */
+    ENDING_ABORTED,       /* after a failure that has been told */
+    ENDING_SIGNAL,
+};
+
+/* How the parts of a run hear from the layers below them. */
+enum run_event {
+    EVENT_START,      /* the simulation is about to start */
+    EVENT_NEW_SCREEN, /* it is the last of `screens` */
+    EVENT_FAILURE,    /* one has been told */
+    EVENT_END,        /* the simulation is over, and the screens are about to close */
+    EVENT_FREE,
 };
 
 struct run {
-    struct host host;
     struct options plusargs;
     struct results results;
-    uint64_t clock_period; /* of any watched clock, to size a view of waveforms; or 0 */
+    enum phase phase;
+    volatile sig_atomic_t ending, signal; /* an enum ending, and the signal that caused it */
+    const char *folder;                   /* gamevpi's own, where the viewer is looked for */
+    uint64_t clock_period;                /* of any watched clock, or 0 */
     double began;
-    bool is_finishing;  /* the end has been asked for */
-    bool was_cut_short; /* so what did not get to happen is no news */
-    bool was_closed;    /* the user closed the window */
-    bool has_ended;
-    volatile int signal; /* the one that ended the run, or 0 */
+    bool is_in_task, shows_status;
+
+    struct screen *screens[MAX_SCREENS];
+    int screen_count;
+
+    /* Each is private to the file of its name, which makes it on first use. */
+    struct files *files;
+    struct writes *writes;
+    struct input *input;
+    struct reports *reports;
+    struct golden_updates *golden_updates;
+    struct recordings *recordings;
+
+    struct hook *hooks;
+    int hook_count;
+    struct deferred finish;
 };
 
-extern struct run run;
+struct run *run_new(void);
+void run_free(struct run *run);
 
-/* The task options that are also plusargs. */
-#define RUN_SOURCE_OPTIONS                                                                         \
-    "mode horizontal vertical size origin clocks edge polarity delay format palette view unknown " \
-    "timeout"
-#define RUN_FILM_OPTIONS "scale every skip count fps lossless"
-#define RUN_GOLDEN_OPTIONS "tolerance max_pixels ignore"
-#define RUN_SHARED_OPTIONS                                                                         \
-    "screen hold " RUN_SOURCE_OPTIONS " " RUN_FILM_OPTIONS " " RUN_GOLDEN_OPTIONS
+/* Hooks run in the order in which they were added; those that free, in the reverse order. */
+void run_on(struct run *run, enum run_event event, void (*hook)(void *context), void *context);
+void run_announce(struct run *run, enum run_event event);
+/* Returns the block, which is freed with the run. */
+void *run_keep(struct run *run, void *block);
+#define RUN_NEW(run, type) ((type *)run_keep((run), NEW(type)))
 
-/* Reads the +gamevpi. words among the arguments. */
-void run_start(const struct host *host, int argument_count, char *const *arguments);
-/* Ends the run because of a failure that has been told. */
-void run_abort(void);
-/* Closes every output and prints the closing line. Returns the exit status. */
-int run_end(void);
+/* Ends the simulation: at once if aborted, else when the testbench has had this time step. */
+void run_finish(struct run *run, enum ending ending);
 
-/* Applies the plusargs that ask for frames. Call once, when the screens of the first time step
- * exist. */
-void run_attach_plusargs(void);
+static inline void run_abort(struct run *run)
+{
+    run_finish(run, ENDING_ABORTED);
+}
 
-/* Puts a relative path under +gamevpi.out. The caller frees it. */
-char *run_output_path(const char *path);
+/* What did not get to happen in such a run is no news. */
+static inline bool run_was_cut_short(const struct run *run)
+{
+    return run->ending >= ENDING_ABORTED;
+}
+
+/* The plusargs that have these names. They last as long as the run. */
+const struct options *run_plusargs(struct run *run, const char *names);
 /* Seconds on a clock that never jumps. */
 double run_wall_time(void);

@@ -1,67 +1,80 @@
-/* A screen's frames in colour. A known design's are drawn, or given their palette, on demand. */
-#include <string.h>
-
-#include "run/run.h"
+/* A screen's picture, for those who look at it and those who judge it. */
 #include "run/screen.h"
-
-static bool is_indexed(const struct screen *screen)
-{
-    return screen->design && screen->design->palette.count;
-}
-
-static const struct frame *drawn_view(struct screen *screen)
-{
-    const struct design *design = screen->design;
-    if (!screen->view ||
-        memcmp(screen->view_state, design->step.after, sizeof screen->view_state) != 0) {
-        frame_free(screen->view);
-        screen->view = design->kind->draw(design);
-        memcpy(screen->view_state, design->step.after, sizeof screen->view_state);
-    }
-    screen->view->number = screen->frames ? screen->frames - 1 : 0;
-    screen->view->time = screen->is_delivering ? design->step.time : run.host.now();
-    return screen->view;
-}
 
 const struct frame *screen_picture(struct screen *screen, const struct palette *palette)
 {
-    if (screen->design && screen->design->kind->draw)
-        return drawn_view(screen);
-    if (!screen->latest || !is_indexed(screen))
-        return screen->latest;
-    if (!palette)
-        palette = &screen->latest_palette;
-    if (!screen->view || screen->view->number != screen->latest->number ||
-        memcmp(palette, &screen->view_palette, sizeof *palette) != 0) {
-        frame_free(screen->view);
-        screen->view = frame_copy(screen->latest);
-        screen->view_palette = *palette;
-        palette_apply(palette, screen->view);
-    }
-    return screen->view;
+    struct source *source = screen->source;
+    return source->kind->picture ? source->kind->picture(source, palette) : screen->latest;
 }
 
-struct frame *screen_preview(const struct screen *screen, const struct palette *palette)
+/* A frame that is being delivered is current, however late it comes. */
+static bool is_stale(const struct screen *screen, struct text *why)
 {
-    struct frame *preview =
-        screen->capture ? screen->capture->kind->preview(screen->capture) : NULL;
-    if (preview && is_indexed(screen))
-        palette_apply(palette ? palette : &screen->design->palette, preview);
-    if (preview)
-        preview->number = screen->frames;
-    return preview;
+    const struct source *source = screen->source;
+    return screen->frames > 0 && !screen->is_delivering && source->kind->is_stale &&
+           source->kind->is_stale(source, why);
+}
+
+const struct frame *screen_look(struct screen *screen, struct site *site,
+                                const struct palette *palette)
+{
+    if (!screen_takes_palette(screen, site, palette))
+        return NULL;
+    screen_catch_up(screen);
+    struct text why = {0};
+    const struct frame *picture = screen_picture(screen, palette);
+    if (!picture) {
+        screen_fail_empty(screen, site,
+                          screen->latest || screen->source->gives_way ? "there is no picture"
+                                                                      : "no frame is whole yet");
+    } else if (is_stale(screen, &why)) {
+        struct text text = {0};
+        text_add(&text, "there is no current frame: %s\nthe last was frame %lld, at ", why.data,
+                 (long long)picture->number);
+        results_add_time(&text, &screen->run->results, picture->time);
+        struct check *check = site_check(site, "has a frame");
+        check->result.signals = screen->source->signals;
+        check_fail(site, check, &(struct failure){"stale", text.data});
+        text_free(&text);
+        picture = NULL;
+    }
+    text_free(&why);
+    return picture;
+}
+
+const struct frame *screen_judge(struct screen *screen, struct site *site,
+                                 const struct palette *palette)
+{
+    const struct frame *picture = screen_look(screen, site, palette);
+    if (picture && *picture->flaw) {
+        screen_fail_broken(screen, site);
+        return NULL;
+    }
+    screen->judge = picture ? site : screen->judge;
+    return picture;
+}
+
+struct frame *screen_snapshot(const struct run *run)
+{
+    struct error ignored;
+    struct screen *screen = screen_find(run, NULL, &ignored);
+    if (!screen && run->screen_count > 0)
+        screen = run->screens[0];
+    if (!screen)
+        return NULL;
+    struct text why = {0};
+    const struct frame *picture = is_stale(screen, &why) ? NULL : screen_picture(screen, NULL);
+    text_free(&why);
+    return picture ? frame_copy(picture) : screen_preview(screen, NULL);
 }
 
 bool screen_takes_palette(const struct screen *screen, struct site *site,
-                          const struct options *options)
+                          const struct palette *palette)
 {
-    const struct palette *palette = option_palette(options);
-    if (!palette || (options == &run.plusargs && !is_indexed(screen))) /* then it is the source's */
-        return true;
-    if (!is_indexed(screen))
+    int needed = screen->source->colors;
+    if (palette && !needed)
         site_error(site, "palette= is for the NES screen; a capture takes it in its own options");
-    else if (palette->count != screen->design->palette.count)
-        site_error(site, "palette= needs %d colours here, and has %d",
-                   screen->design->palette.count, palette->count);
-    return is_indexed(screen) && palette->count == screen->design->palette.count;
+    else if (palette && palette->count != needed)
+        site_error(site, "palette= needs %d colours here, and has %d", needed, palette->count);
+    return !palette || palette->count == needed;
 }

@@ -3,12 +3,14 @@
 
 #include "run/screen.h"
 
-/* Tells each kind of departure once for each mode. */
-void timing_tell_departures(struct screen *screen, const struct timing *timing);
+/* From now on, tells each kind of departure once for each mode, unless a check does. */
+void timing_tell_departures(struct screen *screen);
 
 /* With no mode among the options, checks against the one that is found. */
 void timing_check_start(struct site *site, struct screen *screen, const struct options *options);
 
+/* For `sync` 0, hsync's; for 1, vsync's. */
+enum polarity timing_polarity_from_options(const struct options *options, int sync);
 /* The mode that mode=, or horizontal= and vertical=, give. It has no name if they give none. */
 bool timing_mode_from_options(struct video_mode *mode, const struct options *options,
                               struct error *error);

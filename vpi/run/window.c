@@ -3,24 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "io/file.h"
 #include "io/keys.h"
 #include "io/viewer_link.h"
+#include "run/files.h"
 #include "run/input.h"
 #include "run/log.h"
 #include "run/recorder.h"
-#include "run/run.h"
 
 /* In seconds. */
 static const double preview_interval = 0.1, longest_catch_up = 0.1, slow_frame = 0.25;
 
 struct window {
     struct sink sink;
+    struct run *run;
     struct site *site;
     struct screen *screen;
     struct child viewer;
-    struct options options; /* only its numbers and palette */
+    int scale; /* 0 lets the viewer choose */
+    int64_t every;
+    double frame_seconds, hold_seconds;
+    struct palette palette; /* empty if none is given */
     bool is_open, is_paused, is_stepping;
     double due_at;   /* when the next frame should be shown */
     double frame_at; /* when the last one was */
@@ -31,31 +34,36 @@ struct window {
 
 static void show(struct window *window, const struct frame *frame)
 {
-    const char *state = run.has_ended       ? "the run has ended"
-                        : window->is_paused ? "paused: F5 goes on, F6 steps"
+    const char *state = window->run->phase == PHASE_CLOSING ? "the run has ended"
+                        : window->is_paused                 ? "paused: F5 goes on, F6 steps"
                                             : "F5 pause, F6 step, F12 screenshot, Esc quit";
-    char *title = string_format("gamevpi: %.80s - %s", run.host.title, state);
+    char *title = string_format("gamevpi: %.80s - %s", window->run->results.title, state);
     if (frame)
-        viewer_show(&window->viewer, frame, (int)option_number(&window->options, OPT_SCALE, 0),
-                    title);
+        viewer_show(&window->viewer, frame, window->scale, title);
     window->shown_at = run_wall_time();
     free(title);
 }
 
-static const struct frame *latest(struct window *window)
+static const struct palette *palette_of(const struct window *window)
 {
-    return screen_picture(window->screen, option_palette(&window->options));
+    return window->palette.count ? &window->palette : NULL;
 }
 
+static const struct frame *latest(struct window *window)
+{
+    return screen_picture(window->screen, palette_of(window));
+}
+
+/* An earlier game's screenshots stay. */
 static void take_screenshot(struct window *window)
 {
-    static const struct options unscaled;
     const struct frame *frame = latest(window);
-    for (int number = 1; frame; number++) { /* an earlier game's screenshots stay */
-        char *name = string_format("screenshot_%d.png", number), *path = run_output_path(name);
+    for (int number = 1; frame; number++) {
+        char *name = string_format("screenshot_%d.png", number);
+        char *path = files_output_path(window->run, name);
         if (!file_exists(path)) {
             window->site->noted = 0;
-            recorder_save(window->site, frame, name, &unscaled);
+            recorder_save(window->site, frame, name, 1);
             frame = NULL;
         }
         free(path);
@@ -67,8 +75,8 @@ static void handle_key(struct window *window, const char *name, bool down)
 {
     struct error ignored;
     int key = key_named(name, &ignored);
-    if (key != KEY_NONE && input_is_bound(key)) {
-        input_press(key, down);
+    if (key != KEY_NONE && input_is_bound(window->run, key)) {
+        input_press(window->run, key, down);
     } else if (down && (strcmp(name, "F5") == 0 || strcmp(name, "P") == 0)) {
         window->is_paused = !window->is_paused;
         show(window, latest(window));
@@ -90,19 +98,18 @@ static bool hear(struct window *window, double seconds)
         window->is_open = false;
         viewer_stop(&window->viewer);
     }
-    if (event.kind == VIEWER_DIED && !run.has_ended) {
+    if (event.kind == VIEWER_DIED && window->run->phase != PHASE_CLOSING) {
         site_error(window->site, "the viewer ended unexpectedly");
-        run_abort();
-    } else if (event.kind == VIEWER_CLOSED && !run.has_ended) {
-        run.was_closed = run.is_finishing = true;
-        run.host.finish(false);
+        run_abort(window->run);
+    } else if (event.kind == VIEWER_CLOSED && window->run->phase != PHASE_CLOSING) {
+        run_finish(window->run, ENDING_WINDOW_CLOSED);
     }
     return event.kind != VIEWER_NOTHING;
 }
 
 static void hear_until(struct window *window, double time)
 {
-    while (window->is_open && !run.signal) {
+    while (window->is_open && !window->run->signal) {
         double left = time - run_wall_time();
         if (!hear(window, left > 0.1 ? 0.1 : left > 0 ? left : 0) && left < 0.001)
             return;
@@ -112,20 +119,21 @@ static void hear_until(struct window *window, double time)
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct window *window = (struct window *)sink;
-    if (run.was_closed && !run.has_ended && screen->canvas) /* drawn in a loop that takes no time */
-        run.host.finish(true);
-    if (!window->is_open || (screen->frames - 1) % option_number(&window->options, OPT_EVERY, 1))
+    if (!window->is_open || (screen->frames - 1) % window->every)
         return;
-    show(window, latest(window));
+    const struct frame *frame = screen_look(screen, window->site, palette_of(window));
+    if (!frame)
+        run_abort(window->run);
+    show(window, frame);
     double now = run_wall_time();
     if (window->due_at < now - longest_catch_up)
         window->due_at = now;
-    window->due_at += 1.0 / (double)option_number(&window->options, OPT_FPS, 60);
-    hear_until(window, window->due_at - 0.5 / (double)option_number(&window->options, OPT_FPS, 60));
+    window->due_at += window->frame_seconds;
+    hear_until(window, window->due_at - window->frame_seconds / 2);
 
     bool was_paused = window->is_paused;
-    while (window->is_open && window->is_paused && !window->is_stepping && !run.signal &&
-           !run.is_finishing)
+    while (window->is_open && window->is_paused && !window->is_stepping &&
+           window->run->ending == ENDING_NONE && window->run->phase != PHASE_CLOSING)
         hear(window, 0.1);
     window->is_stepping = false;
     now = run_wall_time();
@@ -144,7 +152,7 @@ static void on_pulse(struct sink *sink, struct screen *screen)
     if (!window->is_open || now - window->frame_at < slow_frame ||
         now - window->shown_at < preview_interval)
         return;
-    struct frame *preview = screen_preview(screen, option_palette(&window->options));
+    struct frame *preview = screen_preview(screen, palette_of(window));
     const struct frame *before = latest(window);
     if (preview) {
         bool has_before = before && frame_same_size(before, preview);
@@ -159,14 +167,13 @@ static void on_pulse(struct sink *sink, struct screen *screen)
 
 static void on_close(struct sink *sink, struct screen *screen)
 {
-    (void)screen;
     struct window *window = (struct window *)sink;
     if (window->frames_played >= 10)
-        log_note("the window showed %.1f frames a second",
+        log_note(screen->run, "the window showed %.1f frames a second",
                  (double)window->frames_played / window->playing_seconds);
-    if (window->is_open && latest(window) && !run.was_closed) {
+    if (window->is_open && latest(window)) {
         show(window, latest(window));
-        hear_until(window, run_wall_time() + (double)option_number(&window->options, OPT_HOLD, 2));
+        hear_until(window, run_wall_time() + window->hold_seconds);
     }
     if (window->is_open)
         viewer_stop(&window->viewer);
@@ -178,24 +185,31 @@ void window_open(struct site *site, struct screen *screen, const struct options 
         if (sink->close == on_close)
             return;
     /* A replay is for running where there is no display. */
-    bool is_headless = option_given(&run.plusargs, OPT_SHOW)
-                           ? !option_is_on(&run.plusargs, OPT_SHOW)
-                           : option_given(&run.plusargs, OPT_INPUT);
-    if (is_headless || !screen_takes_palette(screen, site, options))
+    struct run *run = site->run;
+    bool is_headless = option_given(&run->plusargs, OPT_SHOW)
+                           ? !option_is_on(&run->plusargs, OPT_SHOW)
+                           : option_given(&run->plusargs, OPT_INPUT);
+    const struct palette *palette = option_palette(options);
+    if (is_headless || !screen_takes_palette(screen, site, palette))
         return;
     struct child viewer;
     struct error error;
-    if (!viewer_start(&viewer, run.host.folder, &error)) {
+    if (!viewer_start(&viewer, run->folder, &error)) {
         site_error(site, "%s", error.message);
-        run_abort();
+        run_abort(run);
         return;
     }
-    struct window *window = NEW(struct window);
+    struct window *window = RUN_NEW(run, struct window);
     *window = (struct window){.sink = {.frame = on_frame, .pulse = on_pulse, .close = on_close},
+                              .run = run,
                               .site = site,
                               .screen = screen,
                               .viewer = viewer,
-                              .options = *options,
+                              .scale = (int)option_number(options, OPT_SCALE, 0),
+                              .every = option_number(options, OPT_EVERY, 1),
+                              .frame_seconds = 1.0 / (double)option_number(options, OPT_FPS, 60),
+                              .hold_seconds = (double)option_number(options, OPT_HOLD, 2),
+                              .palette = palette ? *palette : (struct palette){0},
                               .is_open = true};
     screen_add_sink(screen, &window->sink);
 }

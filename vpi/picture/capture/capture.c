@@ -1,5 +1,12 @@
 #include "picture/capture/capture.h"
 
+int64_t capture_timeout(const struct capture *capture, bool has_started)
+{
+    if (capture->settings.timeout)
+        return capture->settings.timeout;
+    return has_started ? USUAL_TIMEOUT_CLOCKS : POWER_UP_TIMEOUT_CLOCKS;
+}
+
 void capture_remark(const struct capture *capture, const char *format, ...)
 {
     struct text text = {0};
@@ -9,12 +16,4 @@ void capture_remark(const struct capture *capture, const char *format, ...)
     va_end(arguments);
     capture->listener.remark(capture->listener.context, text_string(&text));
     text_free(&text);
-}
-
-void capture_expect_vsync(const struct capture *capture, const struct video_mode *mode,
-                          int64_t waited, int64_t frame_clocks)
-{
-    if (frame_clocks > 0 && waited > 2 * frame_clocks)
-        capture->listener.timing(capture->listener.context,
-                                 &(struct timing){.mode = mode, .silent_clocks = waited});
 }

@@ -4,28 +4,32 @@
 #include <stdint.h>
 
 #include "picture/capture/video_mode.h"
+#include "picture/raster.h"
 
 struct timing {
     const struct video_mode *mode; /* NULL if none matches */
-    bool complete;                 /* measured from one vsync to the next */
-    bool has_hsync;                /* a data enable shows neither hsync nor the origin */
-    int width, height, clocks_per_pixel;
-    int line_clocks, lines;
-    int odd_line_clocks;   /* the length of a line that is unlike the rest, or 0 */
-    int odd_pulse_clocks;  /* the same for a pulse of hsync, or a line of the enable */
-    int64_t silent_clocks; /* since the last vsync, if the next is long overdue; or 0 */
-    int hsync_clocks, vsync_lines;
-    bool hsync_high, vsync_high;
-    int origin_x, origin_y;
+    struct raster raster;
+    int width, height;
+    bool is_complete; /* measured from one vsync to the next */
+    bool is_broken;
+    int odd_line_clocks;  /* the length of a line that is unlike the rest, or 0 */
+    int odd_pulse_clocks; /* the same for a pulse of hsync, or a line of the enable */
     struct {
-        bool seen;
+        bool is_seen;
         int x, y; /* in the picture's coordinates */
         uint64_t time;
-    } stray; /* the first colour outside the picture */
+        const char *placed_by; /* the rule that put the picture where it is */
+    } stray;                   /* the first colour outside the picture */
+
+    /* These are reported as they happen, with no raster. */
+    int64_t silent_clocks; /* since the last vsync, if the next is overdue */
+    bool clock_has_stopped;
+    const char *unknown_sync; /* the name of a sync that has gone X */
 };
 
 enum departure {
     DEPARTURE_SILENCE,
+    DEPARTURE_UNKNOWN_SYNC,
     DEPARTURE_SIZE,
     DEPARTURE_LINE_LENGTH,
     DEPARTURE_ODD_LINE,
@@ -41,7 +45,7 @@ enum departure {
     DEPARTURE_COUNT
 };
 
-/* True if the timing departs from the mode in this way, which is then put into words. With no
- * mode, only silence, odd lines and colour in blanking can be told. */
+/* True if the timing departs from the mode in this way, which is then put into words. `mode` may
+ * be NULL: some departures need none. */
 bool timing_departs(const struct timing *timing, const struct video_mode *mode,
                     enum departure departure, struct text *words);

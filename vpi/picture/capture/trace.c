@@ -6,86 +6,128 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-void trace_init(struct trace *trace)
+void trace_init(struct trace *trace, const struct color_format *format)
 {
-    *trace = (struct trace){.levels = UINT32_MAX,
-                            .next_time = UINT64_MAX,
-                            .line.level = LEVEL_UNKNOWN,
-                            .vsync.level = LEVEL_UNKNOWN};
+    *trace = (struct trace){.colors = color_table_new(format)};
+    trace_add_edge(trace, LEVEL_UNKNOWN);
+    trace_add_blanking(trace, 0);
 }
 
 void trace_free(struct trace *trace)
 {
-    free(trace->words);
+    color_table_free(&trace->colors);
+    free(trace->pixels);
     free(trace->paces);
+    free(trace->edges);
+    free(trace->blankings);
 }
 
-void trace_make_room(struct trace *trace)
+void trace_begin_batch(struct trace *trace, const struct batch *batch)
 {
-    int64_t capacity = max64((trace->end - trace->first) * 3 / 2, 1 << 16);
-    trace->words = memory_resize(trace->words, (size_t)capacity, sizeof *trace->words);
-    trace->room_until = trace->first + capacity;
-}
-
-void trace_change_pace(struct trace *trace, uint64_t time)
-{
-    struct pace *last = trace->pace_count ? &trace->paces[trace->pace_count - 1] : NULL;
-    if (last && last->clock == trace->end - 1) {
-        trace->period = last->period = time - last->time;
-        return;
+    int64_t needed = trace->end - trace->first + batch->count;
+    if (needed > trace->capacity) {
+        trace->capacity = max64(needed * 3 / 2, 1 << 16);
+        trace->pixels = memory_resize(trace->pixels, (size_t)trace->capacity, sizeof(pixel_t));
     }
+    const struct pace *last = trace->paces ? &trace->paces[trace->pace_count - 1] : NULL;
+    if (last && (last->period == batch->period || batch->count == 1) &&
+        last->time + (uint64_t)(trace->end - last->clock) * last->period == batch->time)
+        return;
     GROW(trace->paces, trace->pace_count);
-    trace->paces[trace->pace_count++] = (struct pace){trace->end, time, trace->period};
+    trace->paces[trace->pace_count++] = (struct pace){trace->end, batch->time, batch->period};
 }
 
-static bool note_level(struct activity *activity, enum level level)
+static inline uint64_t bits_of(const struct sample *sample)
 {
-    bool changed =
-        level != activity->level && level != LEVEL_UNKNOWN && activity->level != LEVEL_UNKNOWN;
-    activity->changes += changed;
-    activity->level = level;
-    return changed;
+    uint64_t bits;
+    memcpy(&bits, sample, sizeof bits);
+    return bits;
 }
 
-int trace_change_levels(struct trace *trace, uint32_t levels)
+/* This loop is the cost of capture. Neighbouring samples are mostly equal, and share a look-up. */
+int trace_append_run(struct trace *trace, const struct sample *samples, int count)
 {
-    trace->levels = levels;
-    bool line = note_level(&trace->line, trace_line_level(trace, trace->end - 1));
-    bool vsync = note_level(&trace->vsync, trace_vsync_level(trace, trace->end - 1));
-    return (line ? TRACE_LINE_CHANGED : 0) | (vsync ? TRACE_VSYNC_CHANGED : 0);
+    const struct color_table colors = trace->colors;
+    pixel_t *pixels = &trace->pixels[trace->end - trace->first];
+    uint32_t pins = samples->pins;
+    ptrdiff_t done = 0;
+    while (done < count && samples[done].pins == pins) {
+        uint64_t bits = bits_of(&samples[done]);
+        pixel_t pixel = pins & PINS_COLOR_UNKNOWN
+                            ? PIXEL_UNKNOWN
+                            : color_table_look_up(&colors, samples[done].color);
+        do
+            pixels[done++] = pixel;
+        while (done < count && bits_of(&samples[done]) == bits);
+    }
+    trace->end += done;
+    return (int)done;
+}
+
+void trace_add_edge(struct trace *trace, enum level level)
+{
+    GROW(trace->edges, trace->edge_count);
+    trace->edges[trace->edge_count++] = (struct edge){trace->end, level};
+}
+
+void trace_add_blanking(struct trace *trace, uint32_t pins)
+{
+    GROW(trace->blankings, trace->blanking_count);
+    trace->blankings[trace->blanking_count++] = (struct blanking){trace->end, pins};
+}
+
+/* Each of the lists' items starts with its clock. Finds the last that is not after `clock`. */
+static int index_at(const void *items, size_t size, int count, int64_t clock)
+{
+    int found = 0;
+    for (; count > 1; count -= count / 2)
+        if (*(const int64_t *)((const char *)items + (size_t)(found + count / 2) * size) <= clock)
+            found += count / 2;
+    return found;
 }
 
 static int pace_at(const struct trace *trace, int64_t clock)
 {
-    int low = 0, high = trace->pace_count - 1;
-    while (low < high) {
-        int middle = (low + high + 1) / 2;
-        if (trace->paces[middle].clock <= clock)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
+    return index_at(trace->paces, sizeof *trace->paces, trace->pace_count, clock);
+}
+
+int trace_edge_at(const struct trace *trace, int64_t clock)
+{
+    return index_at(trace->edges, sizeof *trace->edges, trace->edge_count, clock);
+}
+
+int trace_blanking_at(const struct trace *trace, int64_t clock)
+{
+    return index_at(trace->blankings, sizeof *trace->blankings, trace->blanking_count, clock);
+}
+
+static void drop_first(void *items, size_t size, int *count, int dropped)
+{
+    *count -= dropped;
+    memmove(items, (char *)items + (size_t)dropped * size, (size_t)*count * size);
 }
 
 void trace_discard_before(struct trace *trace, int64_t clock)
 {
     if (clock <= trace->first)
         return;
-    memmove(trace->words, trace->words + (clock - trace->first),
-            (size_t)(trace->end - clock) * sizeof *trace->words);
-    trace->room_until += clock - trace->first;
+    memmove(trace->pixels, trace->pixels + (clock - trace->first),
+            (size_t)(trace->end - clock) * sizeof *trace->pixels);
     trace->first = clock;
+    drop_first(trace->paces, sizeof *trace->paces, &trace->pace_count, pace_at(trace, clock));
+    drop_first(trace->edges, sizeof *trace->edges, &trace->edge_count, trace_edge_at(trace, clock));
+    drop_first(trace->blankings, sizeof *trace->blankings, &trace->blanking_count,
+               trace_blanking_at(trace, clock));
+}
 
-    int stale = pace_at(trace, clock);
-    trace->pace_count -= stale;
-    memmove(trace->paces, trace->paces + stale, (size_t)trace->pace_count * sizeof *trace->paces);
+static uint64_t time_at(const struct pace *pace, int64_t clock)
+{
+    return pace->time + (uint64_t)(clock - pace->clock) * pace->period;
 }
 
 uint64_t trace_time(const struct trace *trace, int64_t clock)
 {
-    const struct pace *pace = &trace->paces[pace_at(trace, clock)];
-    return pace->time + (uint64_t)(clock - pace->clock) * pace->period;
+    return time_at(&trace->paces[pace_at(trace, clock)], clock);
 }
 
 void trace_copy(const struct trace *trace, int64_t clock, int step, int count, struct frame *frame,
@@ -94,34 +136,37 @@ void trace_copy(const struct trace *trace, int64_t clock, int step, int count, s
     for (; count > 0 && clock < trace->first; count--, at++)
         clock += step;
     while (count > 0 && clock < trace->end) {
-        int next = pace_at(trace, clock) + 1;
-        int64_t pace_end = next < trace->pace_count ? trace->paces[next].clock : trace->end;
+        const struct pace *pace = &trace->paces[pace_at(trace, clock)];
+        int64_t pace_end = pace + 1 < trace->paces + trace->pace_count ? pace[1].clock : trace->end;
         int run = (int)min64(count, (pace_end - clock + step - 1) / step);
-        uint64_t time = trace_time(trace, clock);
-        uint64_t time_step = trace->paces[next - 1].period * (uint64_t)step;
-        const uint32_t *word = &trace->words[clock - trace->first];
-        pixel_t *pixels = frame->pixels + at;
-        uint64_t *times = frame->times + at;
-        for (ptrdiff_t i = 0; i < run; i++, time += time_step) {
-            pixels[i] = word[i * step] & TRACE_PIXEL;
-            times[i] = time;
-        }
+        GROW(frame->strips, frame->strip_count);
+        frame->strips[frame->strip_count++] =
+            (struct strip){at, time_at(pace, clock), pace->period * (uint64_t)step};
+
+        const pixel_t *from = &trace->pixels[clock - trace->first];
+        if (step == 1)
+            memcpy(&frame->pixels[at], from, (size_t)run * sizeof *from);
+        for (ptrdiff_t i = 0; step > 1 && i < run; i++)
+            frame->pixels[at + i] = from[i * step];
         clock += (int64_t)run * step;
         at += run;
         count -= run;
     }
 }
 
-static bool is_lit(uint32_t word, bool count_unknown)
+static bool is_lit(pixel_t pixel, bool count_unknown)
 {
-    return (word & TRACE_PIXEL) && (count_unknown || pixel_is_known(word & TRACE_PIXEL));
+    return pixel != 0 && (count_unknown || pixel != PIXEL_UNKNOWN);
 }
 
 int64_t trace_first_lit(const struct trace *trace, int64_t from, int64_t to, bool count_unknown)
 {
-    for (int64_t i = max64(from - trace->first, 0), end = min64(to, trace->end) - trace->first;
-         i < end; i++)
-        if (is_lit(trace->words[i], count_unknown))
+    static const pixel_t black[8];
+    int64_t i = max64(from - trace->first, 0), end = min64(to, trace->end) - trace->first;
+    while (i + COUNT_OF(black) <= end && memcmp(&trace->pixels[i], black, sizeof black) == 0)
+        i += COUNT_OF(black);
+    for (; i < end; i++)
+        if (is_lit(trace->pixels[i], count_unknown))
             return trace->first + i;
     return to;
 }
@@ -130,51 +175,7 @@ int64_t trace_last_lit(const struct trace *trace, int64_t from, int64_t to, bool
 {
     for (int64_t i = min64(to, trace->end) - trace->first, first = max64(from - trace->first, 0);
          i > first; i--)
-        if (is_lit(trace->words[i - 1], count_unknown))
+        if (is_lit(trace->pixels[i - 1], count_unknown))
             return trace->first + i;
     return from;
-}
-
-int64_t trace_next_line_change(const struct trace *trace, int64_t from, int64_t to)
-{
-    const uint32_t *word = &trace->words[from - trace->first], *end = word + (to - from);
-    uint32_t level = *word;
-    while (++word < end && !((*word ^ level) & 3U << TRACE_LINE_SHIFT))
-        continue;
-    return to - (end - word);
-}
-
-void trace_explain(const struct trace *trace, const char *line_name, int expected_lines,
-                   struct text *why)
-{
-    long long clocks = trace->end, lines = trace->line.changes / 2;
-    const char *advice = "is the design reset, and is the signal connected?";
-    if (trace->vsync.changes > 8 && trace->vsync.changes > 4 * trace->line.changes) {
-        text_add(why,
-                 "%s and vsync look swapped: vsync pulsed %lld times, %s %lld; check the order of "
-                 "the arguments",
-                 line_name, (long long)trace->vsync.changes / 2, line_name, lines);
-    } else if (trace->line.changes < 3 || trace->line.level == LEVEL_UNKNOWN) {
-        text_add(why, "%s is stuck at %c after %lld clock%s: %s", line_name,
-                 level_letter(trace->line.level), clocks, plural(clocks),
-                 clocks < 2000 && trace->line.level != LEVEL_UNKNOWN
-                     ? "the run may be shorter than one line, so run for longer"
-                     : advice);
-    } else if (trace->vsync.changes >= 6) {
-        text_add(why, "%s and vsync pulse, but no two frames are alike: %lld lines in %lld frames",
-                 line_name, lines, (long long)trace->vsync.changes / 2);
-    } else if (trace->vsync.level == LEVEL_UNKNOWN ||
-               lines > (expected_lines ? expected_lines * 21 / 10 : 2 * 1250) ||
-               (expected_lines && lines > expected_lines + 8 && trace->vsync.changes < 2)) {
-        text_add(why, "vsync is stuck at %c after %lld lines: %s", level_letter(trace->vsync.level),
-                 lines, advice);
-    } else {
-        text_add(why, "the signal is only %lld lines (%lld clocks) into the first frame", lines,
-                 clocks);
-        if (expected_lines > lines)
-            text_add(why, " of about %d lines", expected_lines);
-        else if (trace->vsync.changes == 0)
-            text_add(why, ", with vsync still at %c", level_letter(trace->vsync.level));
-        text_add(why, ": run for longer, or wait with $count_frames");
-    }
 }

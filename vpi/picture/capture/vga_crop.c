@@ -1,114 +1,225 @@
-/* Taking pictures through the window that vga_window.c chooses. */
-#include "picture/capture/vga_window.h"
+/* Chooses the crop: its size, and then where it starts, by the first rule of a table that applies.
+ */
+#include "picture/capture/vga_crop.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
-static int64_t row_start(const struct window *window, const struct raster *raster, int row)
+enum { NOWHERE = -1 };
+
+/* What the rules know of one axis, in clocks or in lines. A place may be NOWHERE. */
+struct axis {
+    int total, size;
+    struct lit_axis light;
+    int given;    /* by origin= */
+    int standard; /* by the mode's porches */
+    int shown;    /* by vsync's edge, or by where the counters start */
+    int lit;      /* where the size was taken from the light */
+};
+
+struct origin_rule {
+    const char *name;
+    int (*place)(const struct axis *axis);
+    bool is_proof; /* no later frame can show it to be wrong */
+};
+
+static int as_given(const struct axis *axis)
 {
-    return raster_line_start(raster, window->y + row) + window->x;
+    return axis->given;
 }
 
-static enum level idle_hsync(const struct raster *raster)
+static int at_full_body(const struct axis *axis)
 {
-    return raster->field->hsync_high ? LEVEL_LOW : LEVEL_HIGH;
+    return axis->light.body.size == axis->size ? axis->light.body.start : NOWHERE;
 }
 
-bool window_is_covered(const struct window *window, const struct raster *raster)
+static int at_full_light(const struct axis *axis)
 {
-    if (window->y < raster->first || window->y + window->height > raster->end)
-        return false;
-    int k = window->clocks_per_pixel, clocks = window->width * k;
-    int64_t first = row_start(window, raster, 0);
-    int64_t last = row_start(window, raster, window->height - 1) + clocks - k + k / 2;
-    bool is_whole_raster = window->x == 0 && window->height == window->lines;
-    if (is_whole_raster) /* its last line may run on past vsync */
-        return true;
-    if (!trace_holds(raster->trace, first + k / 2) || !trace_holds(raster->trace, last))
-        return false;
-    if (window->y > raster->first || !raster->first_is_guessed)
-        return true;
-    /* A guessed line is real unless hsync shows that reset lasted into it. A registered hsync
-     * takes a few clocks to recover. */
-    int64_t recovered = first + min64(4 * (int64_t)k, clocks - 1);
-    return window->x < raster->field->hsync_clocks ||
-           trace_line_level(raster->trace, recovered) == idle_hsync(raster);
+    return axis->light.all.size == axis->size ? axis->light.all.start : NOWHERE;
 }
 
-static struct frame *blank_frame(int width, int height)
+static int at_opening(const struct axis *axis)
 {
-    struct error ignored;
-    return frame_size_allowed(width, height, &ignored) ? frame_new_timed(width, height) : NULL;
+    return axis->light.open.size ? axis->light.open.start : NOWHERE;
 }
 
-struct frame *window_crop(const struct window *window, const struct raster *raster)
+static int as_shown(const struct axis *axis)
 {
-    struct frame *frame = blank_frame(window->width, window->height);
-    if (!frame)
-        return NULL;
-    /* The middle of a pixel is the safest place to sample it. */
-    int k = window->clocks_per_pixel;
-    for (int row = 0; row < window->height; row++)
-        if (window->y + row >= raster->first && window->y + row < raster->end)
-            trace_copy(raster->trace, row_start(window, raster, row) + k / 2, k, window->width,
-                       frame, row * window->width);
-    if (window->x == 0 && window->height == window->lines) /* blanking that is yet to come */
-        for (int i = 0; i < frame_area(frame); i++)
-            if (frame->pixels[i] == PIXEL_UNWRITTEN)
-                frame->pixels[i] = 0;
-    if (window->mode) {
-        int offset = window->x - k * axis_origin(window->mode->horizontal);
-        frame->standard_dx = offset % k ? 0 : offset / k;
+    return axis->shown;
+}
+
+static int as_standard(const struct axis *axis)
+{
+    return axis->standard;
+}
+
+static int at_light(const struct axis *axis)
+{
+    return (int)clamp64(axis->total - axis->size, 0, axis->lit);
+}
+
+/* Moves the timing's place by the least that takes in the body, if that lies partly outside. */
+static int around_body(const struct axis *axis)
+{
+    struct extent body = axis->light.body;
+    int usual = axis->shown != NOWHERE ? axis->shown : axis->standard;
+    if (usual == NOWHERE || !body.size || body.size > axis->size)
+        return NOWHERE;
+    int moved = (int)clamp64(usual, body.start + body.size - axis->size, body.start);
+    return moved != usual && moved + axis->size <= axis->total ? moved : NOWHERE;
+}
+
+static const struct origin_rule origin_rules[] = {
+    {"origin=", as_given, .is_proof = true},
+    {"a background that fills it", at_full_body, .is_proof = true},
+    {"lit pixels on both its edges", at_full_light},
+    {"its blanking pins", at_opening, .is_proof = true},
+    {"the edge of its background", around_body},
+    {"the start of the design's counters", as_shown},
+    {"the mode's porches", as_standard},
+    {"what is lit", at_light},
+};
+
+static int place(const struct axis *axis, const struct origin_rule **rule)
+{
+    int start = NOWHERE;
+    for (int i = 0; start < 0 && i < COUNT_OF(origin_rules); i++)
+        start = (*rule = &origin_rules[i])->place(axis);
+    return start;
+}
+
+bool origin_rule_is_proof(const struct origin_rule *rule)
+{
+    return rule->is_proof;
+}
+
+const char *origin_rule_name(const struct origin_rule *rule)
+{
+    return rule->name;
+}
+
+/* Where the vertical timing is not the mode's, neither are its porches. */
+static bool porches_are_in_doubt(const struct evidence *evidence, struct video_axis vertical,
+                                 int origin_x)
+{
+    bool vsync_follows_hsync = is_near(evidence->field->vsync_phase, 0, origin_x / 2 - 1);
+    return evidence->lines != axis_total(vertical) ||
+           (evidence->vsync_lines && evidence->vsync_lines != vertical.sync) ||
+           is_near(evidence->lead_in_lines, vertical.visible + vertical.back_porch, 1) ||
+           (starts_at_picture(evidence, vertical) &&
+            (vsync_follows_hsync || evidence->lines_are_guessed));
+}
+
+static void read_mode(const struct crop *crop, const struct evidence *evidence, struct axis *x,
+                      struct axis *y)
+{
+    struct video_axis vertical = crop->mode->vertical;
+    int k = crop->clocks_per_pixel, phase = evidence->field->vsync_phase;
+    x->size = k * crop->mode->horizontal.visible;
+    x->standard = k * axis_origin(crop->mode->horizontal);
+    /* Most generators step the line counter, and so vsync, as the visible line begins. */
+    if (phase != x->standard && is_near(phase, x->standard, (int64_t)CROP_NEAR_PIXELS * k))
+        x->shown = phase;
+
+    y->size = vertical.visible;
+    y->standard = (int)clamp64(y->total - y->size, 0, axis_origin(vertical));
+    int top = y->total - evidence->lead_in_lines;
+    if (porches_are_in_doubt(evidence, vertical, x->standard) && top > evidence->vsync_lines &&
+        top + y->size <= y->total)
+        y->shown = top;
+}
+
+static bool fills_half(const struct crop *crop, struct extent x, struct extent y)
+{
+    return 2 * (int64_t)x.size * y.size > (int64_t)crop->line_clocks * crop->lines;
+}
+
+/* With no mode, the picture is a solid background, or else all that is lit, if that fills over half
+ * of the raster. */
+static void read_light(struct crop *crop, const struct light *light, bool has_size, struct axis *x,
+                       struct axis *y)
+{
+    bool is_body = light->is_solid && fills_half(crop, light->x.body, light->y.body);
+    struct extent across = is_body ? light->x.body : light->x.all;
+    struct extent down = is_body ? light->y.body : light->y.all;
+    int k = crop->clocks_per_pixel;
+    crop->is_whole_raster = !has_size && !fills_half(crop, across, down);
+    if (crop->is_whole_raster) {
+        across = (struct extent){0, (int)max64(x->total / k, 1) * k};
+        down = (struct extent){0, y->total};
     }
-    return frame;
+    x->lit = across.start;
+    x->size = (across.size + k - 1) / k * k;
+    y->lit = down.start;
+    y->size = down.size;
 }
 
-struct frame *window_show_raster(const struct window *window, const struct raster *raster)
+/* Blanking that is a pixel or two off a mode's size is a slip in the design, not another size. */
+static void read_opening(const struct crop *crop, struct axis *axis, int unit)
 {
-    enum { BLANKING = 0x303030, HSYNC = 0x2050A0, VSYNC = 0xA05020, BOTH = 0x907090 };
-    int k = window->clocks_per_pixel, phase = (window->x + k / 2) % k;
-    struct frame *frame = blank_frame(window->period / k, window->lines);
-    if (!frame)
-        return NULL;
-    struct box picture = {(window->x + k / 2) / k, window->y, window->width, window->height};
-    for (int y = 0; y < frame->height; y++) {
-        bool is_held = y >= raster->first && y < raster->end;
-        int64_t start = is_held ? raster_line_start(raster, y) + phase : 0;
-        if (is_held)
-            trace_copy(raster->trace, start, k, frame->width, frame, y * frame->width);
-        for (int x = 0; x < frame->width; x++) {
-            pixel_t *pixel = &frame_row(frame, y)[x];
-            bool is_real = *pixel != PIXEL_UNWRITTEN &&
-                           !(y == raster->first && raster->first_is_guessed && x < picture.x);
-            if (box_contains(picture, x, y) || (is_real && *pixel != 0))
-                continue;
-            int64_t clock = start + (int64_t)x * k;
-            bool hsync = is_real && trace_line_level(raster->trace, clock) != idle_hsync(raster);
-            bool vsync = is_real && trace_vsync_level(raster->trace, clock) ==
-                                        (raster->field->vsync_high ? LEVEL_HIGH : LEVEL_LOW);
-            *pixel = hsync ? (vsync ? BOTH : HSYNC) : (vsync ? VSYNC : BLANKING);
-        }
+    int size = axis->light.open.size;
+    if (size && !(crop->mode && is_near(size, axis->size, (int64_t)CROP_NEAR_PIXELS * unit)))
+        axis->size = (size + unit - 1) / unit * unit;
+}
+
+struct crop crop_choose(const struct capture_settings *settings, const struct evidence *evidence)
+{
+    struct crop crop = {.mode = mode_match(settings, evidence),
+                        .line_clocks = evidence->field->shape.line_clocks,
+                        .lines = evidence->lines,
+                        .clocks_per_pixel = (int)max64(settings->clocks_per_pixel, 1),
+                        .has_seen_light = evidence->light.x.all.size > 0};
+    struct axis x = {crop.line_clocks, 0, evidence->light.x, NOWHERE, NOWHERE, NOWHERE};
+    struct axis y = {crop.lines, 0, evidence->light.y, NOWHERE, NOWHERE, NOWHERE};
+    if (crop.mode) {
+        crop.clocks_per_pixel = mode_clocks_per_pixel(settings, crop.mode, crop.line_clocks);
+        read_mode(&crop, evidence, &x, &y);
+    } else {
+        read_light(&crop, &evidence->light, settings->width || x.light.open.size, &x, &y);
     }
-    return frame;
+    read_opening(&crop, &x, crop.clocks_per_pixel);
+    read_opening(&crop, &y, 1);
+    crop.is_blanked_by_pins =
+        x.light.open.size &&
+        (x.light.body.size > x.size + CROP_NEAR_PIXELS * crop.clocks_per_pixel ||
+         y.light.body.size > y.size + 1);
+    if (settings->width) {
+        x.size = settings->width * crop.clocks_per_pixel;
+        y.size = settings->height;
+    }
+    if (settings->has_origin) {
+        x.given = settings->origin_x;
+        y.given = settings->origin_y;
+    }
+    crop.width = x.size / crop.clocks_per_pixel;
+    crop.height = y.size;
+    crop.x = place(&x, &crop.x_rule);
+    crop.y = place(&y, &crop.y_rule);
+    return crop;
 }
 
-void window_find_stray(const struct window *window, const struct raster *raster,
-                       struct timing *timing)
+bool crop_is_in_doubt(const struct crop *crop)
 {
-    int k = window->clocks_per_pixel;
-    for (int line = raster->first + raster->first_is_guessed; line < raster->end; line++) {
-        int64_t start = raster_line_start(raster, line), left = start + window->x;
-        int64_t end = min64(raster_line_start(raster, line + 1), raster->field->end);
-        int64_t lit = trace_first_lit(raster->trace, start, min64(left, end), true);
-        bool is_picture = line >= window->y && line < window->y + window->height;
-        if (lit >= left)
-            lit = trace_first_lit(raster->trace, left + (is_picture ? window->width * k : 0), end,
-                                  true);
-        if (lit < end) {
-            timing->stray.seen = true;
-            timing->stray.x = (int)(lit - left - (lit < left ? k - 1 : 0)) / k;
-            timing->stray.y = line - window->y;
-            timing->stray.time = trace_time(raster->trace, lit);
-            return;
-        }
+    return !crop->mode || !crop->x_rule->is_proof || !crop->y_rule->is_proof;
+}
+
+void crop_review(struct crop *crop, const struct capture_settings *settings,
+                 const struct evidence *evidence)
+{
+    const struct light *light = &evidence->light;
+    struct crop fresh = crop_choose(settings, evidence);
+    bool has_grown = light->is_solid && !fresh.mode && !fresh.is_whole_raster &&
+                     (fresh.width > crop->width || fresh.height > crop->height);
+    if ((!crop->has_seen_light && fresh.has_seen_light) || has_grown) {
+        *crop = fresh;
+        return;
+    }
+    if (!crop->x_rule->is_proof && fresh.x_rule->is_proof && fresh.width == crop->width) {
+        crop->x = fresh.x;
+        crop->x_rule = fresh.x_rule;
+    }
+    if (!crop->y_rule->is_proof && fresh.y_rule->is_proof && fresh.height == crop->height) {
+        crop->y = fresh.y;
+        crop->y_rule = fresh.y_rule;
     }
 }

@@ -1,4 +1,4 @@
-/* The common VESA and CEA video modes. */
+/* The common video modes: VESA's, CEA's, and those of small panels. */
 #pragma once
 
 #include "base/error.h"
@@ -13,7 +13,7 @@ struct video_mode {
     int rate;
     struct video_axis horizontal, vertical;
     bool hsync_high, vsync_high;
-    bool any_polarity;
+    bool any_polarity, has_given_polarity;
 };
 
 extern const struct video_mode video_modes[];
@@ -21,6 +21,12 @@ extern const int video_mode_count;
 
 /* Takes "640x480" or "640x480@72". */
 const struct video_mode *video_mode_named(const char *name, struct error *error);
+
+/* Another mode's timing, made from a half or a quarter of its pixel clock. */
+static inline bool video_mode_is_divided(const struct video_mode *mode)
+{
+    return mode->horizontal.visible < mode->vertical.visible;
+}
 
 static inline int axis_total(struct video_axis axis)
 {

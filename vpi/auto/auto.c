@@ -1,0 +1,110 @@
+#include "auto/auto.h"
+
+#include "auto/driver.h"
+#include "auto/search.h"
+#include "base/number.h"
+#include "run/golden.h"
+#include "run/log.h"
+#include "run/recorder.h"
+#include "watch/observer.h"
+#include "watch/sampler.h"
+
+/* What a user means by giving nothing but +gamevpi.auto. */
+static void add_defaults(struct run *run, bool is_driven)
+{
+    struct options *plusargs = &run->plusargs;
+    const char *golden = option_text(plusargs, OPT_GOLDEN);
+    bool is_shown = option_is_on(plusargs, OPT_SHOW);
+    struct text words = {0};
+    if (!option_given(plusargs, OPT_RECORD) && !golden && !is_shown)
+        text_add(&words, "record=%s ", RECORDER_DEFAULT_PATH);
+    int64_t wanted =
+        option_number(plusargs, OPT_SKIP, 0) + 1 +
+        (option_number(plusargs, OPT_COUNT, 1) - 1) * option_number(plusargs, OPT_EVERY, 1);
+    int64_t frames = max64(wanted, golden ? golden_series_length(golden) : 0);
+    if (is_driven && !option_given(plusargs, OPT_FRAMES) && !is_shown)
+        text_add(&words, "frames=%lld", (long long)min64(frames, INT32_MAX));
+    struct error ignored;
+    options_parse(plusargs, text_string(&words), "record frames", &ignored);
+    text_free(&words);
+}
+
+/* Options that count clocks mean those of the pin. */
+static bool choose_clock(const struct find *find, const struct driver *driver,
+                         struct wiring *wiring, struct text *words, struct error *error)
+{
+    const struct options *plusargs = &driver->run->plusargs;
+    const char *given = option_text(plusargs, OPT_PIXEL_CLOCK);
+    bool counts_clocks = option_given(plusargs, OPT_CLK) || option_given(plusargs, OPT_CLOCKS) ||
+                         option_given(plusargs, OPT_ORIGIN) || option_given(plusargs, OPT_DELAY);
+    handle_t inner = given ? find_pin(find->design, given).signal
+                     : counts_clocks || wiring_has(wiring, WIRE_PIXEL_ENABLE)
+                         ? NULL
+                         : search_for_pixel_clock(find);
+    wiring->clock = inner ? inner : driver->clock;
+    if (wiring->clock != driver->clock) {
+        text_add(words, " pixel_clock=");
+        add_name_within(words, find->design, inner);
+    }
+    return inner || !given ||
+           FAIL(error, "+gamevpi.pixel_clock=%s: it has no such signal of one bit", given);
+}
+
+static bool wire_up(struct site *site, const struct find *find, struct text *words,
+                    struct error *error)
+{
+    struct run *run = site->run;
+    const struct options *options = run_plusargs(run, SOURCE_PLUSARGS);
+    struct driver *driver = driver_new(run, find->design, find->is_driven, error);
+    if (!driver)
+        return FAIL(error, "the wiring of %s is not clear\n%s",
+                    host_name(find->design, NAME_WITH_PATH), error->message);
+    text_add(words, " clk=%s", host_name(driver->clock, NAME_ALONE));
+    driver_describe_reset(driver, words);
+    struct wiring wiring = {0};
+    if (!find->is_known_design &&
+        !(casting_wire(&find->casting, find->design, options, &wiring, words, error) &&
+          choose_clock(find, driver, &wiring, words, error)))
+        return false;
+    if (find->is_driven) {
+        driver_describe_levels(driver, words);
+        driver_start(driver);
+    }
+    log_note(run, "%s %s:%s", find->is_driven ? "driving" : "listening to",
+             host_name(find->design, NAME_WITH_PATH), words->data);
+    if (find->is_known_design) {
+        struct design_source *source = observer_find(site, find->design, NULL, error);
+        return source && description_read_options(source, options, error);
+    }
+    if (driver->reset_count)
+        wiring_add_reset(&wiring, driver->resets[0].pin, driver->resets[0].is_active_low);
+    struct video_source *video = sampler_start(site, &wiring, options);
+    /* Only a whole period shows how many lines a frame has. A golden stores that. */
+    bool is_in_a_hurry =
+        option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);
+    if (video && find->is_driven)
+        video->source.needs_period = !is_in_a_hurry || option_given(&run->plusargs, OPT_GOLDEN);
+    return true;
+}
+
+void auto_start(struct run *run, bool has_own_source)
+{
+    if (has_own_source) {
+        log_note(run,
+                 "the testbench has a source of its own, so +gamevpi.auto only saves its frames");
+        add_defaults(run, false);
+        return;
+    }
+    struct site *site = site_of_plusarg(run, "+gamevpi.auto");
+    struct find find = {0};
+    struct text words = {0};
+    struct error error;
+    if (search_for_video(&find, &run->plusargs, &error) && wire_up(site, &find, &words, &error)) {
+        add_defaults(run, find.is_driven);
+    } else {
+        site_error(site, "%s", error.message);
+        run_abort(run);
+    }
+    casting_free(&find.casting);
+    text_free(&words);
+}

@@ -1,0 +1,325 @@
+#include "auto/casting.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NO_OPTION = OPTION_COUNT };
+
+#define NOT_VIDEO "led leds ledr ledg hex seg tmds gpdi cam ov sdram dram sram debug dbg"
+#define NOT_SYNC NOT_VIDEO " count counter cnt start end width pol polarity len"
+
+static const struct {
+    enum option option;
+    int most_bits, most_signals;
+    struct vocabulary vocabulary;
+} roles[ROLE_COUNT] = {
+    [ROLE_HSYNC] = {OPT_HSYNC,
+                    1,
+                    1,
+                    {"hsync hs hsyncn hsynch hsyn hync horizsync horizontalsync horsync synch "
+                     "vgahs vgahsync hsout",
+                     "h hsy", NOT_SYNC}},
+    [ROLE_VSYNC] = {OPT_VSYNC,
+                    1,
+                    1,
+                    {"vsync vs vsyncn vsynch vsyn vync vertsync verticalsync versync syncv vgavs "
+                     "vgavsync vsout",
+                     "v vsy", NOT_SYNC}},
+    [ROLE_DE] = {OPT_DE, 1, 1, {"de den dataenable dataen vde", NULL, NOT_VIDEO}},
+    [ROLE_BLANK] = {OPT_BLANK,
+                    1,
+                    2,
+                    {"blank blanking blankn nblank hblank vblank hblnk vblnk blnk lhbl lvbl",
+                     "hbl vbl hb vb", NOT_SYNC}},
+    [ROLE_PIXEL_ENABLE] = {OPT_PIXEL_ENABLE,
+                           1,
+                           1,
+                           {"cepixel cepix pixelce pixce pxlcen pixcen", NULL, NULL}},
+    [ROLE_R] = {OPT_R,
+                COLOR_MAX_CHANNEL_BITS,
+                COLOR_MAX_CHANNEL_BITS,
+                {"red vgar vgared", "r", NOT_VIDEO}},
+    [ROLE_G] = {OPT_G,
+                COLOR_MAX_CHANNEL_BITS,
+                COLOR_MAX_CHANNEL_BITS,
+                {"green grn vgag vgagreen", "g gre", NOT_VIDEO}},
+    [ROLE_B] = {OPT_B,
+                COLOR_MAX_CHANNEL_BITS,
+                COLOR_MAX_CHANNEL_BITS,
+                {"blue blu vgab vgablue", "b", NOT_VIDEO}},
+    [ROLE_RGB] = {OPT_RGB,
+                  32,
+                  1,
+                  {"rgb rrggbb vgargb color colour colr", "pixel pix video vga lcd", NOT_VIDEO}},
+    [ROLE_TINY_VGA] = {(enum option)NO_OPTION, 8, 1, {NULL, "uo", NULL}},
+};
+
+/* Inside a design, colour is often left for the encoder to blank, by a signal with such a name. */
+static const struct vocabulary inner_blanking = {
+    "drawarea videoon displayon activevideo videoactive activearea displayarea displayenable",
+    "active visible on", NULL};
+
+struct handles best_fits(const struct handles *signals, const struct vocabulary *vocabulary,
+                         int most_bits)
+{
+    struct handles best = {0};
+    enum name_fit best_fit = FITS_BY_A_WORD;
+    for (int i = 0; i < signals->count; i++) {
+        enum name_fit fit = name_fit(host_name(signals->items[i], NAME_ALONE), vocabulary);
+        if (fit < best_fit || host_describe(signals->items[i]).width > most_bits)
+            continue;
+        best.count = fit > best_fit ? 0 : best.count;
+        best_fit = fit;
+        handles_add(&best, signals->items[i]);
+    }
+    return best;
+}
+
+bool has_signal_for(handle_t scope, enum relation relation, enum role role)
+{
+    struct handles signals = {0};
+    host_list(&signals, scope, relation);
+    struct handles found = best_fits(&signals, &roles[role].vocabulary, roles[role].most_bits);
+    free(signals.items);
+    free(found.items);
+    return found.count > 0;
+}
+
+void add_name_within(struct text *text, handle_t design, handle_t signal)
+{
+    size_t prefix = strlen(host_name(design, NAME_WITH_PATH)) + 1;
+    text_add(text, "%s", host_name(signal, NAME_WITH_PATH) + prefix);
+}
+
+void add_names(struct text *text, const struct handles *signals)
+{
+    for (int i = 0; i < signals->count; i++)
+        text_add(text, "%s%s", i ? ", " : "", host_name(signals->items[i], NAME_ALONE));
+    text_add(text, "%s", signals->count ? "" : "(none)");
+}
+
+struct caster {
+    struct casting *casting;
+    handle_t design;
+    const struct options *plusargs;
+    struct handles signals;
+};
+
+/* Takes "none", a name, or for a channel one name for each bit, top bit first. */
+static void cast_as_given(struct caster *caster, enum role role, const char *given)
+{
+    struct handles *cast = &caster->casting->roles[role];
+    char *list = memory_copy_string(strcmp(given, "none") == 0 ? "" : given);
+    for (char *name = list + strlen(list); *list; *name = '\0') {
+        char *comma = strrchr(list, ',');
+        name = comma ? comma : list;
+        handle_t signal = find_by_path(caster->design, comma ? comma + 1 : list);
+        struct object object =
+            signal ? host_describe(signal) : (struct object){.kind = OBJECT_OTHER};
+        int most_bits = cast->count || comma ? 1 : roles[role].most_bits;
+        if (object.kind != OBJECT_SIGNAL || object.width > most_bits ||
+            cast->count == roles[role].most_signals) {
+            text_add(&caster->casting->doubts,
+                     "\n+gamevpi.%s=%s: it has no such signal of at most %d bit%s",
+                     option_specs[roles[role].option].name, given, most_bits, plural(most_bits));
+            break;
+        }
+        handles_add(cast, signal);
+    }
+    free(list);
+}
+
+static int number_of(handle_t signal)
+{
+    return name_number(host_name(signal, NAME_ALONE));
+}
+
+static int lowest_number_first(const void *left, const void *right)
+{
+    return number_of(*(const handle_t *)left) - number_of(*(const handle_t *)right);
+}
+
+/* Whether they are one pin for each bit of a channel, as in r0, r1, r2. Puts them in that order. */
+static bool sort_as_bits(struct handles *pins)
+{
+    qsort(pins->items, (size_t)pins->count, sizeof *pins->items, lowest_number_first);
+    for (int i = 0; i < pins->count; i++)
+        if (host_describe(pins->items[i]).width != 1 ||
+            number_of(pins->items[i]) != number_of(pins->items[0]) + i)
+            return false;
+    return pins->count <= COLOR_MAX_CHANNEL_BITS && number_of(pins->items[0]) >= 0;
+}
+
+static size_t shared_letters(handle_t signal, const char *other)
+{
+    const char *name = host_name(signal, NAME_ALONE);
+    size_t count = 0;
+    while (name[count] && name[count] == other[count])
+        count++;
+    return count;
+}
+
+/* The pins of one connector start alike, as VGA_HS and VGA_R do. */
+static void keep_those_like_sync(struct handles *candidates, const struct casting *casting)
+{
+    const struct handles *sync =
+        &casting->roles[casting->roles[ROLE_HSYNC].count ? ROLE_HSYNC : ROLE_DE];
+    char *name = memory_copy_string(sync->count == 1 ? host_name(sync->items[0], NAME_ALONE) : "");
+    size_t most = 0;
+    int kept = 0;
+    for (int i = 0; i < candidates->count; i++) {
+        size_t shared = shared_letters(candidates->items[i], name);
+        shared = shared < 3 ? 0 : shared;
+        kept = shared > most ? 0 : kept;
+        most = shared > most ? shared : most;
+        if (shared == most)
+            candidates->items[kept++] = candidates->items[i];
+    }
+    candidates->count = kept;
+    free(name);
+}
+
+/* Fills a role from its plusarg, or else from the names. Returns whether it has a signal. */
+static bool cast(struct caster *caster, enum role role)
+{
+    enum option option = roles[role].option;
+    struct handles *cast = &caster->casting->roles[role];
+    if (option != (enum option)NO_OPTION && option_given(caster->plusargs, option)) {
+        cast_as_given(caster, role, option_text(caster->plusargs, option));
+        return cast->count > 0;
+    }
+    *cast = best_fits(&caster->signals, &roles[role].vocabulary, roles[role].most_bits);
+    keep_those_like_sync(cast, caster->casting);
+    bool is_channel = role >= ROLE_R && role <= ROLE_B;
+    if (cast->count <= 1 ||
+        (is_channel ? sort_as_bits(cast) : cast->count <= roles[role].most_signals))
+        return cast->count > 0;
+    if (role != ROLE_BLANK && option != (enum option)NO_OPTION) {
+        text_add(&caster->casting->doubts,
+                 "\nchoose with +gamevpi.%s= among: ", option_specs[option].name);
+        add_names(&caster->casting->doubts, cast);
+    }
+    cast->count = 0;
+    return false;
+}
+
+static void cast_color(struct caster *caster)
+{
+    struct handles *found = caster->casting->roles;
+    int channels = 0;
+    for (enum role role = ROLE_R; role <= ROLE_B && !option_given(caster->plusargs, OPT_RGB);
+         role++)
+        channels += cast(caster, role);
+    if (channels == 3)
+        return;
+    found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
+    if (!cast(caster, ROLE_RGB) && !caster->casting->doubts.length)
+        text_add(&caster->casting->doubts,
+                 "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, .g= and .b=");
+}
+
+/* Horizontal and vertical blanking pins can stand for the syncs. */
+static void cast_blanking_as_sync(struct handles *found)
+{
+    for (int i = 0; i < 2; i++) {
+        handle_t pin = found[ROLE_BLANK].items[i];
+        handles_add(&found[strpbrk(host_name(pin, NAME_ALONE), "hH") ? ROLE_HSYNC : ROLE_VSYNC],
+                    pin);
+    }
+    if (found[ROLE_HSYNC].count != 1)
+        found[ROLE_HSYNC].count = found[ROLE_VSYNC].count = 0;
+}
+
+static bool cast_video(struct caster *caster, bool is_inner)
+{
+    struct handles *found = caster->casting->roles;
+    struct text *doubts = &caster->casting->doubts;
+    bool has_sync = cast(caster, ROLE_HSYNC);
+    has_sync |= cast(caster, ROLE_DE);
+    has_sync |= cast(caster, ROLE_VSYNC);
+    if (!cast(caster, ROLE_BLANK) && is_inner && !option_given(caster->plusargs, OPT_BLANK)) {
+        free(found[ROLE_BLANK].items);
+        found[ROLE_BLANK] = best_fits(&caster->signals, &inner_blanking, 1);
+        found[ROLE_BLANK].count = found[ROLE_BLANK].count == 1;
+    }
+    if (!has_sync && found[ROLE_BLANK].count == 2)
+        cast_blanking_as_sync(found);
+    if (!has_sync && !found[ROLE_HSYNC].count && !doubts->length)
+        return cast(caster, ROLE_TINY_VGA) &&
+               host_describe(found[ROLE_TINY_VGA].items[0]).width == 8;
+
+    /* An enable gives the picture's exact place, so it is preferred. */
+    bool uses_hsync = found[ROLE_HSYNC].count &&
+                      (!found[ROLE_DE].count || option_given(caster->plusargs, OPT_HSYNC) ||
+                       option_is(caster->plusargs, OPT_VIEW, "raster"));
+    found[uses_hsync ? ROLE_DE : ROLE_HSYNC].count = 0;
+    found[ROLE_BLANK].count *= uses_hsync;
+    cast(caster, ROLE_PIXEL_ENABLE);
+    if (!doubts->length && !found[ROLE_HSYNC].count && !found[ROLE_DE].count)
+        text_add(doubts, "\nname its horizontal sync with +gamevpi.hsync=");
+    else if (!doubts->length && uses_hsync && !found[ROLE_VSYNC].count)
+        text_add(
+            doubts,
+            "\nname its vertical sync with +gamevpi.vsync=; a composite sync cannot be decoded");
+    cast_color(caster);
+    return true;
+}
+
+bool casting_find(struct casting *casting, handle_t design, handle_t scope, enum relation relation,
+                  const struct options *plusargs)
+{
+    struct caster caster = {casting, design, plusargs};
+    *casting = (struct casting){0};
+    host_list(&caster.signals, scope, relation);
+    bool is_video = cast_video(&caster, scope != design || relation != THE_OUTPUTS);
+    free(caster.signals.items);
+    return is_video;
+}
+
+void casting_free(struct casting *casting)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        free(casting->roles[role].items);
+    text_free(&casting->doubts);
+    *casting = (struct casting){0};
+}
+
+static void describe(const struct casting *casting, handle_t design, struct text *words)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        const struct handles *cast = &casting->roles[role];
+        for (int i = cast->count - 1; i >= 0; i--) {
+            if (role == ROLE_TINY_VGA)
+                text_add(words, " (");
+            else if (i == cast->count - 1)
+                text_add(words, " %s=", option_specs[roles[role].option].name);
+            add_name_within(words, design, cast->items[i]);
+            text_add(words, role == ROLE_TINY_VGA ? " is a Tiny VGA Pmod)" : i ? "," : "");
+        }
+    }
+}
+
+bool casting_wire(const struct casting *casting, handle_t design, const struct options *options,
+                  struct wiring *wiring, struct text *words, struct error *error)
+{
+    static const int places[] = {[ROLE_HSYNC] = WIRE_LINE,
+                                 [ROLE_VSYNC] = WIRE_VSYNC,
+                                 [ROLE_DE] = WIRE_LINE,
+                                 [ROLE_BLANK] = WIRE_BLANKING,
+                                 [ROLE_PIXEL_ENABLE] = WIRE_PIXEL_ENABLE};
+    const struct handles *cast = casting->roles;
+    describe(casting, design, words);
+    wiring->kind = cast[ROLE_DE].count ? VIDEO_DE : VIDEO_VGA;
+    for (int role = 0; role < COUNT_OF(places); role++)
+        for (int i = 0; i < cast[role].count; i++)
+            wiring_add(wiring, cast[role].items[i], places[role] + i);
+    if (cast[ROLE_TINY_VGA].count)
+        return wiring_add_tiny_vga(wiring, cast[ROLE_TINY_VGA].items[0], options, error);
+    if (cast[ROLE_R].count)
+        return wiring_add_channels(wiring, &cast[ROLE_R], options, error);
+    int bits = host_describe(cast[ROLE_RGB].items[0]).width;
+    const char *usual = bits == 16 ? "rgb565" : bits == 8 ? "rgb332" : NULL;
+    if (usual && !option_given(options, OPT_FORMAT) && !option_palette(options))
+        text_add(words, " format=%s", usual);
+    return wiring_add_color(wiring, cast[ROLE_RGB].items[0], usual, options, error);
+}

@@ -1,0 +1,44 @@
+/* Which of a module's signals are its video, as far as their names and the plusargs tell. */
+#pragma once
+
+#include "watch/names.h"
+#include "watch/wiring.h"
+
+enum role {
+    ROLE_HSYNC,
+    ROLE_VSYNC,
+    ROLE_DE,
+    ROLE_BLANK,
+    ROLE_PIXEL_ENABLE,
+    ROLE_R,
+    ROLE_G,
+    ROLE_B,
+    ROLE_RGB,
+    ROLE_TINY_VGA,
+    ROLE_COUNT
+};
+
+struct casting {
+    /* Most roles have one signal or none. Blanking may have two, and a channel one for each bit. */
+    struct handles roles[ROLE_COUNT];
+    struct text doubts; /* a line for each role that is unfilled, or has several candidates */
+};
+
+/* Casts the signals of `scope` that have this relation to it. Returns whether they look like video
+ * at all. Names in plusargs are taken from `design`. */
+bool casting_find(struct casting *casting, handle_t design, handle_t scope, enum relation relation,
+                  const struct options *plusargs);
+void casting_free(struct casting *casting);
+
+/* Fills in all of a wiring but its clock and reset. Adds " hsync=vga_hs ..." to `words`, as the
+ * plusargs would say it. */
+bool casting_wire(const struct casting *casting, handle_t design, const struct options *options,
+                  struct wiring *wiring, struct text *words, struct error *error);
+
+/* The signals that fit the vocabulary best, and have at most so many bits. */
+struct handles best_fits(const struct handles *signals, const struct vocabulary *vocabulary,
+                         int most_bits);
+bool has_signal_for(handle_t scope, enum relation relation, enum role role);
+/* Adds a signal's name as seen from the design: "hs" or "vga.hs". */
+void add_name_within(struct text *text, handle_t design, handle_t signal);
+void add_names(struct text *text, const struct handles *signals);

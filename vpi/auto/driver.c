@@ -1,0 +1,291 @@
+#include "auto/driver.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/search.h"
+
+enum { RESET_CLOCKS = 16, HALF_PERIOD_NS = 20 };
+
+static const struct vocabulary supply = {.whole_names = "vpwr vdd vcc vccd vdda vpb vapwr vdpwr"};
+static const struct vocabulary ground = {.whole_names = "vgnd vss gnd vssd vssa vnb"};
+
+struct input_pin *driver_input(const struct driver *driver, handle_t signal)
+{
+    for (int i = 0; i < driver->input_count; i++)
+        if (driver->inputs[i].signal == signal)
+            return &driver->inputs[i];
+    return NULL;
+}
+
+static char *digit_of(const struct driver *driver, struct pin pin)
+{
+    char *digits = driver_input(driver, pin.signal)->digits;
+    return digits + strlen(digits) - 1 - pin.bit;
+}
+
+static void write_inputs(struct driver *driver, bool is_in_reset)
+{
+    for (const struct reset *reset = driver->resets; reset < driver->resets + driver->reset_count;
+         reset++)
+        *digit_of(driver, reset->pin) = is_in_reset == reset->is_active_low ? '0' : '1';
+    for (int i = 0; i < driver->input_count; i++)
+        if (!driver->inputs[i].is_clock || host_now() == 0)
+            host_write(driver->inputs[i].signal, driver->inputs[i].digits);
+}
+
+static void end_reset(void *context)
+{
+    write_inputs(context, false);
+}
+
+static void begin_reset(void *context)
+{
+    struct driver *driver = context;
+    write_inputs(driver, true);
+    driver->step.run = end_reset;
+    host_defer(AFTER_DELAY, 2 * (uint64_t)RESET_CLOCKS * driver->half_period, &driver->step);
+}
+
+static void start_clocks(void *context)
+{
+    struct driver *driver = context;
+    begin_reset(driver);
+    for (int i = 0; i < driver->input_count; i++)
+        if (driver->inputs[i].is_clock)
+            host_drive_clock(driver->inputs[i].signal, driver->half_period);
+}
+
+/* Reset starts inactive, so that a design that waits for its edge gets one. */
+static void on_time_zero(void *context)
+{
+    struct driver *driver = context;
+    write_inputs(driver, false);
+    driver->step.run = start_clocks;
+    host_defer(AFTER_DELAY, driver->half_period, &driver->step);
+}
+
+void driver_start(struct driver *driver)
+{
+    /* 25 MHz, where the design has a timescale. */
+    driver->half_period = HALF_PERIOD_NS;
+    for (int precision = driver->run->results.precision; precision < -9; precision++)
+        driver->half_period *= 10;
+    driver->step = (struct deferred){on_time_zero, driver};
+    host_defer(AFTER_DELAY, 0, &driver->step);
+}
+
+/* Clocks rise at even half periods, and a reset must not change on such an edge. */
+void driver_reset_again(struct driver *driver)
+{
+    uint64_t period = 2 * driver->half_period;
+    driver->step.run = begin_reset;
+    host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period, &driver->step);
+}
+
+/* The level at which an input does nothing, or lets the design run. */
+static bool idles_high(const char *name)
+{
+    static const struct vocabulary enables = {"locked plllocked clklocked",
+                                              "en ena enable ce clken"};
+    static const struct vocabulary serial = {"rx rxd uartrx ps"};
+    return (name_fit(name, &enables) || name_fit(name, &serial) || name_fit(name, &supply)) !=
+           name_is_active_low(name);
+}
+
+static void add_input(struct driver *driver, handle_t signal)
+{
+    size_t width = (size_t)host_describe(signal).width;
+    char *digits = run_keep(driver->run, memory_zeroed(width + 1, 1));
+    memset(digits, idles_high(host_name(signal, NAME_ALONE)) ? '1' : '0', width);
+    GROW(driver->inputs, driver->input_count);
+    driver->inputs[driver->input_count++] = (struct input_pin){signal, digits};
+}
+
+/* Power pins are often `inout`. A testbench with no ports has only its own signals to go by. */
+static void list_inputs(struct driver *driver, bool is_driven)
+{
+    struct handles pins = {0};
+    host_list(&pins, driver->design, THE_INPUTS);
+    int inputs = pins.count;
+    host_list(&pins, driver->design, inputs || is_driven ? THE_OUTPUTS : THE_SIGNALS);
+    for (int i = 0; i < pins.count; i++) {
+        const char *name = host_name(pins.items[i], NAME_ALONE);
+        if (i < inputs || !(inputs || is_driven) || name_fit(name, &supply) ||
+            name_fit(name, &ground))
+            add_input(driver, pins.items[i]);
+    }
+    free(pins.items);
+    run_keep(driver->run, driver->inputs);
+}
+
+static bool find_clocks(struct driver *driver, struct error *error)
+{
+    const char *given = option_text(&driver->run->plusargs, OPT_CLK);
+    driver->clock = given ? find_pin(driver->design, given).signal : NULL;
+    if (given && !driver->clock)
+        return FAIL(error, "+gamevpi.clk=%s: it has no such signal of at most 1 bit", given);
+    enum name_fit best = FITS_NOT;
+    for (struct input_pin *input = driver->inputs; input < driver->inputs + driver->input_count;
+         input++) {
+        const char *name = host_name(input->signal, NAME_ALONE);
+        enum name_fit fit =
+            driver->input_count == 1 ? FITS_WHOLE : name_fit(name, &clock_vocabulary);
+        input->is_clock = input->signal == driver->clock || (fit && !input->digits[1]);
+        if (input
+                ->is_clock) /* the second pin of a differential clock is the inverse of the first */
+            *input->digits = name_is_active_low(name) && input->signal != driver->clock ? '1' : '0';
+        if (input->is_clock && !given && *input->digits == '0' && fit > best) {
+            driver->clock = input->signal;
+            best = fit;
+        }
+    }
+    return driver->clock || FAIL(error, "name its clock with +gamevpi.clk=");
+}
+
+static bool add_reset(struct driver *driver, struct pin pin)
+{
+    const struct input_pin *input = driver_input(driver, pin.signal);
+    if (!input || input->is_clock || driver->reset_count == MAX_RESETS)
+        return false;
+    driver->resets[driver->reset_count++] =
+        (struct reset){pin, reset_is_active_low(pin.signal, &driver->run->plusargs)};
+    return true;
+}
+
+/* On a board with no reset pin, designs use its first button. */
+static bool find_resets(struct driver *driver, struct error *error)
+{
+    const char *given = option_text(&driver->run->plusargs, OPT_RESET);
+    if (given)
+        return strcmp(given, "none") == 0 || add_reset(driver, find_pin(driver->design, given)) ||
+               FAIL(
+                   error,
+                   "+gamevpi.reset=%s: the reset must be an input of the design, or one bit of one",
+                   given);
+    for (int i = 0; i < driver->input_count; i++)
+        if (name_fit(host_name(driver->inputs[i].signal, NAME_ALONE), &reset_vocabulary) &&
+            !driver->inputs[i].digits[1])
+            add_reset(driver, (struct pin){driver->inputs[i].signal});
+    if (driver->reset_count == 0 && !add_reset(driver, find_pin(driver->design, "btnC")))
+        add_reset(driver, find_pin(driver->design, "KEY[0]"));
+    return true;
+}
+
+/* Takes 5, 0x1f, 0b101 or Verilog's 8'h1f. */
+static bool parse_value(const char *text, char *digits, size_t count)
+{
+    const char *tick = strchr(text, '\'');
+    const char *letter = tick                                                   ? tick + 1
+                         : text[0] == '0' && text[1] && strchr("xXbB", text[1]) ? text + 1
+                                                                                : NULL;
+    int base = !letter || !*letter       ? 10
+               : strchr("xXhH", *letter) ? 16
+               : strchr("bB", *letter)   ? 2
+               : strchr("dD", *letter)   ? 10
+                                         : 0;
+    const char *start = letter && *letter ? letter + 1 : text;
+    char *end;
+    errno = 0;
+    unsigned long long value = strtoull(start, &end, base ? base : 10);
+    for (size_t i = count; i-- > 0; value >>= 1)
+        digits[i] = value & 1 ? '1' : '0';
+    return base && isxdigit((unsigned char)*start) && !*end && !errno && value == 0;
+}
+
+static bool is_whole_reset(const struct driver *driver, const struct input_pin *input)
+{
+    for (int i = 0; i < driver->reset_count; i++)
+        if (driver->resets[i].pin.signal == input->signal && !input->digits[1])
+            return true;
+    return false;
+}
+
+static bool refuse_setting(const struct driver *driver, const char *setting, struct error *error)
+{
+    struct text names = {0};
+    for (int i = 0; i < driver->input_count; i++)
+        if (!driver->inputs[i].is_clock && !is_whole_reset(driver, &driver->inputs[i]))
+            text_add_item(&names, host_name(driver->inputs[i].signal, NAME_ALONE));
+    error_format(error, "+gamevpi.set=%s names no input that can be set; those are: %s", setting,
+                 names.length ? names.data : "(none)");
+    text_free(&names);
+    return false;
+}
+
+static bool apply_setting(struct driver *driver, const char *setting, struct error *error)
+{
+    size_t length = strcspn(setting, "=");
+    char *name = string_format("%.*s", (int)length, setting);
+    struct pin bit = find_pin(driver->design, name);
+    struct input_pin *input =
+        driver_input(driver, bit.signal ? bit.signal : find_by_path(driver->design, name));
+    free(name);
+    if (!input || input->signal == driver->clock || is_whole_reset(driver, input))
+        return refuse_setting(driver, setting, error);
+    size_t count = bit.signal ? 1 : strlen(input->digits);
+    input->is_set = true;
+    input->is_clock = false;
+    return (setting[length] &&
+            parse_value(setting + length + 1, bit.signal ? digit_of(driver, bit) : input->digits,
+                        count)) ||
+           FAIL(error,
+                "+gamevpi.set=%s needs a value of at most %zu bit%s, such as 1, 0x1f or 0b101",
+                setting, count, plural((long long)count));
+}
+
+static bool apply_settings(struct driver *driver, bool is_driven, struct error *error)
+{
+    const struct options *plusargs = &driver->run->plusargs;
+    bool is_applied =
+        is_driven || !option_given(plusargs, OPT_SET) ||
+        FAIL(error, "+gamevpi.set cannot be used under a testbench, which drives the inputs");
+    for (const struct option_value *list = NULL;
+         is_applied && (list = option_next(plusargs, OPT_SET, list));) {
+        char *settings = memory_copy_string(list->text), *rest;
+        for (char *one = strtok_r(settings, ",", &rest); is_applied && one;
+             one = strtok_r(NULL, ",", &rest))
+            is_applied = apply_setting(driver, one, error);
+        free(settings);
+    }
+    return is_applied;
+}
+
+struct driver *driver_new(struct run *run, handle_t design, bool is_driven, struct error *error)
+{
+    struct driver *driver = RUN_NEW(run, struct driver);
+    *driver = (struct driver){run, design};
+    list_inputs(driver, is_driven);
+    return find_clocks(driver, error) && find_resets(driver, error) &&
+                   apply_settings(driver, is_driven, error)
+               ? driver
+               : NULL;
+}
+
+void driver_describe_reset(const struct driver *driver, struct text *words)
+{
+    text_add(words, " reset=%s", driver->reset_count ? "" : "none");
+    for (int i = 0; i < driver->reset_count; i++) {
+        text_add(words, "%s", i ? " (and " : "");
+        pin_add_name(words, driver->resets[i].pin);
+        text_add(words, "%s", i ? ")" : "");
+    }
+}
+
+void driver_describe_levels(const struct driver *driver, struct text *words)
+{
+    if (driver->reset_count)
+        text_add(words, " reset_active=%s", driver->resets[0].is_active_low ? "low" : "high");
+    const char *separator = " set=";
+    for (const struct input_pin *input = driver->inputs;
+         input < driver->inputs + driver->input_count; input++) {
+        const char *significant = input->digits + strspn(input->digits, "0");
+        if (input->is_clock || is_whole_reset(driver, input))
+            continue;
+        text_add(words, "%s%s=%s%s", separator, host_name(input->signal, NAME_ALONE),
+                 strlen(significant) > 1 ? "0b" : "", *significant ? significant : "0");
+        separator = ",";
+    }
+}

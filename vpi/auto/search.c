@@ -1,0 +1,233 @@
+#include "auto/search.h"
+
+#include <stdlib.h>
+
+#include "watch/observer.h"
+
+const struct vocabulary clock_vocabulary = {
+    .words =
+        "clk clock xtal osc pclk dclk clkin mclk sysclk vgaclk pixclk pixelclk iclk inclk refclk "
+        "gclk aclk fpgaclk boardclk",
+    .whole_names = "ck c",
+    .vetoes =
+        "en enable ce lock locked rst reset sel ps kb kbd keyboard mouse spi scl sd aud audio "
+        "adc dac jtag eth enet cam ov"};
+
+static bool has_ports(handle_t module)
+{
+    struct handles ports = {0};
+    host_list(&ports, module, THE_INPUTS);
+    host_list(&ports, module, THE_OUTPUTS);
+    free(ports.items);
+    return ports.count > 0;
+}
+
+static void explain_doubts(const struct find *find, struct error *error)
+{
+    struct text text = {0};
+    text_add(&text, "the wiring of %s is not clear%s", host_name(find->design, NAME_WITH_PATH),
+             find->casting.doubts.data);
+    for (enum relation relation = THE_INPUTS; relation <= THE_OUTPUTS; relation++) {
+        struct handles ports = {0};
+        host_list(&ports, find->design, relation);
+        text_add(&text, "\nits %s: ", relation == THE_INPUTS ? "inputs" : "outputs");
+        add_names(&text, &ports);
+        free(ports.items);
+    }
+    error_format(error, "%s", text.data);
+    text_free(&text);
+}
+
+/* Whether the video is plainly there. The first doubt about a design's own pins goes to `error`. */
+static bool try_scope(struct find *find, handle_t scope, enum relation relation,
+                      const struct options *plusargs, struct error *error)
+{
+    find->scope = scope;
+    bool is_video = casting_find(&find->casting, find->design, scope, relation, plusargs);
+    if (is_video && !find->casting.doubts.length)
+        return true;
+    if (is_video && error && !*error->message)
+        explain_doubts(find, error);
+    casting_free(&find->casting);
+    return false;
+}
+
+/* Where the pins are serial, or have no telling names. What goes into an encoder is the video where
+ * it is last parallel, so inputs come first. */
+static bool search_inside(struct find *find, const struct options *plusargs)
+{
+    struct handles scopes = {0};
+    handles_add(&scopes, find->design);
+    bool is_found = false;
+    for (int i = 0; i < scopes.count && !is_found; i++) {
+        int first_child = scopes.count;
+        host_list(&scopes, scopes.items[i], THE_INSTANCES);
+        for (int child = first_child; child < scopes.count && !is_found; child++)
+            is_found = try_scope(find, scopes.items[child], THE_INPUTS, plusargs, NULL);
+        is_found = is_found || try_scope(find, scopes.items[i], THE_SIGNALS, plusargs, NULL);
+        for (int child = first_child; child < scopes.count && !is_found; child++)
+            is_found = try_scope(find, scopes.items[child], THE_OUTPUTS, plusargs, NULL);
+    }
+    free(scopes.items);
+    return is_found;
+}
+
+struct search {
+    const struct options *plusargs;
+    struct error *error;
+    struct find find;     /* the first */
+    struct handles found; /* all */
+};
+
+static void try_designs(struct search *search, const struct handles *modules, bool looks_inside)
+{
+    for (int i = 0; i < modules->count; i++) {
+        handle_t module = modules->items[i];
+        if (host_describe(module).kind != OBJECT_INSTANCE)
+            continue;
+        bool is_design = has_ports(module);
+        struct find find = {module, is_design && !parent_of(module),
+                            observer_recognise(module) != NULL};
+        if (looks_inside ? !search_inside(&find, search->plusargs)
+                         : !find.is_known_design &&
+                               !try_scope(&find, module, is_design ? THE_OUTPUTS : THE_SIGNALS,
+                                          search->plusargs, search->error))
+            continue;
+        handles_add(&search->found, module);
+        if (search->found.count == 1)
+            search->find = find;
+        else
+            casting_free(&find.casting);
+    }
+}
+
+/* Under a testbench, the outermost instances that have video ports; failing that, its own wires. */
+static void try_testbenches(struct search *search, const struct handles *testbenches)
+{
+    struct handles level = {0};
+    for (int i = 0; i < testbenches->count; i++)
+        host_list(&level, testbenches->items[i], THE_INSTANCES);
+    for (int depth = 1; (level.count > 0 || depth == 1) && search->found.count == 0; depth++) {
+        try_designs(search, &level, false);
+        if (depth == 1 && search->found.count == 0)
+            try_designs(search, testbenches, false);
+        struct handles inner = {0};
+        for (int i = 0; i < level.count; i++)
+            host_list(&inner, level.items[i], THE_INSTANCES);
+        free(level.items);
+        level = inner;
+    }
+    free(level.items);
+}
+
+static void explain_choice(const struct handles *roots, const struct handles *found,
+                           struct error *error)
+{
+    struct text names = {0};
+    const struct handles *listed = found->count ? found : roots;
+    for (int i = 0; i < listed->count; i++)
+        text_add_item(&names, host_name(listed->items[i], NAME_WITH_PATH));
+    if (found->count)
+        error_format(error,
+                     "several modules have video signals: choose with +gamevpi.top= among: %s",
+                     names.data);
+    else if (!*error->message)
+        error_format(
+            error,
+            "no video signals were found in %s\nname them with +gamevpi.hsync=, .vsync= and "
+            ".rgb= (or .r=, .g= and .b=)",
+            text_string(&names));
+    text_free(&names);
+}
+
+bool search_for_video(struct find *find, const struct options *plusargs, struct error *error)
+{
+    struct handles roots = {0}, testbenches = {0}, designs = {0};
+    const char *given = option_text(plusargs, OPT_TOP);
+    handle_t named = given ? find_by_path(NULL, given) : NULL;
+    if (given && (!named || host_describe(named).kind != OBJECT_INSTANCE))
+        return FAIL(error, "+gamevpi.top=%s names no instance: give its whole path, as in tb.uut",
+                    given);
+    if (given)
+        handles_add(&roots, named);
+    else
+        host_list(&roots, NULL, THE_INSTANCES);
+    for (int i = 0; i < roots.count; i++)
+        handles_add(has_ports(roots.items[i]) ? &designs : &testbenches, roots.items[i]);
+
+    struct search search = {plusargs, error};
+    error->message[0] = '\0';
+    try_testbenches(&search, &testbenches);
+    if (search.found.count == 0)
+        try_designs(&search, &designs, false);
+    if (search.found.count == 0 && !*error->message)
+        try_designs(&search, &designs, true);
+    *find = search.find;
+    if (search.found.count != 1) {
+        explain_choice(&roots, &search.found, error);
+        casting_free(&find->casting);
+    }
+    free(roots.items);
+    free(testbenches.items);
+    free(designs.items);
+    free(search.found.items);
+    return search.found.count == 1;
+}
+
+/* The scope's only clock, or the only one that is named for pixels; or NULL. */
+static handle_t clock_of(handle_t scope, enum relation relation)
+{
+    static const struct vocabulary for_pixels = {
+        "pix pixel pixclk pixelclk pclk vga vgaclk dot px video p lcd",
+        .vetoes = "x tmds shift serial fast ser"};
+    struct handles signals = {0}, clocks = {0};
+    host_list(&signals, scope, relation);
+    for (int i = 0; i < signals.count; i++)
+        if (name_fit(host_name(signals.items[i], NAME_ALONE), &clock_vocabulary) &&
+            host_describe(signals.items[i]).width == 1)
+            handles_add(&clocks, signals.items[i]);
+    struct handles named = best_fits(&clocks, &for_pixels, 1);
+    handle_t clock = clocks.count == 1 ? clocks.items[0] : named.count == 1 ? named.items[0] : NULL;
+    free(signals.items);
+    free(clocks.items);
+    free(named.items);
+    return clock;
+}
+
+static bool has_line_signal(handle_t scope, enum relation relation)
+{
+    return has_signal_for(scope, relation, ROLE_HSYNC) || has_signal_for(scope, relation, ROLE_DE);
+}
+
+/* The instance that a scope takes its sync from. One that takes a sync in too, such as a scan
+ * doubler, comes later than the one that feeds it. */
+static handle_t maker_of_sync(handle_t scope)
+{
+    struct handles children = {0}, makers = {0}, converters = {0};
+    host_list(&children, scope, THE_INSTANCES);
+    for (int i = 0; i < children.count; i++)
+        if (has_line_signal(children.items[i], THE_OUTPUTS))
+            handles_add(has_line_signal(children.items[i], THE_INPUTS) ? &converters : &makers,
+                        children.items[i]);
+    const struct handles *last = converters.count ? &converters : &makers;
+    handle_t maker = last->count == 1 ? last->items[0] : NULL;
+    free(children.items);
+    free(makers.items);
+    free(converters.items);
+    return maker;
+}
+
+handle_t search_for_pixel_clock(const struct find *find)
+{
+    handle_t scope = find->scope, clock = NULL;
+    if (scope != find->design) {
+        clock = clock_of(scope, THE_INPUTS);
+        scope = clock ? NULL : parent_of(scope);
+    }
+    for (handle_t maker; scope && (maker = maker_of_sync(scope)); scope = maker)
+        clock = clock_of(maker, THE_INPUTS);
+    /* A module that makes sync itself may make its own clock too, with a PLL. */
+    if (scope && clock_of(scope, THE_SIGNALS))
+        clock = clock_of(scope, THE_SIGNALS);
+    return clock;
+}

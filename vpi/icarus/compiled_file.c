@@ -1,0 +1,195 @@
+/* What only the compiled file tells: the names of the sources, and who writes to a register. VPI
+ * says that a value changed, never who changed it, and a poke must be told from a design that jumps
+ * by itself. The lines that matter are the same in Icarus 11 to 13:
+ *
+ *     S_0x2 .scope module, "uut" "breakout" 3 2, 3 1 0, S_0x1;     a scope, and its parent
+ *     v0x3_0 .var "ball_x", 9 0;                                   a variable of that scope
+ *     v0x4_0 .net "x", 9 0, v0x3_0;  1 drivers                     another name for it
+ *         .scope S_0x1;                                            whose code follows
+ *         %store/vec4 v0x3_0, 0, 10;                               a write
+ *     :file_names 3;                                               the sources follow, quoted
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "icarus/icarus.h"
+
+enum { MAX_DEPTH = 256, NO_SIGNAL = -1, IN_DESIGN = -2 };
+
+struct label {
+    char text[32];
+};
+
+/* A scope inside the design, or a name of one of its signals. */
+struct known_label {
+    struct label label;
+    int signal; /* or IN_DESIGN */
+};
+
+struct scan {
+    const char *const *names;
+    unsigned *pokes;
+    int count;
+    vpiHandle path[MAX_DEPTH]; /* the scopes from the root down to the design */
+    int depth, matched;        /* how many there are, and how many have been found */
+    struct label last_matched;
+    struct known_label *labels;
+    int label_count;
+    bool in_design_itself, in_design;
+};
+
+/* The label that starts here. */
+static struct label label_at(const char *text)
+{
+    struct label label;
+    snprintf(label.text, sizeof label.text, "%.*s", (int)strcspn(text, " ,;\r\n"), text);
+    return label;
+}
+
+static int look_up(const struct scan *scan, struct label label)
+{
+    for (int i = 0; i < scan->label_count; i++)
+        if (strcmp(scan->labels[i].label.text, label.text) == 0)
+            return scan->labels[i].signal;
+    return NO_SIGNAL;
+}
+
+static void remember(struct scan *scan, struct label label, int signal)
+{
+    GROW(scan->labels, scan->label_count);
+    scan->labels[scan->label_count++] = (struct known_label){label, signal};
+}
+
+static bool is_named(const char *line, const char *name)
+{
+    const char *quoted = strchr(line, '"');
+    for (quoted += quoted != NULL; quoted && *name; quoted++, name++)
+        if (*(quoted += *quoted == '\\') != *name)
+            return false;
+    return quoted && *quoted == '"';
+}
+
+static bool defines_scope(const char *line)
+{
+    return strncmp(line, "S_", 2) == 0 && strstr(line, " .scope ");
+}
+
+static void find_design(struct scan *scan, const char *line)
+{
+    if (defines_scope(line)) {
+        const char *last_word = strrchr(line, ' ') + 1;
+        struct label parent = label_at(strncmp(last_word, "S_", 2) == 0 ? last_word : "");
+        bool is_next =
+            scan->matched < scan->depth && strcmp(parent.text, scan->last_matched.text) == 0 &&
+            is_named(line, vpi_get_str(vpiName, scan->path[scan->depth - 1 - scan->matched]));
+        if (is_next)
+            scan->last_matched = label_at(line);
+        scan->matched += is_next;
+        scan->in_design_itself = is_next && scan->matched == scan->depth;
+        if (scan->in_design_itself || look_up(scan, parent) == IN_DESIGN)
+            remember(scan, label_at(line), IN_DESIGN);
+    } else if (scan->in_design_itself && *line == 'v' && strstr(line, " .var")) {
+        for (int signal = 0; signal < scan->count; signal++)
+            if (scan->names[signal] && is_named(line, scan->names[signal]))
+                remember(scan, label_at(line), signal);
+    }
+}
+
+static void find_other_names(struct scan *scan, const char *line)
+{
+    const char *source = *line == 'v' && strstr(line, " .net") ? strstr(line, ", v") : NULL;
+    int signal = source ? look_up(scan, label_at(source + 2)) : NO_SIGNAL;
+    if (signal >= 0)
+        remember(scan, label_at(line), signal);
+}
+
+static void find_writes(struct scan *scan, const char *line)
+{
+    static const struct {
+        const char *text;
+        unsigned poke;
+    } writes[] = {
+        {"%store/", POKE_BLOCKING},
+        {"\"$deposit\"", POKE_BLOCKING},
+        {"scanf\"", POKE_BLOCKING},
+        {"$plusargs\"", POKE_BLOCKING},
+        {"%assign/", POKE_NONBLOCKING_OR_FORCE},
+        {"%force/", POKE_NONBLOCKING_OR_FORCE},
+        {"%cassign/", POKE_NONBLOCKING_OR_FORCE},
+    };
+    const char *code = line + strspn(line, " \t");
+    if (defines_scope(line))
+        scan->in_design = look_up(scan, label_at(line)) == IN_DESIGN;
+    if (strncmp(code, ".scope ", strlen(".scope ")) == 0)
+        scan->in_design = look_up(scan, label_at(code + strlen(".scope "))) == IN_DESIGN;
+    for (int i = 0; i < COUNT_OF(writes) && !scan->in_design; i++) {
+        const char *operand = strstr(code, writes[i].text);
+        while (operand && (operand = strstr(operand, " v"))) {
+            int signal = look_up(scan, label_at(++operand));
+            if (signal >= 0)
+                scan->pokes[signal] |= writes[i].poke;
+            if (*writes[i].text == '%') /* an instruction writes only its first operand */
+                break;
+        }
+    }
+}
+
+/* NULL for a pipe, which has been read already: opening it again could block. */
+static FILE *open_compiled_file(void)
+{
+    s_vpi_vlog_info info;
+    struct stat status;
+    vpi_get_vlog_info(&info);
+    return stat(info.argv[0], &status) == 0 && S_ISREG(status.st_mode) ? fopen(info.argv[0], "r")
+                                                                       : NULL;
+}
+
+char **compiled_file_list_sources(int *count)
+{
+    s_vpi_vlog_info info;
+    vpi_get_vlog_info(&info);
+    char **sources = NULL, *line = NULL;
+    GROW(sources, 0);
+    sources[0] = info.argv[0];
+    *count = 1;
+    FILE *file = open_compiled_file();
+    size_t capacity = 0;
+    for (bool is_list = false; file && getline(&line, &capacity, file) > 0;) {
+        const char *first = strchr(line, '"'), *last = strrchr(line, '"');
+        if (is_list && first < last) {
+            GROW(sources, *count);
+            sources[(*count)++] = string_format("%.*s", (int)(last - first - 1), first + 1);
+        }
+        is_list |= string_starts_with(line, ":file_names ");
+    }
+    if (file)
+        fclose(file);
+    free(line);
+    return sources;
+}
+
+/* If the file cannot be read, no poke is excused, and the testbench must declare them. */
+void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes)
+{
+    static void (*const passes[])(struct scan *, const char *) = {find_design, find_other_names,
+                                                                  find_writes};
+    struct scan scan = {names, pokes, count};
+    for (vpiHandle scope = vpi_of(instance); scope && scan.depth < MAX_DEPTH;
+         scope = vpi_handle(vpiScope, scope))
+        scan.path[scan.depth++] = scope;
+
+    FILE *file = open_compiled_file();
+    char *line = NULL;
+    size_t capacity = 0;
+    for (int pass = 0; file && pass < COUNT_OF(passes); pass++)
+        for (rewind(file); getline(&line, &capacity, file) > 0;)
+            passes[pass](&scan, line);
+    if (file)
+        fclose(file);
+    free(line);
+    free(scan.labels);
+}

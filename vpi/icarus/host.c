@@ -1,0 +1,157 @@
+/* The host's calls for running, and for values. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "icarus/icarus.h"
+
+void host_print(const char *text)
+{
+    vpi_printf("%s", text);
+    vpi_flush();
+}
+
+uint64_t host_now(void)
+{
+    s_vpi_time time = {.type = vpiSimTime};
+    vpi_get_time(NULL, &time);
+    return ticks_of(&time);
+}
+
+void host_finish(void)
+{
+    vpi_control(vpiFinish, 0);
+}
+
+static void schedule(PLI_INT32 reason, uint64_t delay, PLI_INT32 (*callback)(p_cb_data),
+                     void *context)
+{
+    s_vpi_time time = {vpiSimTime, (PLI_UINT32)(delay >> 32), (PLI_UINT32)delay, 0};
+    vpi_register_cb(&(s_cb_data){reason, callback, .time = &time, .user_data = context});
+}
+
+static PLI_INT32 on_moment(p_cb_data data)
+{
+    const struct deferred *deferred = (struct deferred *)data->user_data;
+    deferred->run(deferred->context);
+    return 0;
+}
+
+/* A cbNextSimTime that is registered from another one loops for ever on Icarus 11 and 12. */
+static PLI_INT32 on_settled_before_next_step(p_cb_data data)
+{
+    schedule(cbNextSimTime, 0, on_moment, data->user_data);
+    return 0;
+}
+
+void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
+{
+    if (moment == AFTER_DELAY)
+        schedule(cbAfterDelay, delay, on_moment, deferred);
+    else if (moment == AFTER_UPDATES)
+        schedule(cbReadWriteSynch, 0, on_moment, deferred);
+    else
+        schedule(cbReadOnlySynch, 0,
+                 moment == WHEN_SETTLED ? on_moment : on_settled_before_next_step, deferred);
+}
+
+const char *host_read_digits(handle_t handle)
+{
+    s_vpi_value value = {.format = vpiBinStrVal};
+    vpi_get_value(vpi_of(handle), &value);
+    return value.format == vpiBinStrVal && value.value.str ? value.value.str : "x";
+}
+
+void host_write(handle_t handle, const char *digits)
+{
+    vpi_put_value(vpi_of(handle), &(s_vpi_value){vpiBinStrVal, {.str = (char *)digits}}, NULL,
+                  vpiNoDelay);
+}
+
+/* Before version 13, a literal that passes through a string variable keeps the compiler's octal
+ * escapes for quotes, backslashes and bytes outside ASCII. */
+static char *undo_escapes(char *text)
+{
+    s_vpi_vlog_info info;
+    if (!strchr(text, '\\') || !vpi_get_vlog_info(&info) || strtol(info.version, NULL, 10) >= 13)
+        return text;
+    char *end = text;
+    for (const char *at = text; *at; end++) {
+        if (*at == '\\' && strspn(at + 1, "01234567") >= 3) {
+            *end = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+            at += 4;
+        } else {
+            *end = *at++;
+        }
+    }
+    *end = '\0';
+    return text;
+}
+
+static const char *time_as_digits(const s_vpi_time *time)
+{
+    static char digits[LOGIC_MAX_BITS + 1];
+    for (int i = 0; i < LOGIC_MAX_BITS; i++)
+        digits[i] = ticks_of(time) >> (LOGIC_MAX_BITS - 1 - i) & 1 ? '1' : '0';
+    return digits;
+}
+
+/* Only its decimal form shows that a memory's word is signed. With a top bit of 0 it makes no odds.
+ */
+static bool word_is_signed(vpiHandle word)
+{
+    s_vpi_value value = {.format = vpiDecStrVal};
+    vpi_get_value(word, &value);
+    bool is_negative = value.format == vpiDecStrVal && value.value.str && *value.value.str == '-';
+    return is_negative || *host_read_digits((handle_t)word) == '0';
+}
+
+struct value host_read(const struct object *object)
+{
+    vpiHandle handle = vpi_of(object->handle);
+    if (object_has_bits(object)) {
+        bool is_signed =
+            vpi_get(vpiType, handle) == vpiMemoryWord ? word_is_signed(handle) : object->is_signed;
+        return (struct value){host_read_digits(object->handle), .is_signed = is_signed};
+    }
+    s_vpi_value value = {.format = object->kind == OBJECT_REAL   ? vpiRealVal
+                                   : object->kind == OBJECT_TIME ? vpiTimeVal
+                                                                 : vpiStringVal};
+    vpi_get_value(handle, &value);
+    if (object->kind == OBJECT_REAL)
+        return (struct value){.real = value.value.real};
+    if (object->kind == OBJECT_TIME)
+        return (struct value){time_as_digits(value.value.time)};
+    if (!value.value.str)
+        return (struct value){.text = ""};
+    return (struct value){.text = object->is_constant ? value.value.str
+                                                      : undo_escapes(value.value.str)};
+}
+
+/* Driving a clock from here costs less than Verilog would. */
+struct driven_clock {
+    vpiHandle input;
+    s_vpi_value level;
+    s_vpi_time half_period;
+    s_cb_data next_edge;
+};
+
+static PLI_INT32 on_edge(p_cb_data data)
+{
+    struct driven_clock *clock = (struct driven_clock *)data->user_data;
+    clock->level.value.scalar ^= vpi0 ^ vpi1;
+    vpi_put_value(clock->input, &clock->level, NULL, vpiNoDelay);
+    vpi_register_cb(&clock->next_edge);
+    return 0;
+}
+
+void host_drive_clock(handle_t input, uint64_t half_period)
+{
+    struct driven_clock *clock = NEW(struct driven_clock);
+    *clock = (struct driven_clock){
+        vpi_of(input),
+        {vpiScalarVal, {.scalar = *host_read_digits(input) == '1' ? vpi1 : vpi0}},
+        {vpiSimTime, (PLI_UINT32)(half_period >> 32), (PLI_UINT32)half_period, 0},
+        {cbAfterDelay, on_edge, .time = &clock->half_period, .user_data = (PLI_BYTE8 *)clock}};
+    vpi_register_cb(&clock->next_edge);
+}

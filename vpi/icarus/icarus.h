@@ -1,0 +1,27 @@
+/* What the files of the Icarus host share. Only this folder sees VPI. */
+#pragma once
+
+#include <sv_vpi_user.h>
+#include <vpi_user.h>
+
+#include "run/host.h"
+
+static inline vpiHandle vpi_of(handle_t handle)
+{
+    return (vpiHandle)handle;
+}
+
+static inline uint64_t ticks_of(const s_vpi_time *time)
+{
+    return (uint64_t)time->high << 32 | time->low;
+}
+
+/* describe.c */
+bool is_variable(vpiHandle object);
+bool is_signal(vpiHandle object);
+int lowest_address(vpiHandle memory);
+/* The module that an object is in, or NULL. */
+vpiHandle module_around(vpiHandle object);
+
+/* compiled_file.c. The compiled file and the sources that it names. They are never freed. */
+char **compiled_file_list_sources(int *count);

@@ -1,0 +1,100 @@
+/* The design's tree of scopes, and the names in it. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "icarus/icarus.h"
+
+static void add(struct handles *list, vpiHandle item)
+{
+    GROW(list->items, list->count);
+    list->items[list->count++] = (handle_t)item;
+}
+
+static void add_all(struct handles *list, PLI_INT32 kind, vpiHandle scope, bool (*fits)(vpiHandle))
+{
+    vpiHandle iterator = vpi_iterate(kind, scope);
+    for (vpiHandle item; iterator && (item = vpi_scan(iterator));)
+        if (!fits || fits(item))
+            add(list, item);
+}
+
+static bool is_other_variable(vpiHandle object)
+{
+    return is_variable(object) && vpi_get(vpiType, object) != vpiReg;
+}
+
+/* Icarus 11 lists the $unit package among the top-level modules. */
+static bool is_module(vpiHandle object)
+{
+    return vpi_get(vpiType, object) == vpiModule;
+}
+
+static void add_signals(struct handles *list, vpiHandle scope)
+{
+    add_all(list, vpiNet, scope, NULL);
+    add_all(list, vpiReg, scope, NULL);
+    add_all(list, vpiVariables, scope, is_other_variable);
+}
+
+/* Reading a port's handle crashes vvp, so its net is found by name. */
+static void add_ports(struct handles *list, vpiHandle module, bool are_inputs)
+{
+    struct handles ports = {0}, signals = {0};
+    add_all(&ports, vpiPort, module, NULL);
+    add_signals(&signals, module);
+    for (int i = 0; i < ports.count; i++) {
+        if ((vpi_get(vpiDirection, vpi_of(ports.items[i])) == vpiInput) != are_inputs)
+            continue;
+        char *name = memory_copy_string(host_name(ports.items[i], NAME_ALONE));
+        for (int j = 0; j < signals.count; j++)
+            if (strcmp(host_name(signals.items[j], NAME_ALONE), name) == 0)
+                add(list, vpi_of(signals.items[j]));
+        free(name);
+    }
+    free(ports.items);
+    free(signals.items);
+}
+
+void host_list(struct handles *list, handle_t scope, enum relation relation)
+{
+    vpiHandle parent = vpi_of(scope);
+    if (relation == THE_INSTANCES)
+        add_all(list, scope ? vpiInternalScope : vpiModule, parent, scope ? NULL : is_module);
+    else if (relation == THE_SIGNALS)
+        add_signals(list, parent);
+    else if (relation == THE_MEMORIES || relation == THE_PARAMETERS)
+        add_all(list, relation == THE_MEMORIES ? vpiMemory : vpiParameter, parent, NULL);
+    else if (relation == THE_PARENT && module_around(parent))
+        add(list, module_around(parent));
+    else if (relation != THE_PARENT && is_module(parent))
+        add_ports(list, parent, relation == THE_INPUTS);
+}
+
+handle_t host_word(handle_t memory, int index)
+{
+    return (handle_t)vpi_handle_by_index(vpi_of(memory), lowest_address(vpi_of(memory)) + index);
+}
+
+/* A dump knows a part select only by the whole signal. */
+static const char *name_in_waves(vpiHandle object)
+{
+    static char name[1024];
+    if (vpi_get(vpiType, object) == vpiPartSelect)
+        object = vpi_handle(vpiParent, object);
+    if (!object || !is_signal(object))
+        return "";
+    int left = vpi_get(vpiLeftRange, object), right = vpi_get(vpiRightRange, object);
+    snprintf(name, sizeof name, left == right ? "%s" : "%s[%d:%d]",
+             vpi_get_str(vpiFullName, object), left, right);
+    return name;
+}
+
+const char *host_name(handle_t handle, enum naming naming)
+{
+    if (naming == NAME_IN_WAVES)
+        return name_in_waves(vpi_of(handle));
+    const char *name = vpi_get_str(naming == NAME_ALONE ? vpiName : vpiFullName, vpi_of(handle));
+    return name ? name : "?";
+}

@@ -1,0 +1,110 @@
+/* The life cycle that VGA and data-enable capture share. A decoder says only how its lines are
+ * measured and where its picture lies.
+ *
+ *   scan_feed.c    follows the pins, and cuts the signal into fields
+ *   scan_lock.c    learns the signal's shape, and turns each field into a frame
+ *   scan_watch.c   notices a signal that has stopped, and says why there is no frame
+ *
+ * Every period is a frame, sound or broken. A lead-in is a frame if it holds a whole picture. Only
+ * a reset that was seen turns a period that does not fit into a lead-in.
+ */
+#pragma once
+
+#include "picture/capture/field.h"
+
+struct scan;
+
+struct decoder {
+    const char *line_name; /* what the user calls the line signal */
+    int fewest_changes;    /* of the line signal, for a lead-in to be worth measuring */
+    bool counts_blank_lines;
+
+    void (*measure)(const struct scan *scan, struct field *field);
+    /* Whether a period has exactly the totals of a mode from the table, or of the given one. */
+    bool (*is_standard)(const struct scan *scan, const struct field *period);
+    /* How many lines of picture a field shows. */
+    int (*picture_lines)(const struct scan *scan, const struct field *field);
+    /* Chooses the picture's size and place. `lead_in` may be NULL. */
+    void (*lock)(struct scan *scan, const struct field *period, const struct field *lead_in);
+    /* The field's picture under the lock. A broken period gives what it has; any other field gives
+     * NULL unless it holds all of the picture. */
+    struct frame *(*picture)(struct scan *scan, const struct field *field, struct timing *timing);
+    /* The same with no lock. Unless `must_be_sure`, the likeliest reading will do. */
+    struct frame *(*guess)(struct scan *scan, const struct field *field, bool must_be_sure,
+                           struct timing *timing);
+    /* The picture so far, and how many lines are expected in all. Either may be unknown. */
+    struct frame *(*preview)(const struct scan *scan, const struct field *field);
+    int (*expected_lines)(const struct scan *scan, const struct field *field);
+};
+
+/* What one of the two signals has done so far. */
+struct activity {
+    enum level level, last_known;
+    int64_t changes; /* between 0 and 1 */
+    int64_t changed_at;
+};
+
+enum { SCAN_MAX_HELD = 4 };
+
+struct scan {
+    struct capture capture;
+    const struct decoder *decoder;
+    struct trace trace;
+    int settling_clocks; /* for which colour may go on after the line signal's last edge */
+
+    /* Kept by scan_feed.c. Durations are in changes of the line signal, which rests in reset. */
+    uint32_t pins;
+    struct activity line, vsync;
+    int64_t field_began, vsync_began, vsync_lasted, reset_began;
+    int64_t rose_at, longest_line; /* of a data enable that comes with no vsync */
+    bool is_in_reset;
+    struct field current;
+    struct field ended; /* it is closed, but its lagging colour has yet to arrive */
+    int64_t next_checkup;
+
+    /* Kept by scan_lock.c. */
+    bool is_locked;
+    struct shape shape, last_shape;   /* of the lock, and of the latest regular period */
+    int repeats;                      /* periods in a row with the lock's number of lines */
+    struct field held[SCAN_MAX_HELD]; /* fields that wait for the lock */
+    int held_count;
+    int fruitless_fields;
+    bool does_not_fit; /* the options put the picture outside the raster */
+
+    /* The latest frame, for telling when the next is overdue. */
+    const struct video_mode *mode;
+    int64_t frame_clocks, delivered_at, alive_at;
+    uint64_t frame_ticks;
+    const char *lapse; /* why it is no longer current, or NULL */
+};
+
+void scan_init(struct scan *scan, const struct decoder *decoder,
+               const struct capture_settings *settings);
+
+/* scan_lock.c. Each takes over the field. */
+void scan_take_field(struct scan *scan, struct field *field);
+/* Gives out the picture of a field that is still open, if that is complete. */
+void scan_offer_early(struct scan *scan, struct field *field, int64_t end);
+/* Gives out the pictures of held fields, by guessing at the lock. */
+void scan_guess_held(struct scan *scan, bool must_be_sure);
+void scan_drop_held(struct scan *scan);
+bool scan_fits_lock(const struct scan *scan, const struct field *period);
+
+/* scan_watch.c. */
+void scan_report(const struct scan *scan, struct timing timing);
+/* Reports a signal that has stopped. While it runs, a change of mode is given time. */
+void scan_watch_for_silence(const struct scan *scan, uint64_t now, bool is_running);
+bool scan_is_stale(const struct capture *capture, uint64_t now, struct text *why);
+void scan_explain(const struct capture *capture, struct text *why);
+struct progress scan_progress(const struct capture *capture);
+struct frame *scan_preview(const struct capture *capture);
+
+/* A measured copy of a field, cut off at `end`. The caller frees it. */
+static inline struct field scan_measure(const struct scan *scan, struct field field, int64_t end)
+{
+    field.end = end;
+    field.lines = field.pulses = NULL;
+    field_free(&field);
+    scan->decoder->measure(scan, &field);
+    return field;
+}

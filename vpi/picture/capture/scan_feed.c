@@ -1,0 +1,312 @@
+/* Follows the pins of a scan, and cuts it into fields at vsyncs and resets. */
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "picture/capture/scan.h"
+
+enum {
+    CHECKUP_CLOCKS = 1 << 16,
+    SILENT_CLOCKS = 1 << 20, /* with no line signal: nothing in the trace can become a picture */
+    HOPELESS_FIELDS = 8,
+    RUNNING_CHANGES = 3, /* a reset can change the line signal twice; more means that it runs */
+};
+
+static struct field new_field(int64_t start)
+{
+    return (struct field){.start = start, .reset_at = NO_CLOCK, .released_at = NO_CLOCK};
+}
+
+static void discard_the_past(struct scan *scan)
+{
+    int64_t needed = scan->held_count ? scan->held[0].start : scan->current.start;
+    trace_discard_before(&scan->trace, needed - TRACE_MAX_LINE_CLOCKS);
+}
+
+static void finish_ended_field(struct scan *scan)
+{
+    struct field field = scan_measure(scan, scan->ended, scan->ended.end);
+    scan->ended.is_closed = false;
+    scan_take_field(scan, &field);
+    discard_the_past(scan);
+}
+
+/* The lead-in that a field becomes if its reset cut it. It starts a clock early, since a design may
+ * see the release a clock before the samples show it. */
+static struct field lead_in_of(const struct field *cut)
+{
+    struct field lead_in = new_field(max64(cut->released_at - 1, cut->start));
+    lead_in.follows_other_run = true;
+    return lead_in;
+}
+
+/* A picture that was complete before the reset is kept. */
+static void restart_after_reset(struct scan *scan)
+{
+    if (scan->current.is_opened && scan->is_locked)
+        scan_offer_early(scan, &scan->current, scan->current.reset_at);
+    scan->current = lead_in_of(&scan->current);
+}
+
+static void start_period(struct scan *scan, bool vsync_high)
+{
+    struct field *current = &scan->current, next = new_field(scan->trace.end);
+    next.is_opened = true;
+    next.vsync_high = vsync_high;
+    /* A reset that passes through a synchroniser takes effect a little later. */
+    if (current->reset_at != NO_CLOCK &&
+        (scan->is_in_reset || next.start - current->released_at < scan->shape.line_clocks)) {
+        next.reset_at = next.start;
+        next.released_at = scan->is_in_reset ? NO_CLOCK : next.start;
+    }
+    scan->ended = *current;
+    scan->ended.end = scan->alive_at = next.start;
+    scan->ended.is_closed = true;
+    scan->ended.is_opened &= current->vsync_high == vsync_high || scan->is_locked;
+    scan->ended.vsync_high = vsync_high;
+    scan->field_began = scan->line.changes;
+    *current = next;
+}
+
+/* A reset excuses a period only if that does not fit, since some resets leave the video running. */
+static bool fits_despite_reset(const struct scan *scan)
+{
+    struct field period = scan->current;
+    period.is_closed = true;
+    period = scan_measure(scan, period, scan->trace.end);
+    bool fits = period.is_opened && scan_fits_lock(scan, &period) && !period.odd_pulse_clocks;
+    field_free(&period);
+    return fits;
+}
+
+/* Whether this leading edge of vsync ends the current field. */
+static bool ends_field(struct scan *scan)
+{
+    if (scan->current.reset_at != NO_CLOCK) {
+        if (scan->is_locked && fits_despite_reset(scan))
+            return true;
+        if (scan->is_in_reset)
+            return false;
+        restart_after_reset(scan);
+    }
+    return (scan->is_locked && scan->current.is_opened) ||
+           scan->line.changes - scan->field_began >= scan->decoder->fewest_changes;
+}
+
+/* The active level is the one that is held for fewer lines. */
+static bool is_leading_edge(const struct scan *scan, bool is_high, int64_t lasted)
+{
+    enum polarity given = scan->capture.settings.vsync;
+    if (given != POLARITY_GUESS)
+        return is_high == (given == POLARITY_HIGH);
+    if (scan->is_locked && scan->current.is_opened && is_high == scan->current.vsync_high)
+        return true;
+    return lasted > scan->vsync_lasted;
+}
+
+static void vsync_changed(struct scan *scan, bool is_high, int64_t previous_edge)
+{
+    int64_t lasted = scan->line.changes - scan->vsync_began;
+    bool is_leading = is_leading_edge(scan, is_high, lasted);
+    scan->vsync_lasted = lasted;
+    scan->vsync_began = scan->line.changes;
+    if (scan->ended.is_closed)
+        finish_ended_field(scan);
+
+    struct field *current = &scan->current;
+    if (is_leading && ends_field(scan)) {
+        start_period(scan, is_high);
+    } else if (current->is_opened && !current->vsync_clocks) {
+        current->vsync_clocks = scan->trace.end - current->start;
+        if (scan->held_count && current->reset_at == NO_CLOCK) {
+            struct field *before = &scan->held[scan->held_count - 1];
+            if (!before->is_opened)
+                before->vsync_clocks = current->vsync_clocks;
+            scan_guess_held(scan, true);
+        }
+    } else if (!current->is_opened && current->reset_at == NO_CLOCK) {
+        /* A whole pulse came too early to be known for vsync. What went before is another frame. */
+        current->start = max64(current->start, previous_edge);
+    }
+}
+
+static void reset_changed(struct scan *scan, bool is_active)
+{
+    struct field *current = &scan->current;
+    int64_t now = scan->trace.end;
+    if (is_active) {
+        current->reset_at = current->reset_at == NO_CLOCK ? now : current->reset_at;
+        scan->reset_began = scan->line.changes;
+    } else if (scan->is_in_reset) {
+        if (now - scan->alive_at > scan->frame_clocks && scan->frame_clocks)
+            scan->lapse = "no frame has come since the design was held in reset";
+        current->released_at = now;
+        scan->field_began = scan->line.changes;
+        if (!current->is_opened) {
+            *current = lead_in_of(current);
+            current->follows_other_run = scan->reset_began >= RUNNING_CHANGES;
+        }
+    } else {
+        return;
+    }
+    scan->is_in_reset = is_active;
+    scan->alive_at = now;
+}
+
+/* Returns whether the signal has gone from one known level to the other, through X or not. */
+static bool follow_level(struct scan *scan, struct activity *signal, enum level level)
+{
+    bool has_started = scan->line.changes >= RUNNING_CHANGES && !scan->is_in_reset;
+    if (level == LEVEL_UNKNOWN && signal->level != LEVEL_UNKNOWN && has_started) {
+        scan->current.has_unknown_sync = true;
+        scan_report(scan, (struct timing){.unknown_sync = signal == &scan->vsync
+                                                              ? "vsync"
+                                                              : scan->decoder->line_name});
+    }
+    signal->level = level;
+    if (level == LEVEL_UNKNOWN || level == signal->last_known)
+        return false;
+    bool is_change = signal->last_known != LEVEL_UNKNOWN;
+    signal->last_known = level;
+    signal->changes += is_change;
+    signal->changed_at = scan->trace.end;
+    return is_change;
+}
+
+/* With no vsync, a gap in the enable that is longer than any line stands for it. */
+static void look_for_gap(struct scan *scan)
+{
+    int64_t now = scan->trace.end;
+    if (scan->longest_line && now - scan->line.changed_at > scan->longest_line) {
+        if (scan->ended.is_closed)
+            finish_ended_field(scan);
+        if (ends_field(scan))
+            start_period(scan, true);
+    } else if (scan->line.changes - scan->field_began >= RUNNING_CHANGES) {
+        scan->longest_line = max64(scan->longest_line, now - scan->rose_at);
+    }
+    scan->rose_at = now;
+}
+
+static void line_changed(struct scan *scan, enum level level)
+{
+    if (scan->capture.settings.lacks_vsync && level == LEVEL_HIGH)
+        look_for_gap(scan);
+    trace_add_edge(&scan->trace, level);
+    if (follow_level(scan, &scan->line, level) && scan->is_in_reset &&
+        scan->line.changes - scan->reset_began >= RUNNING_CHANGES) {
+        /* The video runs on, so this is not its reset, or its level was guessed wrong. */
+        scan->is_in_reset = false;
+        scan->current.reset_at = scan->current.released_at = NO_CLOCK;
+    }
+}
+
+/* Takes in the changes that the next sample has. An edge of the line signal at that clock belongs
+ * to the next field, so it comes last. */
+static void follow_pins(struct scan *scan, uint32_t pins, bool includes_line)
+{
+    if ((pins ^ scan->pins) & PINS_IN_RESET)
+        reset_changed(scan, pins & PINS_IN_RESET);
+    if ((pins ^ scan->pins) >> PINS_BLANKING_SHIFT)
+        trace_add_blanking(&scan->trace, pins >> PINS_BLANKING_SHIFT);
+    scan->pins = pins;
+    int64_t previous_edge = scan->vsync.changed_at;
+    if (follow_level(scan, &scan->vsync, pins_level(pins, PINS_VSYNC_SHIFT)))
+        vsync_changed(scan, scan->vsync.level == LEVEL_HIGH, previous_edge);
+    if (includes_line && pins_level(pins, PINS_LINE_SHIFT) != scan->line.level)
+        line_changed(scan, pins_level(pins, PINS_LINE_SHIFT));
+}
+
+static void give_out_what_is_complete(struct scan *scan)
+{
+    if (scan->ended.is_closed)
+        finish_ended_field(scan);
+    scan_guess_held(scan, false);
+    struct field *current = &scan->current;
+    if (current->reset_at != NO_CLOCK && !scan->is_in_reset) {
+        struct field so_far = scan_measure(scan, *current, scan->trace.end);
+        if (so_far.lines && (!field_is_regular(&so_far) || !scan->is_locked))
+            restart_after_reset(scan);
+        field_free(&so_far);
+    }
+    bool was_cut = current->reset_at != NO_CLOCK;
+    if (!was_cut || (current->is_opened && scan->is_locked))
+        scan_offer_early(scan, current, was_cut ? current->reset_at : scan->trace.end);
+}
+
+/* Keeps memory bounded when the signal never syncs, and says when waiting is of no use. */
+static void check_up(struct scan *scan)
+{
+    struct field *current = &scan->current;
+    int64_t now = scan->trace.end;
+    scan->next_checkup = now + CHECKUP_CLOCKS;
+    bool overruns = scan->line.changes - scan->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
+                    now - current->start > TRACE_MAX_FRAME_CLOCKS ||
+                    now - max64(scan->line.changed_at, current->start) >= SILENT_CLOCKS;
+    if (overruns) {
+        give_out_what_is_complete(scan);
+        scan_drop_held(scan);
+        current->start = now - TRACE_MAX_LINE_CLOCKS;
+        current->is_overrun = current->is_opened &= scan->is_locked;
+        current->reset_at = current->reset_at == NO_CLOCK ? NO_CLOCK : current->start;
+        scan->field_began = scan->line.changes;
+        discard_the_past(scan);
+    }
+    if ((overruns || scan->fruitless_fields > HOPELESS_FIELDS) &&
+        now - scan->delivered_at >=
+            capture_timeout(&scan->capture, scan->line.changes >= RUNNING_CHANGES))
+        scan->capture.listener.stalled(scan->capture.listener.context);
+}
+
+static bool has_all_colour(const struct scan *scan)
+{
+    return scan->trace.end >= min64(scan->line.changed_at, scan->ended.end) + scan->settling_clocks;
+}
+
+void scan_feed(struct capture *capture, const struct batch *batch)
+{
+    struct scan *scan = (struct scan *)capture;
+    if (!(batch->samples->pins & PINS_IN_RESET))
+        scan_watch_for_silence(scan, batch->time + batch->period, true);
+    trace_begin_batch(&scan->trace, batch);
+    for (int done = 0; done < batch->count;) {
+        follow_pins(scan, batch->samples[done].pins, true);
+        done += trace_append_run(&scan->trace, batch->samples + done, batch->count - done);
+        if (scan->ended.is_closed && has_all_colour(scan))
+            finish_ended_field(scan);
+    }
+    if (scan->trace.end >= scan->next_checkup)
+        check_up(scan);
+}
+
+/* A testbench that waits for an edge of vsync calls before any clock has sampled that edge. */
+static void scan_settle(struct capture *capture, uint32_t pins, uint64_t now)
+{
+    struct scan *scan = (struct scan *)capture;
+    if (scan->trace.end == 0)
+        return;
+    follow_pins(scan, pins, false);
+    give_out_what_is_complete(scan);
+    scan_watch_for_silence(scan, now, false);
+}
+
+static void scan_free(struct capture *capture)
+{
+    struct scan *scan = (struct scan *)capture;
+    scan_drop_held(scan);
+    trace_free(&scan->trace);
+    free(scan);
+}
+
+void scan_init(struct scan *scan, const struct decoder *decoder,
+               const struct capture_settings *settings)
+{
+    static const struct capture_kind kind = {scan_settle,   scan_is_stale, scan_explain,
+                                             scan_progress, scan_preview,  scan_free};
+    static const struct activity unknown = {LEVEL_UNKNOWN, LEVEL_UNKNOWN};
+    *scan = (struct scan){.capture = {.kind = &kind, .settings = *settings},
+                          .decoder = decoder,
+                          .line = unknown,
+                          .vsync = unknown,
+                          .current = new_field(0)};
+    trace_init(&scan->trace, &settings->format);
+}

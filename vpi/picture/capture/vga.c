@@ -1,0 +1,315 @@
+/* The decoder for video with hsync and vsync: numbers the lines of each field, and crops them. */
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "picture/capture/scan.h"
+#include "picture/capture/vga_crop.h"
+
+struct vga {
+    struct scan scan;
+    struct crop crop, announced; /* a guess until the scan is locked; no width before that */
+    int lead_in_lines;           /* from the signal's start to its first vsync; 0 if not known */
+};
+
+static const struct capture_settings *settings_of(const struct scan *scan)
+{
+    return &scan->capture.settings;
+}
+
+static void measure(const struct scan *scan, struct field *field)
+{
+    vga_measure(field, &scan->trace, settings_of(scan)->hsync);
+}
+
+static struct evidence evidence_of(const struct vga *vga, const struct rows *rows, int lines)
+{
+    struct evidence evidence = {.field = rows->field,
+                                .lines = lines,
+                                .vsync_lines =
+                                    field_lines_in(rows->field, rows->field->vsync_clocks),
+                                .lead_in_lines = vga->lead_in_lines,
+                                .light = rows_find_light(rows, lines)};
+    rows_find_opening(rows, settings_of(&vga->scan)->blanking_pins, &evidence.light);
+    return evidence;
+}
+
+/* A period's own lines, or the regular end of a lead-in as the end of a frame. */
+static struct rows rows_of(const struct scan *scan, const struct field *field, int frame_lines)
+{
+    if (!field->is_opened)
+        return rows_from_end(&scan->trace, field, field->tail, frame_lines);
+    return rows_from_start(&scan->trace, field, field->is_closed ? field->line_count : field->head);
+}
+
+static bool is_standard(const struct scan *scan, const struct field *period)
+{
+    struct evidence evidence = {.field = period, .lines = period->shape.lines};
+    const struct video_mode *mode = mode_match(settings_of(scan), &evidence);
+    return mode && period->shape.lines == axis_total(mode->vertical) &&
+           period->shape.line_clocks % axis_total(mode->horizontal) == 0;
+}
+
+static int picture_lines(const struct scan *scan, const struct field *field)
+{
+    struct rows rows = rows_of(scan, field, field->tail + 1);
+    struct lit_axis down = evidence_of((const struct vga *)scan, &rows, rows.end).light.y;
+    return down.open.size ? down.open.size : down.body.size;
+}
+
+static void lock(struct scan *scan, const struct field *period, const struct field *lead_in)
+{
+    struct vga *vga = (struct vga *)scan;
+    int lines = period->shape.lines;
+    vga->lead_in_lines = lead_in ? lead_in->tail + 1 : scan->is_locked ? 0 : vga->lead_in_lines;
+    struct rows rows = rows_of(scan, period, lines);
+    struct evidence evidence = evidence_of(vga, &rows, lines);
+    if (lead_in && is_near(lead_in->shape.line_clocks, period->shape.line_clocks, 2)) {
+        rows = rows_of(scan, lead_in, lines);
+        evidence.light = light_join(evidence.light, rows_find_light(&rows, lines));
+    }
+    vga->crop = crop_choose(settings_of(scan), &evidence);
+}
+
+static void announce(struct vga *vga, const struct field *field)
+{
+    const struct crop *now = &vga->crop, *before = &vga->announced;
+    bool same_mode = now->mode == before->mode && now->width == before->width &&
+                     now->height == before->height && now->line_clocks == before->line_clocks;
+    if (same_mode && now->x == before->x && now->y == before->y)
+        return;
+    struct text found = {0}, options = {0};
+    if (now->mode)
+        text_add(&found, "%s", now->mode->name);
+    else
+        text_add(&found, "%dx%d in no known mode", now->width, now->height);
+    if (now->mode && now->mode->rate)
+        text_add(&options, "mode=%s", now->mode->name);
+    else
+        text_add(&options, "size=%dx%d", now->width, now->height);
+    capture_remark(&vga->scan.capture,
+                   "%s %s: %d clocks a line, %d a pixel, hsync active %s, vsync active %s\n"
+                   "as options: \"%s clocks=%d origin=%d,%d\"",
+                   !before->width ? "found"
+                   : same_mode    ? "the picture moved in"
+                                  : "changed to",
+                   text_string(&found), now->line_clocks, now->clocks_per_pixel,
+                   field->hsync_high ? "high" : "low", field->vsync_high ? "high" : "low",
+                   text_string(&options), now->clocks_per_pixel, now->x, now->y);
+    text_free(&found);
+    text_free(&options);
+    vga->announced = *now;
+}
+
+static struct frame *take(struct vga *vga, const struct crop *crop, const struct rows *rows,
+                          struct timing *timing)
+{
+    const struct field *field = rows->field;
+    bool is_locked = vga->scan.is_locked, has_vsync = field->is_opened || field->is_closed;
+    int lines = timing->is_complete ? field->shape.lines : is_locked ? crop->lines : 0;
+    timing->mode = crop->mode;
+    timing->width = crop->width;
+    timing->height = crop->height;
+    timing->raster = (struct raster){.line_clocks = field->shape.line_clocks,
+                                     .lines = lines,
+                                     .hsync_clocks = field->hsync_clocks,
+                                     .vsync_lines = field_lines_in(field, field->vsync_clocks),
+                                     .hsync_high = field->hsync_high,
+                                     .vsync_high = field->vsync_high,
+                                     .origin_x = crop->x,
+                                     .clocks_per_pixel = crop->clocks_per_pixel};
+    if (is_locked)
+        timing->raster.origin_y = crop->y;
+    else if (has_vsync && !field->is_opened)
+        timing->raster.origin_y = crop->y - crop->lines;
+    if (timing->is_complete) {
+        timing->odd_line_clocks = field->odd_line_clocks;
+        timing->odd_pulse_clocks = field->odd_pulse_clocks;
+    }
+    if (!timing->is_broken) {
+        announce(vga, field);
+        if (!crop->is_blanked_by_pins)
+            crop_find_stray(crop, rows, timing);
+    }
+    return crop_take_picture(crop, rows, settings_of(&vga->scan)->shows_raster);
+}
+
+/* A period with other lines altogether is shown as a monitor would, once it had locked again. */
+static struct frame *picture_of_broken(struct vga *vga, const struct field *period,
+                                       struct timing *timing)
+{
+    struct rows rows = rows_of(&vga->scan, period, 0);
+    struct crop crop = vga->crop;
+    if (field_is_regular(period) && !is_near(period->shape.line_clocks, crop.line_clocks, 8)) {
+        struct evidence evidence = evidence_of(vga, &rows, period->shape.lines);
+        evidence.lead_in_lines = 0;
+        crop = crop_choose(settings_of(&vga->scan), &evidence);
+        crop.mode = vga->crop.mode;
+    }
+    return take(vga, &crop, &rows, timing);
+}
+
+/* A lead-in with room for a picture, but with an odd line in the middle of it. */
+static struct frame *picture_of_broken_lead_in(struct vga *vga, const struct field *field,
+                                               struct timing *timing)
+{
+    const struct crop *crop = &vga->crop;
+    struct rows rows = rows_from_end(&vga->scan.trace, field, field->line_count, crop->lines);
+    if (field->line_count - field->tail < 2 || !crop_is_covered(crop, &rows))
+        return NULL;
+    timing->is_broken = true;
+    timing->odd_line_clocks = field->odd_line_clocks;
+    struct frame *frame = take(vga, crop, &rows, timing);
+    if (frame)
+        snprintf(frame->flaw, sizeof frame->flaw, "one of its lines is %d clocks, not %d",
+                 field->odd_line_clocks, field->shape.line_clocks);
+    return frame;
+}
+
+static struct frame *picture(struct scan *scan, const struct field *field, struct timing *timing)
+{
+    struct vga *vga = (struct vga *)scan;
+    struct crop *crop = &vga->crop;
+    if (timing->is_broken)
+        return picture_of_broken(vga, field, timing);
+    if (!is_near(field->shape.line_clocks, crop->line_clocks, 2))
+        return NULL;
+    bool is_lead_in = !field->is_opened;
+    /* A lead-in that is still open is taken to run as the first one did. */
+    int end = is_lead_in && !field->is_closed ? crop->lines - vga->lead_in_lines + field->tail + 1
+                                              : crop->lines;
+    struct rows rows = rows_of(scan, field, (int)max64(end, 0));
+    if ((crop->is_whole_raster || settings_of(scan)->shows_raster) && !field->is_closed)
+        return NULL;
+    if (!crop_is_covered(crop, &rows))
+        return is_lead_in && field->is_closed ? picture_of_broken_lead_in(vga, field, timing)
+                                              : NULL;
+    if (crop_is_in_doubt(crop) && timing->is_complete && !field->is_delivered &&
+        field->reset_at == NO_CLOCK) {
+        struct evidence evidence = evidence_of(vga, &rows, crop->lines);
+        crop_review(crop, settings_of(scan), &evidence);
+    }
+    return take(vga, crop, &rows, timing);
+}
+
+/* The crop of a lead-in that one vsync has ended. It has no width if there is no telling. */
+static struct crop guess_at_vsync(struct vga *vga, const struct field *field, bool must_be_sure)
+{
+    const struct capture_settings *settings = settings_of(&vga->scan);
+    vga->lead_in_lines = field->tail + 1;
+    struct rows rows = rows_of(&vga->scan, field, vga->lead_in_lines);
+    struct evidence evidence = evidence_of(vga, &rows, vga->lead_in_lines);
+    const struct video_mode *mode = mode_guess(settings, &evidence, must_be_sure);
+    if (!mode && (must_be_sure || settings->has_origin || settings->mode.name))
+        return (struct crop){0};
+    if (mode) {
+        rows = rows_of(&vga->scan, field, axis_total(mode->vertical));
+        evidence = evidence_of(vga, &rows, rows.end);
+    }
+    evidence.lines_are_guessed = true;
+    struct crop crop = crop_choose(settings, &evidence);
+    /* Without a mode the frame's length is unknown, and only light shows where the picture is. */
+    bool is_plausible = mode ? crop.mode != NULL : !crop.mode && !crop.is_whole_raster && !crop.y;
+    return is_plausible ? crop : (struct crop){0};
+}
+
+/* The crop to expect for lines of this length: the one in use, or that of the commonest mode. */
+static struct crop likely_crop(const struct vga *vga, const struct field *field)
+{
+    struct crop crop = vga->crop;
+    for (int i = 0; !crop.width && i < video_mode_count; i++) {
+        struct evidence evidence = {.field = field, .lines = axis_total(video_modes[i].vertical)};
+        crop = crop_choose(settings_of(&vga->scan), &evidence);
+        crop.width = crop.mode ? crop.width : 0;
+    }
+    return crop;
+}
+
+/* Numbers the lines of a field that is still open: from an edge of vsync, or else from a picture
+ * that is lit from top to bottom. There are no rows if there is neither. */
+static struct rows number_open_field(const struct scan *scan, struct field *field,
+                                     const struct crop *likely)
+{
+    const struct span *last = &field->lines[field->line_count - 1];
+    if (field->is_opened) {
+        field->vsync_phase = (int)(field->start - field->lines[0].start);
+        return rows_of(scan, field, 0);
+    }
+    int sync_lines = likely->mode ? likely->mode->vertical.sync : 0;
+    int64_t since_vsync = last->start + last->length - scan->vsync.changed_at;
+    int lines = field_lines_in(field, since_vsync);
+    if (scan->vsync.changed_at > field->start && scan->vsync.changes > 0 &&
+        is_near(field->tail - lines, sync_lines, 1)) { /* the signal began in vsync */
+        field->vsync_phase = (int)((int64_t)lines * field->shape.line_clocks - since_vsync);
+        return rows_of(scan, field, sync_lines + lines);
+    }
+    struct rows rows = rows_of(scan, field, field->tail + 1);
+    struct extent lit = rows_find_light(&rows, likely->lines).y.all;
+    return rows_of(scan, field, lit.size == likely->height ? rows.end + likely->y - lit.start : 0);
+}
+
+/* A picture is complete before its vsync once it has all its rows, and a dark one has followed. */
+static struct frame *guess_in_open_field(struct vga *vga, struct field field, struct timing *timing)
+{
+    struct capture_settings settings = *settings_of(&vga->scan);
+    struct crop likely = likely_crop(vga, &field);
+    if (!likely.width || settings.shows_raster)
+        return NULL;
+    struct rows rows = number_open_field(&vga->scan, &field, &likely);
+    struct evidence evidence = evidence_of(vga, &rows, likely.mode ? likely.lines : rows.end);
+    settings.width = likely.width;
+    settings.height = likely.height;
+    struct crop crop = crop_choose(&settings, &evidence);
+    crop.mode = likely.mode;
+    struct extent lit = evidence.light.y.all;
+    if (lit.start + lit.size >= rows.end || lit.size > crop.height ||
+        (!crop.mode && lit.size < crop.height) || !crop_is_covered(&crop, &rows))
+        return NULL;
+    vga->crop = crop;
+    return take(vga, &crop, &rows, timing);
+}
+
+static struct frame *guess(struct scan *scan, const struct field *field, bool must_be_sure,
+                           struct timing *timing)
+{
+    struct vga *vga = (struct vga *)scan;
+    if (!field->is_closed)
+        return guess_in_open_field(vga, *field, timing);
+    struct crop crop = guess_at_vsync(vga, field, must_be_sure);
+    struct rows rows = rows_of(scan, field, crop.lines);
+    if (!crop.width || !crop_is_covered(&crop, &rows))
+        return NULL;
+    vga->crop = crop;
+    return take(vga, &crop, &rows, timing);
+}
+
+static struct frame *preview(const struct scan *scan, const struct field *field)
+{
+    struct crop crop = likely_crop((const struct vga *)scan, field);
+    struct rows rows = rows_of(scan, field, crop.y + field->tail + 1);
+    return crop.width ? crop_take_picture(&crop, &rows, settings_of(scan)->shows_raster) : NULL;
+}
+
+static int expected_lines(const struct scan *scan, const struct field *field)
+{
+    struct crop crop = likely_crop((const struct vga *)scan, field);
+    return crop.width ? crop.lines : 0;
+}
+
+struct capture *vga_capture_new(const struct capture_settings *settings)
+{
+    static const struct decoder decoder = {.line_name = "hsync",
+                                           .fewest_changes = 2 * VGA_FEWEST_LINES,
+                                           .counts_blank_lines = true,
+                                           .measure = measure,
+                                           .is_standard = is_standard,
+                                           .picture_lines = picture_lines,
+                                           .lock = lock,
+                                           .picture = picture,
+                                           .guess = guess,
+                                           .preview = preview,
+                                           .expected_lines = expected_lines};
+    struct vga *vga = NEW(struct vga);
+    scan_init(&vga->scan, &decoder, settings);
+    return &vga->scan.capture;
+}

@@ -1,0 +1,71 @@
+/* The crop is the part of a VGA raster that is the picture. Sync alone does not give it, since
+ * designs with the same sync start their pictures in different places, so the light has a say.
+ *
+ * The signals cannot show where a picture starts if its edges are black or if colour is never
+ * blanked, nor the clocks per pixel of a mode in no table. */
+#pragma once
+
+#include "picture/capture/vga_lines.h"
+
+/* A way to find where the picture starts along one axis. */
+struct origin_rule;
+
+struct crop {
+    const struct video_mode *mode; /* NULL if none matches */
+    int line_clocks, lines;        /* of the raster */
+    int clocks_per_pixel;
+    int x, y; /* in clocks after hsync, and lines after vsync */
+    int width, height;
+    const struct origin_rule *x_rule, *y_rule;
+    bool has_seen_light;
+    bool is_blanked_by_pins; /* colour goes on outside it, and blanking pins keep that off the
+                                screen */
+    bool is_whole_raster;    /* for want of anything that shows where the picture is */
+};
+
+/* All that is known when a crop is chosen. */
+struct evidence {
+    const struct field *field;
+    int lines; /* in a frame */
+    bool lines_are_guessed;
+    int vsync_lines;   /* 0 if not known */
+    int lead_in_lines; /* from the signal's start to its first vsync; 0 if not known */
+    struct light light;
+};
+
+/* vga_mode.c. The mode that a whole period has, or NULL. */
+const struct video_mode *mode_match(const struct capture_settings *settings,
+                                    const struct evidence *evidence);
+/* The same for a lead-in. `must_be_sure` asks that all that was seen be exactly as in the mode. */
+const struct video_mode *mode_guess(const struct capture_settings *settings,
+                                    const struct evidence *evidence, bool must_be_sure);
+/* The clocks per pixel at which a mode has about this line length, or 0. */
+int mode_clocks_per_pixel(const struct capture_settings *settings, const struct video_mode *mode,
+                          int line_clocks);
+
+/* vga_crop.c. */
+struct crop crop_choose(const struct capture_settings *settings, const struct evidence *evidence);
+/* Whether a later frame could still show the crop to be wrong. */
+bool crop_is_in_doubt(const struct crop *crop);
+/* Corrects the crop if this frame is the first with light, or fills it from edge to edge. */
+void crop_review(struct crop *crop, const struct capture_settings *settings,
+                 const struct evidence *evidence);
+bool origin_rule_is_proof(const struct origin_rule *rule);
+const char *origin_rule_name(const struct origin_rule *rule);
+
+/* vga_picture.c. Whether the rows hold every pixel of the picture. */
+bool crop_is_covered(const struct crop *crop, const struct rows *rows);
+/* Rows that are missing stay unwritten. NULL if the picture would be past the size limit. */
+struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows,
+                                bool shows_raster);
+/* Fills in timing->stray. */
+void crop_find_stray(const struct crop *crop, const struct rows *rows, struct timing *timing);
+
+enum { CROP_NEAR_PIXELS = 4 };
+
+/* Whether the counters seem to start at the picture's top left corner, as most do. */
+static inline bool starts_at_picture(const struct evidence *evidence, struct video_axis vertical)
+{
+    int lines = evidence->lead_in_lines - vertical.visible - vertical.front_porch;
+    return lines >= -1 && lines <= 1;
+}

@@ -1,0 +1,155 @@
+#include "run/course.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "run/files.h"
+#include "run/golden.h"
+#include "run/golden_updates.h"
+#include "run/input.h"
+#include "run/log.h"
+#include "run/recorder.h"
+#include "run/reports.h"
+#include "run/timing_check.h"
+#include "run/window.h"
+
+static const char product[] = "gamevpi";
+
+static void out_of_memory(void)
+{
+    printf("gamevpi: ERROR: out of memory\n");
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
+}
+
+/* Whether one letter dropped, added, changed or swapped with its neighbour gives the product. */
+static bool is_nearly_product(const char *word, size_t length)
+{
+    size_t start = 0, own = strlen(product);
+    while (start < length && start < own && tolower((unsigned char)word[start]) == product[start])
+        start++;
+    while (length > start && own > start &&
+           tolower((unsigned char)word[length - 1]) == product[own - 1]) {
+        length--;
+        own--;
+    }
+    return (length - start <= 1 && own - start <= 1) ||
+           (length - start == 2 && own - start == 2 &&
+            tolower((unsigned char)word[start]) == product[start + 1] &&
+            tolower((unsigned char)word[start + 1]) == product[start]);
+}
+
+/* A mistyped prefix would drop the check that it asks for, and the run would pass. */
+static bool is_meant_for_us(const char *argument)
+{
+    const char *word = argument + strspn(argument, "+-");
+    size_t length = strcspn(word, "./");
+    return (word > argument && strncasecmp(word, product, strlen(product)) == 0) ||
+           (word[length] == '.' && is_nearly_product(word, length));
+}
+
+static void read_plusargs(struct run *run, char *const *arguments, int count)
+{
+    static const char prefix[] = "+gamevpi.";
+    char *allowed = options_list_plusargs();
+    for (int i = 0; i < count; i++) {
+        struct error error = {"a plusarg is written +gamevpi.NAME or +gamevpi.NAME=VALUE"};
+        if (!is_meant_for_us(arguments[i]) ||
+            (strncasecmp(arguments[i], prefix, strlen(prefix)) == 0 &&
+             options_parse_one(&run->plusargs, arguments[i] + strlen(prefix), allowed, &error)))
+            continue;
+        site_error(site_of_plusarg(run, "+gamevpi"), "%s: %s\n+gamevpi.help explains them",
+                   arguments[i], error.message);
+        run_abort(run);
+    }
+    free(allowed);
+}
+
+struct run *course_begin(const struct launch *launch)
+{
+    memory_on_exhausted(out_of_memory);
+    struct run *run = run_new();
+    run->folder = launch->folder;
+    run->results = (struct results){
+        .title = launch->title,
+        .precision = launch->precision,
+        .unfinished = "The run has not finished: it is still going, or it was killed."};
+    read_plusargs(run, launch->arguments, launch->argument_count);
+    if (option_is_on(&run->plusargs, OPT_HELP))
+        return run;
+
+    struct error ignored; /* nothing has been written yet */
+    for (int i = 0; i < launch->source_count; i++)
+        files_reserve(run, launch->sources[i], READ_AS_SOURCE, &ignored);
+    if (option_given(&run->plusargs, OPT_GOLDEN))
+        files_reserve(run, option_text(&run->plusargs, OPT_GOLDEN), READ_AS_GOLDEN, &ignored);
+    input_start(run);
+    reports_start(run);
+    return run;
+}
+
+void course_attach_plusargs(struct run *run)
+{
+    const struct options *plusargs = &run->plusargs;
+    const char *record = option_text(plusargs, OPT_RECORD),
+               *golden = option_text(plusargs, OPT_GOLDEN);
+    bool is_shown = option_is_on(plusargs, OPT_SHOW),
+         is_timed = option_is_on(plusargs, OPT_CHECK_TIMING);
+    if (run_was_cut_short(run) ||
+        !(record || golden || is_shown || is_timed || option_given(plusargs, OPT_FRAMES) ||
+          option_is_on(plusargs, OPT_AUTO)))
+        return;
+    struct error error;
+    struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);
+    if (!screen) {
+        site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
+        run_abort(run);
+        return;
+    }
+    /* For a screen of true colours, palette= has gone to its source. */
+    const struct options *options =
+        run_plusargs(run, screen->source->colors ? OUTPUT_PLUSARGS " palette" : OUTPUT_PLUSARGS);
+    if (option_given(plusargs, OPT_FRAMES))
+        screen_limit(screen, site_of_plusarg(run, "+gamevpi.frames"),
+                     option_number(plusargs, OPT_FRAMES, 0));
+    if (record)
+        recorder_start(site_of_plusarg(run, "+gamevpi.record"), screen, record, options);
+    if (golden)
+        golden_watch(site_of_plusarg(run, "+gamevpi.golden"), screen, golden, options);
+    if (is_timed)
+        timing_check_start(site_of_plusarg(run, "+gamevpi.check_timing"), screen,
+                           run_plusargs(run, TIMING_OPTIONS));
+    if (is_shown)
+        window_open(site_of_plusarg(run, "+gamevpi.show"), screen, options);
+}
+
+void course_close(struct run *run)
+{
+    run->phase = PHASE_CLOSING;
+    run_announce(run, EVENT_END);
+    for (int i = 0; i < run->screen_count; i++)
+        screen_close(run->screens[i]);
+    input_close(run);
+}
+
+int course_give_verdict(struct run *run)
+{
+    struct results *results = &run->results;
+    reports_check_dump(run);
+    golden_updates_write(run);
+    checks_close(run);
+    results->unfinished = NULL;
+    if (run->signal) {
+        results->unfinished =
+            run_keep(run, string_format("The run was ended by signal %d.", (int)run->signal));
+        log_always(run, "gamevpi: ended by signal %d", (int)run->signal);
+    }
+    reports_finish(run);
+    log_always(run, "gamevpi: %lld passed, %lld failed", (long long)results->passes,
+               (long long)results->failures);
+    return run->signal ? 128 + run->signal : results->failures > 0;
+}

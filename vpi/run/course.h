@@ -1,0 +1,26 @@
+/* The course of a run, from its plusargs to its closing line. */
+#pragma once
+
+#include "run/run.h"
+
+/* What a host knows before the simulation starts. Its strings outlive the run. */
+struct launch {
+    const char *title;  /* the testbench's name */
+    const char *folder; /* gamevpi's own */
+    int precision;      /* a tick is 10^precision seconds */
+    char *const *arguments;
+    int argument_count;
+    char *const *sources; /* the files that the simulation was made from */
+    int source_count;
+};
+
+/* Reads the +gamevpi. words among the arguments, and writes the reports for the first time. */
+struct run *course_begin(const struct launch *launch);
+
+/* Applies the plusargs that ask for frames, once the screens of the first time step exist. */
+void course_attach_plusargs(struct run *run);
+
+/* Closes every screen and output. More failures may be told before the verdict. */
+void course_close(struct run *run);
+/* Writes goldens and reports, and prints the closing line. Returns the exit status. */
+int course_give_verdict(struct run *run);

@@ -1,0 +1,69 @@
+/* +gamevpi.golden: every frame of a run against a series of goldens, or against a single one. */
+#include <stdlib.h>
+
+#include "io/file.h"
+#include "io/path.h"
+#include "run/golden.h"
+
+struct series {
+    struct sink sink;
+    struct site *site;
+    const char *pattern;
+    const struct options *options;
+    int64_t compared;
+};
+
+int64_t golden_series_length(const char *pattern)
+{
+    struct numbers numbers = path_list_series(pattern);
+    int64_t length = numbers.count ? numbers.items[numbers.count - 1] + 1 : 0;
+    free(numbers.items);
+    return length;
+}
+
+/* skip= leaves out a frame unless it has a golden of its own. */
+static bool is_skipped(const struct series *series, int64_t number)
+{
+    if (number >= option_number(series->options, OPT_SKIP, 0))
+        return false;
+    char *path = path_with_number(series->pattern, number);
+    bool has_golden = path_is_pattern(series->pattern) && file_exists(path);
+    free(path);
+    return !has_golden;
+}
+
+static void on_frame(struct sink *sink, struct screen *screen)
+{
+    struct series *series = (struct series *)sink;
+    if (is_skipped(series, screen->frames - 1))
+        return;
+    series->compared++;
+    golden_check(series->site, screen, series->pattern, series->options);
+}
+
+static void on_close(struct sink *sink, struct screen *screen)
+{
+    const struct series *series = (struct series *)sink;
+    long long frames = screen->frames, length = golden_series_length(series->pattern);
+    /* frames= asks for the first few. So may a replay, but by accident. */
+    bool is_bounded = option_given(&screen->run->plusargs, OPT_FRAMES);
+    if (frames == 0)
+        screen_fail_empty(screen, series->site, "no frame was compared");
+    else if (series->compared == 0 && !screen->is_explained)
+        site_error(series->site, "no frame was compared: skip= leaves out all %lld", frames);
+    else if (frames < length && !is_bounded && !screen->is_explained)
+        site_error(series->site,
+                   "the run ended after %lld frames, and the series has %lld\nto compare only the "
+                   "first few, add +gamevpi.frames=N",
+                   frames, length);
+}
+
+void golden_watch(struct site *site, struct screen *screen, const char *pattern,
+                  const struct options *options)
+{
+    if (!screen_takes_palette(screen, site, option_palette(options)))
+        return;
+    struct series *series = RUN_NEW(site->run, struct series);
+    *series = (struct series){{.frame = on_frame, .close = on_close}, site, pattern, options};
+    screen_add_sink(screen, &series->sink);
+}

@@ -1,0 +1,142 @@
+/* The host is the simulator, as the rest of gamevpi sees it. Each simulator's folder implements
+ * these calls, and a program links one of them. docs/architecture.md says how to add another. */
+#pragma once
+
+#include "base/logic.h"
+
+/* Something in the design, or an argument of a call. It stays valid for the whole run. */
+typedef struct host_object *handle_t;
+
+enum object_kind {
+    OBJECT_SIGNAL,     /* bits that can be kept and watched */
+    OBJECT_CONSTANT,   /* bits that never change */
+    OBJECT_EXPRESSION, /* bits that can be read only during the call that passes them */
+    OBJECT_REAL,
+    OBJECT_TIME,
+    OBJECT_STRING,
+    OBJECT_MEMORY,
+    OBJECT_INSTANCE,
+    OBJECT_OMITTED,
+    OBJECT_OTHER,
+};
+
+struct object {
+    handle_t handle;
+    enum object_kind kind;
+    const char *description; /* "a memory" */
+    int width;               /* of bits, or of a memory's words */
+    int left, right;         /* a whole signal's range, as declared */
+    int words;               /* of a memory */
+    int time_unit;           /* of an instance: its unit is 10^time_unit seconds */
+    bool is_signed;
+    bool is_constant;  /* its value may be read before the simulation starts */
+    bool is_writable;  /* and outlives the call */
+    bool is_watchable; /* for a memory; ask before the simulation starts */
+};
+
+static inline bool object_has_bits(const struct object *object)
+{
+    return object->kind <= OBJECT_EXPRESSION;
+}
+
+static inline bool object_is_numeric(const struct object *object)
+{
+    return object->kind <= OBJECT_TIME;
+}
+
+/* --- Running --- */
+
+void host_print(const char *text);
+/* In ticks. */
+uint64_t host_now(void);
+/* Ends the simulation. Other processes of this time step may still call tasks. */
+void host_finish(void);
+
+/* The caller keeps it alive until it has run. */
+struct deferred {
+    void (*run)(void *context);
+    void *context;
+};
+
+enum moment {
+    AFTER_DELAY,     /* with no delay: behind what is queued, and before non-blocking updates */
+    AFTER_UPDATES,   /* of this time step; signals may still be written */
+    WHEN_SETTLED,    /* at the end of this time step; signals may only be read */
+    AT_THE_NEXT_STEP /* when time next moves on; it keeps no simulation alive */
+};
+
+void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred);
+
+/* --- The design --- */
+
+enum relation {
+    THE_INSTANCES, /* and other scopes; of NULL, the top-level modules */
+    THE_INPUTS,
+    THE_OUTPUTS,
+    THE_SIGNALS, /* every net and variable that holds bits, ports included */
+    THE_MEMORIES,
+    THE_PARAMETERS,
+    THE_PARENT, /* the module around it; none for a top-level one */
+};
+
+struct handles {
+    handle_t *items;
+    int count;
+};
+
+/* Appends to the list, whose `items` the caller frees. */
+void host_list(struct handles *list, handle_t scope, enum relation relation);
+struct object host_describe(handle_t handle);
+/* Words are numbered from 0, at the lowest address. */
+handle_t host_word(handle_t memory, int index);
+
+enum naming {
+    NAME_ALONE,
+    NAME_WITH_PATH,
+    NAME_IN_WAVES, /* as a waveform viewer knows it, or "" if it is in no dump */
+};
+
+/* Valid until the next call to the host. */
+const char *host_name(handle_t handle, enum naming naming);
+
+/* The ways in which code outside an instance holds writes to one of its registers. */
+enum { POKE_BLOCKING = 1, POKE_NONBLOCKING_OR_FORCE = 2 };
+void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes);
+
+/* --- Values --- */
+
+/* One of these is set, as the object's kind has it. Text is valid until the next call to the host.
+ */
+struct value {
+    const char *digits; /* '0', '1', 'x' or 'z' for each bit, top bit first; also for a time */
+    const char *text;
+    double real;
+    bool is_signed;
+};
+
+struct value host_read(const struct object *object);
+/* The digits of a signal, a constant or a memory's word. */
+const char *host_read_digits(handle_t handle);
+void host_write(handle_t handle, const char *digits);
+
+/* A probe keeps a shadow copy of a signal, which costs far less than reading it on each clock. */
+struct probe {
+    struct logic value;
+    /* Called with the old value still in `value`; it is replaced afterwards. */
+    void (*on_change)(struct probe *probe, struct logic value, uint64_t time);
+    bool is_blind; /* it hears of each write, with no value: for memories, and for wide signals */
+    void *owner;
+    int id;
+    int word; /* of a memory, the one that has just been written */
+
+    /* The host's. */
+    handle_t handle;
+    int shift;
+    uint64_t mask;
+};
+
+/* For a constant, a signal or a memory. Set `on_change` first. */
+void host_watch(struct probe *probe, handle_t handle);
+
+/* Toggles an input from now on, starting from the level that it has. */
+void host_drive_clock(handle_t input, uint64_t half_period);

@@ -1,0 +1,174 @@
+/* Checks of pictures and of known designs, and the functions for checks written in Verilog. */
+#include <stdlib.h>
+
+#include "run/golden.h"
+#include "run/region_check.h"
+#include "run/timing_check.h"
+#include "tasks/argument.h"
+#include "watch/observer.h"
+#include "watch/tally_watcher.h"
+
+static void check_design(struct call *call)
+{
+    struct design *design = call->known->design;
+    struct error error = {"bricks= goes with (bricks, score): a design's rows come from its width"};
+    screen_catch_up(call->screen);
+    if (option_given(&call->options, OPT_BRICKS) ||
+        !description_read_pokes(call->known, &call->options, &error))
+        site_error(call->site, "%s", error.message);
+    else if (call_design_fits(call) && rules_turn_off(call->site, &call->options,
+                                                      design->kind->rules, ~0U, &design->rules_off))
+        design_source_check(call->known, call->site);
+}
+
+static void check_bricks(struct call *call)
+{
+    struct options of_instance = options_choose(&call->options, "step paddle speed hits pokes");
+    if (call->known)
+        check_design(call);
+    else if (of_instance.count || option_text(&call->options, OPT_POINTS))
+        site_error(call->site,
+                   "(bricks, score) takes only bricks=, except= and a number for points=");
+    else if (call->runs == 0)
+        tally_watcher_start(call->site, call->arguments[0].handle, call->arguments[1].handle,
+                            &call->options);
+    free(of_instance.values);
+}
+
+static void check_timing(struct call *call)
+{
+    timing_check_start(call->site, call->screen, &call->options);
+}
+
+static void check_frame(struct call *call)
+{
+    golden_check(call->site, call->screen, call->texts[0], &call->options);
+}
+
+static const struct frame *picture_of(const struct call *call)
+{
+    return screen_judge(call->screen, call->site, option_palette(&call->options));
+}
+
+/* From "x, y" or "x, y, w, h". */
+static struct box region_of(const struct call *call)
+{
+    const int64_t *at = call->numbers;
+    bool has_size = call->count > 3;
+    return (struct box){(int)at[0], (int)at[1], has_size ? (int)at[2] : 1,
+                        has_size ? (int)at[3] : 1};
+}
+
+static void check_region(struct call *call)
+{
+    const struct frame *frame = picture_of(call);
+    if (frame)
+        region_check(call->site, call->screen, frame, region_of(call),
+                     (pixel_t)call->numbers[call->count - 1],
+                     (int)option_number(&call->options, OPT_TOLERANCE, 0));
+}
+
+static void pixel(struct call *call)
+{
+    const struct frame *frame = picture_of(call);
+    struct box place = region_of(call);
+    if (frame && region_is_inside(call->site, frame, place) &&
+        pixel_is_known(frame_row(frame, place.y)[place.x]))
+        call->result = (struct logic){frame_row(frame, place.y)[place.x], 0};
+}
+
+static void count_pixels(struct call *call)
+{
+    const struct frame *frame = picture_of(call);
+    if (frame)
+        call->result =
+            (struct logic){(uint32_t)frame_count(frame, (pixel_t)call->numbers[0], NULL), 0};
+}
+
+static void crc(struct call *call)
+{
+    const struct frame *frame = picture_of(call);
+    if (frame && frame_is_defined(frame))
+        call->result = (struct logic){frame_crc(frame), 0};
+}
+
+const struct task check_tasks[] = {
+    {
+        .name = "$check_bricks",
+        .forms = {"uut", "bricks, score"},
+        .options = "step paddle speed points hits bricks except pokes",
+        .help = "Checks the rules of Breakout, or those that bricks and score tell, from now on.",
+        .run = check_bricks,
+        .design = &breakout_kind,
+        .watches = true,
+    },
+    {
+        .name = "$check_background",
+        .forms = {"uut"},
+        .options = "planes mirroring except pokes",
+        .help = "Checks the NES background's scan and every pixel against a model, from now on.",
+        .run = check_design,
+        .design = &nes_kind,
+    },
+    {
+        .name = "$check_frame",
+        .forms = {"\"golden.png\""},
+        .options = GOLDEN_OPTIONS " palette",
+        .help = "Compares the latest whole frame with a PNG. %d in the name is its number.",
+        .run = check_frame,
+        .reads = READ_AS_GOLDEN,
+        .screen = SCREEN_NOW,
+    },
+    {
+        .name = "$check_pixel",
+        .forms = {"x, y, c"},
+        .options = "tolerance palette",
+        .help = "Checks one pixel of the latest whole frame.",
+        .run = check_region,
+        .screen = SCREEN_NOW,
+    },
+    {
+        .name = "$check_region",
+        .forms = {"x, y, w, h, c"},
+        .options = "tolerance palette",
+        .help = "Checks that a rectangle of the latest whole frame is all one colour.",
+        .run = check_region,
+        .screen = SCREEN_NOW,
+    },
+    {
+        .name = "$check_timing",
+        .forms = {""},
+        .options = TIMING_OPTIONS,
+        .help = "Fails on every departure of the signals from the video mode, from now on.",
+        .run = check_timing,
+        .screen = SCREEN_FOLLOWED,
+    },
+    {
+        .name = "$pixel",
+        .forms = {"x, y"},
+        .options = "palette",
+        .help = "Returns the colour of a pixel of the latest whole frame, or X.",
+        .run = pixel,
+        .screen = SCREEN_NOW,
+        .is_function = true,
+    },
+    {
+        .name = "$count_pixels",
+        .forms = {"c"},
+        .options = "palette",
+        .help = "Returns how many pixels of the latest whole frame have the colour.",
+        .run = count_pixels,
+        .screen = SCREEN_NOW,
+        .is_function = true,
+    },
+    {
+        .name = "$frame_crc",
+        .forms = {""},
+        .options = "palette",
+        .help = "Returns the CRC-32 of the latest whole frame's RGB bytes, or X if a pixel is.",
+        .run = crc,
+        .screen = SCREEN_NOW,
+        .is_function = true,
+    },
+    {0},
+};

@@ -1,0 +1,137 @@
+/* Tasks that put frames somewhere. */
+#include <stdlib.h>
+
+#include "designs/nes.h"
+#include "run/recorder.h"
+#include "run/window.h"
+#include "run/writes.h"
+#include "tasks/argument.h"
+#include "watch/hierarchy.h"
+
+static int scale_of(const struct call *call)
+{
+    return (int)option_number(&call->options, OPT_SCALE, 1);
+}
+
+static void render_frame(struct call *call)
+{
+    const struct frame *frame =
+        screen_look(call->screen, call->site, option_palette(&call->options));
+    if (frame)
+        recorder_save(call->site, frame, call->texts[0], scale_of(call));
+}
+
+static void record_frames(struct call *call)
+{
+    recorder_start(call->site, call->screen, call->texts[0], &call->options);
+}
+
+static void show_frames(struct call *call)
+{
+    window_open(call->site, call->screen, &call->options);
+}
+
+struct counter {
+    struct sink sink;
+    handle_t variable;
+};
+
+static void update_counter(struct sink *sink, struct screen *screen)
+{
+    writes_put(screen->run, ((struct counter *)sink)->variable, (uint64_t)screen->frames);
+}
+
+static void count_frames(struct call *call)
+{
+    struct sink *sink = call->screen->sinks;
+    handle_t variable = call->arguments[0].handle;
+    while (sink &&
+           (sink->frame != update_counter || ((struct counter *)sink)->variable != variable))
+        sink = sink->next;
+    if (!sink) {
+        struct counter *counter = RUN_NEW(call->run, struct counter);
+        *counter = (struct counter){{.frame = update_counter}, variable};
+        screen_add_sink(call->screen, sink = &counter->sink);
+    }
+    call->screen->is_counted = true;
+    update_counter(sink, call->screen);
+}
+
+static struct frame *draw_memory(const struct call *call, struct error *error)
+{
+    struct memory_layout layout = call_memory_layout(call);
+    struct bit_memory contents;
+    if (!read_memory(&call->arguments[0], &contents, error))
+        return NULL;
+    struct frame *picture = memory_to_picture(&contents, &layout, error);
+    bit_memory_free(&contents);
+    return picture;
+}
+
+static void render_memory(struct call *call)
+{
+    const struct palette *palette = option_palette(&call->options);
+    const struct design *design = call->known ? call->known->design : NULL;
+    if (design &&
+        !(screen_takes_palette(call->screen, call->site, palette) && call_design_fits(call)))
+        return;
+    struct error error;
+    struct frame *picture = design
+                                ? nes_draw_name_table(design, palette ? palette : &design->palette)
+                                : draw_memory(call, &error);
+    if (!picture) {
+        site_error(call->site, "%s", error.message);
+        return;
+    }
+    picture->number = call->runs; /* so %d counts this call's pictures */
+    recorder_save(call->site, picture, call->texts[call->count - 1], scale_of(call));
+    int first = 0, unknown = frame_count(picture, PIXEL_UNKNOWN, &first);
+    if (unknown)
+        site_note(call->site, "%d pixel%s there %s X or past the palette (magenta), first (%d,%d)",
+                  unknown, plural(unknown), unknown == 1 ? "is" : "are", first % picture->width,
+                  first / picture->width);
+    frame_free(picture);
+}
+
+const struct task output_tasks[] = {
+    {
+        .name = "$render_frame",
+        .forms = {"\"file.png\"", ""},
+        .options = "scale palette",
+        .help = "Saves the latest whole frame. %d or %04d in the name is its number.",
+        .run = render_frame,
+        .screen = SCREEN_NOW,
+    },
+    {
+        .name = "$record_frames",
+        .forms = {"\"path\""},
+        .options = FILM_OPTIONS " palette",
+        .help = "Saves every frame from now on, to f_%04d.png, a .gif or an .mp4.",
+        .run = record_frames,
+        .screen = SCREEN_FOLLOWED,
+    },
+    {
+        .name = "$count_frames",
+        .forms = {"n"},
+        .help = "Keeps the integer n at the number of frames so far.",
+        .run = count_frames,
+        .screen = SCREEN_FOLLOWED,
+    },
+    {
+        .name = "$render_memory",
+        .forms = {"mem, \"file.png\"", "uut, \"file.png\""},
+        .options = "size format palette planes order scale",
+        .help = "Saves a framebuffer or a sheet of tiles; for the NES design, its name table.",
+        .run = render_memory,
+        .design = &nes_kind,
+    },
+    {
+        .name = "$show_frames",
+        .forms = {""},
+        .options = "scale every fps hold palette",
+        .help = "Shows the frames in a window.",
+        .run = show_frames,
+        .screen = SCREEN_FOLLOWED,
+    },
+    {0},
+};

@@ -1,0 +1,234 @@
+#include "tasks/signature.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tasks/argument.h"
+#include "watch/hierarchy.h"
+
+/* A parameter not listed here is a text if it is quoted, a signal if the task watches, and
+ * otherwise a number. */
+static const struct parameter special_parameters[] = {
+    {"actual", PARAMETER_VALUE},        {"expected", PARAMETER_VALUE},
+    {"condition", PARAMETER_CONDITION}, {"c", PARAMETER_COLOR},
+    {"n", PARAMETER_VARIABLE},          {"register", PARAMETER_VARIABLE},
+    {"mem", PARAMETER_MEMORY},          {"\"message\"", PARAMETER_MESSAGE},
+    {"\"what\"", PARAMETER_MESSAGE},    {"value...", PARAMETER_ANYTHING},
+};
+
+/* A signal not listed here may have up to 32 bits, or be a constant. */
+static const struct signal_rule {
+    const char *names;
+    int least, most;
+    bool must_change;
+} signal_rules[] = {
+    {"clk", 1, 1, true}, {"hsync vsync de valid", 1, 1}, {"r g b", 1, COLOR_MAX_CHANNEL_BITS},
+    {"uo_out", 8, 8},    {"bricks", 1, 1 << 20, true},   {"ok signal...", 1, LOGIC_MAX_BITS, true},
+};
+
+struct form {
+    bool needs_instance;
+    int count;
+    struct parameter parameters[MAX_PARAMETERS];
+    struct parameter repeated; /* has no name if there is none */
+};
+
+static struct form parse_form(const struct task *task, const char *text)
+{
+    struct form form = {0};
+    while (*(text += strspn(text, ", "))) {
+        struct parameter parameter = {.kind = *text == '"'    ? PARAMETER_TEXT
+                                              : task->watches ? PARAMETER_SIGNAL
+                                                              : PARAMETER_NUMBER};
+        size_t length = strcspn(text, ",");
+        snprintf(parameter.name, sizeof parameter.name, "%.*s", (int)length, text);
+        text += length;
+        for (int i = 0; i < COUNT_OF(special_parameters); i++)
+            if (strcmp(parameter.name, special_parameters[i].name) == 0)
+                parameter.kind = special_parameters[i].kind;
+        if (strcmp(parameter.name, "uut") == 0)
+            form.needs_instance = true;
+        else if (string_ends_with(parameter.name, "..."))
+            form.repeated = parameter;
+        else
+            form.parameters[form.count++] = parameter;
+    }
+    return form;
+}
+
+static bool check_signal(const char *name, const struct object *argument, struct error *error)
+{
+    struct signal_rule rule = {name, 1, 32};
+    for (int i = 0; i < COUNT_OF(signal_rules); i++)
+        if (words_include(signal_rules[i].names, name))
+            rule = signal_rules[i];
+    if (argument->kind == OBJECT_EXPRESSION)
+        return FAIL(error, "is %s, which cannot be watched: assign it to a wire, and pass the wire",
+                    argument->description);
+    if (argument->kind != OBJECT_SIGNAL && (argument->kind != OBJECT_CONSTANT || rule.must_change))
+        return FAIL(error, "must be a signal, but is %s", argument->description);
+    /* A plain 0 or 1 has 32 bits. */
+    if (argument->is_constant && argument->width == 32 && rule.least == 1 &&
+        read_logic(argument->handle).bits <= (rule.most == 1))
+        return true;
+    return (argument->width >= rule.least && argument->width <= rule.most) ||
+           FAIL(error, "has %d bit%s, and must have %s%d", argument->width, plural(argument->width),
+                rule.least == rule.most ? "" : "at most ", rule.most);
+}
+
+static bool may_be_text(const struct object *argument)
+{
+    if (!object_has_bits(argument))
+        return argument->kind == OBJECT_STRING || argument->kind == OBJECT_OMITTED;
+    if (!argument->is_constant)
+        return argument->width % 8 == 0;
+    char *text = argument_text(argument);
+    bool is_text = text && *text;
+    free(text);
+    return is_text;
+}
+
+/* Bits may spell a message, but those of a number are signed or few. */
+static bool may_be_message(const struct object *argument)
+{
+    int fewest_bits = argument->is_constant ? 40 : 16;
+    return may_be_text(argument) &&
+           !(object_has_bits(argument) && (argument->is_signed || argument->width < fewest_bits));
+}
+
+static bool check_kind(const struct parameter *parameter, const struct object *argument,
+                       struct error *error)
+{
+    const char *found = argument->description;
+    switch (parameter->kind) {
+    case PARAMETER_ANYTHING:
+        return true;
+    case PARAMETER_SIGNAL:
+        return check_signal(parameter->name, argument, error);
+    case PARAMETER_TEXT:
+        return may_be_text(argument) || FAIL(error, "must be a string, but is %s", found);
+    case PARAMETER_MESSAGE:
+        return may_be_message(argument) ||
+               FAIL(error, "must be a string, but is %s%s", found,
+                    object_is_numeric(argument) ? "\nto compare two values, use $check_equal" : "");
+    case PARAMETER_VARIABLE:
+        return (object_has_bits(argument) && argument->is_writable) ||
+               FAIL(error, "must be a reg or an integer, to be written to, but is %s", found);
+    case PARAMETER_MEMORY:
+        return argument->kind == OBJECT_MEMORY || FAIL(error, "must be a memory, but is %s", found);
+    case PARAMETER_VALUE:
+        return object_is_numeric(argument) || argument->kind == OBJECT_STRING ||
+               FAIL(error, "must be a number or a string, but is %s", found);
+    default:
+        return object_is_numeric(argument) || FAIL(error, "must be a number, but is %s", found);
+    }
+}
+
+static bool takes_options(const struct task *task)
+{
+    return task->options || task_uses_screen(task) || task_is_check(task);
+}
+
+/* $render_frame("scale=2") and $check(ok, "optional") give options, and no name or message. */
+static bool looks_like_options(const struct parameter *parameter, const struct object *argument)
+{
+    char *text = argument->is_constant ? argument_text(argument) : NULL;
+    bool is_options = text && (parameter->kind == PARAMETER_MESSAGE
+                                   ? strcmp(text, option_specs[OPT_OPTIONAL].name) == 0
+                                   : parameter->kind == PARAMETER_TEXT && strchr(text, '=') &&
+                                         !strchr(text, '.'));
+    free(text);
+    return is_options;
+}
+
+/* Whether the task also has this form without its last parameter. */
+static bool last_may_be_left_out(const struct task *task, int index, const struct form *form)
+{
+    if (index + 1 == MAX_FORMS || !task->forms[index + 1])
+        return false;
+    struct form next = parse_form(task, task->forms[index + 1]);
+    return next.count == form->count - 1 && next.needs_instance == form->needs_instance;
+}
+
+/* False with no message if the number of arguments does not fit. */
+static bool try_form(struct call *call, int index, struct error *error)
+{
+    const struct task *task = call->task;
+    const struct object *given = call->arguments;
+    struct form form = parse_form(task, task->forms[index]);
+    int count = call->count;
+    bool has_instance = call->instance.handle != NULL, repeats = *form.repeated.name;
+    bool has_options = takes_options(task) && count > form.count &&
+                       (!repeats || given[count - 1].kind == OBJECT_STRING);
+    count -= has_options;
+    if (count < form.count || (count > form.count && !repeats) ||
+        (has_instance != form.needs_instance && !task_uses_screen(task)))
+        return false;
+    if (!has_options && count > 0 && last_may_be_left_out(task, index, &form) &&
+        looks_like_options(&form.parameters[count - 1], &given[count - 1]))
+        return false;
+    for (int i = 0; i < call->count; i++) {
+        const struct parameter options = {"\"options\"",
+                                          task_is_check(task) ? PARAMETER_MESSAGE : PARAMETER_TEXT};
+        const struct parameter *parameter = i < form.count ? &form.parameters[i]
+                                            : i < count    ? &form.repeated
+                                                           : &options;
+        if (!check_kind(parameter, &given[i], error))
+            return FAIL(error, "argument %d (%s) %s", i + 1 + has_instance, parameter->name,
+                        error->message);
+    }
+    if (has_options)
+        call->option_string = given[count];
+    call->count = count;
+    memcpy(call->parameters, form.parameters, sizeof call->parameters);
+    return true;
+}
+
+bool signature_match(struct call *call, struct error *error)
+{
+    const struct task *task = call->task;
+    while (call->count > 0 && call->arguments[call->count - 1].kind == OBJECT_OMITTED)
+        call->count--;
+    int total = call->count;
+    bool takes_anything = strstr(task->forms[0], "value...") != NULL;
+    if (call->count > 0 && call->arguments->kind == OBJECT_INSTANCE && !takes_anything) {
+        call->instance = *call->arguments++;
+        call->count--;
+    }
+    error->message[0] = '\0';
+    for (int i = 0; i < MAX_FORMS && task->forms[i]; i++) {
+        struct error why = {""};
+        if (try_form(call, i, &why))
+            return true;
+        if (!*error->message)
+            *error = why;
+    }
+    if (!*error->message)
+        error_format(error, "no form takes %d argument%s%s", total, plural(total),
+                     call->instance.handle ? " starting with an instance"
+                     : task->design        ? " with no instance first"
+                                           : "");
+    return false;
+}
+
+void task_add_usage(struct text *text, const struct task *task)
+{
+    for (int i = 0; i < MAX_FORMS && task->forms[i]; i++) {
+        const char *form = task->forms[i];
+        text_add(text, "%s%s(%s%s%s)", i ? "\n" : "", task->name,
+                 task_uses_screen(task) ? (*form ? "[uut,] " : "[uut]") : "", form,
+                 !takes_options(task)              ? ""
+                 : *form || task_uses_screen(task) ? " [, \"options\"]"
+                                                   : "[\"options\"]");
+    }
+}
+
+char *task_options(const struct task *task)
+{
+    char *names = string_format("%s%s%s", task->options ? task->options : "",
+                                task_is_check(task) ? " optional" : "",
+                                task_uses_screen(task) ? " screen" : "");
+    size_t blank = *names == ' ';
+    return memmove(names, names + blank, strlen(names) + 1 - blank);
+}

@@ -1,0 +1,11 @@
+/* Checks a call's arguments against its task's forms, before the simulation starts. */
+#pragma once
+
+#include "tasks/task.h"
+
+/* `call->arguments` holds all that were given. It is left with those of the form that matches. */
+bool signature_match(struct call *call, struct error *error);
+/* Adds a line for each form. */
+void task_add_usage(struct text *text, const struct task *task);
+/* All the options that the task takes. The caller frees it. */
+char *task_options(const struct task *task);

@@ -1,0 +1,87 @@
+/* The task table. A task is one row and one handler; registration, argument checking, usage
+ * errors and +gamevpi.help all come from the row. */
+#pragma once
+
+#include "run/design_source.h"
+#include "run/files.h"
+
+enum { MAX_FORMS = 4, MAX_PARAMETERS = 7 };
+
+struct call;
+
+enum screen_use {
+    SCREEN_UNUSED,
+    SCREEN_MADE,     /* a source */
+    SCREEN_NOW,      /* needs one to exist; this and the rest take a leading uut, or screen= */
+    SCREEN_FOLLOWED, /* can wait for a source that is called later */
+    SCREEN_DRAWN_ON,
+};
+
+struct task {
+    const char *name;
+    /* Each lists its parameters as the user writes them: "clk, hsync, \"path\"". A name decides
+     * what its argument may be: see signature.c. A last one that ends in "..." may be repeated. */
+    const char *forms[MAX_FORMS];
+    const char *options; /* names, with spaces between; may be NULL */
+    const char *help;
+    void (*run)(struct call *call);
+    enum screen_use screen;
+    const struct design_kind *design; /* what a uut must be; NULL for any known design */
+    enum reading reads;               /* what the files that it is given are, if it reads them */
+    bool watches;                     /* its arguments are kept, and followed from then on */
+    bool is_function;
+};
+
+struct parameter {
+    char name[16];
+    enum {
+        PARAMETER_ANYTHING,
+        PARAMETER_VALUE, /* a number or a string; the handler reads it */
+        PARAMETER_CONDITION,
+        PARAMETER_NUMBER,
+        PARAMETER_COLOR,
+        PARAMETER_TEXT,
+        PARAMETER_MESSAGE, /* a text that must not be mistaken for a number */
+        PARAMETER_SIGNAL,
+        PARAMETER_VARIABLE,
+        PARAMETER_MEMORY,
+    } kind;
+};
+
+/* One call in the testbench. The arguments are those of the form, without uut and options. */
+struct call {
+    const struct task *task;
+    struct run *run;
+    struct site *site;
+    handle_t scope;
+    struct object *arguments;
+    int count;
+    struct parameter parameters[MAX_PARAMETERS]; /* those that are not repeated */
+    struct object instance, option_string;       /* their handles may be NULL */
+    struct design_source *known;                 /* the instance's screen */
+
+    /* Read afresh for each run of the handler. */
+    int64_t numbers[MAX_PARAMETERS];
+    char *texts[MAX_PARAMETERS];
+    struct options options; /* only those that the task takes */
+    struct screen *screen;
+    struct logic result; /* of a function; X unless the handler sets it */
+
+    int64_t runs;
+};
+
+/* Each family ends in a row with no name. */
+extern const struct task source_tasks[], canvas_tasks[], output_tasks[], check_tasks[],
+    value_tasks[], input_tasks[];
+/* Ends in NULL. */
+extern const struct task *const task_families[];
+
+static inline bool task_is_check(const struct task *task)
+{
+    return string_starts_with(task->name, "$check");
+}
+
+static inline bool task_uses_screen(const struct task *task)
+{
+    return task->screen >= SCREEN_NOW;
+}

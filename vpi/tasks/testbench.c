@@ -1,0 +1,245 @@
+/* Initial blocks run in no set order, so a call may come before the source that it means. One that
+ * follows a screen from then on waits for it. */
+#include "tasks/testbench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/auto.h"
+#include "auto/power_up.h"
+#include "tasks/call.h"
+
+/* `name` may be NULL for any source. */
+static bool has_source(const struct testbench *testbench, const char *name, bool must_be_unrun)
+{
+    for (int i = 0; i < testbench->call_count; i++) {
+        const struct call *call = testbench->calls[i];
+        if (call->task->screen == SCREEN_MADE && (!name || strcmp(call->task->name, name) == 0) &&
+            !(must_be_unrun && call->runs))
+            return true;
+    }
+    return false;
+}
+
+static bool has_source_to_run(const struct testbench *testbench)
+{
+    return testbench->run->phase != PHASE_CLOSING && has_source(testbench, NULL, true);
+}
+
+/* Whether the only screens so far give way, and the testbench has its own to come. */
+static bool source_is_awaited(const struct testbench *testbench)
+{
+    const struct run *run = testbench->run;
+    for (int i = 0; i < run->screen_count; i++)
+        if (!run->screens[i]->source->gives_way)
+            return false;
+    return has_source_to_run(testbench);
+}
+
+/* A testbench that makes a canvas draws on that. Any other draws over a known design. */
+static struct screen *find_drawing(const struct testbench *testbench, const char *name,
+                                   struct error *error)
+{
+    const struct run *run = testbench->run;
+    bool has_canvas = has_source(testbench, "$draw_screen", false);
+    struct screen *found = NULL;
+    int candidates = 0;
+    for (int i = 0; i < run->screen_count; i++) {
+        const struct source *source = run->screens[i]->source;
+        if (source->kind->draw && source->gives_way != has_canvas && candidates++ == 0)
+            found = run->screens[i];
+    }
+    if (name || candidates > 1)
+        found = screen_find(run, name, error);
+    if (found ? found->source->kind->draw != NULL : name || candidates > 1)
+        return found;
+    error_format(error, "there is no canvas to draw on: call $draw_screen(w, h) first");
+    return NULL;
+}
+
+static bool find_screen(const struct testbench *testbench, struct call *call, struct error *error)
+{
+    const char *name = option_text(&call->options, OPT_SCREEN);
+    if (call->known || !task_uses_screen(call->task))
+        return true;
+    if (call->task->screen == SCREEN_FOLLOWED && !name && source_is_awaited(testbench))
+        return FAIL(error, "its source has not been called");
+    call->screen = call->task->screen == SCREEN_DRAWN_ON ? find_drawing(testbench, name, error)
+                                                         : screen_find(call->run, name, error);
+    return call->screen != NULL;
+}
+
+/* The copy keeps this run's values, so the call itself can be made again meanwhile. */
+static void wait_for_screen(struct testbench *testbench, struct call *call)
+{
+    struct call *copy = NEW(struct call);
+    *copy = *call;
+    memset(call->texts, 0, sizeof call->texts);
+    if (!call->option_string.is_constant)
+        call->options = (struct options){0};
+    GROW(testbench->waiting, testbench->waiting_count);
+    testbench->waiting[testbench->waiting_count++] = copy;
+}
+
+/* Runs the waiting calls whose screen has come, and fails those whose screen never will. */
+static void serve_waiting(struct testbench *testbench)
+{
+    int kept = 0;
+    for (int i = 0; i < testbench->waiting_count; i++) {
+        struct call *call = testbench->waiting[i];
+        struct error error;
+        bool is_wanted = !run_was_cut_short(call->run);
+        if (is_wanted && find_screen(testbench, call, &error)) {
+            call->task->run(call);
+        } else if (has_source_to_run(testbench)) {
+            testbench->waiting[kept++] = call;
+            continue;
+        } else if (is_wanted) {
+            site_error(call->site, "%s", error.message);
+            run_abort(call->run);
+        }
+        call_forget_values(call);
+        free(call);
+    }
+    testbench->waiting_count = kept;
+}
+
+/* Gives the screens that there are to the plusargs and calls that wait for them. */
+static void offer_screens(void *context)
+{
+    struct testbench *testbench = context;
+    struct error ignored;
+    const char *name = option_text(&testbench->run->plusargs, OPT_SCREEN);
+    bool is_ready =
+        name ? screen_find(testbench->run, name, &ignored) || !has_source_to_run(testbench)
+             : !source_is_awaited(testbench);
+    testbench->offer_is_due = false;
+    if (is_ready && !testbench->has_attached_plusargs)
+        course_attach_plusargs(testbench->run);
+    testbench->has_attached_plusargs |= is_ready;
+    serve_waiting(testbench);
+}
+
+/* Later in this time step, when every initial block has had its turn. */
+static void schedule_offer(struct testbench *testbench)
+{
+    if (!testbench->offer_is_due)
+        host_defer(AFTER_DELAY, 0, &testbench->offer);
+    testbench->offer_is_due = true;
+}
+
+static void free_testbench(void *context)
+{
+    struct testbench *testbench = context;
+    for (int i = 0; i < testbench->call_count; i++) {
+        options_free(&testbench->calls[i]->options);
+        free(testbench->calls[i]);
+    }
+    free(testbench->calls);
+    free(testbench->waiting);
+    free(testbench);
+}
+
+struct testbench *testbench_new(const struct launch *launch)
+{
+    struct testbench *testbench = NEW(struct testbench);
+    *testbench = (struct testbench){course_begin(launch), .offer = {offer_screens, testbench}};
+    run_on(testbench->run, EVENT_FREE, free_testbench, testbench);
+    return testbench;
+}
+
+struct call *testbench_add_call(struct testbench *testbench, const struct task *task,
+                                struct place place, handle_t scope, const struct handles *arguments)
+{
+    struct run *run = testbench->run;
+    place.file = run_keep(run, memory_copy_string(place.file));
+    struct call *call = NEW(struct call);
+    *call = (struct call){task, run, site_new(run, place), scope, .count = arguments->count};
+    call->arguments = run_keep(run, memory_zeroed((size_t)call->count, sizeof *call->arguments));
+    for (int i = 0; i < call->count; i++)
+        call->arguments[i] = host_describe(arguments->items[i]);
+    GROW(testbench->calls, testbench->call_count);
+    testbench->calls[testbench->call_count++] = call;
+    if (!option_is_on(&run->plusargs, OPT_HELP) && !call_load(call))
+        run_abort(run);
+    return call;
+}
+
+void testbench_review(struct testbench *testbench)
+{
+    struct run *run = testbench->run;
+    bool makes_screen = has_source(testbench, NULL, false);
+    if (option_is_on(&run->plusargs, OPT_HELP)) {
+        help_print();
+        run_abort(run);
+    }
+    if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
+        auto_start(run, makes_screen);
+    for (int i = 0; i < testbench->call_count && !run_was_cut_short(run); i++) {
+        struct call *call = testbench->calls[i];
+        struct error error;
+        if (task_uses_screen(call->task) && !makes_screen && run->screen_count == 0 &&
+            !screen_find(run, NULL, &error)) {
+            site_error(call->site, "%s", error.message);
+            run_abort(run);
+        }
+    }
+}
+
+void testbench_start(struct testbench *testbench)
+{
+    struct run *run = testbench->run;
+    if (run_was_cut_short(run))
+        return;
+    run->phase = PHASE_SIMULATING;
+    run_announce(run, EVENT_START);
+    if (option_is_on(&run->plusargs, OPT_ZERO))
+        power_up_with_zeros(run);
+    schedule_offer(testbench);
+}
+
+static void carry_out(struct testbench *testbench, struct call *call)
+{
+    enum screen_use use = call->task->screen;
+    struct error error;
+    bool is_read = call_read_values(call, &error);
+    if (is_read && find_screen(testbench, call, &error)) {
+        call->task->run(call);
+    } else if (is_read && use == SCREEN_FOLLOWED && has_source_to_run(testbench)) {
+        wait_for_screen(testbench, call);
+    } else {
+        site_error(call->site, "%s", error.message);
+        if (use == SCREEN_MADE || use == SCREEN_FOLLOWED) /* the testbench would wait for ever */
+            run_abort(call->run);
+    }
+}
+
+void testbench_run_call(struct testbench *testbench, struct call *call)
+{
+    struct run *run = testbench->run;
+    call->result = (struct logic){0, UINT32_MAX};
+    if (run_was_cut_short(run))
+        return;
+    run->is_in_task = true;
+    /* $draw_done can finish a frame before the time step is over. */
+    if (testbench->offer_is_due && call->task->screen == SCREEN_DRAWN_ON && call->count == 0)
+        offer_screens(testbench);
+    carry_out(testbench, call);
+    call->runs++;
+    if (call->task->screen == SCREEN_MADE)
+        schedule_offer(testbench);
+    call_forget_values(call);
+    run->is_in_task = false;
+}
+
+int testbench_end(struct testbench *testbench)
+{
+    struct run *run = testbench->run;
+    bool has_simulated = run->phase == PHASE_SIMULATING;
+    run->phase = PHASE_CLOSING;
+    offer_screens(testbench);
+    course_close(run);
+    for (int i = 0; has_simulated && i < testbench->call_count; i++)
+        call_close(testbench->calls[i]);
+    return course_give_verdict(run);
+}

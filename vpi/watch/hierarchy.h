@@ -1,0 +1,34 @@
+/* Finding things in the design by name, and reading them whole. */
+#pragma once
+
+#include "base/error.h"
+#include "picture/bit_memory.h"
+#include "run/host.h"
+
+void handles_add(struct handles *list, handle_t item);
+/* The module around an instance, or NULL. */
+handle_t parent_of(handle_t instance);
+/* NULL if the scope has nothing of that name. */
+handle_t find_in(handle_t scope, enum relation relation, const char *name);
+/* A signal or an instance, through instances, as in "sync.hs". With no scope, from the top. */
+handle_t find_by_path(handle_t scope, const char *path);
+
+/* One signal, or one bit of it. */
+struct pin {
+    handle_t signal; /* NULL for none */
+    int bit;         /* counted from the lowest */
+};
+
+/* Takes "rst", "sync.rst" or "KEY[1]". A vector needs its bit. */
+struct pin find_pin(handle_t scope, const char *text);
+void pin_add_name(struct text *text, struct pin pin);
+
+/* Adds a line with the name by which a waveform viewer knows the signal, if it is one. */
+void add_wave_name(struct text *names, handle_t handle);
+
+/* The low 64 bits. */
+struct logic read_logic(handle_t handle);
+/* False if it is past the size limit. */
+bool read_memory(const struct object *memory, struct bit_memory *contents, struct error *error);
+/* Writes as many words as `contents` has. */
+void write_memory(handle_t memory, const struct bit_memory *contents);

@@ -1,0 +1,113 @@
+#include "watch/names.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const char decoration[] = "i o in out io n ni no p w reg pin pad vga video vid lcd tft dvi "
+                                 "hdmi sdl sim sys disp pix pixel "
+                                 "px mhz m async data sig signal wire port";
+
+const struct vocabulary reset_vocabulary = {
+    .words = "rst reset rstn resetn nrst nreset rstb resetb arst areset arstn aresetn srst resetq "
+             "cpuresetn btnrst btnreset btncpureset",
+    .whole_names = "res clr clear resn clrn",
+    .vetoes = "done count counter cnt"};
+
+/* Moves to the next run of letters, and returns its length; 0 at the end. A capital starts a word
+ * after a small letter, and before one if capitals precede it, as in VGAHsync. */
+static size_t next_word(const char **name)
+{
+    while (**name && !isalpha((unsigned char)**name))
+        ++*name;
+    const unsigned char *letters = (const unsigned char *)*name;
+    size_t length = 0;
+    while (isalpha(letters[length]) &&
+           !(length && isupper(letters[length]) &&
+             (islower(letters[length - 1]) ||
+              (length > 2 && islower(letters[length + 1]) && islower(letters[length + 2])))))
+        length++;
+    return length;
+}
+
+static bool is_listed(const char *list, const char *word, size_t length)
+{
+    return list && words_find(list, " ", word, length) >= 0;
+}
+
+static bool has_word(const char *name, const char *list)
+{
+    for (size_t length; (length = next_word(&name)); name += length)
+        if (is_listed(list, name, length))
+            return true;
+    return false;
+}
+
+/* Two neighbours may spell one word, as in game_h_sync. */
+static bool has_word_pair(const char *name, const char *list)
+{
+    struct text pair = {0};
+    bool is_found = false;
+    for (size_t length, last = 0; !is_found && (length = next_word(&name)); name += length) {
+        text_add_bytes(&pair, name, length);
+        is_found = last && is_listed(list, pair.data + pair.length - length - last, last + length);
+        last = length;
+    }
+    text_free(&pair);
+    return is_found;
+}
+
+/* The words that are not decoration, joined. If all are, the last that could name a colour. */
+static void add_core(struct text *core, const char *name)
+{
+    const char *spare = "";
+    size_t spare_length = 0;
+    for (size_t length; (length = next_word(&name)); name += length) {
+        if (!is_listed(decoration, name, length)) {
+            text_add_bytes(core, name, length);
+        } else if (is_listed("vga video lcd pix pixel", name, length)) {
+            spare = name;
+            spare_length = length;
+        }
+    }
+    if (core->length == 0)
+        text_add_bytes(core, spare, spare_length);
+}
+
+enum name_fit name_fit(const char *name, const struct vocabulary *vocabulary)
+{
+    if (has_word(name, vocabulary->vetoes))
+        return FITS_NOT;
+    struct text core = {0};
+    add_core(&core, name);
+    bool is_whole = is_listed(vocabulary->words, core.data, core.length) ||
+                    is_listed(vocabulary->whole_names, core.data, core.length);
+    text_free(&core);
+    return is_whole ? FITS_WHOLE
+           : has_word(name, vocabulary->words) || has_word_pair(name, vocabulary->words)
+               ? FITS_BY_A_WORD
+               : FITS_NOT;
+}
+
+int name_number(const char *name)
+{
+    const char *end = name + strlen(name);
+    while (end > name && !isdigit((unsigned char)end[-1]))
+        end--;
+    const char *start = end;
+    while (start > name && end - start < 4 && isdigit((unsigned char)start[-1]))
+        start--;
+    return start < end ? (int)strtol(start, NULL, 10) : -1;
+}
+
+/* After a reset's name, `l` and `b` mean low and bar. After a button's, they name the button. */
+bool name_is_active_low(const char *name)
+{
+    return has_word(name, "n ni rstn resetn nrst nreset rstb resetb arstn aresetn resetq resn clrn "
+                          "cpuresetn btncpureset") ||
+           (name_fit(name, &reset_vocabulary) && !has_word(name, "btn button") &&
+            has_word(name, "l b")) ||
+           strcmp(name, "KEY") == 0; /* the buttons of Terasic boards */
+}

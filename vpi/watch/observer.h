@@ -1,0 +1,31 @@
+/* Watches an instance of a known design, and hands it each time step once that is complete. */
+#pragma once
+
+#include "run/design_source.h"
+
+/* observer_list.c. The kind whose signals the instance has, or NULL. */
+const struct design_kind *observer_recognise(handle_t instance);
+/* The instance's screen, made on first use. `kind` may be NULL for any known design. */
+struct design_source *observer_find(struct site *site, handle_t instance,
+                                    const struct design_kind *kind, struct error *error);
+
+/* description.c. The options that describe a known design, on any task that is given one. */
+#define DESCRIPTION_OPTIONS "step paddle speed points hits planes mirroring"
+/* Takes what the instance's parameters say. */
+void description_read_parameters(struct design_source *source);
+/* Takes what the options say. At load time, an earlier call's word stands. */
+bool description_read_options(struct design_source *source, const struct options *options,
+                              struct error *error);
+/* Takes pokes=. */
+bool description_read_pokes(struct design_source *source, const struct options *options,
+                            struct error *error);
+
+/* observer.c. NULL after an error. */
+struct design_source *observer_new(struct site *site, const char *name, handle_t instance,
+                                   const struct design_kind *kind);
+handle_t observer_instance(const struct design *design);
+handle_t observer_memory(const struct design *design, int memory);
+/* A setting follows the signal from now on; or with no signal, has this value. */
+void observer_set(struct design *design, int setting, handle_t signal, uint64_t value);
+/* From now on the order of changes matters, since the testbench writes these registers. */
+void observer_expect_pokes(struct design *design, unsigned registers);

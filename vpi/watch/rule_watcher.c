@@ -1,0 +1,130 @@
+#include "watch/rule_watcher.h"
+
+#include "run/screen.h"
+#include "watch/hierarchy.h"
+
+enum { CLOCK, OK, FIRST_SHOWN };
+
+/* A signal's last two changes, which is enough to tell its value at the last two edges. */
+struct history {
+    struct probe probe;
+    struct past {
+        uint64_t until;
+        struct logic value;
+    } pasts[2]; /* the latest first */
+};
+
+struct rule_watcher {
+    struct site *site;
+    struct check *check;
+    const char *message;
+    uint64_t began, edge_time;
+    bool is_holding; /* the wire has been 1 since before the last edge */
+    bool has_failed; /* at the last edge */
+    int count;
+    struct history signals[];
+};
+
+/* Several changes between two edges count as one. One in the time step of an edge comes after it.
+ */
+static void on_signal(struct probe *probe, struct logic value, uint64_t time)
+{
+    (void)value;
+    struct rule_watcher *watcher = probe->owner;
+    struct past *pasts = ((struct history *)probe)->pasts;
+    watcher->is_holding &= probe->id != OK;
+    if (pasts[0].until == time)
+        return;
+    if (pasts[1].until < watcher->edge_time || pasts[0].until < watcher->edge_time)
+        pasts[1] = pasts[0];
+    pasts[0] = (struct past){time, probe->value};
+}
+
+static struct logic value_before(const struct history *signal, uint64_t time)
+{
+    return signal->pasts[1].until >= time   ? signal->pasts[1].value
+           : signal->pasts[0].until >= time ? signal->pasts[0].value
+                                            : signal->probe.value;
+}
+
+static void add_value(struct text *text, handle_t signal, struct logic value)
+{
+    struct object object = host_describe(signal);
+    int spare = LOGIC_MAX_BITS - object.width;
+    if (object.is_signed && !value.unknown)
+        text_add(text, "%lld", (long long)((int64_t)(value.bits << spare) >> spare));
+    else
+        text_add(text, "%s", logic_name(value).text);
+}
+
+static void fail(struct rule_watcher *watcher, struct logic ok, uint64_t time)
+{
+    struct text text = {0};
+    struct frame *picture = NULL;
+    if (check_will_tell(watcher->site, watcher->check, "broken")) {
+        text_add(&text, "%s%s", watcher->message, ok.unknown ? ": the condition is X or Z" : "");
+        picture = screen_snapshot(watcher->site->run);
+    }
+    for (int i = FIRST_SHOWN; text.data && i < watcher->count; i++) {
+        const struct history *signal = &watcher->signals[i];
+        text_add(&text, "\n%s: ", host_name(signal->probe.handle, NAME_ALONE));
+        add_value(&text, signal->probe.handle, value_before(signal, watcher->edge_time));
+        text_add(&text, " -> ");
+        add_value(&text, signal->probe.handle, value_before(signal, time));
+    }
+    check_fail(watcher->site, watcher->check,
+               &(struct failure){"broken", text_string(&text), .picture = picture});
+    frame_free(picture);
+    text_free(&text);
+}
+
+/* A wire that stays 0 for many clocks has failed once. */
+static __attribute__((noinline)) void judge(struct rule_watcher *watcher, uint64_t time)
+{
+    if (time == watcher->began || run_was_cut_short(watcher->site->run))
+        return;
+    struct logic ok = value_before(&watcher->signals[OK], time);
+    bool holds = ok.bits && !ok.unknown;
+    if (!holds && !watcher->has_failed)
+        fail(watcher, ok, time);
+    watcher->check->has_seen = true;
+    watcher->has_failed = !holds;
+    watcher->is_holding = holds && logic_same(ok, watcher->signals[OK].probe.value);
+}
+
+static void on_clock(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct rule_watcher *watcher = probe->owner;
+    if (!value.bits)
+        return;
+    if (!watcher->is_holding)
+        judge(watcher, time);
+    watcher->edge_time = time;
+}
+
+static void on_end(void *context)
+{
+    site_fail_unseen(((struct rule_watcher *)context)->site,
+                     "the check never saw its clock rise\nis the clock running after the call?");
+}
+
+void rule_watcher_start(struct site *site, const char *message, const handle_t *signals, int count)
+{
+    struct run *run = site->run;
+    struct rule_watcher *watcher =
+        run_keep(run, memory_zeroed(1, sizeof *watcher + (size_t)count * sizeof *watcher->signals));
+    *watcher = (struct rule_watcher){
+        site,       site_watcher(site), run_keep(run, memory_copy_string(message)),
+        host_now(), host_now() + 1,     .count = count};
+    check_rename(watcher->check, message);
+    struct text names = {0};
+    for (int i = 0; i < count; i++) {
+        struct probe *probe = &watcher->signals[i].probe;
+        *probe = (struct probe){
+            .on_change = i == CLOCK ? on_clock : on_signal, .owner = watcher, .id = i};
+        host_watch(probe, signals[i]);
+        add_wave_name(&names, signals[i]);
+    }
+    watcher->check->result.signals = run_keep(run, names.data);
+    run_on(run, EVENT_END, on_end, watcher);
+}

@@ -1,0 +1,187 @@
+#include "watch/sampler.h"
+
+#include "base/number.h"
+#include "watch/watchdog.h"
+
+enum { BATCH_SAMPLES = 256 };
+
+struct sampler {
+    struct clock clock;
+    bool on_falling_edge;
+    struct wiring wiring;
+    struct probe probes[MAX_TAPS]; /* neighbouring taps of one signal share the first one's */
+    struct video_source *video;
+    uint32_t color_bits;
+
+    /* The wires as they stand, and as they stood before the time step `changed_at`. */
+    struct logic now[2], before[2];
+    uint64_t changed_at;
+    bool has_changed;   /* since `sample` was made */
+    bool reset_is_owed; /* it has been active since the last sample, however briefly */
+
+    struct sample sample;
+    struct logic x, y;
+    bool is_disabled;
+    int skipped_clocks;
+
+    struct sample samples[BATCH_SAMPLES];
+    struct batch batch;
+    uint64_t next_time;
+};
+
+static void take_in(struct sampler *sampler, const struct probe *probe, struct logic value)
+{
+    const struct tap *tap = &sampler->wiring.taps[probe->id];
+    do {
+        struct logic *word = &sampler->now[tap->to / LOGIC_MAX_BITS];
+        uint64_t mask = low_bits(tap->width), unknown = value.unknown >> tap->from & mask;
+        uint64_t bits =
+            (tap->is_inverted ? ~value.bits : value.bits) >> tap->from & mask & ~unknown;
+        int shift = tap->to % LOGIC_MAX_BITS;
+        word->bits = (word->bits & ~(mask << shift)) | bits << shift;
+        word->unknown = (word->unknown & ~(mask << shift)) | unknown << shift;
+    } while (++tap < sampler->wiring.taps + sampler->wiring.tap_count &&
+             tap->signal == tap[-1].signal);
+    sampler->reset_is_owed |= sampler->now[0].bits >> WIRE_RESET & 1;
+    sampler->has_changed = true;
+}
+
+static void on_wire(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct sampler *sampler = probe->owner;
+    if (time != sampler->changed_at) {
+        sampler->before[0] = sampler->now[0];
+        sampler->before[1] = sampler->now[1];
+        sampler->changed_at = time;
+    }
+    take_in(sampler, probe, value);
+}
+
+static uint32_t pins_from(const struct sampler *sampler, struct logic word)
+{
+    return pins_of(logic_level(word, WIRE_LINE), logic_level(word, WIRE_VSYNC)) |
+           (uint32_t)(word.bits >> WIRE_BLANKING & 3) << PINS_BLANKING_SHIFT |
+           (word.bits >> WIRE_RESET & 1 || sampler->reset_is_owed ? PINS_IN_RESET : 0) |
+           (word.unknown & sampler->color_bits ? PINS_COLOR_UNKNOWN : 0);
+}
+
+static void feed_batch(struct sampler *sampler)
+{
+    struct batch batch = sampler->batch;
+    sampler->batch.count = 0;
+    if (batch.count && sampler->wiring.kind != VIDEO_PIXELS)
+        video_source_feed(sampler->video, &batch);
+}
+
+/* Returns whether vsync has changed. That may end a frame, which the testbench must hear of at
+ * once. */
+static bool make_sample(struct sampler *sampler, uint64_t time)
+{
+    bool is_too_new = sampler->changed_at == time;
+    const struct logic *words = is_too_new ? sampler->before : sampler->now;
+    uint32_t old_pins = sampler->sample.pins;
+    sampler->sample = (struct sample){(uint32_t)words[0].bits, pins_from(sampler, words[0])};
+    sampler->is_disabled = logic_level(words[0], WIRE_PIXEL_ENABLE) == LEVEL_LOW;
+    sampler->x = (struct logic){(uint32_t)words[1].bits, (uint32_t)words[1].unknown};
+    sampler->y = (struct logic){words[1].bits >> 32, words[1].unknown >> 32};
+    sampler->has_changed = is_too_new || sampler->reset_is_owed;
+    sampler->reset_is_owed &= sampler->is_disabled;
+    return pins_level(old_pins ^ sampler->sample.pins, PINS_VSYNC_SHIFT) != 0;
+}
+
+/* The samples of a batch are evenly spaced. Its second one sets the pace. */
+static void change_pace(struct sampler *sampler, uint64_t time)
+{
+    if (sampler->batch.count == 1)
+        sampler->batch.period = time - sampler->batch.time;
+    else
+        feed_batch(sampler);
+}
+
+static void on_clock(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct sampler *sampler = (struct sampler *)probe;
+    /* Only a clean edge samples: a clock taking its first value is not one. */
+    if (value.bits == sampler->on_falling_edge || value.unknown || probe->value.unknown)
+        return;
+    clock_count_edge(&sampler->clock, time);
+    bool is_urgent = sampler->has_changed && make_sample(sampler, time);
+    /* A pixel enable that is stuck lets a sample through now and then, so that the capture says so.
+     */
+    if (sampler->is_disabled && ++sampler->skipped_clocks < 64)
+        return;
+    sampler->skipped_clocks = 0;
+
+    struct batch *batch = &sampler->batch;
+    if (sampler->wiring.kind == VIDEO_PIXELS)
+        pixel_capture_feed(sampler->video->capture, sampler->sample, sampler->x, sampler->y, time);
+    else if (time != sampler->next_time)
+        change_pace(sampler, time);
+    if (batch->count == 0)
+        batch->time = time;
+    sampler->samples[batch->count++] = sampler->sample;
+    sampler->next_time = time + batch->period;
+    if (is_urgent || batch->count == BATCH_SAMPLES) {
+        feed_batch(sampler);
+        screen_pulse(sampler->video->source.screen);
+    }
+}
+
+static void flush(void *feeder, uint32_t *pins, uint64_t *now)
+{
+    static const uint64_t vsync = UINT64_C(1) << WIRE_VSYNC;
+    struct sampler *sampler = feeder;
+    feed_batch(sampler);
+    *pins = pins_from(sampler, sampler->now[0]);
+    *now = clock_now(&sampler->clock);
+    /* The capture now knows of vsync's edge. A clock later in this time step must not undo it. */
+    struct logic *before = &sampler->before[0];
+    before->bits = (before->bits & ~vsync) | (sampler->now[0].bits & vsync);
+    before->unknown = (before->unknown & ~vsync) | (sampler->now[0].unknown & vsync);
+}
+
+static void attach_probes(struct sampler *sampler)
+{
+    const struct wiring *wiring = &sampler->wiring;
+    struct text names = {0};
+    sampler->clock.probe.on_change = on_clock;
+    host_watch(&sampler->clock.probe, wiring->clock);
+    add_wave_name(&names, wiring->clock);
+    for (int i = 0; i < wiring->tap_count; i++) {
+        if (i > 0 && wiring->taps[i].signal == wiring->taps[i - 1].signal)
+            continue;
+        struct probe *probe = &sampler->probes[i];
+        *probe = (struct probe){.on_change = on_wire, .owner = sampler, .id = i};
+        host_watch(probe, wiring->taps[i].signal);
+        take_in(sampler, probe, probe->value);
+        add_wave_name(&names, wiring->taps[i].signal);
+    }
+    sampler->video->source.signals = run_keep(sampler->video->source.screen->run, names.data);
+}
+
+struct video_source *sampler_start(struct site *site, const struct wiring *wiring,
+                                   const struct options *options)
+{
+    struct capture_settings settings = {
+        .format = wiring->format,
+        .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_has(wiring, WIRE_VSYNC),
+        .blanking_pins = wiring_has(wiring, WIRE_BLANKING) + wiring_has(wiring, WIRE_BLANKING + 1)};
+    struct video_source *video = video_source_new(site, wiring->kind, settings, options);
+    if (!video) {
+        run_abort(site->run);
+        return NULL;
+    }
+    struct sampler *sampler = RUN_NEW(site->run, struct sampler);
+    *sampler = (struct sampler){.on_falling_edge = option_is(options, OPT_EDGE, "falling"),
+                                .wiring = *wiring,
+                                .video = video,
+                                .color_bits = color_used_bits(&wiring->format),
+                                .now[0].bits = UINT64_C(1) << WIRE_PIXEL_ENABLE,
+                                .changed_at = UINT64_MAX,
+                                .batch.samples = sampler->samples};
+    video->flush = flush;
+    video->feeder = sampler;
+    attach_probes(sampler);
+    watchdog_start(&sampler->clock, video->source.screen);
+    return video;
+}

@@ -1,0 +1,117 @@
+#include "watch/wiring.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "watch/names.h"
+
+static void add_tap(struct wiring *wiring, struct tap tap)
+{
+    wiring->taps[wiring->tap_count++] = tap;
+}
+
+void wiring_add(struct wiring *wiring, handle_t signal, int to)
+{
+    int room = to == WIRE_COLOR || to >= WIRE_X ? 32 : 1;
+    add_tap(wiring, (struct tap){signal, 0, (int)min64(host_describe(signal).width, room), to});
+}
+
+void wiring_add_reset(struct wiring *wiring, struct pin reset, bool is_active_low)
+{
+    add_tap(wiring, (struct tap){reset.signal, reset.bit, 1, WIRE_RESET, is_active_low});
+}
+
+bool wiring_has(const struct wiring *wiring, int to)
+{
+    for (int i = 0; i < wiring->tap_count; i++)
+        if (wiring->taps[i].to == to)
+            return true;
+    return false;
+}
+
+bool wiring_add_color(struct wiring *wiring, handle_t color, const char *usual_format,
+                      const struct options *options, struct error *error)
+{
+    const char *given = option_text(options, OPT_FORMAT);
+    wiring_add(wiring, color, WIRE_COLOR);
+    return color_format_choose(&wiring->format, host_describe(color).width,
+                               given || option_palette(options) ? given : usual_format,
+                               option_palette(options), error);
+}
+
+static bool refuse_format(const struct options *options, struct error *error)
+{
+    return !(option_given(options, OPT_FORMAT) || option_palette(options)) ||
+           FAIL(error, "format= and palette= are for colour that comes as one signal");
+}
+
+bool wiring_add_channels(struct wiring *wiring, const struct handles channels[3],
+                         const struct options *options, struct error *error)
+{
+    int widths[3] = {0};
+    for (int channel = 2, to = WIRE_COLOR; channel >= 0; channel--) {
+        for (int i = 0; i < channels[channel].count; i++) {
+            /* A plain 0 for a channel has 32 bits. */
+            handle_t signal = channels[channel].items[i];
+            int width = (int)min64(host_describe(signal).width, COLOR_MAX_CHANNEL_BITS);
+            add_tap(wiring, (struct tap){signal, 0, width, to});
+            widths[channel] += width;
+            to += width;
+        }
+    }
+    color_format_channels(&wiring->format, widths[0], widths[1], widths[2]);
+    return refuse_format(options, error);
+}
+
+bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct options *options,
+                         struct error *error)
+{
+    wiring_add(wiring, uo_out, WIRE_COLOR);
+    add_tap(wiring, (struct tap){uo_out, TINY_VGA_HSYNC_BIT, 1, WIRE_LINE});
+    add_tap(wiring, (struct tap){uo_out, TINY_VGA_VSYNC_BIT, 1, WIRE_VSYNC});
+    wiring->format = color_format_tiny_vga;
+    return refuse_format(options, error);
+}
+
+bool reset_is_active_low(handle_t reset, const struct options *options)
+{
+    return option_given(options, OPT_RESET_ACTIVE)
+               ? option_is(options, OPT_RESET_ACTIVE, "low")
+               : name_is_active_low(host_name(reset, NAME_ALONE));
+}
+
+/* Among a testbench's own signals, `clear` and the like could be anything. */
+static handle_t find_usual_reset(handle_t scope)
+{
+    const struct vocabulary plain = {reset_vocabulary.words, .vetoes = reset_vocabulary.vetoes};
+    struct handles signals = {0};
+    host_list(&signals, scope, THE_SIGNALS);
+    handle_t best = NULL;
+    enum name_fit best_fit = FITS_NOT;
+    for (int i = 0; i < signals.count; i++) {
+        enum name_fit fit = name_fit(host_name(signals.items[i], NAME_ALONE), &plain);
+        if (fit > best_fit && host_describe(signals.items[i]).width == 1) {
+            best = signals.items[i];
+            best_fit = fit;
+        }
+    }
+    free(signals.items);
+    return best;
+}
+
+bool wiring_find_reset(struct wiring *wiring, handle_t scope, const struct options *options,
+                       struct error *error)
+{
+    const char *given = option_text(options, OPT_RESET);
+    if (given && strcmp(given, "none") == 0)
+        return true;
+    struct pin reset = given ? find_pin(scope, given) : (struct pin){find_usual_reset(scope)};
+    if (given && !reset.signal)
+        reset = find_pin(NULL, given);
+    if (reset.signal)
+        wiring_add_reset(wiring, reset, reset_is_active_low(reset.signal, options));
+    return reset.signal || !given ||
+           FAIL(error, "reset=%s names no signal of one bit in %s", given,
+                host_name(scope, NAME_WITH_PATH));
+}
