@@ -71,7 +71,7 @@ $(BUILD)/vpi/icarus/%.o: SIMULATOR_FLAGS = $(VPI_INCLUDE:-I%=-isystem %)
 $(BUILD)/%.o: %.c | need-build
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fvisibility=hidden -MMD -MP -c -o $@ $<
+	@$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP -c -o $@ $<
 
 # The report's HTML, CSS and script become arrays named after their files.
 $(BUILD)/page.c: $(PAGE)

@@ -99,7 +99,7 @@ module breakout_plus_tb #(
   always @(hits_left)
     for (integer i = 0; i < 16; i = i + 1)
       $draw_rect(uut, i % 8 * 80, 40 + i / 8 * 20, hits_left[2*i+:2] ? 78 : 0, 16, BRICK_COLORS[24*hits_left[2*i+:2]+:24]);
-  always @(lives) $draw_text(uut, 560, 12, $sformatf("LIVES %0d", lives), 24'hFFFFFF);
+  always @(lives) $draw_text(uut, 290, 12, $sformatf("LIVES %0d", lives), 24'hFFFFFF);
   always @(capsule, capsule_y) $draw_rect(uut, capsule_x - 8, capsule_y, capsule ? 16 : 0, 8, CAPSULE_COLORS[24*capsule+:24]);
   always @(has_twin, twin_x) $draw_rect(uut, twin_x, twin_y, has_twin ? 8 : 0, 8, 24'h5CE1E6);
   always @(has_shot, shot_y) $draw_rect(uut, shot_x, shot_y, has_shot ? 2 : 0, 10, 24'hFF5C8A);

@@ -16,7 +16,7 @@ module nes_parallax_tb #(
   // Nearer bands move faster. The scroll changes between clock edges, at the start of a line.
   integer frames, i, seed = 1;
   always @(scan_y) @(negedge clk) begin
-    scroll_x = (scan_y < 96 ? 1 : scan_y < 176 ? 2 : 4) * frames * (512 / FRAMES);
+    scroll_x = (scan_y < 72 ? 1 : scan_y < 168 ? 2 : 4) * frames * (512 / FRAMES);
     scroll_y = VERTICAL_MIRRORING ? 0 : frames * (480 / FRAMES) + 3;
   end
 

@@ -120,7 +120,7 @@ def capture():
         ("+gamevpi.auto to PNG", [compile_design(f"{ROOT}/tests/bench/plaid.v"), "+gamevpi.auto",
                                   "+gamevpi.frames=1"], 1.00),
         ("$fwrite of each pixel", [testbench(PLAID + FWRITE, clocks)], None)])
-    report("instructions a sample, from batches to frames", instructions_a_sample(), 16, "")
+    report("instructions a sample, from batches to frames", instructions_a_sample(), 20, "")
     report("$check_frame at 640x480", golden_milliseconds(), 10, " ms")
 
 

@@ -71,11 +71,11 @@ static bool stands(int64_t bricks, int brick)
 
 static int brick_at_ball(const struct move *move)
 {
-    for (int brick = 0; brick < MAX_BRICKS; brick++)
-        if (stands(move->seen[BRICKS], brick) &&
-            box_contains(brick_box(brick), (int)move->seen[BALL_X], (int)move->seen[BALL_Y]))
-            return brick;
-    return NO_BRICK;
+    int64_t x = move->seen[BALL_X], y = move->seen[BALL_Y];
+    int64_t brick = (y - TOP_ROW) / ROW_PITCH * BRICK_COLUMNS + x / BRICK_WIDTH;
+    bool is_there = y >= TOP_ROW && brick < MAX_BRICKS && stands(move->seen[BRICKS], (int)brick) &&
+                    box_contains(brick_box((int)brick), (int)x, (int)y);
+    return is_there ? (int)brick : NO_BRICK;
 }
 
 static bool is_past_paddle(int64_t y)

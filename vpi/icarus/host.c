@@ -23,11 +23,18 @@ void host_finish(void)
     vpi_control(vpiFinish, 0);
 }
 
-static void schedule(PLI_INT32 reason, uint64_t delay, PLI_INT32 (*callback)(p_cb_data),
+/* vvp copies the request. Filling in one that is kept costs less than making a new one. */
+static inline void schedule(PLI_INT32 reason, uint64_t delay, PLI_INT32 (*callback)(p_cb_data),
                      void *context)
 {
-    s_vpi_time time = {vpiSimTime, (PLI_UINT32)(delay >> 32), (PLI_UINT32)delay, 0};
-    vpi_register_cb(&(s_cb_data){reason, callback, .time = &time, .user_data = context});
+    static s_vpi_time time = {vpiSimTime};
+    static s_cb_data request = {.time = &time};
+    time.high = (PLI_UINT32)(delay >> 32);
+    time.low = (PLI_UINT32)delay;
+    request.reason = reason;
+    request.cb_rtn = callback;
+    request.user_data = context;
+    vpi_register_cb(&request);
 }
 
 static PLI_INT32 on_moment(p_cb_data data)

@@ -64,27 +64,41 @@ static bool is_late_update(struct observer *observer, int signal, uint64_t time)
     return time == observer->updated_at;
 }
 
-static void on_signal(struct probe *probe, struct logic value, uint64_t time)
+static inline void add_change(struct observer *observer, int signal, struct logic value)
 {
-    struct observer *observer = probe->owner;
-    int signal = probe->id;
-    if (is_late_update(observer, signal, time))
-        time = observer->design->step.time;
-    struct time_step *step = step_at(observer, time);
-    /* This call joins the queue behind the rest of the burst, and ahead of all that it wakes. */
-    if (observer->design->poked && !observer->burst_is_open) {
-        observer->burst_is_open = true;
-        observer->burst = step->change_count;
-        host_defer(AFTER_DELAY, 0, &observer->end_of_burst);
-    }
-    if (step->change_count == observer->change_room) {
-        observer->change_room = 2 * observer->change_room + DESIGN_MAX_SIGNALS;
-        step->changes =
-            memory_resize(step->changes, (size_t)observer->change_room, sizeof *step->changes);
-    }
+    struct time_step *step = &observer->design->step;
+    bool opens_burst = !observer->burst_is_open && observer->design->poked;
+    observer->burst = opens_burst ? step->change_count : observer->burst;
     step->changes[step->change_count++] = (struct change){signal, observer->burst, value};
     step->changed |= 1U << signal;
     step->after[signal] = value;
+    if (!opens_burst)
+        return;
+    /* This call joins the queue behind the rest of the burst, and ahead of all that it wakes. */
+    observer->burst_is_open = true;
+    host_defer(AFTER_DELAY, 0, &observer->end_of_burst);
+}
+
+static __attribute__((noinline)) void prepare_and_add_change(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct observer *observer = probe->owner;
+    struct time_step *step = step_at(observer, is_late_update(observer, probe->id, time) ? observer->design->step.time : time);
+    if (step->change_count == observer->change_room) {
+        observer->change_room = 2 * observer->change_room + DESIGN_MAX_SIGNALS;
+        step->changes = memory_resize(step->changes, (size_t)observer->change_room, sizeof *step->changes);
+    }
+    add_change(observer, probe->id, value);
+}
+
+/* A poked design's counter comes here on every clock, so what is rare is kept out of line. */
+static void on_signal(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct observer *observer = probe->owner;
+    const struct time_step *step = &observer->design->step;
+    if (observer->step_is_open && time == step->time && step->change_count < observer->change_room)
+        add_change(observer, probe->id, value);
+    else
+        prepare_and_add_change(probe, value, time);
 }
 
 /* A probe cannot be taken off, so one whose setting has been given anew is ignored. */
