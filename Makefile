@@ -1,26 +1,27 @@
-# make          builds gamevpi.vpi, and gamevpi-viewer where SDL2 is installed
+# make          builds gamevpi and gamevpi.vpi, and gamevpi-viewer where SDL2 is installed
 # make setup    installs what is missing; beside other goals, only what those need
 # make demo     runs the examples, and leaves their pictures in build/demo
 # make play     plays Breakout            make waves      opens a run in GTKWave
 # make test     runs the tests            make verilator  runs the lessons' scenarios in Verilator
 # make install, uninstall, dist, clean; and for contributors: lint, sanitize, fuzz, bench, coverage
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 PLUGIN ?= gamevpi.vpi
 VIEWER := $(dir $(PLUGIN))gamevpi-viewer
+COMMAND := $(dir $(PLUGIN))gamevpi
 CFLAGS ?= -O2 -g
 
 # Expanded only when used, so that `make setup` can install these tools first.
 ICARUS_VPI = "$$(dirname "$$(command -v iverilog)")/iverilog-vpi"
 VPI_INCLUDE = $(filter -I%,$(shell $(ICARUS_VPI) --cflags))
 BREW = $(shell command -v brew >/dev/null && brew --prefix)
-LIBRARY_FLAGS = $(shell pkg-config --cflags libpng zlib) $(addprefix -I,$(BREW:%=%/include))
+LIBRARY_FLAGS = $(shell pkg-config --cflags libpng zlib yaml-0.1) $(addprefix -I,$(BREW:%=%/include))
 LIBRARIES = $(shell pkg-config --libs libpng zlib) $(addprefix -L,$(BREW:%=%/lib)) -lgif -lm
 SDL_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wno-missing-field-initializers
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Ivpi
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -DGAMEVPI_VERSION='"$(VERSION)"' -Ivpi
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS)
 ifeq ($(shell uname -s),Darwin)
 MODULE_FLAGS := -bundle -undefined dynamic_lookup
@@ -30,13 +31,16 @@ endif
 
 SOURCES := $(filter-out vpi/viewer/%,$(wildcard vpi/*/*.c vpi/*/*/*.c))
 PAGE := $(wildcard vpi/io/page/*)
+EMBEDDED := $(wildcard vpi/command/stand_ins/*.v) vpi/verilator/model.h vpi/verilator/driver.cpp
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
-CORE_OBJECTS := $(filter-out $(BUILD)/vpi/icarus/%,$(OBJECTS))
+ICARUS_OBJECTS := $(filter $(BUILD)/vpi/icarus/%,$(OBJECTS))
+COMMAND_OBJECTS := $(filter $(BUILD)/vpi/command/% $(BUILD)/vpi/verilator/%,$(OBJECTS))
+CORE_OBJECTS := $(filter-out $(ICARUS_OBJECTS) $(COMMAND_OBJECTS),$(OBJECTS))
 
 .PHONY: all viewer setup install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(PLUGIN) viewer
+all: $(PLUGIN) $(COMMAND) viewer
 
 # --- Tools. need-GROUP names whatever is missing, with the command that installs it.
 
@@ -50,7 +54,7 @@ GROUPS_FOR_test := build viewer waves verilator test
 GROUPS_FOR_sanitize := $(GROUPS_FOR_test)
 GROUPS_FOR_coverage := $(GROUPS_FOR_test)
 GROUPS_FOR_lint := build viewer verilator test lint
-GROUPS_FOR_bench := build test bench
+GROUPS_FOR_bench := build verilator test bench
 GROUPS_FOR_fuzz := build fuzz
 SETUP_GROUPS := $(or $(foreach goal,$(MAKECMDGOALS),$(GROUPS_FOR_$(goal))),$(GROUPS_FOR_test))
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
@@ -59,11 +63,15 @@ setup:
 	@sh vpi/tools.sh install $(sort $(SETUP_GROUPS))
 
 need-%: FORCE | $(AFTER_SETUP)
-	@CC="$(CC)" sh vpi/tools.sh check $*
+	$(if $(IS_BUILT),,@CC="$(CC)" sh vpi/tools.sh check $*)
 
-# --- The plugin and the viewer.
+# --- The plugin, the command and the viewer.
 
-$(PLUGIN): $(OBJECTS)
+$(COMMAND): $(COMMAND_OBJECTS) $(CORE_OBJECTS) $(BUILD)/embedded.o
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $$(pkg-config --libs yaml-0.1) -ldl
+
+$(PLUGIN): $(ICARUS_OBJECTS) $(CORE_OBJECTS)
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
 
@@ -73,16 +81,25 @@ $(BUILD)/%.o: %.c | need-build
 	@echo "  CC $<"
 	@$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP -c -o $@ $<
 
+$(BUILD)/vpi/command/main.o $(BUILD)/vpi/command/request.o: Makefile
+
+BYTES_OF_FILE = od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/&,/g'
+
 # The report's HTML, CSS and script become arrays named after their files.
 $(BUILD)/page.c: $(PAGE)
 	@mkdir -p $(@D)
 	@for file in $^; do \
-	    echo "const unsigned char $$(basename $$file | tr . _)[] = {"; \
-	    od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/&,/g'; \
-	    echo "0};"; \
+	    echo "const unsigned char $$(basename $$file | tr . _)[] = {"; $(BYTES_OF_FILE); echo "0};"; \
 	done >$@
 
-$(BUILD)/page.o: $(BUILD)/page.c | need-build
+$(BUILD)/embedded.c: $(EMBEDDED)
+	@mkdir -p $(@D)
+	@{ echo '#include "command/embedded.h"'; echo 'const struct embedded embedded_files[] = {'; \
+	for file in $^; do \
+	    echo "{\"$$(basename $$file)\", (const char[]){"; $(BYTES_OF_FILE); echo "0}},"; \
+	done; echo '{0}};'; } >$@
+
+$(BUILD)/page.o $(BUILD)/embedded.o: %.o: %.c | need-build
 	@$(COMPILE) -fPIC -fvisibility=hidden -c -o $@ $<
 
 $(VIEWER): vpi/viewer/main.c vpi/viewer/protocol.h | need-viewer
@@ -95,21 +112,38 @@ viewer: | need-build
 
 -include $(OBJECTS:.o=.d)
 
-# --- Installing. By default into Icarus's own module folder, where vvp looks unasked.
+# --- Installing. The command has a copy of the plugin to itself. The other copy is for plain vvp,
+# and by default goes to Icarus's own module folder, where vvp looks unasked. Under sudo, PATH may
+# not lead to that Icarus, so the build notes where it is.
 
-MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell $(ICARUS_VPI) --install-dir))
+ROOT_DIR = $(DESTDIR)$(or $(PREFIX),/usr/local)
+MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell cat $(BUILD)/module_dir))
 
-install: all
-	@mkdir -p "$(DESTDIR)$(MODULE_DIR)" 2>/dev/null && test -w "$(DESTDIR)$(MODULE_DIR)" || { \
-	    echo "Cannot write to $(DESTDIR)$(MODULE_DIR). Use sudo, or: make install PREFIX=~/.local"; \
+all: $(BUILD)/module_dir
+$(BUILD)/module_dir: $(PLUGIN)
+	@$(ICARUS_VPI) --install-dir >$@
+
+install: FORCE | $(AFTER_SETUP)
+	@$(MAKE) --no-print-directory -q IS_BUILT=1 $(COMMAND) $(BUILD)/module_dir || $(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory install-built
+
+install-built: FORCE
+	@mkdir -p "$(DESTDIR)$(MODULE_DIR)" "$(ROOT_DIR)/bin" "$(ROOT_DIR)/lib/gamevpi" \
+	    "$(ROOT_DIR)/share/man/man1" 2>/dev/null && test -w "$(DESTDIR)$(MODULE_DIR)" -a -w "$(ROOT_DIR)/bin" || { \
+	    echo "Cannot write to $(ROOT_DIR) and $(DESTDIR)$(MODULE_DIR). Use sudo, or: make install PREFIX=~/.local"; \
 	    exit 1; } >&2
-	install -m 644 $(PLUGIN) "$(DESTDIR)$(MODULE_DIR)"
-	test ! -f $(VIEWER) || install -m 755 $(VIEWER) "$(DESTDIR)$(MODULE_DIR)"
-	@test "$(MODULE_DIR)" = "$$($(ICARUS_VPI) --install-dir)" || \
-	    echo 'For vvp to find it: export IVERILOG_VPI_MODULE_PATH="$(MODULE_DIR)"'
+	install -m 755 $(COMMAND) "$(ROOT_DIR)/bin"
+	$(COMMAND) --man >"$(ROOT_DIR)/share/man/man1/gamevpi.1"
+	for folder in "$(ROOT_DIR)/lib/gamevpi" "$(DESTDIR)$(MODULE_DIR)"; do \
+	    install -m 644 $(PLUGIN) "$$folder" && { test ! -f $(VIEWER) || install -m 755 $(VIEWER) "$$folder"; } || exit; done
+	@test "$(MODULE_DIR)" = "$$(cat $(BUILD)/module_dir)" || \
+	    echo 'For plain vvp to find it: export IVERILOG_VPI_MODULE_PATH="$(MODULE_DIR)"'
 
+uninstall: MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell cat $(BUILD)/module_dir 2>/dev/null || $(ICARUS_VPI) --install-dir))
 uninstall:
-	rm -f "$(DESTDIR)$(MODULE_DIR)/gamevpi.vpi" "$(DESTDIR)$(MODULE_DIR)/gamevpi-viewer"
+	rm -f "$(DESTDIR)$(MODULE_DIR)/gamevpi.vpi" "$(DESTDIR)$(MODULE_DIR)/gamevpi-viewer" \
+	    "$(ROOT_DIR)/bin/gamevpi" "$(ROOT_DIR)/share/man/man1/gamevpi.1"
+	rm -rf "$(ROOT_DIR)/lib/gamevpi"
 
 DIST := gamevpi-$(VERSION)
 DIST_FOLDER ?= .
@@ -122,6 +156,6 @@ dist:
 	rm -rf "$(BUILD)/$(DIST)"
 
 clean:
-	rm -rf $(BUILD) $(PLUGIN) $(VIEWER) $(DIST).tar.gz
+	rm -rf $(BUILD) $(PLUGIN) $(COMMAND) $(VIEWER) $(DIST).tar.gz
 
 include tb/examples.mk tests/tests.mk

@@ -23,6 +23,7 @@ build pkg-config pkg-config has pkg-config
 build iverilog icarus-verilog has iverilog
 build libpng-dev libpng has_library libpng
 build libgif-dev giflib has_header gif_lib.h
+build libyaml-dev libyaml has_library yaml-0.1
 viewer libsdl2-dev sdl2 has_library sdl2
 waves gtkwave gtkwave has gtkwave
 verilator verilator verilator has verilator

@@ -1,10 +1,11 @@
-/* Which pin +gamevpi.auto takes for what, as the line that it prints gives it. */
+/* Which pin +gamevpi.auto takes for what, as the line that it prints gives it. The runs judge, so
+ * that they make no trials. */
 #include "fake_host.h"
 #include "test.h"
 
 static void cast(const char *plusargs, const char *pins)
 {
-    char *arguments = string_format("+gamevpi.auto %s", plusargs);
+    char *arguments = string_format("+gamevpi.auto +gamevpi.check_timing %s", plusargs);
     fake_begin(arguments);
     fake_module(NULL, "top", pins);
     fake_start();
@@ -51,8 +52,8 @@ TEST(a_doubt_is_told_with_the_plusarg_that_settles_it)
 
 TEST(video_behind_serial_pins_is_found_where_it_enters_the_encoder)
 {
-    fake_begin("+gamevpi.auto");
-    handle_t top = fake_module(NULL, "top", "<clk_25 >tmds_p:3 >tmds_n:3");
+    fake_begin("+gamevpi.auto +gamevpi.check_timing");
+    handle_t top = fake_module(NULL, "top", "<clk_25 >tmds_p:3 >tmds_n:3 clk_pix");
     fake_module(top, "dvi", "<clk_pix <clk_x5 <de <hs <vs <red:8 <green:8 <blue:8 >tmds:3");
     fake_start();
     fake_end();

@@ -112,7 +112,7 @@ handle_t fake_begin(const char *plusargs)
     text_free(&fake.output);
     memset(&fake, 0, sizeof fake);
     snprintf(fake.plusargs, sizeof fake.plusargs, "%s", plusargs);
-    struct launch launch = {"tb", ".", -9, fake.arguments};
+    struct launch launch = {"tb", ".", -9, fake.arguments, .command = "vvp"};
     char *rest;
     for (char *word = strtok_r(fake.plusargs, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         fake.arguments[launch.argument_count++] = word;
@@ -277,6 +277,13 @@ const char *host_name(handle_t handle, enum naming naming)
         *--start = '.';
     }
     return start + 1;
+}
+
+int host_find_module(handle_t signal, struct text *file)
+{
+    (void)signal;
+    (void)file;
+    return 0;
 }
 
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes)

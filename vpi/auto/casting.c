@@ -75,6 +75,19 @@ struct handles best_fits(const struct handles *signals, const struct vocabulary 
     return best;
 }
 
+bool role_fits(enum role role, const char *name)
+{
+    return name_fit(name, &roles[role].vocabulary) != FITS_NOT;
+}
+
+bool any_role_fits(const char *name)
+{
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        if (role_fits(role, name))
+            return true;
+    return name_fit(name, &inner_blanking) != FITS_NOT;
+}
+
 bool has_signal_for(handle_t scope, enum relation relation, enum role role)
 {
     struct handles signals = {0};
@@ -215,7 +228,7 @@ static void cast_color(struct caster *caster)
     found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
     if (!cast(caster, ROLE_RGB) && !caster->casting->doubts.length)
         text_add(&caster->casting->doubts,
-                 "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, .g= and .b=");
+                 "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, +gamevpi.g= and +gamevpi.b=");
 }
 
 /* Horizontal and vertical blanking pins can stand for the syncs. */

@@ -38,6 +38,9 @@ bool casting_wire(const struct casting *casting, handle_t design, const struct o
 /* The signals that fit the vocabulary best, and have at most so many bits. */
 struct handles best_fits(const struct handles *signals, const struct vocabulary *vocabulary,
                          int most_bits);
+bool role_fits(enum role role, const char *name);
+/* Whether casting could take a signal of this name for anything. */
+bool any_role_fits(const char *name);
 bool has_signal_for(handle_t scope, enum relation relation, enum role role);
 /* Adds a signal's name as seen from the design: "hs" or "vga.hs". */
 void add_name_within(struct text *text, handle_t design, handle_t signal);

@@ -7,7 +7,7 @@
 
 #include "auto/search.h"
 
-enum { RESET_CLOCKS = 16, HALF_PERIOD_NS = 20 };
+enum { HALF_PERIOD_NS = 20 };
 
 static const struct vocabulary supply = {.whole_names = "vpwr vdd vcc vccd vdda vpb vapwr vdpwr"};
 static const struct vocabulary ground = {.whole_names = "vgnd vss gnd vssd vssa vnb"};
@@ -26,8 +26,34 @@ static char *digit_of(const struct driver *driver, struct pin pin)
     return digits + strlen(digits) - 1 - pin.bit;
 }
 
+bool driver_is_free(const struct driver *driver, struct pin pin)
+{
+    const struct input_pin *input = pin.signal ? driver_input(driver, pin.signal) : NULL;
+    for (int i = 0; i < driver->reset_count; i++)
+        if (driver->resets[i].pin.signal == pin.signal && driver->resets[i].pin.bit == pin.bit)
+            return false;
+    return input && !input->is_clock && !(pin.bit < 32 && input->taken_bits >> pin.bit & 1);
+}
+
+bool driver_level(const struct driver *driver, struct pin pin)
+{
+    return *digit_of(driver, pin) == '1';
+}
+
+void driver_replace_reset(struct driver *driver, struct reset reset)
+{
+    int old = 0;
+    while (old < driver->reset_count && (driver->resets[old].pin.signal != reset.pin.signal || driver->resets[old].pin.bit != reset.pin.bit))
+        old++;
+    old -= old == MAX_RESETS;
+    driver->reset_count += old == driver->reset_count;
+    driver->resets[old] = driver->resets[0];
+    driver->resets[0] = reset;
+}
+
 static void write_inputs(struct driver *driver, bool is_in_reset)
 {
+    driver->is_in_reset = is_in_reset;
     for (const struct reset *reset = driver->resets; reset < driver->resets + driver->reset_count;
          reset++)
         *digit_of(driver, reset->pin) = is_in_reset == reset->is_active_low ? '0' : '1';
@@ -36,23 +62,36 @@ static void write_inputs(struct driver *driver, bool is_in_reset)
             host_write(driver->inputs[i].signal, driver->inputs[i].digits);
 }
 
+static void write_news(void *context)
+{
+    struct driver *driver = context;
+    driver->has_news = false;
+    write_inputs(driver, driver->is_in_reset);
+}
+
+/* Clocks rise at even half periods. */
+void driver_set(struct driver *driver, struct pin pin, bool level)
+{
+    uint64_t period = 2 * driver->half_period;
+    *digit_of(driver, pin) = level ? '1' : '0';
+    if (driver->run->phase != PHASE_SIMULATING || driver->has_news)
+        return;
+    driver->has_news = true;
+    driver->write_news = (struct deferred){write_news, driver};
+    host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period, &driver->write_news);
+}
+
 static void end_reset(void *context)
 {
     write_inputs(context, false);
 }
 
-static void begin_reset(void *context)
+static void start_clocks(void *context)
 {
     struct driver *driver = context;
     write_inputs(driver, true);
     driver->step.run = end_reset;
-    host_defer(AFTER_DELAY, 2 * (uint64_t)RESET_CLOCKS * driver->half_period, &driver->step);
-}
-
-static void start_clocks(void *context)
-{
-    struct driver *driver = context;
-    begin_reset(driver);
+    host_defer(AFTER_DELAY, 2 * (uint64_t)DRIVER_RESET_CLOCKS * driver->half_period, &driver->step);
     for (int i = 0; i < driver->input_count; i++)
         if (driver->inputs[i].is_clock)
             host_drive_clock(driver->inputs[i].signal, driver->half_period);
@@ -75,14 +114,6 @@ void driver_start(struct driver *driver)
         driver->half_period *= 10;
     driver->step = (struct deferred){on_time_zero, driver};
     host_defer(AFTER_DELAY, 0, &driver->step);
-}
-
-/* Clocks rise at even half periods, and a reset must not change on such an edge. */
-void driver_reset_again(struct driver *driver)
-{
-    uint64_t period = 2 * driver->half_period;
-    driver->step.run = begin_reset;
-    host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period, &driver->step);
 }
 
 /* The level at which an input does nothing, or lets the design run. */
@@ -117,6 +148,10 @@ static void list_inputs(struct driver *driver, bool is_driven)
             name_fit(name, &ground))
             add_input(driver, pins.items[i]);
     }
+    free(pins.items);
+    pins = signals_named(driver->design, INNER_CLOCK_NAME);
+    for (int i = 0; i < pins.count && is_driven; i++)
+        add_input(driver, pins.items[i]);
     free(pins.items);
     run_keep(driver->run, driver->inputs);
 }

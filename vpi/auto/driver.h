@@ -3,12 +3,13 @@
 
 #include "watch/wiring.h"
 
-enum { MAX_RESETS = 4 };
+enum { MAX_RESETS = 4, DRIVER_RESET_CLOCKS = 16 };
 
 struct input_pin {
     handle_t signal;
     char *digits;
     bool is_clock, is_set; /* the second by the user */
+    uint32_t taken_bits;   /* by the gamepad */
 };
 
 struct reset {
@@ -24,15 +25,21 @@ struct driver {
     struct reset resets[MAX_RESETS];
     int reset_count;
     uint64_t half_period;
-    struct deferred step;
+    bool is_in_reset, has_news;
+    struct deferred step, write_news;
 };
 
 /* Finds what each input is for. Under a testbench that is all. NULL after an error. */
 struct driver *driver_new(struct run *run, handle_t design, bool is_driven, struct error *error);
 /* Drives the design from time 0. */
 void driver_start(struct driver *driver);
-/* Resets it once more, with the inputs and resets as they have been changed. */
-void driver_reset_again(struct driver *driver);
+/* Before the start. A reset on the same pin is replaced, and any other is kept behind this one. */
+void driver_replace_reset(struct driver *driver, struct reset reset);
+/* Whether the pin is of an input, and neither a clock nor a reset. */
+bool driver_is_free(const struct driver *driver, struct pin pin);
+bool driver_level(const struct driver *driver, struct pin pin);
+/* The design gets the new level at the next falling edge of its clock. */
+void driver_set(struct driver *driver, struct pin pin, bool level);
 struct input_pin *driver_input(const struct driver *driver, handle_t signal);
 
 /* These add words such as " reset=rst_n", " reset_active=low" and " set=sw=0", as plusargs say

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "watch/hierarchy.h"
+
 static void clear_unknown_bits(handle_t variable)
 {
     if (!strchr(host_read_digits(variable), 'x'))
@@ -14,31 +16,17 @@ static void clear_unknown_bits(handle_t variable)
     free(digits);
 }
 
-static void clear_scope(handle_t scope)
-{
-    struct handles handles = {0};
-    host_list(&handles, scope, THE_SIGNALS);
-    host_list(&handles, scope, THE_MEMORIES);
-    for (int i = 0; i < handles.count; i++) {
-        struct object object = host_describe(handles.items[i]);
-        if (object.is_writable && object.kind != OBJECT_MEMORY)
-            clear_unknown_bits(object.handle);
-        for (int word = 0; object.is_writable && word < object.words; word++)
-            clear_unknown_bits(host_word(object.handle, word));
-    }
-    free(handles.items);
-}
-
 static void on_initialised(void *context)
 {
     (void)context;
-    struct handles scopes = {0};
-    host_list(&scopes, NULL, THE_INSTANCES);
-    for (int i = 0; i < scopes.count; i++) {
-        clear_scope(scopes.items[i]);
-        host_list(&scopes, scopes.items[i], THE_INSTANCES);
-    }
-    free(scopes.items);
+    struct handles registers = variables_within(NULL, THE_SIGNALS), memories = variables_within(NULL, THE_MEMORIES);
+    for (int i = 0; i < registers.count; i++)
+        clear_unknown_bits(registers.items[i]);
+    for (int i = 0; i < memories.count; i++)
+        for (int word = host_describe(memories.items[i]).words; word-- > 0;)
+            clear_unknown_bits(host_word(memories.items[i], word));
+    free(registers.items);
+    free(memories.items);
 }
 
 void power_up_with_zeros(struct run *run)

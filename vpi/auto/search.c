@@ -134,8 +134,8 @@ static void explain_choice(const struct handles *roots, const struct handles *fo
     else if (!*error->message)
         error_format(
             error,
-            "no video signals were found in %s\nname them with +gamevpi.hsync=, .vsync= and "
-            ".rgb= (or .r=, .g= and .b=)",
+            "no video signals were found in %s\nname them with +gamevpi.hsync=, +gamevpi.vsync= and "
+            "+gamevpi.rgb=",
             text_string(&names));
     text_free(&names);
 }
@@ -217,8 +217,29 @@ static handle_t maker_of_sync(handle_t scope)
     return maker;
 }
 
+/* Otherwise every clock inside is one of the pins under another name. */
+static bool makes_clocks(handle_t design)
+{
+    struct handles scopes = scopes_within(design);
+    bool is_found = false;
+    for (int i = 0; i < scopes.count && !is_found; i++) {
+        struct handles signals = {0}, inputs = {0};
+        host_list(&signals, scopes.items[i], THE_SIGNALS);
+        host_list(&inputs, scopes.items[i], THE_INPUTS);
+        for (int j = 0; j < signals.count; j++)
+            is_found |= name_fit(host_name(signals.items[j], NAME_ALONE), &clock_vocabulary) &&
+                        host_describe(signals.items[j]).width == 1 && !handles_include(&inputs, signals.items[j]);
+        free(signals.items);
+        free(inputs.items);
+    }
+    free(scopes.items);
+    return is_found;
+}
+
 handle_t search_for_pixel_clock(const struct find *find)
 {
+    if (!makes_clocks(find->design))
+        return NULL;
     handle_t scope = find->scope, clock = NULL;
     if (scope != find->design) {
         clock = clock_of(scope, THE_INPUTS);

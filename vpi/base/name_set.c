@@ -24,9 +24,16 @@ struct name_entry *name_set_add(struct name_set *set, const char *name)
     if (!entry) {
         entry = NEW(struct name_entry);
         entry->name = memory_copy_string(name);
-        tsearch(entry, &set->tree, by_name);
+        entry->earlier = set->latest;
+        tsearch(set->latest = entry, &set->tree, by_name);
     }
     return entry;
+}
+
+void name_set_add_all(struct name_set *set, const struct name_set *other)
+{
+    for (const struct name_entry *entry = other->latest; entry; entry = entry->earlier)
+        name_set_add(set, entry->name);
 }
 
 void name_set_free(struct name_set *set)
@@ -37,4 +44,5 @@ void name_set_free(struct name_set *set)
         free((char *)root->name);
         free(root);
     }
+    set->latest = NULL;
 }

@@ -6,14 +6,17 @@
 struct name_entry {
     const char *name;
     int64_t number; /* the caller's; 0 at first */
+    struct name_entry *earlier;
 };
 
 struct name_set {
     void *tree;
+    struct name_entry *latest;
 };
 
 /* NULL if the name is not in the set. */
 struct name_entry *name_set_find(const struct name_set *set, const char *name);
 /* The name's entry, made if there was none. */
 struct name_entry *name_set_add(struct name_set *set, const char *name);
+void name_set_add_all(struct name_set *set, const struct name_set *other);
 void name_set_free(struct name_set *set);

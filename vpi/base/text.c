@@ -47,6 +47,16 @@ void text_add_item(struct text *text, const char *item)
     text_add(text, "%s%s", text->length ? ", " : "", item);
 }
 
+void text_add_shell_word(struct text *text, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:%@";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    text_add(text, "%s", quote);
+    for (; *word; word++)
+        text_add(text, *word == '\'' ? "'\\'%c" : "%c", *word);
+    text_add(text, "%s", quote);
+}
+
 const char *text_string(const struct text *text)
 {
     return text->data ? text->data : "";

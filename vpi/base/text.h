@@ -17,6 +17,8 @@ void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_va(struct text *text, const char *format, va_list arguments);
 /* Adds to a comma-separated list. */
 void text_add_item(struct text *text, const char *item);
+/* In quotes, if a shell would need them. */
+void text_add_shell_word(struct text *text, const char *word);
 const char *text_string(const struct text *text);
 void text_free(struct text *text);
 

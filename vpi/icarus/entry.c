@@ -21,6 +21,21 @@ static char *own_folder(void)
     return path;
 }
 
+static char *command_line(const s_vpi_vlog_info *info, const char *folder)
+{
+    struct text line = {0};
+    text_add(&line, "vvp -M ");
+    text_add_shell_word(&line, folder ? folder : ".");
+    text_add(&line, " -mgamevpi");
+    for (int i = 0; i < info->argc; i++) {
+        if (option_picks_frame(info->argv[i]))
+            continue;
+        text_add(&line, " ");
+        text_add_shell_word(&line, info->argv[i]);
+    }
+    return line.data;
+}
+
 /* It is made on first use, since vvp has no callback that precedes the first compiletf. */
 static struct testbench *testbench(void)
 {
@@ -31,6 +46,8 @@ static struct testbench *testbench(void)
     struct launch launch = {path_stem(info.argv[0]), own_folder(), vpi_get(vpiTimePrecision, NULL),
                             info.argv + 1, info.argc - 1};
     launch.sources = compiled_file_list_sources(&launch.source_count);
+    launch.command = command_line(&info, launch.folder);
+    launch.sees_inside = true;
     interrupts_prepare();
     the_testbench = testbench_new(&launch);
     return the_testbench;

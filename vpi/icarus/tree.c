@@ -77,6 +77,15 @@ handle_t host_word(handle_t memory, int index)
     return (handle_t)vpi_handle_by_index(vpi_of(memory), lowest_address(vpi_of(memory)) + index);
 }
 
+int host_find_module(handle_t signal, struct text *file)
+{
+    vpiHandle module = module_around(vpi_of(signal));
+    if (!module || !is_module(module))
+        return 0;
+    text_add(file, "%s", vpi_get_str(vpiDefFile, module));
+    return vpi_get(vpiDefLineNo, module);
+}
+
 /* A dump knows a part select only by the whole signal. */
 static const char *name_in_waves(vpiHandle object)
 {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -25,12 +26,31 @@ char *child_find(const char *name, const char *folders)
     return NULL;
 }
 
-static bool exits_well(pid_t pid)
+static int exit_status(pid_t pid)
 {
     int status = -1;
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status == 0;
+    return status != -1 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static bool exits_well(pid_t pid)
+{
+    return exit_status(pid) == 0;
+}
+
+bool child_fork_silent(int *status)
+{
+    fflush(NULL);
+    pid_t pid = fork();
+    if (pid != 0) {
+        *status = pid > 0 ? exit_status(pid) : -1;
+        return false;
+    }
+    int nothing = open("/dev/null", O_RDWR);
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        dup2(nothing, fd);
+    return true;
 }
 
 static _Noreturn void become_child(int socket, const char *const *arguments,

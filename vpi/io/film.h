@@ -16,6 +16,12 @@ struct film {
     bool (*close)(struct film *film, struct error *error);
 };
 
+struct soundtrack {
+    const char *path;     /* of a WAV file */
+    double start;         /* seconds into it, for the film's first frame */
+    double frame_seconds; /* of sound, for each frame */
+};
+
 /* Browsers slow down any GIF that asks for more. */
 enum { GIF_MAX_FPS = 50 };
 
@@ -25,3 +31,5 @@ struct film *gif_open(const struct film_settings *settings, struct error *error)
 bool mp4_is_available(struct error *error);
 /* H.264 through ffmpeg. The file is finished even if this process is killed. */
 struct film *mp4_open(const struct film_settings *settings, struct error *error);
+/* Gives a finished film its sound, and the pace that keeps the two in step. */
+bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack *soundtrack, struct error *error);

@@ -26,24 +26,42 @@ static void add_times(struct text *times, const struct frame *frame)
     }
 }
 
+static void add_undefined(struct text *runs, const struct frame *frame)
+{
+    bool is_known = true;
+    for (int i = 0, area = frame_area(frame); i < area; is_known = !is_known) {
+        int first = i;
+        while (i < area && pixel_is_known(frame->pixels[i]) == is_known)
+            i++;
+        text_add(runs, "%s%d", runs->length ? " " : "", i - first);
+        if (runs->length > MAX_TIMES_BYTES) {
+            runs->length = 0;
+            text_add(runs, "all");
+            return;
+        }
+    }
+}
+
 struct snapshot snapshot_take(const struct frame *frame)
 {
-    struct snapshot snapshot = {frame->number, frame->width, frame->height, {0}, {0}};
+    struct snapshot snapshot = {frame->number, frame->width, frame->height};
     struct error ignored; /* encoding into memory fails only when that runs out */
     png_file_encode(frame, &snapshot.png, &ignored);
     add_times(&snapshot.times, frame);
+    add_undefined(&snapshot.undefined, frame);
     return snapshot;
 }
 
 size_t snapshot_bytes(const struct snapshot *snapshot)
 {
-    return snapshot->png.length * 4 / 3 + snapshot->times.length;
+    return snapshot->png.length * 4 / 3 + snapshot->times.length + snapshot->undefined.length;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
     text_free(&snapshot->png);
     text_free(&snapshot->times);
+    text_free(&snapshot->undefined);
 }
 
 static void add_element(struct text *page, const char *tag, const char *text)
@@ -53,15 +71,41 @@ static void add_element(struct text *page, const char *tag, const char *text)
     text_add(page, "</%s>\n", tag);
 }
 
-static void add_image(struct text *page, const struct snapshot *snapshot, const char *role)
+static void add_images(struct text *page, const struct snapshot *snapshots, int count)
 {
-    text_add(page,
-             "<img class=\"%s\" alt=\"%s %lld\" width=\"%d\" height=\"%d\" data-number=\"%lld\" "
-             "data-times=\"%s\" src=\"data:image/png;base64,",
-             role, role, (long long)snapshot->number, snapshot->width, snapshot->height,
-             (long long)snapshot->number, text_string(&snapshot->times));
-    markup_add_base64(page, &snapshot->png);
-    text_add(page, "\">\n");
+    for (const struct snapshot *it = snapshots; it < snapshots + count; it++) {
+        text_add(page, "<img alt=\"frame %lld\" data-size=\"%d %d\" data-number=\"%lld\" data-times=\"%s\" "
+                 "data-undefined=\"%s\" src=\"data:image/png;base64,",
+                 (long long)it->number, it->width, it->height, (long long)it->number, text_string(&it->times), text_string(&it->undefined));
+        markup_add_base64(page, &it->png);
+        text_add(page, "\">\n");
+    }
+}
+
+static void add_caption(struct text *page, const struct exhibit *it)
+{
+    long long frame = it->snapshots[it->kind == EXHIBIT_MISMATCH ? 0 : it->count - 1].number;
+    text_add(page, "<figcaption>");
+    if (it->caption)
+        markup_add_text(page, it->caption);
+    else if (it->kind == EXHIBIT_FAILURE)
+        text_add(page, "The failure%s", it->count > 1 ? ", and the frames that led up to it" : "");
+    else if (it->wrong_pixels)
+        text_add(page, "Frame %lld: %d pixel%s, inside the outline", frame, it->wrong_pixels, it->wrong_pixels == 1 ? " differs" : "s differ");
+    else
+        text_add(page, "Frame %lld has another size", frame);
+    text_add(page, "</figcaption>\n");
+}
+
+static void add_exhibits(struct text *page, const struct exhibit *it)
+{
+    static const char *const classes[] = {"mismatch", "failure", "painting"};
+    for (; it; it = it->next) {
+        text_add(page, "<figure class=\"%s\" data-box=\"%d %d %d %d\">\n", classes[it->kind], it->x, it->y, it->width, it->height);
+        add_caption(page, it);
+        add_images(page, it->snapshots, it->count);
+        text_add(page, "</figure>\n");
+    }
 }
 
 static void add_result(struct text *page, const struct result *result)
@@ -81,12 +125,12 @@ static void add_result(struct text *page, const struct result *result)
         add_element(page, "small", result->skipped_because);
     if (result->messages.length)
         add_element(page, "pre", result->messages.data);
-    if (result->expected.png.length) {
-        text_add(page, "<figure class=\"mismatch\">\n");
-        add_image(page, &result->actual, "actual");
-        add_image(page, &result->expected, "expected");
-        text_add(page, "</figure>\n");
-    }
+    else if (result->failures)
+        add_element(page, "small", "Its message is left out: the log has as many as it takes from this call.");
+    add_exhibits(page, result->exhibits);
+    if (result->pictures_left_out)
+        text_add(page, "<small>%lld picture%s left out, to keep this page small.</small>\n", (long long)result->pictures_left_out,
+                 result->pictures_left_out == 1 ? " is" : "s are");
     text_add(page, "</li>\n");
 }
 
@@ -96,13 +140,12 @@ static void add_album(struct text *page, const struct album *album)
     add_element(page, "code", album->name);
     text_add(page, "<small>%d of %lld frames</small></h2>\n<figure class=\"film\">\n", album->count,
              (long long)album->frame_count);
-    for (int i = 0; i < album->count; i++)
-        add_image(page, &album->snapshots[i], "frame");
+    add_images(page, album->snapshots, album->count);
     text_add(page, "</figure>\n");
 }
 
 static void add_body(struct text *page, const struct results *results, const struct album *albums,
-                     int album_count)
+                     int album_count, const struct exhibit *paintings)
 {
     text_add(page, "<header class=\"%s\" data-precision=\"%d\">\n",
              results->failures || results->unfinished ? "failed" : "passed", results->precision);
@@ -117,6 +160,9 @@ static void add_body(struct text *page, const struct results *results, const str
             if (result_outcome(results->list[i]) == outcome)
                 add_result(page, results->list[i]);
     text_add(page, "</ul>\n");
+    if (paintings)
+        text_add(page, "<h2>Painted signals</h2>\n");
+    add_exhibits(page, paintings);
     if (results->notes.length) {
         text_add(page, "<h2>Timing and notes</h2>\n");
         add_element(page, "pre", results->notes.data);
@@ -135,14 +181,15 @@ static const char *copy_until(struct text *page, const char *template, const cha
 }
 
 void html_format(struct text *page, const struct results *results, const struct album *albums,
-                 int album_count)
+                 int album_count, const struct exhibit *paintings)
 {
     const char *rest = copy_until(page, (const char *)report_html, "{{title}}");
+    text_add(page, "%s ", results->failures ? "FAIL" : results->unfinished ? "UNFINISHED" : "PASS");
     markup_add_text(page, results->title);
     rest = copy_until(page, rest, "{{style}}");
     text_add(page, "%s", report_css);
     rest = copy_until(page, rest, "{{body}}");
-    add_body(page, results, albums, album_count);
+    add_body(page, results, albums, album_count, paintings);
     rest = copy_until(page, rest, "{{script}}");
     text_add(page, "%s%s", report_js, rest);
 }

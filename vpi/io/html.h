@@ -19,6 +19,6 @@ size_t snapshot_bytes(const struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 
 void html_format(struct text *page, const struct results *results, const struct album *albums,
-                 int album_count);
+                 int album_count, const struct exhibit *paintings);
 /* Whether gamevpi wrote a file with these contents. */
 bool html_is_ours(const char *contents);

@@ -62,6 +62,31 @@ static size_t length_before_placeholder(const char *pattern)
     return length;
 }
 
+char *path_relative(const char *path)
+{
+    char *here = path_resolve("."), *there = path_resolve(path);
+    char *from = string_format("%s/", here[1] ? here : ""), *to = string_format("%s/", there[1] ? there : "");
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    struct text relative = {0};
+    for (const char *at = from + shared; *at; at++)
+        text_add(&relative, *at == '/' ? "../" : "%s", "");
+    text_add(&relative, "%s%s", to + shared, relative.length || to[shared] ? "" : "./");
+    relative.data[relative.length - 1] = '\0';
+    free(here);
+    free(there);
+    free(from);
+    free(to);
+    return relative.data;
+}
+
+char *path_folder(const char *path)
+{
+    int length = (int)(path_name(path) - path);
+    return length ? string_format("%.*s", length - (length > 1), path) : string_format(".");
+}
+
 bool path_is_pattern(const char *pattern)
 {
     return pattern[length_before_placeholder(pattern)] != '\0';

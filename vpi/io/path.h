@@ -12,6 +12,11 @@ char *path_stem(const char *path);
 /* The one spelling of a path: absolute, and with no links. The file need not exist. */
 char *path_resolve(const char *path);
 
+/* The same, as seen from the working directory. */
+char *path_relative(const char *path);
+/* What precedes the last slash, or ".". */
+char *path_folder(const char *path);
+
 bool path_is_pattern(const char *pattern);
 char *path_with_number(const char *pattern, int64_t number);
 /* The number that turns the pattern into this path, or -1. */

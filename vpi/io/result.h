@@ -18,7 +18,19 @@ struct snapshot {
     int64_t number;
     int width, height;
     struct text png;
-    struct text times; /* see snapshot_take; empty if they were too irregular to keep */
+    struct text times;     /* see snapshot_take; empty if they were too irregular to keep */
+    struct text undefined; /* the lengths of runs of pixels, in turn with a colour and without */
+};
+
+/* Pictures that the page shows together: actual and expected, or frames that end in a failure's. */
+struct exhibit {
+    enum { EXHIBIT_MISMATCH, EXHIBIT_FAILURE, EXHIBIT_PAINTING } kind;
+    const char *caption;
+    int x, y, width, height; /* to be outlined */
+    int wrong_pixels;
+    struct snapshot *snapshots;
+    int count;
+    struct exhibit *next;
 };
 
 /* One check: a place in the testbench, and the message or file name given there. */
@@ -30,7 +42,8 @@ struct result {
     struct text messages;        /* the failures that were told */
     uint64_t first_failure_time;
     const char *signals;              /* full names with ranges, one a line; may be NULL */
-    struct snapshot expected, actual; /* of the first golden that did not match */
+    struct exhibit *exhibits;
+    int64_t pictures_left_out;
 };
 
 struct results {

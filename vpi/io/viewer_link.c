@@ -31,6 +31,11 @@ static const char *after(const char *line, const char *word)
 
 bool viewer_start(struct child *viewer, const char *folder, struct error *error)
 {
+    const char *lent = getenv(VIEWER_SOCKET_VARIABLE);
+    if (lent) {
+        *viewer = (struct child){.socket = (int)strtol(lent, NULL, 10)};
+        return true;
+    }
     char *program = child_find(VIEWER_PROGRAM, folder);
     if (!program)
         program = child_find(VIEWER_PROGRAM, getenv("PATH"));
@@ -57,12 +62,13 @@ bool viewer_start(struct child *viewer, const char *folder, struct error *error)
     return FAIL(error, "the window cannot open: %s", reason ? reason : line);
 }
 
-void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title)
+void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title, struct viewer_sound sound)
 {
-    struct viewer_header header = {frame->width, frame->height, scale, ""};
+    struct viewer_header header = {(int32_t)sound.bytes, sound.channels, frame->width, frame->height, scale, ""};
     snprintf(header.title, sizeof header.title, "%s", title);
-    if (child_send(viewer, &header, sizeof header))
-        child_send(viewer, frame->pixels, (size_t)frame_area(frame) * sizeof(pixel_t));
+    if (child_send(viewer, &header, sizeof header) &&
+        child_send(viewer, frame->pixels, (size_t)frame_area(frame) * sizeof(pixel_t)))
+        child_send(viewer, sound.samples, sound.bytes);
 }
 
 struct viewer_event viewer_next_event(struct child *viewer, int milliseconds)
@@ -85,6 +91,7 @@ struct viewer_event viewer_next_event(struct child *viewer, int milliseconds)
 
 void viewer_stop(struct child *viewer)
 {
-    child_finish(viewer);
+    if (viewer->pid) /* else it was only lent */
+        child_finish(viewer);
     text_free(&viewer->heard);
 }

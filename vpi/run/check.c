@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/html.h"
 #include "picture/draw.h"
 #include "run/files.h"
 #include "run/log.h"
@@ -23,8 +22,6 @@ static void free_site(void *context)
         struct result *result = &site->checks[i]->result;
         free(result->label);
         text_free(&result->messages);
-        snapshot_free(&result->expected);
-        snapshot_free(&result->actual);
         free(site->checks[i]);
     }
     free(site->checks);
@@ -190,6 +187,7 @@ void check_fail(struct site *site, struct check *check, const struct failure *fa
         }
         site->told++;
         tell(site, check, failure, time);
+        run->told = (struct told_failure){&check->result, failure->picture, failure->place};
         run_announce(run, EVENT_FAILURE);
     } else {
         /* All that one site leaves untold is counted in one place. */

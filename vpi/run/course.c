@@ -54,7 +54,7 @@ static bool is_meant_for_us(const char *argument)
 
 static void read_plusargs(struct run *run, char *const *arguments, int count)
 {
-    static const char prefix[] = "+gamevpi.";
+    static const char prefix[] = PLUSARG_PREFIX;
     char *allowed = options_list_plusargs();
     for (int i = 0; i < count; i++) {
         struct error error = {"a plusarg is written +gamevpi.NAME or +gamevpi.NAME=VALUE"};
@@ -74,6 +74,10 @@ struct run *course_begin(const struct launch *launch)
     memory_on_exhausted(out_of_memory);
     struct run *run = run_new();
     run->folder = launch->folder;
+    run->has_flags = getenv(COMMAND_VARIABLE) != NULL;
+    run->command = run->has_flags ? getenv(COMMAND_VARIABLE) : launch->command;
+    run->sees_inside = launch->sees_inside;
+    run->faster_engine = run->sees_inside ? getenv(FASTER_ENGINE_VARIABLE) : NULL;
     run->results = (struct results){
         .title = launch->title,
         .precision = launch->precision,
@@ -92,23 +96,21 @@ struct run *course_begin(const struct launch *launch)
     return run;
 }
 
-void course_attach_plusargs(struct run *run)
+struct screen *course_attach_plusargs(struct run *run)
 {
     const struct options *plusargs = &run->plusargs;
     const char *record = option_text(plusargs, OPT_RECORD),
                *golden = option_text(plusargs, OPT_GOLDEN);
     bool is_shown = option_is_on(plusargs, OPT_SHOW),
          is_timed = option_is_on(plusargs, OPT_CHECK_TIMING);
-    if (run_was_cut_short(run) ||
-        !(record || golden || is_shown || is_timed || option_given(plusargs, OPT_FRAMES) ||
-          option_is_on(plusargs, OPT_AUTO)))
-        return;
+    if (run_was_cut_short(run) || !(is_shown || is_timed || run_plusargs(run, "record golden frames auto explain paint")->count))
+        return NULL;
     struct error error;
     struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);
     if (!screen) {
         site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
         run_abort(run);
-        return;
+        return NULL;
     }
     /* For a screen of true colours, palette= has gone to its source. */
     const struct options *options =
@@ -125,6 +127,7 @@ void course_attach_plusargs(struct run *run)
                            run_plusargs(run, TIMING_OPTIONS));
     if (is_shown)
         window_open(site_of_plusarg(run, "+gamevpi.show"), screen, options);
+    return screen;
 }
 
 void course_close(struct run *run)

@@ -3,6 +3,11 @@
 
 #include "run/run.h"
 
+/* The gamevpi command puts its own line here, for the plugin. */
+#define COMMAND_VARIABLE "GAMEVPI_COMMAND"
+/* And here the flag for a faster engine, if there is one. */
+#define FASTER_ENGINE_VARIABLE "GAMEVPI_FASTER_ENGINE"
+
 /* What a host knows before the simulation starts. Its strings outlive the run. */
 struct launch {
     const char *title;  /* the testbench's name */
@@ -12,13 +17,16 @@ struct launch {
     int argument_count;
     char *const *sources; /* the files that the simulation was made from */
     int source_count;
+    const char *command; /* as a shell would take it */
+    bool sees_inside;
 };
 
 /* Reads the +gamevpi. words among the arguments, and writes the reports for the first time. */
 struct run *course_begin(const struct launch *launch);
 
-/* Applies the plusargs that ask for frames, once the screens of the first time step exist. */
-void course_attach_plusargs(struct run *run);
+/* Applies the plusargs that ask for frames, once the screens of the first time step exist. Returns
+ * their screen, or NULL if there are none. */
+struct screen *course_attach_plusargs(struct run *run);
 
 /* Closes every screen and output. More failures may be told before the verdict. */
 void course_close(struct run *run);

@@ -104,7 +104,21 @@ static void end_drawing(struct source *source)
     overlay_renew(&((struct design_source *)source)->overlay, host_now());
 }
 
-static const struct source_kind design_source_kind = {.catch_up = catch_up,
+static struct frame *recall(const struct source *source, int64_t number)
+{
+    const struct design_source *self = (const struct design_source *)source;
+    int64_t age = source->screen->frames - number;
+    if (self->design->capture || *self->design->misfit.message || age < 1 || age > DESIGN_PAST_FRAMES)
+        return NULL;
+    struct design past = *self->design;
+    memcpy(past.step.after, self->past[number % DESIGN_PAST_FRAMES], sizeof past.step.after);
+    struct frame *frame = past.kind->draw(&past);
+    frame->number = number;
+    frame->time = self->past_times[number % DESIGN_PAST_FRAMES];
+    return frame;
+}
+
+static const struct source_kind design_source_kind = {.catch_up = catch_up, .recall = recall,
                                                       .picture = picture,
                                                       .preview = preview,
                                                       .is_stale = is_stale,
@@ -123,6 +137,9 @@ static void on_frame(void *context, struct frame *frame)
     struct design_source *self = design_source_of(context);
     self->latest_palette = self->design->palette;
     self->fruitless_clocks = 0;
+    int64_t slot = self->source.screen->frames % DESIGN_PAST_FRAMES;
+    memcpy(self->past[slot], self->design->step.after, sizeof self->past[slot]);
+    self->past_times[slot] = self->design->step.time;
     screen_deliver(context, frame);
 }
 

@@ -5,8 +5,12 @@
 #include "run/overlay.h"
 #include "run/screen.h"
 
+enum { DESIGN_PAST_FRAMES = 16 };
+
 struct design_source {
     struct source source;
+    struct logic past[DESIGN_PAST_FRAMES][DESIGN_MAX_SIGNALS]; /* the states of the latest frames */
+    uint64_t past_times[DESIGN_PAST_FRAMES];
     struct design *design;
     void (*catch_up)(struct design *design); /* the observer's */
     unsigned undeclared;          /* registers to which the testbench holds a <= or a force */

@@ -7,7 +7,7 @@
 #include "picture/compare.h"
 #include "run/files.h"
 #include "run/golden_updates.h"
-#include "run/reports.h"
+#include "run/gallery.h"
 
 struct comparison {
     struct site *site;
@@ -18,7 +18,7 @@ struct comparison {
     struct error why_unread;
     struct leeway leeway;
     int64_t max_pixels;
-    bool same_size, pixels_match;
+    bool same_size, pixels_match, can_be_explained;
     struct difference difference;
     struct text raster_differences; /* a line for each */
 };
@@ -79,6 +79,16 @@ static void add_advice(struct text *text, const struct comparison *it)
                  : "if the change is meant, run again with +gamevpi.update");
 }
 
+static void add_explaining_command(struct text *text, const struct comparison *it)
+{
+    const struct frame *whole = it->whole;
+    bool is_shifted = it->actual != whole;
+    int x = it->difference.first % whole->width - is_shifted * whole->standard_dx;
+    int y = it->difference.first / whole->width - is_shifted * whole->standard_dy;
+    if (frame_contains(whole, x, y) && !option_given(&it->site->run->plusargs, OPT_EXPLAIN))
+        text_add(text, "\nto see why: %s +gamevpi.skip=%lld +gamevpi.explain=%d,%d", it->site->run->command, (long long)whole->number, x, y);
+}
+
 static void fail_as_mismatch(const struct comparison *it)
 {
     const struct frame *actual = it->actual, *expected = it->expected;
@@ -96,8 +106,10 @@ static void fail_as_mismatch(const struct comparison *it)
         struct frame *sheet = compare_picture(expected, actual, &it->leeway);
         failure_add_picture(&text, it->site, "picture", actual->number, sheet);
         frame_free(sheet);
-        reports_keep_mismatch(it->site->run, &it->check->result, expected, actual);
+        if (it->same_size && it->can_be_explained)
+            add_explaining_command(&text, it);
     }
+    gallery_keep_mismatch(it->site->run, &it->check->result, expected, actual, it->same_size ? &it->difference : NULL);
     fail(it, "mismatch", &text, &time);
 }
 
@@ -240,7 +252,7 @@ void golden_check(struct site *site, struct screen *screen, const char *pattern,
     if (!frame)
         return;
     char *path = path_with_number(pattern, frame->number);
-    struct comparison it = {.site = site, .path = path, .whole = frame, .actual = frame};
+    struct comparison it = {.site = site, .path = path, .whole = frame, .actual = frame, .can_be_explained = screen->source->scope != NULL};
     if (files_reserve(site->run, path, READ_AS_GOLDEN, &it.why_unread)) {
         it.check = site_check(site, path);
         it.check->result.signals = screen->source->signals;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/logic.h"
+#include "base/text.h"
 
 /* Something in the design, or an argument of a call. It stays valid for the whole run. */
 typedef struct host_object *handle_t;
@@ -99,6 +100,9 @@ enum naming {
 /* Valid until the next call to the host. */
 const char *host_name(handle_t handle, enum naming naming);
 
+/* The line at which the module that has this signal is defined, or 0. The file's name is added. */
+int host_find_module(handle_t signal, struct text *file);
+
 /* The ways in which code outside an instance holds writes to one of its registers. */
 enum { POKE_BLOCKING = 1, POKE_NONBLOCKING_OR_FORCE = 2 };
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes);
@@ -128,6 +132,13 @@ struct probe {
     void *owner;
     int id;
     int word; /* of a memory, the one that has just been written */
+
+    /* On a clock, so many edges of the kind that it acts on need only be counted, if they keep their
+     * pace and no other probe hears of a change. A host may then tell of them through `skip_edges`,
+     * and of the other edges not at all. */
+    int idle_edges;
+    bool acts_on_falling_edge;
+    void (*skip_edges)(struct probe *probe, int count);
 
     /* The host's. */
     handle_t handle;

@@ -8,13 +8,6 @@
 #include "io/keys.h"
 #include "run/files.h"
 #include "run/log.h"
-#include "run/writes.h"
-
-struct binding {
-    int key;
-    handle_t target;
-    bool is_active_low;
-};
 
 struct input {
     struct sink sink;
@@ -22,6 +15,7 @@ struct input {
     struct screen *screen;
     struct binding *bindings;
     int binding_count;
+    struct text legend;
     bool is_down[KEY_COUNT];
     int changes_due[KEY_COUNT]; /* one is made at each frame, so the design sees the shortest tap */
 
@@ -61,7 +55,7 @@ static void change_key(struct input *input, int key, bool down, int64_t frame)
     input->is_down[key] = down;
     for (int i = 0; i < input->binding_count; i++)
         if (input->bindings[i].key == key)
-            writes_put(input->run, input->bindings[i].target, level_of(input, &input->bindings[i]));
+            input->bindings[i].write(input->run, input->bindings[i].target, level_of(input, &input->bindings[i]));
     if (input->record_path)
         input_script_add_event(&input->recording, (struct key_event){key, down, frame, 0});
     input->has_played = input->is_unsaved = true;
@@ -130,6 +124,7 @@ static void free_input(void *context)
 {
     struct input *input = context;
     free(input->bindings);
+    text_free(&input->legend);
     free(input->script.events);
     text_free(&input->recording);
     free(input);
@@ -156,7 +151,7 @@ void input_start(struct run *run)
     }
 }
 
-void input_bind(struct screen *screen, int key, handle_t target, bool is_active_low)
+bool input_bind(struct screen *screen, struct binding binding)
 {
     struct input *input = screen->run->input;
     if (!input->screen) {
@@ -167,11 +162,22 @@ void input_bind(struct screen *screen, int key, handle_t target, bool is_active_
         begin_frame(input, screen->frames);
     }
     GROW(input->bindings, input->binding_count);
-    struct binding *binding = &input->bindings[input->binding_count++];
-    *binding = (struct binding){key, target, is_active_low};
-    writes_put(input->run, target, level_of(input, binding));
-    /* Once more, in case another initial block has yet to give the register its first value. */
-    writes_put_later(input->run, target, level_of(input, binding));
+    input->bindings[input->binding_count++] = binding;
+    text_add(&input->legend, "%s%s=%s", input->legend.length ? " " : "", key_name(binding.key), binding.name);
+    bool level = level_of(input, &binding);
+    binding.write(input->run, binding.target, level);
+    return level;
+}
+
+const char *input_legend(const struct run *run)
+{
+    return text_string(&run->input->legend);
+}
+
+int64_t input_script_frames(const struct run *run)
+{
+    const struct input_script *script = &run->input->script;
+    return script->end ? script->end : script->count ? script->events[script->count - 1].frame + 1 : 0;
 }
 
 bool input_is_bound(const struct run *run, int key)
@@ -195,7 +201,7 @@ static void close_recording(struct input *input)
     struct run *run = input->run;
     if (!input->screen && !run_was_cut_short(run))
         site_error(input->record_site,
-                   "there are no keys to record: the testbench has no $bind_key");
+                   "there are no keys to record: %s", option_is_on(&run->plusargs, OPT_AUTO) ? "bind some with +gamevpi.key=" : "the testbench has no $bind_key");
     if (!input->screen || input->screen->frames == 0)
         return;
     if (!input->has_played && file_exists(input->record_path)) {
@@ -216,8 +222,9 @@ void input_close(struct run *run)
     for (int i = 0; input && i < input->script.count && !run_was_cut_short(run); i++) {
         const struct key_event *event = &input->script.events[i];
         if (!input_is_bound(run, event->key)) {
-            site_error(input->replay_site, "%s:%d: the testbench has no $bind_key for %s",
-                       option_text(&run->plusargs, OPT_INPUT), event->line, key_name(event->key));
+            site_error(input->replay_site, "%s:%d: %s for %s",
+                       option_text(&run->plusargs, OPT_INPUT), event->line, 
+                       option_is_on(&run->plusargs, OPT_AUTO) ? "there is no +gamevpi.key=" : "the testbench has no $bind_key",key_name(event->key));
             break;
         }
     }

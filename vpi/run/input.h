@@ -7,9 +7,21 @@
 /* Reads the script of +gamevpi.input. */
 void input_start(struct run *run);
 
-/* Makes a register follow a key, from now on. It is active while any of its keys is down. The first
- * binding's screen counts the frames. */
-void input_bind(struct screen *screen, int key, handle_t target, bool is_active_low);
+struct binding {
+    int key;
+    void (*write)(struct run *run, void *target, bool level);
+    void *target; /* it is active while any of its keys is down */
+    bool is_active_low;
+    const char *name; /* of the target; it is copied */
+};
+
+/* Makes a target follow a key, from now on, and returns its present level. The first binding's screen
+ * counts the frames. */
+bool input_bind(struct screen *screen, struct binding binding);
+/* "Left=btn_l Space=fire" */
+const char *input_legend(const struct run *run);
+/* How many frames the script of +gamevpi.input needs to show its effect, or 0. */
+int64_t input_script_frames(const struct run *run);
 bool input_is_bound(const struct run *run, int key);
 /* A key pressed or released by hand. Ignored while a script is replayed. */
 void input_press(struct run *run, int key, bool down);

@@ -6,11 +6,16 @@
 
 enum { MAX_KEPT_NOTES = 64 << 10 };
 
-static void add_indented(struct text *message, const char *format, va_list arguments)
+static void add_indented(const struct run *run, struct text *message, const char *format, va_list arguments)
 {
     struct text plain = {0};
     text_add_va(&plain, format, arguments);
     for (const char *at = text_string(&plain); *at; at++) {
+        if (run->has_flags && string_starts_with(at, PLUSARG_PREFIX)) {
+            text_add(message, "--");
+            at += strlen(PLUSARG_PREFIX) - 1;
+            continue;
+        }
         /* A user's text may hold a terminal's control codes. */
         bool is_control = (unsigned char)*at < ' ' && !strchr("\n\t", *at);
         text_add_bytes(message, is_control ? "?" : at, 1);
@@ -33,7 +38,7 @@ void log_always(struct run *run, const char *format, ...)
     struct text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_indented(&message, format, arguments);
+    add_indented(run, &message, format, arguments);
     va_end(arguments);
     print(run, &message);
     text_free(&message);
@@ -46,7 +51,7 @@ void log_note(struct run *run, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     text_add(&message, prefix);
-    add_indented(&message, format, arguments);
+    add_indented(run, &message, format, arguments);
     va_end(arguments);
     if (run->results.notes.length < MAX_KEPT_NOTES)
         text_add(&run->results.notes, "%s", message.data + strlen(prefix));

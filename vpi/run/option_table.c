@@ -47,6 +47,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_BANK] = {"bank", "N", "which 4096 bytes of a .chr file (0)", NUMBER(0, 255)},
     [OPT_ACTIVE] = {"active", "low|high", "the register's level while the key is down (high)", CHOICE(1)},
 
+    [OPT_HZ] = {"hz", "N", "the clock's rate, for sound; the video mode's if not given", NUMBER(100, 4000000000)},
+    [OPT_SIGNED] = {"signed", "no|yes", "whether a sound's samples are signed; as declared if not given", CHOICE(1)},
+
     [OPT_STEP] = {"step", "CLOCKS", "from one step of the ball to the next (501)", NUMBER_OR_SIGNAL(1, INT32_MAX)},
     [OPT_PADDLE] = {"paddle", "WIDTH", "the paddle's width (80)", NUMBER_OR_SIGNAL(1, 640)},
     [OPT_SPEED] = {"speed", "PIXELS", "how far the ball moves in a step (1)", NUMBER_OR_SIGNAL(1, 32)},
@@ -67,9 +70,11 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_UNREACHED] = {"unreached", "fail|allow", "whether a check that is never reached fails the run", CHOICE(1)},
     [OPT_JUNIT] = {"junit", "FILE", "writes the results as JUnit XML", TEXT},
     [OPT_REPORT] = {"report", "FILE", "writes the results and frames as one HTML page", TEXT},
-    [OPT_DUMP] = {"dump", "FILE", "the $dumpfile: a failing run writes a GTKWave save file beside it", TEXT},
+    [OPT_DUMP] = {"dump", "FILE", "the waveform dump: a failing run writes a GTKWave save file beside it", TEXT},
     [OPT_INPUT] = {"input", "FILE", "replays the keys of an input script", TEXT},
     [OPT_SAVE_INPUT] = {"save_input", "FILE", "records keys as an input script", TEXT},
+    [OPT_EXPLAIN] = {"explain", "X,Y", "prints the design's state at the clock that drew this pixel", NUMBERS(2, 0, FRAME_MAX_SIDE)},
+    [OPT_PAINT] = {"paint", "SIGNAL", "saves a picture of a signal's value at each pixel; may be repeated", TEXT, .repeats = true},
     [OPT_ZERO] = {"zero", "", "starts registers and memories that have no first value at 0, as an FPGA does", FLAG},
     [OPT_STOP] = {"stop", "", "finishes at the first failure", FLAG},
     [OPT_QUIET] = {"quiet", "", "prints only failures and the closing line", FLAG},
@@ -88,5 +93,9 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_B] = {"b", "SIGNAL", "for auto: blue", TEXT},
     [OPT_RGB] = {"rgb", "SIGNAL", "for auto: packed colour", TEXT},
     [OPT_SET] = {"set", "INPUT=VALUE", "for auto: holds an input at 5, 0x1f or 0b101; may be repeated", TEXT, .repeats = true},
+    [OPT_KEY] = {"key", "KEY=INPUT", "for auto: binds a key to an input or a bit, as in Space=sw[2]; may be repeated", TEXT, .repeats = true},
+    [OPT_GAMEPAD] = {"gamepad", "", "for auto: the keys play a Tiny Tapeout Gamepad Pmod", FLAG},
+    [OPT_AUDIO] = {"audio", "FILE", "for auto: records the sound as a WAV file, and into an MP4", TEXT},
+    [OPT_SPEAKER] = {"speaker", "SIGNAL", "for auto: the sound's pin or word, two for stereo, or none", TEXT},
 };
 /* clang-format on */

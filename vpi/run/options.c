@@ -169,6 +169,12 @@ static struct option_value *add_value(struct options *options, enum option optio
     return &options->values[options->count++];
 }
 
+bool option_picks_frame(const char *argument)
+{
+    size_t prefix = string_starts_with(argument, PLUSARG_PREFIX) ? strlen(PLUSARG_PREFIX) : strspn(argument, "-");
+    return prefix && words_find("explain skip every count update stop engine junit report", " ", argument + prefix, strcspn(argument + prefix, "=")) >= 0;
+}
+
 bool options_parse_one(struct options *options, const char *word, const char *allowed,
                        struct error *error)
 {

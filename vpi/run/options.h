@@ -43,6 +43,9 @@ enum option {
     OPT_RASTER,
     OPT_BANK,
     OPT_ACTIVE,
+    /* sound */
+    OPT_HZ,
+    OPT_SIGNED,
     /* known designs */
     OPT_STEP,
     OPT_PADDLE,
@@ -67,6 +70,8 @@ enum option {
     OPT_DUMP,
     OPT_INPUT,
     OPT_SAVE_INPUT,
+    OPT_EXPLAIN,
+    OPT_PAINT,
     OPT_ZERO,
     OPT_STOP,
     OPT_QUIET,
@@ -85,9 +90,15 @@ enum option {
     OPT_B,
     OPT_RGB,
     OPT_SET,
+    OPT_KEY,
+    OPT_GAMEPAD,
+    OPT_AUDIO,
+    OPT_SPEAKER,
     OPTION_COUNT,
     FIRST_PLUSARG = OPT_OUT,
 };
+
+#define PLUSARG_PREFIX "+gamevpi."
 
 /* The options that several tasks, or a task and a plusarg, have in common. */
 #define TIMING_OPTIONS "mode horizontal vertical polarity"
@@ -95,7 +106,7 @@ enum option {
 #define GOLDEN_OPTIONS "tolerance max_pixels ignore raster"
 #define SOURCE_PLUSARGS                                                                            \
     TIMING_OPTIONS " size origin clocks edge delay format palette view unknown timeout reset "     \
-                   "reset_active paddle"
+                   "reset_active paddle hz signed"
 #define OUTPUT_PLUSARGS FILM_OPTIONS " " GOLDEN_OPTIONS " hold"
 
 struct option_spec {
@@ -145,6 +156,8 @@ void options_free(struct options *options);
 struct options options_choose(const struct options *options, const char *names);
 /* The names of all that can be plusargs. The caller frees it. */
 char *options_list_plusargs(void);
+/* Whether a plusarg or a flag is left out of a command that explains a pixel. */
+bool option_picks_frame(const char *argument);
 /* OPTION_COUNT if there is none of that name. */
 enum option option_named(const char *name, size_t length);
 

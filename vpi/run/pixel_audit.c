@@ -1,8 +1,12 @@
 #include "run/pixel_audit.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 struct audit {
     struct sink sink;
     const bool *is_allowed;
+    bool is_black; /* the latest frame; a series of such frames is told once */
 };
 
 /* A pipeline is still filling if its X ends within the first line of frame 0. In a raster that
@@ -33,11 +37,10 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
                   "fails",
                   text.data, count == 1 ? "it" : "them");
     } else {
-        text_add(&text,
-                 "\nthey are magenta in the picture: look for a register with no reset, a memory "
-                 "never loaded, or an index out of range\n+gamevpi.zero starts everything at 0, as "
-                 "an FPGA does; unknown=allow lets X pixels pass");
         struct check *check = site_check(screen->site, "has no X pixels");
+        if (screen->source->kind->blame && check_will_tell(screen->site, check, "X pixels"))
+            screen->source->kind->blame(screen->source, time, &text);
+        text_add(&text, "\nthey are magenta in the picture; +gamevpi.zero starts everything at 0, as an FPGA does, and unknown=allow lets X pixels pass");
         check->result.signals = screen->source->signals;
         check_fail(screen->site, check,
                    &(struct failure){"X pixels", text.data, .time = &time,
@@ -46,14 +49,27 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
     text_free(&text);
 }
 
+static bool is_black(const struct frame *frame)
+{
+    return frame->pixels[0] == 0 && memcmp(frame->pixels, frame->pixels + 1, (size_t)(frame_area(frame) - 1) * sizeof(pixel_t)) == 0;
+}
+
 static void on_frame(struct sink *sink, struct screen *screen)
 {
+    struct audit *audit = (struct audit *)sink;
     const struct frame *frame = screen->latest;
+    bool was_black = audit->is_black;
+    audit->is_black = frame && screen->source->scope && is_black(frame);
+    if (audit->is_black && !was_black) {
+        char *text = string_format("frame %lld is all black", (long long)frame->number);
+        screen_remark(screen, text);
+        free(text);
+    }
     if (!frame || frame_is_defined(frame))
         return;
     int first = 0, count = frame_count(frame, PIXEL_UNKNOWN, &first);
     if (count)
-        tell_unknown((struct audit *)sink, screen, first, count);
+        tell_unknown(audit, screen, first, count);
     else if (!*frame->flaw && (count = frame_count(frame, PIXEL_UNWRITTEN, &first)))
         site_note(screen->site, "%d pixel%s of frame %lld went unwritten, first (%d,%d)", count,
                   plural(count), (long long)frame->number, first % frame->width,

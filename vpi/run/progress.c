@@ -2,7 +2,7 @@
 
 #include "run/log.h"
 
-static const double first_after = 0.5, interval = 0.25; /* seconds */
+static const double first_after = 0.5, interval = 0.25, long_run = 15; /* seconds */
 
 struct status {
     struct sink sink;
@@ -30,8 +30,10 @@ static void on_pulse(struct sink *sink, struct screen *screen)
     if (progress.line > 0 && progress.line <= progress.lines) {
         int64_t frames_after = screen->limit ? screen->limit - screen->frames - 1 : 0;
         int64_t lines_left = progress.lines - progress.line + frames_after * progress.lines;
-        text_add(&line, " of %d, %.0f s left", progress.lines,
-                 elapsed * (double)lines_left / progress.line);
+        double seconds_left = elapsed * (double)lines_left / progress.line;
+        text_add(&line, " of %d, %.0f s left", progress.lines, seconds_left);
+        if (seconds_left > long_run && screen->run->faster_engine)
+            text_add(&line, "; %s is much faster", screen->run->faster_engine);
     }
     log_status(screen->run, line.data);
     text_free(&line);

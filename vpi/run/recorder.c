@@ -6,6 +6,7 @@
 #include "base/name_set.h"
 #include "io/film.h"
 #include "io/path.h"
+#include "run/audio.h"
 #include "run/files.h"
 #include "run/log.h"
 
@@ -21,6 +22,7 @@ struct recorder {
     struct film *film;
 
     int64_t seen, written;
+    uint64_t first_time, last_time; /* at which those frames began */
     char *first_path, *last_path;
     bool has_failed, told_of_resizing;
     struct recorder *earlier;
@@ -143,8 +145,11 @@ static void on_frame(struct sink *sink, struct screen *screen)
         return;
     free(recorder->last_path);
     recorder->last_path = output_path(screen->run, recorder->pattern, frame->number);
-    if (!recorder->first_path)
+    recorder->last_time = frame_time_of(frame, 0);
+    if (!recorder->first_path) {
         recorder->first_path = memory_copy_string(recorder->last_path);
+        recorder->first_time = recorder->last_time;
+    }
     struct error error;
     recorder->has_failed = recorder->kind == TO_PNGS ? !write_png(screen->run, recorder->last_path,
                                                                   frame, recorder->scale, &error)
@@ -155,11 +160,19 @@ static void on_frame(struct sink *sink, struct screen *screen)
         recorder->written++;
 }
 
+static bool add_sound(const struct recorder *recorder, struct error *error)
+{
+    struct soundtrack soundtrack;
+    return recorder->kind != TO_MP4 || recorder->has_failed || recorder->written < 2 ||
+           !audio_for_film(recorder->site->run, recorder->first_time, (double)(recorder->last_time - recorder->first_time) / (double)(recorder->written - 1), &soundtrack) ||
+           mp4_add_sound(&recorder->settings, &soundtrack, error);
+}
+
 static void on_close(struct sink *sink, struct screen *screen)
 {
     struct recorder *recorder = (struct recorder *)sink;
     struct error error;
-    bool closed = !recorder->film || recorder->film->close(recorder->film, &error);
+    bool closed = !recorder->film || (recorder->film->close(recorder->film, &error) && add_sound(recorder, &error));
     recorder->film = NULL;
     if (!closed)
         site_error(recorder->site, "%s", error.message);

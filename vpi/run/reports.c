@@ -4,22 +4,13 @@
 
 #include "io/file.h"
 #include "io/gtkw.h"
-#include "io/html.h"
 #include "io/junit.h"
 #include "io/path.h"
 #include "run/files.h"
+#include "run/gallery.h"
 #include "run/log.h"
 
-enum { MAX_KEPT_FRAMES = 64, FRAME_BYTES = 8 << 20, MISMATCH_BYTES = 8 << 20 };
 static const double refresh_seconds = 2;
-
-/* Keeps every `stride`th frame, and doubles the stride whenever it has too many. */
-struct keeper {
-    struct sink sink;
-    struct snapshot snapshots[MAX_KEPT_FRAMES + 1]; /* the last frame joins them when written */
-    int count;
-    int64_t stride;
-};
 
 struct report {
     struct site *site;
@@ -30,28 +21,17 @@ struct report {
 
 struct reports {
     struct report html, junit;
-    struct keeper keepers[MAX_SCREENS];
-    size_t mismatch_bytes;
+    struct sink sinks[MAX_SCREENS];
     double refresh_at;
 };
 
 static void format_html(struct run *run, const struct results *results, bool with_frames,
                         struct text *page)
 {
-    struct album albums[MAX_SCREENS] = {0};
-    int count = with_frames ? run->screen_count : 0;
-    for (int i = 0; i < count; i++) {
-        struct keeper *keeper = &run->reports->keepers[i];
-        struct screen *screen = run->screens[i];
-        albums[i] = (struct album){screen->name, screen->frames, keeper->snapshots, keeper->count};
-        if (keeper->count && keeper->snapshots[keeper->count - 1].number != screen->frames - 1 &&
-            screen_picture(screen, NULL))
-            keeper->snapshots[albums[i].count++] = snapshot_take(screen_picture(screen, NULL));
-    }
-    html_format(page, results, albums, count);
-    for (int i = 0; i < count; i++)
-        if (albums[i].count > run->reports->keepers[i].count)
-            snapshot_free(&albums[i].snapshots[albums[i].count - 1]);
+    if (with_frames)
+        gallery_format_page(run, page);
+    else
+        html_format(page, results, NULL, 0, NULL);
 }
 
 static void format_junit(struct run *run, const struct results *results, bool with_frames,
@@ -108,35 +88,9 @@ static void on_failure(void *context)
         refresh(run, run->results.failures == 1);
 }
 
-static bool is_overfull(const struct keeper *keeper, int screens)
+static void on_frame(struct sink *sink, struct screen *screen)
 {
-    size_t bytes = 0;
-    for (int i = 0; i < keeper->count; i++)
-        bytes += snapshot_bytes(&keeper->snapshots[i]);
-    return keeper->count == MAX_KEPT_FRAMES || bytes > FRAME_BYTES / (size_t)screens;
-}
-
-static void thin_out(struct keeper *keeper)
-{
-    for (int i = 1; i < keeper->count; i++) {
-        if (i % 2)
-            snapshot_free(&keeper->snapshots[i]);
-        else
-            keeper->snapshots[i / 2] = keeper->snapshots[i];
-    }
-    keeper->count = (keeper->count + 1) / 2;
-    keeper->stride *= 2;
-}
-
-static void keep_frame(struct sink *sink, struct screen *screen)
-{
-    struct keeper *keeper = (struct keeper *)sink;
-    const struct frame *picture =
-        (screen->frames - 1) % keeper->stride == 0 ? screen_picture(screen, NULL) : NULL;
-    if (picture)
-        keeper->snapshots[keeper->count++] = snapshot_take(picture);
-    while (picture && keeper->count > 1 && is_overfull(keeper, screen->run->screen_count))
-        thin_out(keeper);
+    (void)sink;
     if (screen->run->phase != PHASE_CLOSING)
         refresh(screen->run, screen->frames == 1);
 }
@@ -144,20 +98,10 @@ static void keep_frame(struct sink *sink, struct screen *screen)
 static void on_new_screen(void *context)
 {
     struct run *run = context;
-    struct keeper *keeper = &run->reports->keepers[run->screen_count - 1];
-    *keeper = (struct keeper){.sink.frame = keep_frame, .stride = 1};
+    struct sink *sink = &run->reports->sinks[run->screen_count - 1];
+    sink->frame = on_frame;
     if (run->reports->html.path)
-        screen_add_sink(run->screens[run->screen_count - 1], &keeper->sink);
-}
-
-static void free_reports(void *context)
-{
-    struct reports *reports = context;
-    for (struct keeper *keeper = reports->keepers; keeper < reports->keepers + MAX_SCREENS;
-         keeper++)
-        while (keeper->count)
-            snapshot_free(&keeper->snapshots[--keeper->count]);
-    free(reports);
+        screen_add_sink(run->screens[run->screen_count - 1], sink);
 }
 
 static void open_report(struct run *run, struct report *report, enum option option,
@@ -179,26 +123,15 @@ static void open_report(struct run *run, struct report *report, enum option opti
 
 void reports_start(struct run *run)
 {
-    struct reports *reports = run->reports = NEW(struct reports);
+    struct reports *reports = run->reports = RUN_NEW(run, struct reports);
     reports->html = (struct report){site_of_plusarg(run, "+gamevpi.report"), NULL, format_html};
     reports->junit = (struct report){site_of_plusarg(run, "+gamevpi.junit"), NULL, format_junit};
-    run_on(run, EVENT_FREE, free_reports, reports);
+    if (option_given(&run->plusargs, OPT_REPORT))
+        gallery_start(run);
     run_on(run, EVENT_NEW_SCREEN, on_new_screen, run);
     run_on(run, EVENT_FAILURE, on_failure, run);
     open_report(run, &reports->html, OPT_REPORT, html_is_ours);
     open_report(run, &reports->junit, OPT_JUNIT, junit_is_ours);
-}
-
-void reports_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
-                           const struct frame *actual)
-{
-    struct reports *reports = run->reports;
-    if (!reports->html.path || result->actual.png.length ||
-        reports->mismatch_bytes > MISMATCH_BYTES)
-        return;
-    result->expected = snapshot_take(expected);
-    result->actual = snapshot_take(actual);
-    reports->mismatch_bytes += snapshot_bytes(&result->expected) + snapshot_bytes(&result->actual);
 }
 
 static const char *dump_of(const struct run *run)

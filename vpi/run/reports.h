@@ -5,8 +5,6 @@
 #include "run/screen.h"
 
 void reports_start(struct run *run);
-void reports_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
-                           const struct frame *actual);
 /* Fails the run if +gamevpi.dump names no file. */
 void reports_check_dump(struct run *run);
 void reports_finish(struct run *run);

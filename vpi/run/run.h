@@ -29,12 +29,25 @@ enum run_event {
     EVENT_FREE,
 };
 
+/* For EVENT_FAILURE. */
+struct told_failure {
+    struct result *result;
+    const struct frame *picture; /* may be NULL */
+    struct box place;
+};
+
 struct run {
     struct options plusargs;
     struct results results;
+    struct told_failure told;
     enum phase phase;
     volatile sig_atomic_t ending, signal; /* an enum ending, and the signal that caused it */
     const char *folder;                   /* gamevpi's own, where the viewer is looked for */
+    const char *command;                  /* that would start this run again */
+    const char *faster_engine;            /* the flag that chooses one, or NULL */
+    bool has_flags;                       /* the gamevpi command started it, so plusargs are called by those names */
+    bool sees_inside;                     /* the host shows every signal, and has X */
+    bool is_rehearsal;                    /* a silent copy, whose files the real run will replace */
     uint64_t clock_period;                /* of any watched clock, or 0 */
     double began;
     bool is_in_task, shows_status;
@@ -47,8 +60,10 @@ struct run {
     struct writes *writes;
     struct input *input;
     struct reports *reports;
+    struct gallery *gallery;
     struct golden_updates *golden_updates;
     struct recordings *recordings;
+    struct audio *audio;
 
     struct hook *hooks;
     int hook_count;

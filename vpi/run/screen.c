@@ -50,6 +50,8 @@ void screen_fail_empty(struct screen *screen, struct site *site, const char *wha
     struct text text = {0};
     text_add(&text, "%s: ", what);
     screen->source->kind->explain(screen->source, &text);
+    if (screen->source->kind->blame && screen->frames == 0)
+        screen->source->kind->blame(screen->source, host_now(), &text);
     if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 &&
         screen->run->ending != ENDING_WINDOW_CLOSED)
         text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "

@@ -23,6 +23,10 @@ struct source_kind {
     bool (*is_stale)(const struct source *source, struct text *why);
     /* Says why there is no picture, or no further frame. */
     void (*explain)(const struct source *source, struct text *why);
+    /* Adds lines that name the source of an X which the pins had at this time, if they had one. */
+    void (*blame)(const struct source *source, uint64_t time, struct text *text);
+    /* An earlier frame of a source that draws on demand, or NULL. The caller frees it. */
+    struct frame *(*recall)(const struct source *source, int64_t number);
     /* For the $draw_ tasks. `caller` tells one call in the testbench from another. */
     void (*draw)(struct source *source, const struct figure *figure, const void *caller);
     void (*end_drawing)(struct source *source);
@@ -31,6 +35,7 @@ struct source_kind {
 struct source {
     const struct source_kind *kind;
     struct screen *screen;
+    handle_t scope;      /* that has the signals behind its pixels; NULL unless it samples pins */
     const char *signals; /* for GTKWave: full names, one a line */
     bool has_sync;       /* so it reports its timing */
     bool needs_period;   /* set by a check: frames wait until a whole period has been measured */

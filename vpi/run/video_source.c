@@ -45,6 +45,12 @@ static void explain(const struct source *source, struct text *why)
     capture_of(source)->kind->explain(capture_of(source), why);
 }
 
+static void blame(const struct source *source, uint64_t time, struct text *text)
+{
+    const struct video_source *video = (const struct video_source *)source;
+    video->blame(video->feeder, time, text);
+}
+
 static void on_frame(void *context, struct frame *frame)
 {
     struct screen *screen = context;
@@ -97,7 +103,7 @@ struct video_source *video_source_new(struct site *site, enum video_kind kind,
                                                    .preview = preview,
                                                    .progress = progress,
                                                    .is_stale = is_stale,
-                                                   .explain = explain};
+                                                   .explain = explain, .blame = blame};
     struct error error;
     wired.timeout =
         option_number(options, OPT_TIMEOUT, option_number(&site->run->plusargs, OPT_TIMEOUT, 0));

@@ -11,6 +11,7 @@ struct video_source {
     /* Set by the feeder: feeds what it has gathered, and gives the pins as they stand and the time.
      */
     void (*flush)(void *feeder, uint32_t *pins, uint64_t *now);
+    void (*blame)(void *feeder, uint64_t time, struct text *text);
     void *feeder;
     bool has_standard_crop; /* another tool's golden is compared in the mode's standard crop */
     bool allows_unknown;

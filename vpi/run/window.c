@@ -1,11 +1,14 @@
 #include "run/window.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/file.h"
 #include "io/keys.h"
+#include "io/resampler.h"
 #include "io/viewer_link.h"
+#include "run/audio.h"
 #include "run/files.h"
 #include "run/input.h"
 #include "run/log.h"
@@ -24,7 +27,8 @@ struct window {
     int64_t every;
     double frame_seconds, hold_seconds;
     struct palette palette; /* empty if none is given */
-    bool is_open, is_paused, is_stepping;
+    bool is_open, is_paused, is_stepping, shows_keys;
+    double sound_seconds, wall_seconds; /* that went by lately, as fading sums */
     double due_at;   /* when the next frame should be shown */
     double frame_at; /* when the last one was */
     double shown_at; /* the same, previews included */
@@ -32,15 +36,47 @@ struct window {
     int64_t frames_played;
 };
 
+/* Sound that comes slower than it plays would only stutter, so it is dropped. */
+static struct viewer_sound take_sound(struct window *window)
+{
+    static const double fade = 0.95, slowest = 0.9;
+    struct viewer_sound sound = {0};
+    struct text *unplayed = audio_unplayed(window->run, &sound.channels);
+    if (!unplayed)
+        return sound;
+    window->sound_seconds = fade * window->sound_seconds + (double)unplayed->length / (2.0 * sound.channels * SOUND_RATE);
+    window->wall_seconds = fade * window->wall_seconds + fmin(run_wall_time() - window->shown_at, slow_frame);
+    sound.samples = unplayed->data;
+    sound.bytes = window->sound_seconds >= slowest * window->wall_seconds ? unplayed->length : 0;
+    unplayed->length = 0;
+    return sound;
+}
+
+static void draw_keys(struct frame *frame, const char *legend)
+{
+    enum { MARGIN = 4, LINE_HEIGHT = 10, LETTER_WIDTH = 6 };
+    int scale = frame->width >= 512 ? 2 : 1, y = MARGIN;
+    char *words = memory_copy_string(*legend ? legend : "(no-keys)"), *rest;
+    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest), y += LINE_HEIGHT * scale) {
+        draw_rect(frame, MARGIN - scale, y - scale, ((int)strlen(word) * LETTER_WIDTH + 2) * scale, LINE_HEIGHT * scale, 0);
+        draw_text(frame, MARGIN, y, word, scale, PIXEL_RGB);
+    }
+    free(words);
+}
+
 static void show(struct window *window, const struct frame *frame)
 {
     const char *state = window->run->phase == PHASE_CLOSING ? "the run has ended"
                         : window->is_paused                 ? "paused: F5 goes on, F6 steps"
-                                            : "F5 pause, F6 step, F12 screenshot, Esc quit";
+                                            : "F1 keys, F5 pause, F6 step, F12 screenshot, Esc quit";
     char *title = string_format("gamevpi: %.80s - %s", window->run->results.title, state);
+    struct frame *with_keys = frame && window->shows_keys ? frame_copy(frame) : NULL;
+    if (with_keys)
+        draw_keys(with_keys, input_legend(window->run));
     if (frame)
-        viewer_show(&window->viewer, frame, window->scale, title);
+        viewer_show(&window->viewer, with_keys ? with_keys : frame, window->scale, title, take_sound(window));
     window->shown_at = run_wall_time();
+    frame_free(with_keys);
     free(title);
 }
 
@@ -77,6 +113,9 @@ static void handle_key(struct window *window, const char *name, bool down)
     int key = key_named(name, &ignored);
     if (key != KEY_NONE && input_is_bound(window->run, key)) {
         input_press(window->run, key, down);
+    } else if (down && strcmp(name, "F1") == 0) {
+        window->shows_keys = !window->shows_keys;
+        show(window, latest(window));
     } else if (down && (strcmp(name, "F5") == 0 || strcmp(name, "P") == 0)) {
         window->is_paused = !window->is_paused;
         show(window, latest(window));
@@ -190,7 +229,7 @@ void window_open(struct site *site, struct screen *screen, const struct options 
                            ? !option_is_on(&run->plusargs, OPT_SHOW)
                            : option_given(&run->plusargs, OPT_INPUT);
     const struct palette *palette = option_palette(options);
-    if (is_headless || !screen_takes_palette(screen, site, palette))
+    if (is_headless || run->is_rehearsal || !screen_takes_palette(screen, site, palette))
         return;
     struct child viewer;
     struct error error;

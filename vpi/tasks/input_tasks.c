@@ -7,8 +7,14 @@
 #include "io/png_file.h"
 #include "run/input.h"
 #include "tasks/argument.h"
+#include "run/writes.h"
 #include "watch/hierarchy.h"
 #include "watch/observer.h"
+
+static void write_register(struct run *run, void *target, bool level)
+{
+    writes_put(run, target, level);
+}
 
 static void bind_key(struct call *call)
 {
@@ -19,8 +25,10 @@ static void bind_key(struct call *call)
         run_abort(call->run);
         return;
     }
-    input_bind(call->screen, key, call->arguments[1].handle,
-               option_is(&call->options, OPT_ACTIVE, "low"));
+    handle_t target = call->arguments[1].handle;
+    bool level = input_bind(call->screen, (struct binding){key, write_register, target, option_is(&call->options, OPT_ACTIVE, "low"), host_name(target, NAME_ALONE)});
+    /* Once more, in case another initial block has yet to give the register its first value. */
+    writes_put_later(call->run, target, level);
 }
 
 static void load_image(struct call *call)

@@ -7,6 +7,7 @@
 #include "run/writes.h"
 #include "tasks/argument.h"
 #include "watch/hierarchy.h"
+#include "watch/microphone.h"
 
 static int scale_of(const struct call *call)
 {
@@ -93,6 +94,18 @@ static void render_memory(struct call *call)
     frame_free(picture);
 }
 
+static void record_audio(struct call *call)
+{
+    struct channel channels[2];
+    int count = call->count - 2;
+    for (int i = 0; i < count; i++)
+        channels[i] = (struct channel){call->arguments[1 + i].handle, 0, call->arguments[1 + i].width};
+    if (call->runs == 0)
+        microphone_start(call->site, call->arguments[0].handle, channels, count, call->texts[1 + count], &call->options);
+    else
+        site_error(call->site, "this call is already recording");
+}
+
 const struct task output_tasks[] = {
     {
         .name = "$render_frame",
@@ -109,6 +122,14 @@ const struct task output_tasks[] = {
         .help = "Saves every frame from now on, to f_%04d.png, a .gif or an .mp4.",
         .run = record_frames,
         .screen = SCREEN_FOLLOWED,
+    },
+    {
+        .name = "$record_audio",
+        .forms = {"clk, left, right, \"file.wav\"", "clk, sample, \"file.wav\""},
+        .options = "hz signed unknown",
+        .help = "Records one bit, or a PCM word, from now on. An MP4 gets the sound too.",
+        .run = record_audio,
+        .watches = true,
     },
     {
         .name = "$count_frames",

@@ -33,7 +33,7 @@ static void capture(const struct call *call, enum video_kind kind)
         int to;
     } wires[] = {
         {"hsync de valid", WIRE_LINE}, {"vsync", WIRE_VSYNC}, {"x", WIRE_X}, {"y", WIRE_Y}};
-    struct wiring wiring = {kind, call->arguments[0].handle};
+    struct wiring wiring = {kind, call->arguments[0].handle, call->scope};
     for (int i = 0; i < COUNT_OF(wires); i++)
         if (argument_named(call, wires[i].names))
             wiring_add(&wiring, argument_named(call, wires[i].names), wires[i].to);

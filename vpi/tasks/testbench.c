@@ -8,6 +8,9 @@
 #include "auto/auto.h"
 #include "auto/power_up.h"
 #include "tasks/call.h"
+#include "watch/dump.h"
+#include "watch/explain.h"
+#include "watch/paint.h"
 
 /* `name` may be NULL for any source. */
 static bool has_source(const struct testbench *testbench, const char *name, bool must_be_unrun)
@@ -104,6 +107,25 @@ static void serve_waiting(struct testbench *testbench)
     testbench->waiting_count = kept;
 }
 
+static void attach_plusargs(const struct testbench *testbench)
+{
+    struct run *run = testbench->run;
+    struct screen *screen = course_attach_plusargs(run);
+    if (screen && run->is_rehearsal)
+        rehearsal_watch(testbench->rehearsal, screen);
+    if (!screen || run->is_rehearsal || !run_plusargs(run, "explain paint")->count)
+        return;
+    if (!screen->source->scope) {
+        site_error(site_of_plusarg(run, "+gamevpi"), "explain and paint need a screen that is captured from signals");
+        run_abort(run);
+        return;
+    }
+    for (const struct option_value *name = NULL; (name = option_next(&run->plusargs, OPT_PAINT, name));)
+        paint_start(screen, name->text);
+    if (option_given(&run->plusargs, OPT_EXPLAIN))
+        explain_start(screen, rehearsal_foresight(testbench->rehearsal));
+}
+
 /* Gives the screens that there are to the plusargs and calls that wait for them. */
 static void offer_screens(void *context)
 {
@@ -115,7 +137,7 @@ static void offer_screens(void *context)
              : !source_is_awaited(testbench);
     testbench->offer_is_due = false;
     if (is_ready && !testbench->has_attached_plusargs)
-        course_attach_plusargs(testbench->run);
+        attach_plusargs(testbench);
     testbench->has_attached_plusargs |= is_ready;
     serve_waiting(testbench);
 }
@@ -173,8 +195,15 @@ void testbench_review(struct testbench *testbench)
         help_print();
         run_abort(run);
     }
+    bool makes_dump = option_given(&run->plusargs, OPT_DUMP) && dump_find_switch();
+    if ((makes_dump || option_given(&run->plusargs, OPT_EXPLAIN)) && !run_was_cut_short(run))
+        testbench->rehearsal = rehearsal_hold(run, makes_dump && !option_is_on(&run->plusargs, OPT_SHOW));
     if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
         auto_start(run, makes_screen);
+    if (option_given(&run->plusargs, OPT_AUDIO) && !run->audio && !run_was_cut_short(run)) {
+        site_error(site_of_plusarg(run, "+gamevpi.audio"), "it needs +gamevpi.auto to find the sound; in a testbench, call $record_audio");
+        run_abort(run);
+    }
     for (int i = 0; i < testbench->call_count && !run_was_cut_short(run); i++) {
         struct call *call = testbench->calls[i];
         struct error error;
@@ -193,6 +222,8 @@ void testbench_start(struct testbench *testbench)
         return;
     run->phase = PHASE_SIMULATING;
     run_announce(run, EVENT_START);
+    if (testbench->rehearsal && !run->is_rehearsal && dump_find_switch())
+        dump_start(run, rehearsal_foresight(testbench->rehearsal));
     if (option_is_on(&run->plusargs, OPT_ZERO))
         power_up_with_zeros(run);
     schedule_offer(testbench);

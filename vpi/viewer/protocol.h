@@ -6,7 +6,13 @@
 
 #define VIEWER_PROGRAM "gamevpi-viewer"
 
+/* A viewer that outlives the run is started by the gamevpi command, which puts its socket here. */
+#define VIEWER_SOCKET_VARIABLE "GAMEVPI_VIEWER_SOCKET"
+
+enum { VIEWER_SOUND_RATE = 48000 };
+
 struct viewer_header {
+    int32_t sound_bytes, channels; /* of 16-bit samples, which follow the pixels */
     int32_t width, height;
     int32_t scale; /* 0 lets the viewer choose */
     char title[244];

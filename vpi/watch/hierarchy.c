@@ -11,6 +11,53 @@ void handles_add(struct handles *list, handle_t item)
     list->items[list->count++] = item;
 }
 
+bool handles_include(const struct handles *list, handle_t item)
+{
+    for (int i = 0; i < list->count; i++)
+        if (list->items[i] == item)
+            return true;
+    return false;
+}
+
+struct handles scopes_within(handle_t scope)
+{
+    struct handles scopes = {0};
+    handles_add(&scopes, scope);
+    for (int i = 0; i < scopes.count; i++)
+        host_list(&scopes, scopes.items[i], THE_INSTANCES);
+    return scopes;
+}
+
+struct handles variables_within(handle_t scope, enum relation relation)
+{
+    struct handles scopes = scopes_within(scope), found = {0};
+    for (int i = !scope; i < scopes.count; i++)
+        host_list(&found, scopes.items[i], relation);
+    int kept = 0;
+    for (int i = 0; i < found.count; i++) {
+        struct object object = host_describe(found.items[i]);
+        if (object.is_writable && object.kind != OBJECT_EXPRESSION)
+            found.items[kept++] = found.items[i];
+    }
+    found.count = kept;
+    free(scopes.items);
+    return found;
+}
+
+/* An input only repeats a signal outside its instance. */
+struct handles signals_named(handle_t scope, const char *name)
+{
+    struct handles scopes = scopes_within(scope), found = {0};
+    handle_t exact = find_by_path(scope, name) ? find_by_path(scope, name) : find_by_path(NULL, name);
+    for (int i = 0; i < scopes.count && !(exact && i > 0); i++) {
+        handle_t signal = exact ? exact : find_by_path(scopes.items[i], name);
+        if (signal && host_describe(signal).kind == OBJECT_SIGNAL && (i == 0 || !find_in(scopes.items[i], THE_INPUTS, name)))
+            handles_add(&found, signal);
+    }
+    free(scopes.items);
+    return found;
+}
+
 handle_t parent_of(handle_t instance)
 {
     struct handles list = {0};

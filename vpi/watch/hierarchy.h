@@ -6,6 +6,13 @@
 #include "run/host.h"
 
 void handles_add(struct handles *list, handle_t item);
+bool handles_include(const struct handles *list, handle_t item);
+/* The scope and all those inside it, outermost first. The caller frees these lists' items. */
+struct handles scopes_within(handle_t scope);
+/* The registers, or the memories, of all those scopes. */
+struct handles variables_within(handle_t scope, enum relation relation);
+/* The signal with this path from the scope or from the top; or else all of that name inside. */
+struct handles signals_named(handle_t scope, const char *name);
 /* The module around an instance, or NULL. */
 handle_t parent_of(handle_t instance);
 /* NULL if the scope has nothing of that name. */

@@ -1,17 +1,18 @@
 #include "watch/sampler.h"
 
 #include "base/number.h"
+#include "watch/unknowns.h"
 #include "watch/watchdog.h"
 
 enum { BATCH_SAMPLES = 256 };
 
 struct sampler {
     struct clock clock;
-    bool on_falling_edge;
     struct wiring wiring;
     struct probe probes[MAX_TAPS]; /* neighbouring taps of one signal share the first one's */
     struct video_source *video;
     uint32_t color_bits;
+    struct unknowns *unknowns;
 
     /* The wires as they stand, and as they stood before the time step `changed_at`. */
     struct logic now[2], before[2];
@@ -44,6 +45,7 @@ static void take_in(struct sampler *sampler, const struct probe *probe, struct l
              tap->signal == tap[-1].signal);
     sampler->reset_is_owed |= sampler->now[0].bits >> WIRE_RESET & 1;
     sampler->has_changed = true;
+    sampler->clock.probe.idle_edges = 0;
 }
 
 static void on_wire(struct probe *probe, struct logic value, uint64_t time)
@@ -73,6 +75,12 @@ static void feed_batch(struct sampler *sampler)
         video_source_feed(sampler->video, &batch);
 }
 
+static bool shows_unknown(uint32_t pins)
+{
+    return !(pins & PINS_IN_RESET) && (pins & PINS_COLOR_UNKNOWN || pins_level(pins, PINS_LINE_SHIFT) == LEVEL_UNKNOWN ||
+                                       pins_level(pins, PINS_VSYNC_SHIFT) == LEVEL_UNKNOWN);
+}
+
 /* Returns whether vsync has changed. That may end a frame, which the testbench must hear of at
  * once. */
 static bool make_sample(struct sampler *sampler, uint64_t time)
@@ -86,6 +94,9 @@ static bool make_sample(struct sampler *sampler, uint64_t time)
     sampler->y = (struct logic){words[1].bits >> 32, words[1].unknown >> 32};
     sampler->has_changed = is_too_new || sampler->reset_is_owed;
     sampler->reset_is_owed &= sampler->is_disabled;
+    if (old_pins != sampler->sample.pins && shows_unknown(sampler->sample.pins) &&
+        (!shows_unknown(old_pins) || sampler->sample.pins & ~old_pins & PINS_COLOR_UNKNOWN))
+        unknowns_look(sampler->unknowns, time);
     return pins_level(old_pins ^ sampler->sample.pins, PINS_VSYNC_SHIFT) != 0;
 }
 
@@ -102,7 +113,7 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
 {
     struct sampler *sampler = (struct sampler *)probe;
     /* Only a clean edge samples: a clock taking its first value is not one. */
-    if (value.bits == sampler->on_falling_edge || value.unknown || probe->value.unknown)
+    if (value.bits == probe->acts_on_falling_edge || value.unknown || probe->value.unknown)
         return;
     clock_count_edge(&sampler->clock, time);
     bool is_urgent = sampler->has_changed && make_sample(sampler, time);
@@ -125,6 +136,27 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
         feed_batch(sampler);
         screen_pulse(sampler->video->source.screen);
     }
+    bool is_steady = batch->count > 1 && !sampler->has_changed && !sampler->is_disabled && sampler->wiring.kind != VIDEO_PIXELS;
+    probe->idle_edges = is_steady ? BATCH_SAMPLES - 1 - batch->count : 0;
+}
+
+static void skip_edges(struct probe *probe, int count)
+{
+    struct sampler *sampler = (struct sampler *)probe;
+    struct sample sample = sampler->sample, *next = sampler->samples + sampler->batch.count;
+    for (int i = 0; i < count; i++)
+        next[i] = sample;
+    sampler->batch.count += count;
+    sampler->next_time += (uint64_t)count * sampler->batch.period;
+    sampler->clock.edges += (uint64_t)count;
+    sampler->clock.edge_time = sampler->next_time - sampler->batch.period;
+}
+
+static void blame(void *feeder, uint64_t time, struct text *text)
+{
+    const struct sampler *sampler = feeder;
+    if (time < host_now() || shows_unknown(sampler->sample.pins))
+        unknowns_blame(sampler->unknowns, time, text);
 }
 
 static void flush(void *feeder, uint32_t *pins, uint64_t *now)
@@ -144,7 +176,6 @@ static void attach_probes(struct sampler *sampler)
 {
     const struct wiring *wiring = &sampler->wiring;
     struct text names = {0};
-    sampler->clock.probe.on_change = on_clock;
     host_watch(&sampler->clock.probe, wiring->clock);
     add_wave_name(&names, wiring->clock);
     for (int i = 0; i < wiring->tap_count; i++) {
@@ -172,7 +203,8 @@ struct video_source *sampler_start(struct site *site, const struct wiring *wirin
         return NULL;
     }
     struct sampler *sampler = RUN_NEW(site->run, struct sampler);
-    *sampler = (struct sampler){.on_falling_edge = option_is(options, OPT_EDGE, "falling"),
+    *sampler = (struct sampler){.clock.probe = {.on_change = on_clock, .acts_on_falling_edge = option_is(options, OPT_EDGE, "falling"), .skip_edges = skip_edges},
+                                .unknowns = unknowns_new(site->run, wiring->scope),
                                 .wiring = *wiring,
                                 .video = video,
                                 .color_bits = color_used_bits(&wiring->format),
@@ -180,7 +212,9 @@ struct video_source *sampler_start(struct site *site, const struct wiring *wirin
                                 .changed_at = UINT64_MAX,
                                 .batch.samples = sampler->samples};
     video->flush = flush;
+    video->blame = blame;
     video->feeder = sampler;
+    video->source.scope = wiring->scope;
     attach_probes(sampler);
     watchdog_start(&sampler->clock, video->source.screen);
     return video;

@@ -28,6 +28,7 @@ enum { MAX_TAPS = 40 };
 struct wiring {
     enum video_kind kind;
     handle_t clock;
+    handle_t scope; /* the design, or the testbench around it */
     struct tap taps[MAX_TAPS];
     int tap_count;
     struct color_format format;

@@ -3,6 +3,8 @@
 
 /** A tick is 10^precision seconds. */
 const precision = Number(document.querySelector("header")?.dataset.precision);
+const FRAME_MILLISECONDS = 100;
+const OUTLINE_MARGIN = 4;
 
 /**
  * @template {Element} T
@@ -18,13 +20,21 @@ function find(parent, selector, type) {
 }
 
 /**
+ * @param {string | undefined} words
+ * @returns {number[]}
+ */
+function numbersIn(words) {
+  return words ? words.split(" ").map(Number) : [];
+}
+
+/**
  * @param {HTMLImageElement} image
  * @param {number} index of a pixel, row by row
  * @returns {string}
  */
 function timeOf(image, index) {
-  if (!image.dataset.times) return "time not kept";
-  const pairs = image.dataset.times.split(" ").map(Number);
+  const pairs = numbersIn(image.dataset.times);
+  if (!pairs.length) return "time not kept";
   let ticks = 0;
   for (let i = 0, left = index + 1; left > 0; left -= pairs[i], i += 2) {
     ticks += Math.min(pairs[i], left) * pairs[i + 1];
@@ -32,6 +42,19 @@ function timeOf(image, index) {
   if (precision >= 0) return `drawn at time ${ticks}`;
   const digits = -9 - precision;
   return `drawn at ${digits > 0 ? ticks / 10 ** digits : ticks * 10 ** -digits} ns`;
+}
+
+/**
+ * Whether a pixel has no colour of its own. The image lists runs of pixels, which are in turn
+ * defined and undefined; or "all", if every pixel of a marker's colour is to be taken for one.
+ * @param {HTMLImageElement} image
+ * @param {number} index
+ * @returns {boolean}
+ */
+function isUndefined(image, index) {
+  if (image.dataset.undefined === "all") return true;
+  const runs = numbersIn(image.dataset.undefined);
+  return runs.findIndex((length) => (index -= length) < 0) % 2 === 1;
 }
 
 /**
@@ -45,58 +68,155 @@ function colorOf(image, x, y) {
   if (!context || x >= image.naturalWidth || y >= image.naturalHeight) return "outside";
   context.drawImage(image, x, y, 1, 1, 0, 0, 1, 1);
   const rgb = context.getImageData(0, 0, 1, 1).data.slice(0, 3);
-  return "24'h" + Array.from(rgb, (value) => value.toString(16).padStart(2, "0")).join("");
+  const hex = Array.from(rgb, (value) => value.toString(16).padStart(2, "0")).join("");
+  const marker = { ff00ff: "X", "00ffff": "never written" }[hex];
+  return marker && isUndefined(image, y * image.naturalWidth + x) ? marker : `24'h${hex}`;
 }
 
-/**
- * Gives a figure its controls: a scrubber over frames, or a wipe from expected to actual.
- * @param {HTMLElement} figure
- */
-function addViewer(figure) {
-  const images = Array.from(figure.querySelectorAll("img"));
-  const isMismatch = figure.classList.contains("mismatch");
-  figure.append(find(document, "#viewer", HTMLTemplateElement).content.cloneNode(true));
-  const stage = find(figure, ".stage", HTMLElement);
-  const slider = find(figure, ".slider", HTMLInputElement);
-  const zoom = find(figure, ".zoom", HTMLSelectElement);
-  const readout = find(figure, ".readout", HTMLOutputElement);
-  const sizes = images.map((image) => ({ width: image.width, height: image.height }));
-  const shown = () => images[isMismatch ? 0 : Number(slider.value)];
+/** A figure's pictures under its controls: frames to play, or a wipe from expected to actual. */
+class Viewer {
+  /** @param {HTMLElement} figure */
+  constructor(figure) {
+    this.figure = figure;
+    this.images = Array.from(figure.querySelectorAll("img"));
+    this.sizes = this.images.map((image) => numbersIn(image.dataset.size));
+    this.isMismatch = figure.classList.contains("mismatch");
+    figure.classList.toggle("single", this.images.length === 1);
+    figure.append(find(document, "#viewer", HTMLTemplateElement).content.cloneNode(true));
+    this.scroller = find(figure, ".scroller", HTMLElement);
+    this.stage = find(figure, ".stage", HTMLElement);
+    this.slider = find(figure, ".slider", HTMLInputElement);
+    this.zoom = find(figure, ".zoom", HTMLSelectElement);
+    this.playButton = find(figure, ".play", HTMLButtonElement);
+    /** @type {{x: number, y: number} | null} the pixel that was last pointed at, with fractions */
+    this.pointed = null;
+    this.timer = 0;
 
-  stage.append(...images);
-  slider.max = String(isMismatch ? 100 : images.length - 1);
-  slider.value = isMismatch ? "50" : "0";
-  zoom.value = sizes[0].width <= 64 ? "8" : sizes[0].width <= 320 ? "2" : "1";
+    const [width] = this.sizes[0];
+    const fitting = [8, 4, 2, 1].find((scale) => scale * width <= Math.min(640, this.scroller.clientWidth));
+    this.scale = fitting ?? (width > 2 * this.scroller.clientWidth || innerWidth < 640 ? 0.5 : 1);
+    this.zoom.value = String(this.scale);
+    this.stage.prepend(...this.images);
+    this.slider.max = String(this.isMismatch ? width : this.images.length - 1);
+    this.slider.value = this.isMismatch ? String(width >> 1) : figure.classList.contains("failure") ? this.slider.max : "0";
+    this.listen();
+    this.update();
+  }
 
-  function update() {
-    images.forEach((image, i) => {
-      image.width = sizes[i].width * Number(zoom.value);
-      image.height = sizes[i].height * Number(zoom.value);
-      image.hidden = !isMismatch && image !== shown();
-    });
-    if (isMismatch) images[1].style.clipPath = `inset(0 ${100 - Number(slider.value)}% 0 0)`;
-    find(figure, ".before", HTMLElement).textContent = isMismatch ? "expected" : "frame";
-    find(figure, ".after", HTMLElement).textContent =
-      isMismatch ? "actual" : String(shown().dataset.number);
+  listen() {
+    this.slider.addEventListener("input", () => this.update());
+    this.zoom.addEventListener("input", () => this.rescale());
+    this.playButton.addEventListener("click", () => this.togglePlay());
+    find(this.figure, ".back", HTMLElement).addEventListener("click", () => this.step(-1));
+    find(this.figure, ".forward", HTMLElement).addEventListener("click", () => this.step(1));
+    this.stage.addEventListener("pointerdown", (event) => this.point(event));
+    this.stage.addEventListener("pointermove", (event) => this.point(event));
+    this.figure.addEventListener("keydown", (event) => this.press(event));
+  }
+
+  get shown() {
+    return this.images[this.isMismatch ? 0 : Number(this.slider.value)];
   }
 
   /** @param {PointerEvent} event */
-  function describePixel(event) {
-    const corner = stage.getBoundingClientRect();
-    const x = Math.floor((event.clientX - corner.left) / Number(zoom.value));
-    const y = Math.floor((event.clientY - corner.top) / Number(zoom.value));
-    const image = shown();
-    if (x < 0 || y < 0 || x >= image.naturalWidth || y >= image.naturalHeight) return;
-    const colors = isMismatch
-      ? `expected ${colorOf(images[1], x, y)}, actual ${colorOf(image, x, y)}`
-      : colorOf(image, x, y);
-    readout.value = `(${x},${y}) ${colors}, ${timeOf(image, y * image.naturalWidth + x)}`;
+  point(event) {
+    const corner = this.stage.getBoundingClientRect();
+    this.pointed = { x: (event.clientX - corner.left) / this.scale, y: (event.clientY - corner.top) / this.scale };
+    if (!(document.activeElement instanceof HTMLSelectElement)) this.scroller.focus({ preventScroll: true });
+    if (this.isMismatch && event.buttons === 1 && event.type === "pointermove") {
+      this.slider.value = String(Math.round(this.pointed.x));
+    }
+    this.update();
   }
 
-  slider.addEventListener("input", update);
-  zoom.addEventListener("input", update);
-  stage.addEventListener("pointermove", describePixel);
-  update();
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const isZoom = ["+", "=", "-"].includes(event.key);
+    if (event.ctrlKey || event.metaKey || (event.target !== this.scroller && !isZoom)) return;
+    if (isZoom) {
+      const index = this.zoom.selectedIndex + (event.key === "-" ? -1 : 1);
+      this.zoom.selectedIndex = Math.max(0, Math.min(index, this.zoom.length - 1));
+      this.rescale();
+    } else if (event.key === "ArrowLeft" || event.key === "ArrowRight") {
+      this.step(event.key === "ArrowLeft" ? -1 : 1);
+    } else if (event.key === " " && !this.isMismatch) {
+      this.togglePlay();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    if (this.timer) this.togglePlay();
+    this.slider.value = String(Number(this.slider.value) + frames);
+    this.update();
+  }
+
+  togglePlay() {
+    clearInterval(this.timer);
+    this.timer = this.timer ? 0 : setInterval(() => {
+      this.slider.value = String((Number(this.slider.value) + 1) % this.images.length);
+      this.update();
+    }, FRAME_MILLISECONDS);
+    this.playButton.textContent = this.timer ? "Pause" : "Play";
+  }
+
+  /** The pixel that was last pointed at stays where it is, or else the middle of the marked area. */
+  rescale() {
+    const [left, top, width, height] = numbersIn(this.figure.dataset.box);
+    const anchor = this.pointed ?? (width ? { x: left + width / 2, y: top + height / 2 } : { x: 0, y: 0 });
+    const growth = Number(this.zoom.value) - this.scale;
+    const { scrollLeft, scrollTop } = this.scroller;
+    this.scale = Number(this.zoom.value);
+    this.update();
+    this.scroller.scrollTo(scrollLeft + anchor.x * growth, scrollTop + anchor.y * growth);
+  }
+
+  update() {
+    this.images.forEach((image, i) => {
+      [image.width, image.height] = this.sizes[i].map((side) => side * this.scale);
+      image.hidden = !this.isMismatch && image !== this.shown;
+    });
+    // The frame around the picture keeps its first size, so that zooming has somewhere to scroll.
+    this.scroller.style.width ||= this.sizes[0][0] * this.scale + "px";
+    this.scroller.style.height ||= this.sizes[0][1] * this.scale + "px";
+    find(this.figure, ".sides", HTMLElement).style.width = this.scroller.style.width;
+    if (this.isMismatch) {
+      const edge = Number(this.slider.value) * this.scale;
+      this.images[1].style.clipPath = `inset(0 calc(100% - ${edge}px) 0 0)`;
+      find(this.figure, ".divider", HTMLElement).style.left = `${edge}px`;
+    } else {
+      find(this.figure, ".position", HTMLElement).textContent = `frame ${this.shown.dataset.number}`;
+    }
+    this.placeOutline();
+    this.describePixel();
+  }
+
+  placeOutline() {
+    const [left, top, width, height] = numbersIn(this.figure.dataset.box).map((n) => n * this.scale);
+    const outline = find(this.figure, ".outline", HTMLElement);
+    outline.hidden = !width || (!this.isMismatch && this.shown !== this.images[this.images.length - 1]);
+    Object.assign(outline.style, {
+      left: `${left - OUTLINE_MARGIN}px`,
+      top: `${top - OUTLINE_MARGIN}px`,
+      width: `${width + 2 * OUTLINE_MARGIN}px`,
+      height: `${height + 2 * OUTLINE_MARGIN}px`,
+    });
+  }
+
+  describePixel() {
+    if (!this.pointed) return;
+    const [x, y] = [Math.floor(this.pointed.x), Math.floor(this.pointed.y)];
+    const image = this.shown;
+    if (x < 0 || y < 0 || x >= image.naturalWidth || y >= image.naturalHeight) return;
+    const colors = this.isMismatch
+      ? `expected ${colorOf(this.images[1], x, y)}, actual ${colorOf(image, x, y)}`
+      : colorOf(image, x, y);
+    find(this.figure, ".readout", HTMLOutputElement).value =
+      `(${x},${y}) ${colors}, ${timeOf(image, y * image.naturalWidth + x)}`;
+  }
 }
 
-document.querySelectorAll("figure").forEach(addViewer);
+document.querySelectorAll("figure").forEach((figure) => new Viewer(figure));

@@ -1,0 +1,134 @@
+#include "auto/trial.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "auto/power_up.h"
+#include "base/number.h"
+#include "io/child.h"
+#include "run/log.h"
+
+enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_DEAD, TRIAL_UNDER_WAY };
+
+enum {
+    CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
+    DEAD_CLOCKS = 40000,
+    DARK_CLOCKS = 6000000,
+    PULSE_CHANGES = 3,
+    MOST_FOR_DEAD = 40, /* guesses; one that stays dead is over in a moment */
+    MOST_FOR_BLACK = 3, /* one that stays black takes a whole frame */
+};
+
+struct trial {
+    const struct driver *driver;
+    struct wiring wiring;
+    int64_t clocks;
+    uint64_t levels[2];
+    int changes[2]; /* of the line signal, and of vsync */
+    struct deferred look;
+};
+
+static _Noreturn void end_as_dead(void *context)
+{
+    (void)context;
+    _exit(TRIAL_DEAD);
+}
+
+/* X counts as light, so that no trial hides a register that has no reset. */
+static void look(void *context)
+{
+    struct trial *trial = context;
+    uint32_t color_bits = color_used_bits(&trial->wiring.format);
+    bool is_lit = false;
+    for (const struct tap *tap = trial->wiring.taps; tap < trial->wiring.taps + trial->wiring.tap_count; tap++) {
+        struct logic value = read_logic(tap->signal);
+        uint64_t bits = (value.bits | value.unknown) >> tap->from & low_bits(tap->width);
+        int sync = tap->to - WIRE_LINE;
+        if (tap->to < WIRE_LINE) {
+            is_lit |= (bits << tap->to & color_bits) != 0;
+        } else if (sync < 2 && !(value.unknown >> tap->from & 1)) {
+            trial->changes[sync] += bits != trial->levels[sync];
+            trial->levels[sync] = bits;
+        }
+    }
+    trial->clocks += CLOCKS_BETWEEN_LOOKS;
+    bool is_alive = trial->changes[0] > PULSE_CHANGES;
+    if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED))
+        _exit(TRIAL_LIT);
+    if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS : trial->clocks > DEAD_CLOCKS)
+        _exit(is_alive ? TRIAL_BLACK : TRIAL_DEAD);
+    host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period, &trial->look);
+}
+
+static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring)
+{
+    struct run *run = driver->run;
+    int status;
+    if (!child_fork_silent(&status))
+        return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status : TRIAL_DEAD;
+    struct trial *trial = RUN_NEW(run, struct trial);
+    *trial = (struct trial){driver, *wiring, .look = {look, trial}};
+    run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
+    run_on(run, EVENT_END, end_as_dead, NULL);
+    if (option_is_on(&run->plusargs, OPT_ZERO))
+        power_up_with_zeros(run);
+    driver_start(driver);
+    host_defer(AFTER_DELAY, 2 * (uint64_t)DRIVER_RESET_CLOCKS * driver->half_period, &trial->look);
+    return TRIAL_UNDER_WAY;
+}
+
+struct guesses {
+    struct reset *items;
+    int count;
+};
+
+static void add_guess(struct guesses *guesses, struct reset guess)
+{
+    GROW(guesses->items, guesses->count);
+    guesses->items[guesses->count++] = guess;
+}
+
+/* The other level of the first guess comes first. Next is any input that may be holding the design
+ * in reset, single pins before buses; and last, any that it may need a pulse on. */
+static struct guesses list_guesses(const struct driver *driver)
+{
+    struct guesses guesses = {0};
+    for (int i = 0; i < driver->reset_count; i++)
+        add_guess(&guesses, (struct reset){driver->resets[i].pin, !driver->resets[i].is_active_low});
+    for (int round = 0; round < 4; round++) {
+        for (const struct input_pin *input = driver->inputs; input < driver->inputs + driver->input_count; input++) {
+            int width = host_describe(input->signal).width;
+            for (struct pin pin = {input->signal}; pin.bit < width && (width > 1) == round % 2; pin.bit++)
+                if (driver_is_free(driver, pin) && !input->is_set)
+                    add_guess(&guesses, (struct reset){pin, driver_level(driver, pin) == round / 2});
+        }
+    }
+    return guesses;
+}
+
+bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
+{
+    enum outcome_of_trial first = try_out(driver, wiring), outcome = first;
+    if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
+        return first == TRIAL_UNDER_WAY;
+    struct guesses guesses = list_guesses(driver);
+    const struct driver original = *driver;
+    int count = (int)min64(guesses.count, first == TRIAL_DEAD ? MOST_FOR_DEAD : MOST_FOR_BLACK), best = -1;
+    for (int i = 0; i < count && outcome != TRIAL_LIT && outcome != TRIAL_UNDER_WAY; i++) {
+        *driver = original;
+        driver_replace_reset(driver, guesses.items[i]);
+        outcome = try_out(driver, wiring);
+        if (outcome == TRIAL_LIT || (outcome < first && best < 0))
+            best = i;
+    }
+    if (outcome != TRIAL_UNDER_WAY) {
+        *driver = original;
+        if (best >= 0) {
+            driver_replace_reset(driver, guesses.items[best]);
+            log_note(driver->run, "the first guess at the reset gave %s, and this one was found by trial",
+                     first == TRIAL_DEAD ? "no sync" : "a black picture");
+        }
+    }
+    free(guesses.items);
+    return outcome == TRIAL_UNDER_WAY;
+}

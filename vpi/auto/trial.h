@@ -1,0 +1,9 @@
+/* Finds a reset by trial, for a run that only looks. Each trial is a copy of this process, which
+ * simulates in silence until it sees a lit pixel, a black frame, or a sync that does not move. */
+#pragma once
+
+#include "auto/driver.h"
+
+/* Call before time starts. Leaves the driver with the first resets that give a picture, or as it was
+ * if none do. Returns true in a copy, which must do nothing more than return to the simulator. */
+bool trials_choose_reset(struct driver *driver, const struct wiring *wiring);

@@ -1,0 +1,37 @@
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+void words_add(struct words *words, char *word)
+{
+    if (!words->items)
+        GROW(words->items, 0);
+    GROW(words->items, words->count + 1);
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void words_add_copies(struct words *words, const char *const *strings)
+{
+    for (; strings && *strings; strings++)
+        words_add(words, memory_copy_string(*strings));
+}
+
+bool words_have(const struct words *words, const char *word)
+{
+    for (int i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}
+
+void words_free(struct words *words)
+{
+    for (int i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (struct words){0};
+}

@@ -1,0 +1,17 @@
+/* A list of strings, which it owns. A zeroed struct is empty and ready to use. */
+#pragma once
+
+#include <stdbool.h>
+
+struct words {
+    char **items; /* ends in NULL once it has any, as a program's arguments do */
+    int count;
+};
+
+/* Takes over the string. */
+void words_add(struct words *words, char *word);
+/* Adds copies of strings, up to a NULL. */
+void words_add_copies(struct words *words, const char *const *strings);
+#define WORDS_ADD(words, ...) words_add_copies((words), (const char *const[]){__VA_ARGS__, NULL})
+bool words_have(const struct words *words, const char *word);
+void words_free(struct words *words);

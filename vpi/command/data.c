@@ -1,0 +1,91 @@
+/* The files that fill a design's memories. Each is copied to where the simulation can read it, and
+ * the vendors' formats become what $readmemh takes. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "command/plan.h"
+#include "io/file.h"
+#include "io/memory_file.h"
+#include "io/path.h"
+
+enum { MAX_DATA_BYTES = 256 << 20 };
+
+char *data_stage(struct plan *plan, const char *path, struct error *error)
+{
+    struct text contents = {0}, converted = {0};
+    char *name = string_format("data/%d.mem", plan->data_files.count), *copy = string_format("%s/%s", plan->work, name);
+    WORDS_ADD(&plan->data_files, path);
+    bool is_staged = file_read(path, MAX_DATA_BYTES, &contents, error) && memory_file_convert(path, text_string(&contents), &converted, error) &&
+                     file_write(copy, converted.length ? &converted : &contents, error);
+    text_free(&contents);
+    text_free(&converted);
+    free(plan->reads_in_work ? copy : name);
+    if (is_staged)
+        return plan->reads_in_work ? name : copy;
+    free(plan->reads_in_work ? name : copy);
+    return NULL;
+}
+
+static bool names_data(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && words_include("mem hex mif coe txt dat data bin list rom vmem init mi", dot + 1);
+}
+
+/* Leaves `*staged` NULL where the name is to stay as it is. */
+static bool stage_named(struct plan *plan, const struct verilog *source, int line, const char *name, char **staged, struct error *error)
+{
+    struct text doubt = {0};
+    const struct project_file *file = project_find(plan->project, file_exists(name) ? "." : source->path, name, &doubt);
+    bool is_clear = !doubt.length || FAIL(error, "%s:%d: \"%s\" could be any of %s: choose with -I", source->path, line, name, doubt.data);
+    text_free(&doubt);
+    return is_clear && (!file || (*staged = data_stage(plan, file->path, error)));
+}
+
+/* A name that is not plainly for $readmem may be for writing, in a source that opens files. */
+static bool follow_string(struct plan *plan, struct verilog *source, int token, struct error *error)
+{
+    char *name = token_text(source, token), *staged = NULL;
+    bool is_plain = token_is_among(source, token - 2, "$readmemh $readmemb");
+    bool is_joined = token_is(source, token + 1, "}") && !token_is(source, token - 1, "{");
+    bool is_followed = !(is_plain || (names_data(name) && !is_joined && !strstr(source->text.data, "$fopen"))) ||
+                       stage_named(plan, source, token_line(source, token), name, &staged, error);
+    if (staged)
+        verilog_patch_tokens(source, token, token, string_format("\"%s\"", staged));
+    free(staged);
+    free(name);
+    return is_followed;
+}
+
+/* Quartus fills a memory whose declaration has the attribute, or the comment, ram_init_file = "x.mif". */
+static bool follow_attribute(struct plan *plan, struct verilog *source, const char *at, struct error *error)
+{
+    int token = 0, offset = (int)(at - source->text.data);
+    while (token < source->token_count - 1 && (source->tokens[token].start < offset || !token_is(source, token, ";")))
+        token++;
+    int name = token - 1;
+    while (name > 0 && !(token_is(source, name + 1, "[") && source->tokens[name].kind == TOKEN_NAME) && !token_is(source, name, ";"))
+        name--;
+    char *file = vendor_value(at, "ram_init_file"), *memory = token_text(source, name), *staged = NULL;
+    bool is_declared = token_is(source, token - 1, "]") && source->tokens[name].kind == TOKEN_NAME;
+    bool is_followed = !file || !is_declared || stage_named(plan, source, token_line(source, token), file, &staged, error);
+    if (staged)
+        verilog_insert_after(source, token, string_format(" initial $readmemh(\"%s\", %s);", staged, memory));
+    free(file);
+    free(memory);
+    free(staged);
+    return is_followed;
+}
+
+bool data_find_files(struct plan *plan, struct verilog *source, struct error *error)
+{
+    for (int token = 0; token < source->token_count; token++)
+        if (source->tokens[token].kind == TOKEN_STRING && !follow_string(plan, source, token, error))
+            return false;
+    for (const char *at = text_string(&source->text); (at = strstr(at, "ram_init_file")); at++)
+        if (!follow_attribute(plan, source, at, error))
+            return false;
+    return true;
+}

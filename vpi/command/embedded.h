@@ -1,0 +1,13 @@
+/* The files that the command carries within it: stand-ins, and the Verilator model's driver. The
+ * Makefile makes the list. */
+#pragma once
+
+struct embedded {
+    const char *name, *text;
+};
+
+/* Ends in an empty row. */
+extern const struct embedded embedded_files[];
+
+/* Where a stand-in seems to be, in a compiler's messages. */
+#define STAND_IN_FOLDER "gamevpi-stand-ins/"

@@ -1,0 +1,178 @@
+/* One run of the command: finds the design, and chooses an engine for it. The process ends with the
+ * job, so the project and the plan are never freed. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "command/engine.h"
+#include "command/tool.h"
+#include "io/path.h"
+
+void job_add_compiler_flags(const struct job *job, struct words *arguments)
+{
+    const struct request *request = job->request;
+    for (int i = 0; i < request->defines.count; i++)
+        words_add(arguments, string_format("-D%s", request->defines.items[i]));
+    for (int i = 0; i < request->include_folders.count; i++) {
+        char *folder = path_resolve(request->include_folders.items[i]);
+        words_add(arguments, string_format("-I%s", folder));
+        free(folder);
+    }
+}
+
+static bool starts_at_zero(const struct job *job)
+{
+    const struct plan *plan = &job->plan;
+    return !plan->is_testbench && !option_given(&job->request->options, OPT_ZERO) &&
+           (plan->has_vendor_parts || (module_is_on_board(plan->project, plan->top) && !string_starts_with(plan->top->name, "tt_um_")));
+}
+
+void job_announce(const struct job *job)
+{
+    const struct plan *plan = &job->plan;
+    struct text names = {0};
+    if (plan->project->has_folder)
+        say(job->request, "the top is %s, in %s", plan->top->name, plan->top->source->path);
+    for (int i = 0; i < plan->stand_ins.count; i++)
+        text_add_item(&names, plan->stand_ins.items[i]);
+    if (names.length)
+        say(job->request, "stand-ins for: %s", names.data);
+    if (starts_at_zero(job))
+        say(job->request, "it is for an FPGA, so registers start at 0; --zero=no keeps their X");
+    text_free(&names);
+}
+
+static void choose_plusargs(struct job *job)
+{
+    const struct plan *plan = &job->plan;
+    const struct options *given = &job->request->options;
+    words_free(&job->plusargs);
+    words_add_copies(&job->plusargs, (const char *const *)job->request->plusargs.items);
+    if (!option_given(given, OPT_AUTO) && (!plan->is_testbench || (plan->has_video && !plan->calls_tasks)))
+        WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "auto");
+    if (starts_at_zero(job))
+        WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "zero");
+    if (plan->project->hz >= option_specs[OPT_HZ].least && plan->project->hz <= option_specs[OPT_HZ].most && !option_given(given, OPT_HZ))
+        words_add(&job->plusargs, string_format(PLUSARG_PREFIX "hz=%lld", plan->project->hz));
+    if (job->request->is_watching && !option_given(given, OPT_HOLD))
+        WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "hold=0");
+}
+
+static bool make_plan(struct job *job, const char *work, enum engine engine, struct error *error)
+{
+    job->plan = (struct plan){NEW(struct project), work, engine == ENGINE_VERILATOR};
+    if (!project_open(job->plan.project, job->request, error))
+        return false;
+    plan_read_sources(&job->plan);
+    if (!plan_choose_top(&job->plan, error) || !plan_stage(&job->plan, error))
+        return false;
+    choose_plusargs(job);
+    return true;
+}
+
+/* Why only Icarus will do, or NULL. */
+static const char *need_for_icarus(const struct job *job)
+{
+    const struct options *options = &job->request->options;
+    if (job->plan.is_testbench || job->plan.calls_tasks)
+        return "Verilator runs neither a testbench nor gamevpi's tasks";
+    if (module_port(job->plan.top, "bricks") || module_port(job->plan.top, "pixel_color"))
+        return module_port(job->plan.top, "hsync") ? NULL : "Verilator cannot follow the inside of a known design";
+    return option_given(options, OPT_EXPLAIN) || option_given(options, OPT_PAINT) || option_given(options, OPT_DUMP)
+               ? "--explain, --paint and --dump need every signal, which Verilator does not keep" : NULL;
+}
+
+static int refuse_verilator(const struct job *job)
+{
+    struct text line = {0};
+    const struct request *request = job->request;
+    text_add(&line, "%s", request->line.data);
+    for (int i = 0; i < request->plusargs.count; i++) {
+        if (option_picks_frame(request->plusargs.items[i])) {
+            text_add(&line, " --");
+            text_add_shell_word(&line, request->plusargs.items[i] + strlen(PLUSARG_PREFIX));
+        }
+    }
+    printf("gamevpi: ERROR: %s\n  run it on Icarus: %s\n", need_for_icarus(job), line.data);
+    text_free(&line);
+    return EXIT_FAILURE;
+}
+
+static void tell_complaints(struct job *job)
+{
+    enum { MOST_LINES = 30 };
+    const char *complaints = text_string(&job->complaints), *line = complaints;
+    for (int i = 0; *line && (i < MOST_LINES || job->request->is_verbose); line += strcspn(line, "\n"), line += *line != '\0') {
+        size_t length = strcspn(line, "\n");
+        char *one = string_format("%.*s", (int)length, line);
+        if (job->request->is_verbose || !(strstr(one, ": warning: ") || strstr(one, ":        : ")))
+            i += puts(one) >= 0;
+        free(one);
+    }
+    printf("gamevpi: ERROR: %s does not compile\n", job->plan.top->name);
+    for (int i = 0; i < job->plan.missing.count; i++) {
+        const char *name = job->plan.missing.items[i];
+        if (text_has_word(complaints, name))
+            printf("  the module %s is %s; --stub=%s ties its outputs to 0\n", name, plan_whereabouts(&job->plan, name), name);
+    }
+}
+
+static int run_engines(struct job *job, const char *work, struct error *error)
+{
+    const struct request *request = job->request;
+    bool may_choose = request->engine == ENGINE_ANY && !need_for_icarus(job) && tool_exists("verilator");
+    bool is_for_window = may_choose && option_is_on(&request->options, OPT_SHOW);
+    if (request->engine == ENGINE_VERILATOR)
+        return need_for_icarus(job) ? refuse_verilator(job) : verilator_run(job);
+    int status = is_for_window ? DID_NOT_COMPILE : icarus_run(job);
+    if (status != DID_NOT_COMPILE || !may_choose || tool_signal())
+        return status;
+    struct job second = *job;
+    second.complaints = (struct text){0};
+    second.plusargs = (struct words){0};
+    second.why_verilator = is_for_window ? "for the window's sake; --engine=icarus is the other" : "since Icarus cannot compile these sources";
+    status = make_plan(&second, work, ENGINE_VERILATOR, error) ? verilator_run(&second) : DID_NOT_COMPILE;
+    if (status == DID_NOT_COMPILE && is_for_window && make_plan(job, work, ENGINE_ICARUS, error))
+        return icarus_run(job);
+    /* Icarus may only have stumbled on what it does not support. */
+    if (status == DID_NOT_COMPILE && strstr(text_string(&job->complaints), "sorry:"))
+        job->complaints = second.complaints;
+    return status;
+}
+
+static void report_files(const struct plan *plan, int watched)
+{
+    for (int i = 0; plan->project && i < plan->project->source_count; i++)
+        dprintf(watched, "%s\n", plan->project->sources[i]->path);
+    for (int i = 0; i < plan->data_files.count; i++)
+        dprintf(watched, "%s\n", plan->data_files.items[i]);
+}
+
+int job_run(const struct request *request, const char *plugin_folder, int watched)
+{
+    struct job job = {request, plugin_folder};
+    struct error error = {""};
+    /* Icarus opens no file whose name is outside ASCII. */
+    const char *temporary = getenv("TMPDIR");
+    for (const char *at = temporary; at && *at; at++)
+        temporary = *at < ' ' || *at > '~' || strchr("\"\\", *at) ? NULL : temporary;
+    char *pattern = string_format("%s/gamevpi-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp");
+    const char *work = mkdtemp(pattern);
+    bool is_planned = work ? make_plan(&job, work, request->engine, &error) : FAIL(&error, "cannot make %s: %s", pattern, strerror(errno));
+    if (watched >= 0) {
+        report_files(&job.plan, watched);
+        close(watched);
+    }
+    int status = is_planned ? run_engines(&job, work, &error) : EXIT_FAILURE;
+    if (!is_planned)
+        printf("gamevpi: ERROR: %s\n", error.message);
+    else if (status == DID_NOT_COMPILE && !tool_signal())
+        tell_complaints(&job);
+    if (work)
+        folder_remove(work);
+    free(pattern);
+    return tool_signal() && status <= 1 ? 128 + tool_signal() : status == DID_NOT_COMPILE ? EXIT_FAILURE : status;
+}

@@ -1,0 +1,60 @@
+/* What is to be compiled: the top module, and all that it needs. */
+#pragma once
+
+#include "command/project.h"
+
+struct plan {
+    struct project *project;
+    const char *work;   /* a folder for copies */
+    bool reads_in_work; /* the simulation reads its data from there, by names that never change */
+
+    struct module **modules; /* every one that is known, stand-ins included */
+    int module_count;
+    int sources_catalogued;
+    bool has_read_nearby;
+
+    struct module *top;
+    bool is_testbench, calls_tasks, has_video, has_vendor_parts;
+    struct module **needed;
+    int needed_count;
+    struct verilog **sources; /* those needed */
+    int source_count;
+    struct words compiled; /* the files to give the compiler, in order */
+    struct words data_files, stand_ins, missing;
+    struct error problem; /* that a stand-in ran into */
+};
+
+#define EMPTY_INCLUDE "gamevpi-empty.vh"
+
+/* catalogue.c */
+void plan_read_sources(struct plan *plan);
+void plan_add_modules(struct plan *plan, const struct verilog *source);
+/* The likeliest of the modules with this name, for a use in `from`; or NULL. */
+struct module *plan_find_module(struct plan *plan, const char *name, const struct verilog *from);
+
+/* Where a missing module is: "not in the project", or in a file that is not Verilog. */
+const char *plan_whereabouts(const struct plan *plan, const char *name);
+
+/* top.c */
+bool plan_choose_top(struct plan *plan, struct error *error);
+/* Whether a pin file places most of the module's ports. */
+bool module_is_on_board(const struct project *project, const struct module *module);
+bool module_has_video_ports(const struct module *module);
+
+/* plan.c. Finds all that the top needs, and writes copies of it under `work`. */
+bool plan_stage(struct plan *plan, struct error *error);
+/* The folder of those copies that stands for the working directory. The caller frees it. */
+char *plan_staging_folder(const struct plan *plan);
+
+/* stand_in.c. Returns a module to take the place of `found`, which may be NULL; or NULL to keep it. */
+struct module *stand_in_make(struct plan *plan, const struct module *parent, const struct instance *instance, const struct module *found);
+/* Gives one of our stand-ins every port and parameter that the instance names. */
+void stand_in_fit(struct module *stand_in, const struct module *parent, const struct instance *instance);
+
+/* data.c. Points the names of data files at copies that the simulation can read. */
+bool data_find_files(struct plan *plan, struct verilog *source, struct error *error);
+/* Converts a .mif or .coe, or copies any other. Returns the copy's name, or NULL after an error. */
+char *data_stage(struct plan *plan, const char *path, struct error *error);
+
+/* dialect.c. Mends what vendors' tools take and simulators do not. */
+void dialect_mend(const struct module *module);

@@ -1,0 +1,25 @@
+/* What the command line asks for. */
+#pragma once
+
+#include "base/words.h"
+#include "run/options.h"
+
+enum engine { ENGINE_ANY, ENGINE_ICARUS, ENGINE_VERILATOR };
+
+struct request {
+    struct words paths, include_folders, defines, stubs;
+    struct words plusargs;  /* for the simulation: the flags that are plusargs, and any +word */
+    struct options options; /* the same, parsed */
+    struct text line;       /* as typed, less what picks a frame or an engine */
+    const char *top;
+    enum engine engine;
+    bool is_verbose, is_watching, wants_help, wants_manual, wants_version;
+};
+
+bool request_parse(struct request *request, int count, char **arguments, struct error *error);
+void request_add_help(struct text *help);
+/* The manual page, as roff. */
+void request_add_manual(struct text *page);
+
+/* Prints "gamevpi: " and a line, unless the request is for quiet. */
+void say(const struct request *request, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,20 @@
+/* The programs that the command runs, with no shell, and the folders that it works in. */
+#pragma once
+
+#include "command/request.h"
+
+enum { TOOL_MISSING = 127 };
+
+/* Returns its exit status, or 128 + n after signal n. `folder` may be NULL. With no `output`, it
+ * writes to the terminal. A signal that ends the command is passed on to it. */
+int tool_run(const struct request *request, const struct words *arguments, const char *folder, struct text *output);
+bool tool_exists(const char *name);
+/* The signal that has asked the command to end, or 0. */
+int tool_signal(void);
+void tool_catch_signals(void);
+/* Waits for a child of this process, as tool_run does. */
+int tool_wait(int pid);
+
+/* The folder that holds gamevpi.vpi, or NULL. */
+char *tool_find_plugin(const char *program, struct error *error);
+void folder_remove(const char *path);

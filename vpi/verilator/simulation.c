@@ -1,0 +1,263 @@
+/* The scheduler. It lets the model run for as long as nothing that is watched changes, and no timer
+ * is due, and then tells the probes. */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "tasks/testbench.h"
+#include "verilator/verilator.h"
+#include "watch/hierarchy.h"
+
+enum { FRAMES_COMPARED = 3, LONGEST_STRETCH = 1 << 16 };
+
+struct event {
+    uint64_t time;
+    enum moment moment;
+    struct deferred *deferred;
+};
+
+static struct {
+    const struct model_calls *calls;
+    void *models[MAX_COPIES];
+    struct model_stretch stretches[MAX_COPIES];
+    struct run *run;
+    uint64_t now, next_edge, half_period;
+    bool has_finished, has_new_inputs;
+    struct event *events; /* in the order in which they were deferred */
+    int event_count;
+    struct handles clocks;
+    struct probe **probes; /* those that count edges come first */
+    int probe_count;
+} simulation;
+
+void host_print(const char *text)
+{
+    fputs(text, stdout);
+    fflush(stdout);
+}
+
+uint64_t host_now(void)
+{
+    return simulation.now;
+}
+
+void host_finish(void)
+{
+    simulation.has_finished = true;
+}
+
+void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
+{
+    GROW(simulation.events, simulation.event_count);
+    simulation.events[simulation.event_count++] = (struct event){simulation.now + (moment == AT_THE_NEXT_STEP ? 1 : delay), moment, deferred};
+}
+
+void host_write(handle_t handle, const char *digits)
+{
+    tree_write(handle, logic_from_digits(digits, strlen(digits)).bits);
+    simulation.has_new_inputs = true;
+}
+
+/* Lists the bytes that the model is to watch: those of every probe but the ones on driven clocks. */
+static void list_watched(void)
+{
+    struct model_stretch *stretch = simulation.stretches;
+    stretch->watched_count = 0;
+    for (int i = 0; i < simulation.probe_count; i++) {
+        struct probe *probe = simulation.probes[i];
+        probe->shift = handles_include(&simulation.clocks, probe->handle); /* whether it is on a driven clock */
+        for (int byte = 0; !probe->shift && 8 * byte < probe->handle->object.width && stretch->watched_count < MODEL_MAX_WATCHED; byte++)
+            stretch->watched[stretch->watched_count++].byte = (const uint8_t *)probe->handle->data[0] + byte;
+    }
+}
+
+void host_watch(struct probe *probe, handle_t handle)
+{
+    probe->handle = handle;
+    probe->value = tree_read(handle);
+    GROW(simulation.probes, simulation.probe_count);
+    int place = simulation.probe_count++;
+    for (; probe->skip_edges && place > 0; place--)
+        simulation.probes[place] = simulation.probes[place - 1];
+    simulation.probes[place] = probe;
+    list_watched();
+}
+
+void host_drive_clock(handle_t input, uint64_t half_period)
+{
+    handles_add(&simulation.clocks, input);
+    for (int copy = 0; copy < tree_copy_count() && simulation.clocks.count <= MODEL_MAX_CLOCKS; copy++)
+        simulation.stretches[copy].clocks[simulation.stretches[copy].clock_count++] = input->data[copy];
+    simulation.half_period = half_period;
+    simulation.next_edge = simulation.now + half_period;
+    list_watched();
+}
+
+static void tell_probes(void)
+{
+    for (int i = 0; i < simulation.probe_count; i++) {
+        struct probe *probe = simulation.probes[i];
+        struct logic value = tree_read(probe->handle);
+        if (!logic_same(value, probe->value)) {
+            probe->on_change(probe, value, simulation.now);
+            probe->value = value;
+        }
+    }
+}
+
+static void settle(void)
+{
+    simulation.has_new_inputs = false;
+    for (int copy = 0; copy < tree_copy_count(); copy++)
+        simulation.calls->settle(simulation.models[copy], simulation.now);
+    tell_probes();
+}
+
+/* Runs all that is due for this moment or an earlier one. */
+static void run_events(enum moment latest)
+{
+    for (int i = 0; i < simulation.event_count && !simulation.has_finished; i++) {
+        struct event event = simulation.events[i];
+        if (event.time > simulation.now || (event.moment > latest && event.moment != AT_THE_NEXT_STEP))
+            continue;
+        memmove(simulation.events + i, simulation.events + i + 1, (size_t)(--simulation.event_count - i) * sizeof event);
+        event.deferred->run(event.deferred->context);
+        i = -1;
+    }
+    if (simulation.has_new_inputs)
+        settle();
+}
+
+static uint64_t next_event_time(void)
+{
+    uint64_t time = UINT64_MAX;
+    for (const struct event *event = simulation.events; event < simulation.events + simulation.event_count; event++) {
+        bool waits_for_edge = event->moment == AT_THE_NEXT_STEP && simulation.clocks.count;
+        uint64_t due = waits_for_edge ? simulation.next_edge : event->time;
+        time = due < time ? due : time;
+    }
+    return time;
+}
+
+static bool acts_on_next_edge(const struct probe *probe)
+{
+    return probe->value.bits == probe->acts_on_falling_edge;
+}
+
+/* How many edges may pass, if only the last of them is told. */
+static int count_edges_before(uint64_t time)
+{
+    int64_t edges = time <= simulation.next_edge || tree_copy_count() > 1 ? 1 : (int64_t)((time - 1 - simulation.next_edge) / simulation.half_period % INT64_MAX) + 1;
+    for (int i = 0; i < simulation.probe_count; i++) {
+        const struct probe *probe = simulation.probes[i];
+        if (probe->shift)
+            edges = min64(edges, probe->skip_edges ? 2 * probe->idle_edges + 2 - acts_on_next_edge(probe) : 1);
+    }
+    return (int)min64(edges, LONGEST_STRETCH);
+}
+
+static void run_edges(int most)
+{
+    struct model_stretch *stretch = simulation.stretches;
+    for (int i = 0; i < stretch->watched_count; i++)
+        stretch->watched[i].seen = *stretch->watched[i].byte;
+    int skipped = simulation.calls->advance(simulation.models[0], stretch, most, simulation.next_edge) - 1;
+    for (int copy = 1; copy < tree_copy_count(); copy++)
+        simulation.calls->advance(simulation.models[copy], &simulation.stretches[copy], 1, simulation.next_edge);
+    for (int i = 0; i < simulation.probe_count && skipped; i++) {
+        struct probe *probe = simulation.probes[i];
+        int count = probe->shift ? (skipped + acts_on_next_edge(probe)) / 2 : 0;
+        if (count)
+            probe->skip_edges(probe, count);
+        probe->idle_edges -= count;
+        probe->value.bits ^= (uint64_t)(probe->shift & skipped);
+    }
+    simulation.now = simulation.next_edge + (uint64_t)skipped * simulation.half_period;
+    simulation.next_edge = simulation.now + simulation.half_period;
+    tell_probes();
+}
+
+static void simulate(void)
+{
+    const struct run *run = simulation.run;
+    while (!simulation.has_finished && !run->signal && !simulation.calls->ending->has_come) {
+        uint64_t time = next_event_time();
+        if (time == UINT64_MAX && !simulation.clocks.count)
+            return;
+        if (!simulation.clocks.count || time <= simulation.next_edge) {
+            simulation.now = time;
+            run_events(time == simulation.next_edge ? AFTER_DELAY : WHEN_SETTLED);
+        }
+        if (simulation.clocks.count && time >= simulation.next_edge && !simulation.has_finished)
+            run_edges(count_edges_before(time));
+        if (tree_copy_count() > 1 && run->screen_count && run->screens[0]->frames >= FRAMES_COMPARED)
+            tree_drop_copies();
+    }
+}
+
+static void on_signal(int number)
+{
+    simulation.run->signal = simulation.run->signal ? simulation.run->signal : number;
+    simulation.run->ending = ENDING_SIGNAL;
+}
+
+/* The initial blocks run at the first evaluation, and find their data by relative names. */
+static void power_up(const struct simulation_setting *setting, const struct launch *launch)
+{
+    static const enum power_up states[MAX_COPIES] = {POWER_UP_ZEROS, POWER_UP_ONES, POWER_UP_RANDOM, POWER_UP_RANDOM};
+    struct options zero = {0};
+    struct error ignored;
+    for (int i = 0; i < launch->argument_count; i++)
+        if (string_starts_with(launch->arguments[i], PLUSARG_PREFIX))
+            options_parse_one(&zero, launch->arguments[i] + strlen(PLUSARG_PREFIX), "zero", &ignored);
+    int here = open(".", O_RDONLY | O_CLOEXEC);
+    bool has_moved = here >= 0 && chdir(setting->data_folder) == 0;
+    for (int copy = 0; copy < (option_is_on(&zero, OPT_ZERO) ? 1 : MAX_COPIES); copy++) {
+        simulation.models[copy] = tree_add_copy(simulation.calls, setting, launch->title, states[copy]);
+        struct handles tops = {0}, inputs = {0};
+        host_list(&tops, NULL, THE_INSTANCES);
+        if (tops.count)
+            host_list(&inputs, tops.items[0], THE_INPUTS);
+        for (int i = 0; i < inputs.count; i++)
+            tree_write(inputs.items[i], 0);
+        simulation.calls->settle(simulation.models[copy], 0);
+        free(tops.items);
+        free(inputs.items);
+    }
+    if (has_moved && fchdir(here) != 0)
+        abort();
+    close(here);
+    options_free(&zero);
+}
+
+int simulation_run(const struct simulation_setting *setting, struct launch *launch)
+{
+    static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    void *library = dlopen(setting->library, RTLD_NOW);
+    if (!library || !(simulation.calls = dlsym(library, MODEL_CALLS_NAME))) {
+        printf("gamevpi: ERROR: cannot load the model: %s\n", dlerror());
+        unlink(setting->library); /* the next run builds it anew */
+        return EXIT_FAILURE;
+    }
+    power_up(setting, launch);
+    launch->precision = setting->has_timescale ? simulation.calls->precision(simulation.models[0]) : 0;
+    signal(SIGXFSZ, SIG_IGN);
+    struct testbench *testbench = testbench_new(launch);
+    simulation.run = testbench->run;
+    for (int i = 0; i < COUNT_OF(ending_signals); i++)
+        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+    testbench_review(testbench);
+    testbench_start(testbench);
+    simulate();
+    const struct model_ending *ending = simulation.calls->ending;
+    if (ending->file) {
+        site_error(site_new(simulation.run, (struct place){"$error", ending->file, ending->line}), "%s", ending->why);
+        run_abort(simulation.run);
+    }
+    return testbench_end(testbench);
+}

@@ -1,0 +1,20 @@
+/* The second host: simulates a model that Verilator has made, under the same auto/ and run/.
+ *
+ * Verilator has no X. For the first frames several copies run side by side, each from another
+ * power-up state, and a bit on which they differ is X.
+ *
+ * Not modelled: delays, Z, memories, and signals that were not made public. */
+#pragma once
+
+#include "run/course.h"
+
+struct simulation_setting {
+    const char *library;
+    const char *data_folder; /* in which the initial blocks run */
+    bool has_timescale;
+    enum relation (*relation_of)(void *context, const char *scope, const char *name);
+    void *context;
+};
+
+/* The launch's precision is filled in. Returns the exit status. */
+int simulation_run(const struct simulation_setting *setting, struct launch *launch);

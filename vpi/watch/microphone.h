@@ -1,0 +1,14 @@
+/* Samples a sound on a clock, and hands its changes to the run's audio. */
+#pragma once
+
+#include "run/check.h"
+
+/* Some bits of a signal. */
+struct channel {
+    handle_t signal;
+    int from, width;
+};
+
+/* One channel, or left and right. With no path, the sound only goes to the window. */
+void microphone_start(struct site *site, handle_t clock, const struct channel *channels, int count,
+                      const char *path, const struct options *options);

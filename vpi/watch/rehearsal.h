@@ -1,0 +1,27 @@
+/* Some things must be done at a clock whose importance shows only later: the one that drew a pixel,
+ * or those before a failure. A silent copy of the run goes ahead, and finds out when they are. */
+#pragma once
+
+#include "run/screen.h"
+
+struct foresight {
+    /* Of the first frame that would be saved. Its width is 0 if it never came. */
+    int width, height;
+    int64_t frame;
+    uint64_t line_ticks;
+
+    /* Of the pixel to explain, or else of that frame's first. */
+    bool has_pixel;
+    pixel_t color;
+    uint64_t time, ticks; /* of its clock, and from one pixel to the next */
+
+    bool has_failure;
+    uint64_t failure_time, clock_ticks;
+};
+
+/* Call before time starts, and before any output is opened. `waits_for_failure` lets the copy run on
+ * past the pixel. It returns in the copy too, where `run->is_rehearsal` is set. */
+struct rehearsal *rehearsal_hold(struct run *run, bool waits_for_failure);
+/* For the copy. */
+void rehearsal_watch(struct rehearsal *rehearsal, struct screen *screen);
+const struct foresight *rehearsal_foresight(const struct rehearsal *rehearsal);
