@@ -44,11 +44,28 @@ static bool stage_named(struct plan *plan, const struct verilog *source, int lin
     return is_clear && (!file || (*staged = data_stage(plan, file->path, error)));
 }
 
+/* In $readmemh({FOLDER, name}, ...) the folder is dropped, since the name alone is found. Returns the
+ * name's token, or 0. */
+static int drop_folder(struct verilog *source, int call)
+{
+    int open = call + 2, close = token_closing(source, open), name = close - 1;
+    char *folder = token_text(source, open + 1), *text = token_text(source, name);
+    bool is_file = source->tokens[name].kind == TOKEN_STRING && names_data(text) && *text != '.';
+    bool is_dropped = token_is(source, open, "{") && close == open + 4 &&
+                      (is_file || (source->tokens[name].kind == TOKEN_NAME && string_ends_with(folder, "/")));
+    if (is_dropped) {
+        verilog_patch_tokens(source, open, name - 1, NULL);
+        verilog_patch_tokens(source, close, close, NULL);
+    }
+    free(folder);
+    free(text);
+    return is_dropped ? name : 0;
+}
+
 /* A name that is not plainly for $readmem may be for writing, in a source that opens files. */
-static bool follow_string(struct plan *plan, struct verilog *source, int token, struct error *error)
+static bool follow_string(struct plan *plan, struct verilog *source, int token, bool is_plain, struct error *error)
 {
     char *name = token_text(source, token), *staged = NULL;
-    bool is_plain = token_is_among(source, token - 2, "$readmemh $readmemb");
     bool is_joined = token_is(source, token + 1, "}") && !token_is(source, token - 1, "{");
     bool is_followed = !(is_plain || (names_data(name) && !is_joined && !strstr(source->text.data, "$fopen"))) ||
                        stage_named(plan, source, token_line(source, token), name, &staged, error);
@@ -81,9 +98,12 @@ static bool follow_attribute(struct plan *plan, struct verilog *source, const ch
 
 bool data_find_files(struct plan *plan, struct verilog *source, struct error *error)
 {
-    for (int token = 0; token < source->token_count; token++)
-        if (source->tokens[token].kind == TOKEN_STRING && !follow_string(plan, source, token, error))
+    for (int token = 0, plain = -1; token < source->token_count; token++) {
+        if (token_is_among(source, token, "$readmemh $readmemb") && token + 3 < source->token_count)
+            plain = token_is(source, token + 2, "{") ? drop_folder(source, token) : token + 2;
+        if (source->tokens[token].kind == TOKEN_STRING && !follow_string(plan, source, token, token == plain, error))
             return false;
+    }
     for (const char *at = text_string(&source->text); (at = strstr(at, "ram_init_file")); at++)
         if (!follow_attribute(plan, source, at, error))
             return false;

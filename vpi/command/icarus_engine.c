@@ -35,11 +35,11 @@ static bool add_dump_module(const struct job *job, struct words *arguments, stru
     return is_written;
 }
 
-static int compile(struct job *job, const char *generation, const char *program, struct text *said)
+static int compile(struct job *job, const char *program, struct text *said)
 {
     struct words arguments = {0};
     struct error error;
-    WORDS_ADD(&arguments, "iverilog", generation, "-o", program, "-s", job->plan.top->name);
+    WORDS_ADD(&arguments, "iverilog", "-g2012", "-o", program, "-s", job->plan.top->name);
     job_add_compiler_flags(job, &arguments);
     words_add_copies(&arguments, (const char *const *)job->plan.compiled.items);
     char *folder = plan_staging_folder(&job->plan);
@@ -52,14 +52,6 @@ static int compile(struct job *job, const char *generation, const char *program,
     words_free(&arguments);
     free(folder);
     return status;
-}
-
-static bool has_system_verilog(const struct plan *plan)
-{
-    for (int i = 0; i < plan->source_count; i++)
-        if (string_ends_with(plan->sources[i]->path, ".sv"))
-            return true;
-    return false;
 }
 
 /* vvp goes on without a module that it cannot load, and then exits with 0. */
@@ -88,13 +80,11 @@ static bool plugin_loads(const struct job *job)
 
 int icarus_run(struct job *job)
 {
-    struct text said = {0}, ignored = {0};
+    struct text said = {0};
     char *program = string_format("%s/%s.vvp", job->plan.work, job->plan.top->name);
-    /* Older Verilog may use `bit` or `type` as a name. */
-    bool is_compiled = compile(job, "-g2012", program, &said) == 0 ||
-                       (!has_system_verilog(&job->plan) && compile(job, "-g2005", program, &ignored) == 0);
+    bool is_compiled = compile(job, program, &said) == 0;
     if (!is_compiled)
-        text_add(&job->complaints, "%s", text_string(ignored.length && ignored.length < said.length ? &ignored : &said));
+        text_add(&job->complaints, "%s", text_string(&said));
     else if (job->request->is_verbose || job->plan.is_testbench)
         fputs(text_string(&said), stdout);
     int status = !is_compiled ? DID_NOT_COMPILE : !plugin_loads(job);
@@ -109,7 +99,6 @@ int icarus_run(struct job *job)
     }
     words_free(&arguments);
     text_free(&said);
-    text_free(&ignored);
     free(program);
     return status;
 }

@@ -55,6 +55,8 @@ static void choose_plusargs(struct job *job)
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "auto");
     if (starts_at_zero(job))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "zero");
+    if (!option_given(given, OPT_CLK) && module_unnamed_clock(plan->top))
+        words_add(&job->plusargs, string_format(PLUSARG_PREFIX "clk=%s", module_unnamed_clock(plan->top)));
     if (plan->project->hz >= option_specs[OPT_HZ].least && plan->project->hz <= option_specs[OPT_HZ].most && !option_given(given, OPT_HZ))
         words_add(&job->plusargs, string_format(PLUSARG_PREFIX "hz=%lld", plan->project->hz));
     if (job->request->is_watching && !option_given(given, OPT_HOLD))
@@ -138,7 +140,7 @@ static int run_engines(struct job *job, const char *work, struct error *error)
     if (status == DID_NOT_COMPILE && is_for_window && make_plan(job, work, ENGINE_ICARUS, error))
         return icarus_run(job);
     /* Icarus may only have stumbled on what it does not support. */
-    if (status == DID_NOT_COMPILE && strstr(text_string(&job->complaints), "sorry:"))
+    if (status == DID_NOT_COMPILE && (strstr(text_string(&job->complaints), "sorry:") || strstr(text_string(&job->complaints), "assert")))
         job->complaints = second.complaints;
     return status;
 }

@@ -67,8 +67,9 @@ static bool starts_item(const struct verilog *source, int token)
            (source->tokens[token - 1].kind >= TOKEN_STRING && source->tokens[token - 1].kind <= TOKEN_INCLUDE);
 }
 
-/* "type #(...) name [...] (...)", of which only the type and the last brackets must be there. */
-static void read_instance(struct module *module, int first)
+/* "type #(...) name [...] (...)", of which only the type and the last brackets must be there.
+ * Returns the last token that it took. */
+static int read_instance(struct module *module, int first)
 {
     const struct verilog *source = module->source;
     struct instance instance = {.first = first};
@@ -82,13 +83,14 @@ static void read_instance(struct module *module, int first)
         if (instance.name && token_is(source, token, "["))
             token = token_closing(source, token) + 1;
         if (!token_is(source, token, "(") || !token_is_among(source, token_closing(source, token) + 1, "; ,"))
-            return;
+            return instance.connections ? token - 1 : first;
         instance.connections = token;
         instance.type = token_text(source, first);
         GROW(module->instances, module->instance_count);
         module->instances[module->instance_count++] = instance;
         token = token_closing(source, token) + 2;
     } while (token_is(source, token - 1, ",") && is_name(source, token));
+    return token - 1;
 }
 
 static int read_header(struct module *module, int token)
@@ -112,15 +114,18 @@ static int read_module(struct verilog *source, int first)
     GROW(source->modules, source->module_count);
     source->modules[source->module_count++] = module;
     int token = read_header(module, name), depth = 0;
+    bool is_in_parameter = false, measures_time = false;
     for (; token < source->token_count - 1 && !token_is_among(source, token, "endmodule endpackage endinterface endprimitive"); token++) {
         depth += token_is_among(source, token, "( [ {") - token_is_among(source, token, ") ] }");
         if (token_is_among(source, token, "input output inout") && depth == 0)
             read_ports(module, token, false);
         else if (depth == 0 && source->tokens[token].kind == TOKEN_NAME && starts_item(source, token) && is_name(source, token))
-            read_instance(module, token);
-        module->has_body |= token_is_among(source, token, "assign always always_ff always_comb initial = table") || source->tokens[token].kind == TOKEN_INCLUDE;
+            token = read_instance(module, token);
+        is_in_parameter = token_is_among(source, token, "parameter localparam") || (is_in_parameter && !token_is(source, token, ";"));
+        measures_time |= token_is(source, token, "$realtime") && module->port_count;
+        module->has_body |= (token_is_among(source, token, "assign always always_ff always_comb initial = table buf not and or nand nor xor xnor") && !is_in_parameter) || source->tokens[token].kind == TOKEN_INCLUDE;
     }
-    module->has_body |= module->instance_count > 0 || module->is_package;
+    module->has_body = (module->has_body || module->instance_count > 0 || module->is_package) && !measures_time;
     return module->last = token + 2 * (token_is(source, token + 1, ":") && token + 3 < source->token_count);
 }
 

@@ -39,6 +39,8 @@ const char *plan_whereabouts(const struct plan *plan, const char *name);
 bool plan_choose_top(struct plan *plan, struct error *error);
 /* Whether a pin file places most of the module's ports. */
 bool module_is_on_board(const struct project *project, const struct module *module);
+/* Where no input is named as a clock, the one that is used as one; or NULL. */
+const char *module_unnamed_clock(const struct module *module);
 bool module_has_video_ports(const struct module *module);
 
 /* plan.c. Finds all that the top needs, and writes copies of it under `work`. */

@@ -118,7 +118,7 @@ bool project_open(struct project *project, const struct request *request, struct
 int path_closeness(const char *path, const char *from)
 {
     static const char *const copies[] = {".gen/", ".runs/", ".cache/", ".sim/", ".ip_user_files/", "/impl/", "/simulation/", "/db/",
-                                         "_bb.", "_inst.", "_stub.", "_netlist.", "_tmp.", "backup", "/old"};
+                                         "_bb.", "_inst.", "_stub.", "_netlist.", "/netgen/", "_tmp.", "backup", "/old"};
     int closeness = 0;
     for (size_t i = 0; path[i] && path[i] == from[i]; i++)
         closeness += 100 * (path[i] == '/');

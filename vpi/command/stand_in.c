@@ -26,10 +26,14 @@ static struct module *adopt(struct plan *plan, const char *name, const char *wha
     return source->modules[0];
 }
 
-static struct module *make_alias(struct plan *plan, const struct module *parent, const char *name)
+/* A wrapper is often called PLL too, but has other ports. */
+static struct module *make_alias(struct plan *plan, const struct module *parent, const struct instance *instance)
 {
+    const char *name = instance->type;
+    if (strcmp(name, "PLL") == 0 && !strstr(parent->source->text.data, "CLKOUTD3"))
+        return NULL;
     for (int i = 0; i < COUNT_OF(aliases); i++) {
-        if (!words_include(aliases[i][0], name))
+        if (!token_is_among(parent->source, instance->first, aliases[i][0]))
             continue;
         const struct module *model = plan_find_module(plan, aliases[i][1], parent->source);
         const struct token *tokens = model->source->tokens;
@@ -195,7 +199,7 @@ struct module *stand_in_make(struct plan *plan, const struct module *parent, con
     }
     struct text description = is_ours || !instance->name ? (struct text){0} : describe_core(plan, parent, name, &path);
     bool is_memory = number_for(&description, "Write_Width_A") > 0 || (number_for(&description, "data_width") > 0 && number_for(&description, "depth") > 0);
-    struct module *made = found || is_stubbed ? NULL : make_alias(plan, parent, name);
+    struct module *made = (found && found->has_body) || is_stubbed ? NULL : make_alias(plan, parent, instance);
     if (!made && (is_stubbed || is_memory || !found || !found->has_body)) {
         struct connections connections = connections_read(plan, parent, instance, found);
         const struct connection *input = clock_input_of(name, &connections);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "auto/casting.h"
+#include "auto/search.h"
 #include "base/memory.h"
 #include "command/plan.h"
 #include "io/path.h"
@@ -66,6 +66,25 @@ bool module_is_on_board(const struct project *project, const struct module *modu
     return 4 * placed >= 3 * module->port_count && placed > 0;
 }
 
+const char *module_unnamed_clock(const struct module *module)
+{
+    const struct verilog *source = module->source;
+    for (int i = 0; i < module->port_count; i++)
+        if (module->ports[i].direction == DIRECTION_IN && name_fit(module->ports[i].name, &clock_vocabulary))
+            return NULL;
+    const struct port *clock = NULL;
+    for (int token = module->header_end; token < module->last && !clock; token++) {
+        char *name = token_text(source, token), *pin = token_text(source, token - 2);
+        if ((token_is(source, token - 1, "posedge") && token_is(source, token - 2, "(")) ||
+            (token_is(source, token - 3, ".") && name_fit(pin, &clock_vocabulary)))
+            clock = module_port(module, name);
+        clock = clock && clock->direction == DIRECTION_IN ? clock : NULL;
+        free(name);
+        free(pin);
+    }
+    return clock ? clock->name : NULL;
+}
+
 static bool is_testbench(const struct module *module)
 {
     return module->port_count == 0 && !module->is_package;
@@ -120,6 +139,24 @@ static bool is_original(struct plan *plan, const struct module *module)
 {
     (void)plan;
     return module->has_body && path_closeness(module->source->path, "") > -1000;
+}
+
+/* Namesakes in folders further down are variants of the one that is here. */
+static bool is_here(struct plan *plan, const struct module *module)
+{
+    char *folder = path_folder(module->source->path), *given = path_relative(plan->project->request->paths.items[0]);
+    bool is_same = strcmp(folder, given) == 0;
+    free(folder);
+    free(given);
+    return is_same;
+}
+
+static bool are_namesakes(const struct candidates *candidates)
+{
+    for (int i = 1; i < candidates->count; i++)
+        if (strcmp(candidates->items[i]->name, candidates->items[0]->name) != 0)
+            return false;
+    return true;
 }
 
 static bool is_listed(struct plan *plan, const struct module *module)
@@ -228,9 +265,11 @@ bool plan_choose_top(struct plan *plan, struct error *error)
     prefer(plan, &candidates, has_color);
     prefer(plan, &candidates, is_on_board);
     prefer(plan, &candidates, is_listed);
+    if (are_namesakes(&candidates))
+        prefer(plan, &candidates, is_here);
     plan->top = candidates.count == 1 ? candidates.items[0] : NULL;
     if (candidates.count > 1)
-        refuse_several(&candidates, has_video ? "several modules could be the top" : "no module has ports with the names of video signals", error);
+        refuse_several(&candidates, has_video ? "several modules could be the top" : "found no module with video, such as hsync, among its ports", error);
     else if (candidates.count == 0)
         refuse_none(plan, error);
     free(candidates.items);

@@ -47,6 +47,15 @@ static bool makes_clocks(const struct plan *plan)
     return is_found;
 }
 
+/* Verilator fails on a genvar that is made public. */
+static bool is_loop_index(const struct module *module, const char *name)
+{
+    for (int token = module->first; token < module->last; token++)
+        if (token_is(module->source, token, name) && (token_is(module->source, token - 1, "genvar") || token_is(module->source, token - 2, "for")))
+            return true;
+    return false;
+}
+
 /* A signal that is kept in view costs speed, so those inside are only where auto may want them. */
 static void add_configuration(struct text *text, const struct job *job)
 {
@@ -63,7 +72,7 @@ static void add_configuration(struct text *text, const struct job *job)
             char *name = token_text(module->source, token), *key = string_format("%s %s", module->name, name);
             bool is_own_pin = module == plan->top && module_port(module, name);
             if (module->source->tokens[token].kind == TOKEN_NAME && *name != '\\' && !is_own_pin && !name_set_add(&seen, key)->number++ &&
-                (text_has_word(text_string(&plusargs), name) || (looks_inside && (is_clock(name) || any_role_fits(name)))))
+                (text_has_word(text_string(&plusargs), name) || (looks_inside && (is_clock(name) || any_role_fits(name)))) && !is_loop_index(module, name))
                 text_add(text, "public_flat_rd -module \"%s\" -var \"%s\"\n", module->name, name);
             free(name);
             free(key);
@@ -88,27 +97,19 @@ static bool run_tool(struct build *build, struct words *arguments, const char *f
     if (status == TOOL_MISSING && !tool_exists(arguments->items[0]))
         error_format(&build->error, "%s is not on PATH, and this engine needs it", arguments->items[0]);
     else if (status != 0)
-        text_add(&build->job->complaints, "%s", text_string(said));
+        text_add(&build->job->complaints, "%s", strstr(text_string(said), "%Error") ? strstr(said->data, "%Error") : text_string(said));
     words_free(arguments);
     return status == 0;
 }
 
-static bool has_extension(const struct plan *plan, const char *extension)
-{
-    for (int i = 0; i < plan->compiled.count; i++)
-        if (string_ends_with(plan->compiled.items[i], extension))
-            return true;
-    return false;
-}
-
-static bool verilate(struct build *build, const char *language)
+static bool verilate(struct build *build)
 {
     const struct plan *plan = &build->job->plan;
     struct words arguments = {0};
     struct text said = {0};
     char *configuration = string_format("%s/public.vlt", build->folder), *folder = plan_staging_folder(plan);
     WORDS_ADD(&arguments, "verilator", "--cc", "-O3", "--no-timing", "--x-initial", "unique", "--x-assign", "unique", "-Wno-fatal", "-Wno-lint",
-              "-Wno-style", "-Wno-BLKANDNBLK", "-Wno-PROCASSWIRE", "--output-split", "0", "--prefix", "Vtop", "--Mdir", build->folder, language,
+              "-Wno-style", "-Wno-BLKANDNBLK", "-Wno-PROCASSWIRE", "--output-split", "0", "--prefix", "Vtop", "--Mdir", build->folder,
               "--top-module", plan->top->name, configuration);
     job_add_compiler_flags(build->job, &arguments);
     words_add_copies(&arguments, (const char *const *)plan->compiled.items);
@@ -121,21 +122,13 @@ static bool verilate(struct build *build, const char *language)
     return is_done;
 }
 
-/* Older Verilog may use `bit` or `type` as a name. Its errors are told only if SystemVerilog's are none. */
 static bool generate(struct build *build)
 {
     struct text configuration = {0};
     add_configuration(&configuration, build->job);
     bool is_written = write_generated(build, "public.vlt", &configuration);
     text_free(&configuration);
-    if (!is_written || verilate(build, "+1800-2017ext+v"))
-        return is_written;
-    struct text first = build->job->complaints;
-    build->job->complaints = (struct text){0};
-    bool is_done = !*build->error.message && has_extension(&build->job->plan, ".v") && verilate(build, "+1364-2005ext+v");
-    text_free(&build->job->complaints);
-    build->job->complaints = first;
-    return is_done;
+    return is_written && verilate(build);
 }
 
 static bool ask(struct build *build, const char *program, const char *flag, const char *value, struct text *answer)

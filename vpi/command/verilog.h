@@ -34,7 +34,8 @@ struct module {
     int port_count;
     struct instance *instances;
     int instance_count;
-    bool has_body, is_needed;
+    bool has_body; /* a black box has none, and nor has a vendor's model that needs true clock rates */
+    bool is_needed;
 };
 
 /* Bytes of the text, and what the compiler gets in their place. Their line breaks stay. */

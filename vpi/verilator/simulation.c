@@ -191,7 +191,7 @@ static void simulate(void)
             return;
         if (!simulation.clocks.count || time <= simulation.next_edge) {
             simulation.now = time;
-            run_events(time == simulation.next_edge ? AFTER_DELAY : WHEN_SETTLED);
+            run_events(simulation.clocks.count && time == simulation.next_edge ? AFTER_DELAY : WHEN_SETTLED);
         }
         if (simulation.clocks.count && time >= simulation.next_edge && !simulation.has_finished)
             run_edges(count_edges_before(time));

@@ -1,5 +1,7 @@
 // Xilinx. A serialiser's output is 0, since the video is taken from before it.
 
+module BUF (output O, input I); assign O = I; endmodule
+module INV (output O, input I); assign O = !I; endmodule
 module BUFG (output O, input I); assign O = I; endmodule
 module BUFGP (output O, input I); assign O = I; endmodule
 module BUFH (output O, input I); assign O = I; endmodule
@@ -16,6 +18,11 @@ module IOBUF (output O, inout IO, input I, input T); assign IO = T ? 1'bz : I, O
 module ODDR (output Q, input C, input D1, input D2); assign Q = C ? D1 : D2; endmodule
 module ODDR2 (output Q, input C0, input D0, input D1); assign Q = C0 ? D0 : D1; endmodule
 module OSERDESE2 (output OQ, output SHIFTOUT1, output SHIFTOUT2); assign {OQ, SHIFTOUT1, SHIFTOUT2} = 0; endmodule
+
+// The converter never finishes a reading.
+module XADC (output [15:0] DO, output [7:0] ALM, output [4:0] CHANNEL, output DRDY, EOC, EOS, BUSY);
+  assign {DO, ALM, CHANNEL, DRDY, EOC, EOS, BUSY} = 0;
+endmodule
 
 module MMCME2_ADV (input CLKIN1, output CLKOUT0, CLKOUT1, CLKOUT2, CLKOUT3, CLKOUT4, CLKOUT5, CLKOUT6, CLKFBOUT, LOCKED);
   parameter real CLKOUT0_DIVIDE_F = 0, CLKOUT1_DIVIDE = 0, CLKOUT2_DIVIDE = 0, CLKOUT3_DIVIDE = 0;

@@ -95,7 +95,9 @@ void scan_explain(const struct capture *capture, struct text *why)
               since_vsync = (line->changes - scan->vsync_began) / 2;
     int expected = scan_progress(capture).lines;
 
-    if (scan->does_not_fit)
+    if (clocks == 0)
+        text_add(why, "the clock that samples the video has not ticked");
+    else if (scan->does_not_fit)
         text_add(why,
                  "the picture does not fit the raster of %d clocks by %d lines, or the size "
                  "limit: check the size and the origin",
