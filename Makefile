@@ -3,7 +3,7 @@
 # make demo     runs the examples, and leaves their pictures in build/demo
 # make play     plays Breakout            make waves      opens a run in GTKWave
 # make test     runs the tests            make verilator  runs the lessons' scenarios in Verilator
-# make install, uninstall, dist, clean; and for contributors: lint, sanitize, fuzz, bench, coverage
+# make install, uninstall, dist, clean; and for contributors: test-all, lint, sanitize, fuzz, bench, coverage
 
 VERSION := 0.2.0
 BUILD ?= build
@@ -51,6 +51,7 @@ GROUPS_FOR_play := build viewer
 GROUPS_FOR_waves := build waves
 GROUPS_FOR_verilator := verilator
 GROUPS_FOR_test := build viewer waves verilator test
+GROUPS_FOR_test-all := $(GROUPS_FOR_test)
 GROUPS_FOR_sanitize := $(GROUPS_FOR_test)
 GROUPS_FOR_coverage := $(GROUPS_FOR_test)
 GROUPS_FOR_lint := build viewer verilator test lint

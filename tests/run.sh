@@ -12,6 +12,8 @@ LOGS=$(mktemp -d)
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$LOGS" "$SCRATCH"' EXIT
 export MODULES PYTHON IVERILOG_FLAGS LOGS SCRATCH VVP=${VVP:-vvp}
+# Verilator's runtime is compiled once, and kept beside the build.
+export XDG_CACHE_HOME=${CACHE:-$SCRATCH}
 export CMOCKA_MESSAGE_OUTPUT=TAP PYTHONDONTWRITEBYTECODE=1
 unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MAKELEVEL
 

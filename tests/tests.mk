@@ -2,13 +2,16 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-SLOWEST := tests/e2e/designs.bats tests/e2e/extensions.bats
-TESTS ?= $(SLOWEST) $(filter-out $(SLOWEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
+# These take a C++ compiler or a browser most of their time, so `make test-all` has them.
+SLOW_TESTS := $(wildcard tests/slow/*.bats)
+LONGEST := tests/e2e/designs.bats tests/e2e/capture.bats
+TESTS ?= $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+CPP_FILES := $(wildcard vpi/*/*.cpp tests/*/*.cpp)
 C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] tests/*/*.[ch])
 
-.PHONY: test sanitize coverage fuzz run-fuzzers bench lint
+.PHONY: test test-all sanitize coverage fuzz run-fuzzers bench lint
 
 WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
 -include $(BUILD)/tests/unit/fake_host.d
@@ -18,25 +21,28 @@ $(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-test
 	@echo "  CC $<"
 	@$(COMPILE) -o $@ $< $(WITH_FAKE_HOST) $(LIBRARIES) $$(pkg-config --cflags --libs cmocka)
 
-test: $(PLUGIN) $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
-	@tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
+test-all: TESTS := $(SLOW_TESTS) $(TESTS)
+test test-all: all $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
+	@CACHE="$(abspath $(BUILD))/cache" tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
 
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) PLUGIN=$(BUILD)/$(1)/gamevpi.vpi
 
 # vvp is not built with ASan, so the runtime is preloaded, and vvp's own habits are let pass.
-# A finding exits 99, which no test expects. The unit tests check for leaks too.
+# A finding exits 99, which no test expects. Only the unit tests check for leaks.
 VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0
 sanitize: | $(AFTER_SETUP)
-	+@SKIP_TOOLS=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-	VVP="env LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=$(VVP_ASAN) vvp" \
+	@mkdir -p $(BUILD)/sanitize/bin
+	@printf '#!/bin/sh\nLD_PRELOAD=%s ASAN_OPTIONS=%s exec %s "$$@"\n' "$$($(CC) -print-file-name=libasan.so)" \
+	    $(VVP_ASAN) "$$(command -v vvp)" >$(BUILD)/sanitize/bin/vvp && chmod +x $(BUILD)/sanitize/bin/vvp
+	+@UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 PATH="$(abspath $(BUILD))/sanitize/bin:$$PATH" \
 	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test
 
 coverage: | $(AFTER_SETUP)
 	@rm -rf $(BUILD)/coverage
-	+@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test
+	+@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test-all
 	@gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
 
-$(FUZZERS): $(BUILD)/%: %.c $(WITH_FAKE_HOST)
+$(FUZZERS): $(BUILD)/%: %.c $(WITH_FAKE_HOST) $(BUILD)/vpi/command/lexer.o $(BUILD)/vpi/command/outline.o
 	@mkdir -p $@.corpus
 	@$(COMPILE) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
@@ -58,7 +64,7 @@ bench: all $(BUILD)/feed | need-bench
 
 LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
 lint: | need-build need-viewer need-verilator need-test need-lint
-	@clang-format --dry-run -Werror $(C_FILES)
+	@clang-format --dry-run -Werror $(C_FILES) $(CPP_FILES)
 	@echo "compiler warnings and clang-tidy"
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) vpi/viewer/main.c
 	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
@@ -67,7 +73,7 @@ lint: | need-build need-viewer need-verilator need-test need-lint
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
 	flake8 --max-line-length=100 tests
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/page/report.js
-	node --check tests/tools/report_driver.js
+	iverilog -g2012 -Wall -Wno-timescale -o /dev/null $(wildcard vpi/command/stand_ins/*.v) 2>/dev/null
 	for design in rtl/*.v; do verilator --lint-only -Wall -Irtl $$design || exit; done
 	for design in breakout nes_background; do \
 	    verilator --lint-only -Wall -GAS_PUBLISHED=1 rtl/$$design.v || exit; done

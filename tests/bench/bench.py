@@ -5,6 +5,7 @@ ratios to the same simulation running bare.
 """
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../.."))
 VVP = ["vvp", "-M", os.path.abspath(sys.argv[1]), "-mgamevpi"]
 FEED = os.path.abspath(sys.argv[2])
+COMMAND = os.path.abspath(f"{sys.argv[1]}/gamevpi")
+GAME = [f"{ROOT}/rtl/breakout_vga.v", f"{ROOT}/rtl/breakout.v"]
 FRAME = 800 * 525
 
 BREAKOUT = """wire [9:0] x, paddle; wire [15:0] bricks; wire [4:0] score;
@@ -48,11 +51,12 @@ def testbench(body, clocks):
 def instructions(command):
     valgrind = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
     run = subprocess.run(valgrind + command, capture_output=True, text=True, check=True)
-    return int(re.search(r"Collected : (\d+)", run.stderr)[1])
+    # A trial of the reset is a process of its own, and has its own count.
+    return sum(map(int, re.findall(r"Collected : (\d+)", run.stderr)))
 
 
-def report(name, figure, goal=None, unit="x"):
-    is_met = goal is None or figure <= goal
+def report(name, figure, goal=None, unit="x", more_is_better=False):
+    is_met = goal is None or (figure >= goal if more_is_better else figure <= goal)
     missed.extend([] if is_met else [name])
     verdict = f"  goal {goal:.2f}{unit}{'' if is_met else ', MISSED'}" if goal else ""
     print(f"  {name:<52}{figure:7.3f}{unit}{verdict}", flush=True)
@@ -73,10 +77,10 @@ def compare_checks(title, design, clocks, *calls):
             [(call, [testbench(f"{design} initial {call};", clocks)], 1.10) for call in calls])
 
 
-def measure(*arguments, status=0):
+def measure(*arguments, status=0, program=VVP):
     """Returns the seconds and the peak megabytes of a run."""
     began = time.monotonic()
-    child = subprocess.Popen(VVP + list(arguments), stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(program + list(arguments), stdout=subprocess.DEVNULL)
     _, ending, usage = os.wait4(child.pid, 0)
     assert os.waitstatus_to_exitcode(ending) == status, arguments
     return time.monotonic() - began, usage.ru_maxrss / 1024
@@ -112,6 +116,13 @@ def checks():
             [("$check_always", [testbench(ruled + rule, 200_000)], 1.05)])
 
 
+def sound():
+    tune = PLAID + " wire pwm = uut.x[7:0] < uut.y[7:0];"
+    record = 'initial $record_audio(clk, pwm, "tune.wav", "hz=25175000");'
+    compare("A PWM tune beside that picture", testbench(tune, 100_000),
+            [("$record_audio", [testbench(tune + record, 100_000)], 1.05)])
+
+
 def capture():
     clocks = 800 * 492 + 20  # to the end of the first vsync, where one frame is known to be whole
     compare("One 640x480 frame", testbench(PLAID, clocks), [
@@ -137,8 +148,47 @@ def memory():
                    "+gamevpi.record=f%d.png", factor=3)
 
 
+def frame_rate(run, few, many):
+    """`run` takes a number of frames, and returns seconds. Starting up is left out."""
+    return (many - few) / (min(run(many) for _ in range(3)) - min(run(few) for _ in range(3)))
+
+
+def engine():
+    os.environ["XDG_CACHE_HOME"] = os.getcwd()
+
+    def command(*flags):
+        return measure(*flags, *GAME, program=[COMMAND])
+
+    def judged(frames, engine="verilator"):
+        return command(f"--engine={engine}", "--golden=f%d.png", f"--frames={frames}")[0]
+
+    print("The Verilator engine, on rtl/breakout_vga.v")
+    command("--engine=verilator", "--golden=f%d.png", "--frames=300", "--update")
+    build_seconds = measure(
+        "--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS", "OPT_FAST=-O2",
+        "--top-module", "breakout_vga", f"{ROOT}/tests/bench/bare_loop.cpp", *GAME,
+        program=["verilator"])[0]
+    rate = frame_rate(judged, 20, 300)
+    bare = frame_rate(lambda frames: measure(str(frames), program=["obj_dir/Vtop"])[0], 20, 300)
+    icarus = frame_rate(lambda frames: judged(frames, "icarus"), 2, 4)
+    report(f"frames a second ({rate:.0f}), against a bare loop", rate / bare, 0.85, "x", True)
+    report("the same, against Icarus", rate / icarus, 60, "x", True)
+    with open(GAME[0]) as original, open("edited.v", "w") as edited:
+        edited.write(original.read().replace("endmodule", 'initial $display("new"); endmodule'))
+    seconds = measure("--engine=verilator", "edited.v", GAME[1], program=[COMMAND])[0]
+    report(f"edit to picture ({seconds:.1f} s), against verilator --build", seconds / build_seconds,
+           0.25)
+    short, long = (command("--engine=verilator", f"--skip={frames}")[1] for frames in (29, 2999))
+    report(f"peak memory, 30 -> 3000 frames ({short:.0f} -> {long:.0f} MB)", long / short, 1.05)
+    with open("nothing.v", "w") as file:
+        file.write("module tb; initial $check(1); endmodule")
+    plain = measure("iverilog nothing.v && " + shlex.join(VVP) + " a.out", program=["sh", "-c"])[0]
+    report("what the command adds to iverilog and vvp",
+           measure("nothing.v", program=[COMMAND])[0] - plain, 0.2, " s")
+
+
 def main():
-    for section in (checks, capture, memory):
+    for section in (checks, sound, capture, memory, engine):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()
     return f"missed: {', '.join(missed)}" if missed else 0

@@ -1,17 +1,13 @@
-# +gamevpi.auto: a picture with no testbench, or with no edit to one.
+# A picture with no testbench. tests/slow/verilator.bats runs these on the other engine too.
 load helpers
 
-# design NAME PORTS CLOCK RESET_N BODY: a module with no testbench, around a video_source.
-design() {
-    echo "module $1 ($2); wire h, v, e; wire [11:0] c;
-        video_source #($TINY) source ($3, $4, h, v, e, c); $5 endmodule" >>design.v
-    compile design.v
-}
+PINS='input clk, rst_n, output hs, vs, output [11:0] rgb'
+WIRED='assign {hs, vs, rgb} = {h, v, c};'
 
 @test "it wires up Tiny Tapeout's ports" {
     design tt_um_x 'input [7:0] ui_in, uio_in, output [7:0] uo_out, uio_out, input ena, clk, rst_n' \
         clk 'rst_n && ena' 'assign uo_out = {h, c[2], c[4], c[8], v, c[3], c[5], c[9]} ^ ui_in;'
-    passes +gamevpi.auto
+    gamevpi 0 design.v
     says 'driving tt_um_x: clk=clk reset=rst_n' 'ena=1'
     pictures 'same("frame_0000.png", paint(32, 24, lambda x, y: 85 * (x % 4 << 16 | y % 4 << 8 | 2)))'
 }
@@ -20,62 +16,127 @@ design() {
     design top 'input CLOCK_50, i_Reset, btn_n, input [3:0] sw, output VGA_HS, VGA_VS, output [3:0] VGA_R, vgaGreen, o_blue' \
         CLOCK_50 '!i_Reset' 'reg ok; always @(posedge i_Reset) ok <= btn_n && sw == 10;
         assign {VGA_HS, VGA_VS, VGA_R, vgaGreen, o_blue} = {h, v, c & {12{ok}}};'
-    passes +gamevpi.auto +gamevpi.set=sw=0xA +gamevpi.frames=2
+    gamevpi 0 design.v --set=sw=0x2 '--set=sw[3]=1' --frames 2
     pictures 'same("frame_0001.png", card(32, 24, 1))'
-    fails +gamevpi.auto +gamevpi.set=sw=16
+    gamevpi 1 design.v --set=sw=16
     says 'at most 4 bits'
-    fails +gamevpi.auto +gamevpi.set=switch=1
+    gamevpi 1 design.v --set=switch=1
     says 'those are: btn_n, sw'
 }
 
 @test "a board's first key is its reset, unless another is named" {
-    design top 'input CLOCK_50, input [3:0] KEY, output hs, vs, output [11:0] rgb' CLOCK_50 'KEY[0] & KEY[2]' \
-        'assign {hs, vs, rgb} = {h, v, c};'
-    passes +gamevpi.auto
+    design top 'input CLOCK_50, input [3:0] KEY, output hs, vs, output [11:0] rgb' CLOCK_50 'KEY[0] & KEY[2]' "$WIRED"
+    gamevpi 0 design.v
     says 'reset=KEY[0]' 'reset_active=low'
-    passes +gamevpi.auto '+gamevpi.reset=KEY[2]'
+    gamevpi 0 design.v '--reset=KEY[2]'
     says 'reset=KEY[2]'
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "an ambiguous guess lists the candidates, and plusargs settle it" {
-    design top 'input clk_25, clk_100, go, output hs, vs, output [11:0] stuff' clk_25 go \
+@test "a doubt lists the ports, and a flag settles it" {
+    design top 'input clk_25, clk_100, rst_n, output hs, vs, output [11:0] stuff' clk_25 rst_n \
         'assign {hs, vs, stuff} = {h, v, c};'
-    fails +gamevpi.auto
-    says '+gamevpi.rgb=' 'its outputs: hs, vs, stuff'
-    passes +gamevpi.auto +gamevpi.rgb=stuff +gamevpi.reset=go +gamevpi.reset_active=low
+    gamevpi 1 design.v
+    says '--rgb=' 'its outputs: hs, vs, stuff'
+    gamevpi 0 design.v --rgb=stuff
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "it takes a data enable, and asks which of two designs" {
-    design one 'input clk, rst, output de, vsync, output [11:0] rgb' clk '!rst' 'assign {de, vsync, rgb} = {e, v, c};'
-    design two 'input clk, rst, output de, vsync, output [11:0] rgb' clk '!rst' 'assign {de, vsync, rgb} = {e, v, ~c};'
-    fails +gamevpi.auto
-    says '+gamevpi.top= among: one, two'
-    passes +gamevpi.auto +gamevpi.top=one
+@test "it takes a panel with a data enable and no vsync, and asks which of two designs" {
+    design one 'input clk, rst, output de, output [11:0] rgb' clk '!rst' 'assign {de, rgb} = {e, c};'
+    design two 'input clk, rst, output de, output [11:0] rgb' clk '!rst' 'assign {de, rgb} = {e, ~c};'
+    gamevpi 1 design.v
+    says '--top=one' '--top=two'
+    gamevpi 0 design.v --top=one
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "under a testbench it only listens" {
-    video "$TINY" '#60000;'
-    passes +gamevpi.auto
-    says 'listening to tb.source'
-    pictures 'same("frame_0001.png", card(32, 24, 1))'
+@test "a DAC's blanking pin gives the crop, and a pixel enable the width" {
+    design top 'input clk, rst_n, output ce_pixel, hs, vs, blank_n, output [11:0] rgb' 'phase[1]' rst_n \
+        "reg [1:0] phase = 0; always @(posedge clk) phase <= phase == 2 ? 0 : phase + 1;
+        assign {ce_pixel, hs, vs, blank_n, rgb} = {phase == 2, h, v, e, e ? c : 12'hA5A};"
+    gamevpi 0 design.v
+    pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "a design that never syncs ends the run, and +gamevpi.zero starts it as an FPGA would" {
-    design top 'input clk, output hsync, vsync, output [11:0] rgb' clk up.ready \
-        'if (1) begin : up reg ready; reg [3:0] seen[0:1];
-          always @(posedge clk) ready <= ready ^ (!ready && !seen[1]); end
-        assign {hsync, vsync, rgb} = {h, v, c};'
-    fails +gamevpi.auto +gamevpi.timeout=1000
+@test "video behind serial pins is taken from inside, on the clock that makes it" {
+    design top 'input clk, rst_n, output [2:0] tmds_p' clk_pix rst_n 'reg clk_pix = 0; always @(posedge clk) clk_pix <= !clk_pix;
+        encoder dvi (clk_pix, e, v, c, tmds_p);'
+    echo 'module encoder (input clk_pix, de, vsync, input [11:0] rgb, output [2:0] tmds); assign tmds = 0; endmodule' >>design.v
+    gamevpi 0 design.v
+    says 'pixel_clock=dvi.clk_pix'
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "looking finds a reset by trial, and judging fails with the options to give" {
+    design top 'input clk, reset, input [2:0] sw, output hs, vs, output [11:0] rgb' clk 'reset' "$WIRED"
+    gamevpi 0 design.v
+    says 'found by trial' 'reset=reset' 'reset_active=low'
+    pictures 'same("frame_0000.png", card(32, 24))'
+    gamevpi 1 design.v --check_timing --timeout=1000
+    says 'hsync is stuck' '--reset_active='
+    rm design.v
+    design top 'input clk, input [2:0] sw, output hs, vs, output [11:0] rgb' clk 'sw[1]' "$WIRED"
+    gamevpi 0 design.v
+    says 'reset=sw[1]' 'reset_active=low'
+}
+
+@test "a black frame is told" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, 12'"'"'d0};'
+    gamevpi 0 design.v
+    says 'frame 0 is all black'
+}
+
+@test "a register with no reset fails, and --zero starts it as an FPGA would" {
+    design top "$PINS" clk rst_n 'reg dim; always @(posedge clk) dim <= dim; assign {hs, vs} = {h, v}, rgb = e ? c >> dim : 0;'
+    gamevpi 1 design.v
+    says '768 pixels of frame 0 are X or Z'
+    gamevpi 0 design.v --zero
+    pictures 'same("frame_0000.png", card(32, 24))'
+    rm design.v
+    design top "$PINS" clk rst_n 'reg late; always @(posedge clk) late <= late; assign {hs, vs, rgb} = {h ^ late, v, c};'
+    gamevpi 1 design.v --timeout=1000
     says 'hsync is stuck at X'
-    passes +gamevpi.auto +gamevpi.zero
+}
+
+@test "a power-up delay is waited out" {
+    design top 'input clk, output hs, vs, output [11:0] rgb' clk 'waited[16]' \
+        "reg [16:0] waited = 0; always @(posedge clk) waited <= waited + !waited[16]; $WIRED"
+    gamevpi 0 design.v
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "it draws a known design" {
-    compile "$ROOT/rtl/nes_background.v"
-    passes +gamevpi.auto
-    pictures 'nes_hash("frame_0000.png") == "22d7dc526105bf1f"'
+@test "keys are bound by name and by flag, at their active level, and a script replays them" {
+    design top 'input clk, rst_n, btn_left, fire_n, input [3:0] sw, output hs, vs, output [11:0] rgb' clk rst_n \
+        'assign {hs, vs, rgb} = {h, v, e ? {{4{btn_left}}, {4{!fire_n}}, sw | 4'"'"'d1} : 12'"'"'d0};'
+    printf '%s\n' 'Left down 2' 'Space down 3' 'Q down 3' 'Left up 4' 'end 5' >keys
+    gamevpi 0 design.v --input=keys '--key=Q=sw[2]' --record=f%d.png
+    says 'Q=sw[2]' 'Left=btn_left' 'Space=fire_n'
+    pictures '[list(colours(f"f{n}.png")) for n in (1, 2, 3, 4)] == [[0x11], [0xFF0011], [0xFFFF55], [0xFF55]]'
+    gamevpi 1 design.v --input=keys --key=Q=clk
+    says 'not a clock or a reset'
+}
+
+@test "the gamepad sends its report as the Pmod does" {
+    design tt_um_x 'input [7:0] ui_in, input clk, rst_n, output hs, vs, output [11:0] rgb' clk rst_n \
+        'reg [23:0] shifted = 0, report = 0; reg [1:0] was = 0;
+        always @(posedge clk) begin was <= ui_in[5:4];
+          if (ui_in[5] && !was[1]) shifted <= {shifted, ui_in[6]};
+          if (ui_in[4] && !was[0]) report <= shifted; end
+        assign {hs, vs, rgb} = {h, v, e ? report[11:0] ^ report[23:12] : 12'"'"'d0};'
+    printf '%s\n' 'B down 2' 'Up down 2' 'R down 2' 'end 4' >keys
+    gamevpi 0 design.v --gamepad --input=keys
+    pictures 'list(colours("frame_0003.png")) == [0x7777EE]'
+}
+
+@test "sound is found by its name, and an MP4 has it in step" {
+    design top "$PINS, output speaker" clk rst_n "reg [4:0] phase = 0; always @(posedge clk) phase <= phase + 1;
+        assign speaker = phase[4]; $WIRED"
+    gamevpi 1 design.v --audio=a.wav
+    says 'add hz='
+    gamevpi 0 design.v --audio=a.wav --hz=48000 --frames=40 --record=film.mp4
+    says 'speaker=speaker'
+    pictures 'abs(loudest("a.wav") - 1500) < 3'
+    run ffprobe -v error -show_entries stream=duration -of csv=p=0 film.mp4
+    pictures "all(abs(seconds - 1) < 0.04 for seconds in (${lines[0]}, ${lines[1]}))"
 }

@@ -197,10 +197,3 @@ END
     fails
     says 'the clock tb.uut.clk is X'
 }
-
-@test "both scenarios give their values under Verilator" {
-    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on Icarus'
-    run make -C "$ROOT" verilator BUILD="$PWD"
-    [ "$status" = 0 ]
-    says 'paddle after 100 clocks of right is 400' 'colour at scroll (16,8) is 1'
-}

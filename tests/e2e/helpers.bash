@@ -7,6 +7,9 @@ TINY='.W(32), .H_FRONT(2), .H_SYNC(3), .H_BACK(3), .H(24), .V_FRONT(2), .V_SYNC(
 # The smallest mode of the table: 640x480's timing at a quarter of its clock.
 QUARTER='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12)'
 
+# The command ends with its one job, and frees little.
+export ASAN_OPTIONS=exitcode=99:detect_leaks=0
+
 setup() { cd "$BATS_TEST_TMPDIR" || exit; }
 
 compile() {
@@ -42,6 +45,22 @@ ends_with() {
     run become_vvp "$@"
     echo "$output"
     [ "$status" = "$expected" ] && [[ ${lines[-1]} =~ ^gamevpi:\ [0-9]+\ passed,\ [0-9]+\ failed$ ]]
+}
+
+# gamevpi STATUS ARGUMENT...: runs the command. ENGINE, if set, chooses the engine.
+gamevpi() {
+    local expected=$1
+    shift
+    run timeout 300 "$MODULES/gamevpi" ${ENGINE:+"--engine=$ENGINE"} "$@"
+    echo "$output"
+    [ "$status" = "$expected" ]
+}
+
+# design NAME PORTS CLOCK RESET_N BODY: adds to design.v a module around a video_source.
+design() {
+    [ -e design.v ] || cat "$ROOT/tests/verilog/video_source.v" >design.v
+    echo "module $1 ($2); wire h, v, e; wire [11:0] c;
+        video_source #(${MODE:-$TINY}) source ($3, $4, h, v, e, c); $5 endmodule" >>design.v
 }
 
 passes() { ends_with 0 "$@" && [[ ${lines[-1]} == *' 0 failed' ]]; }
@@ -90,6 +109,16 @@ catches_faults() {
         planted=$((planted + 1))
     done <"$ROOT/tests/faults/$1.txt"
     [ "$planted" -ge 10 ]
+}
+
+AWKWARD='-<i>&amp; %n%s '"'"'q'"'"' 砖块'
+
+# Frame 0 misses its golden, and one of two checks fails.
+failing_run() {
+    pictures 'save(card(32, 24, 1), "g.png")'
+    video "$TINY" "$1 \$capture_vga(clk, hsync, vsync, rgb); \$count_frames(n);
+        \$check(1, \"fine\"); #50 \$check(0, \"$AWKWARD \\\"x\\\"\");
+        wait (n >= 1) \$check_frame(\"g.png\"); wait (n == 3);"
 }
 
 leaves_no_drafts() { [ -z "$(find . -name '.gamevpi-*')" ]; }

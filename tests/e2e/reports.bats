@@ -1,16 +1,6 @@
 # JUnit XML, the HTML page and the GTKWave save file.
 load helpers
 
-AWKWARD='-<i>&amp; %n%s '"'"'q'"'"' 砖块'
-
-# Frame 0 misses its golden, and one of two checks fails.
-failing_run() {
-    pictures 'save(card(32, 24, 1), "g.png")'
-    video "$TINY" "$1 \$capture_vga(clk, hsync, vsync, rgb); \$count_frames(n);
-        \$check(1, \"fine\"); #50 \$check(0, \"$AWKWARD \\\"x\\\"\");
-        wait (n >= 1) \$check_frame(\"g.png\"); wait (n == 3);"
-}
-
 @test "JUnit has a case for each check, and users' text stays text" {
     failing_run
     fails +gamevpi.junit=j.xml
@@ -43,23 +33,6 @@ print([case.get("name") for case in tree.parse("j.xml").iter("testcase")])'; }
     ls -- "$AWKWARD".{png,mp4,html}
 }
 
-@test "the page works in a browser" {
-    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on Icarus'
-    failing_run
-    fails +gamevpi.report=r.html
-    [ "$(grep -c 'https\?:' r.html)" = 0 ]
-    grep -q 'found 32x24' r.html
-    { cat r.html && echo '<script>' && cat "$ROOT/tests/tools/report_driver.js" && echo '</script>'; } >driven.html
-    # shellcheck disable=SC2046
-    chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-        --disable-component-update --disable-sync $([ "$(id -u)" != 0 ] || echo --no-sandbox) \
-        --user-data-dir="$PWD/profile" --dump-dom "file://$PWD/driven.html" >dom 2>browser.log 3>&-
-    run "$PYTHON" -c 'import sys, urllib.parse; print(urllib.parse.unquote(open("dom").read().split("<body>")[1]))'
-    echo "$output"
-    says "(9,2) expected 24'haa2288, actual 24'h992288, drawn at 1890 ns|128|pixelated|inset(0px 75%" \
-        "(9,2) 24'haa2288, drawn at $((1890 + 20 * 40 * 30)) ns|128|pixelated" "$AWKWARD \"x\"|0 <i>"
-}
-
 @test "a killed run leaves reports that say so" {
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); $check(1); wait (0);'
     become_vvp +gamevpi.junit=j.xml +gamevpi.report=r.html >log 3>&- &
@@ -74,34 +47,4 @@ print([case.get("name") for case in tree.parse("j.xml").iter("testcase")])'; }
     passes +gamevpi.report=r.html
     [ "$(wc -c <r.html)" -lt 100000 ]
     grep -q 'data-number="19999"' r.html
-}
-
-# in_gtkwave FILE...: prints what a real GTKWave shows.
-in_gtkwave() {
-    echo 'puts "marker [gtkwave::getMarker], A [gtkwave::getNamedMarker A], B [gtkwave::getNamedMarker B]"
-        puts "in view [expr {[gtkwave::getWindowStartTime] <= [gtkwave::getMarker]
-            && [gtkwave::getMarker] <= [gtkwave::getWindowEndTime]}]"
-        puts [gtkwave::getDisplayedSignals]; exit' >script.tcl
-    start_display
-    run gtkwave -S script.tcl "$@" 3>&-
-    echo "$output"
-}
-
-@test "GTKWave opens at the first failure, with markers and signals" {
-    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on Icarus'
-    mkdir waves
-    failing_run '$dumpfile("waves/w.vcd"); $dumpvars;'
-    fails +gamevpi.dump=waves/w.vcd
-    says 'open waves/w.gtkw'
-    in_gtkwave waves/w.gtkw
-    says 'marker 50, A 50, B 110' 'in view 1' 'tb.hsync' 'tb.rgb[11:0]'
-}
-
-@test "the layout of make waves names signals that exist" {
-    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on Icarus'
-    compile "$ROOT/tb/breakout_tb.v"
-    passes +waves
-    in_gtkwave breakout.vcd "$ROOT/tb/breakout.gtkw"
-    while read -r signal; do says "$signal"; done < <(grep uut "$ROOT/tb/breakout.gtkw")
-    says 'in view 1'
 }

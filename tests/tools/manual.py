@@ -28,7 +28,7 @@ def reference(help_path):
     for task, taken in re.findall(r"^(\$\w+)\(.*\n    .*\n    options: (.*)", shown, re.MULTILINE):
         row = next(line for line in page.split("\n") if f"`{task}(" in line.split(" | ")[0])
         listed = set(re.findall(r"\w+", row.split("|")[-2]))
-        assert listed == set(taken.split()) - {"screen"}, task
+        assert listed == set(taken.split()) - {"screen", "optional"}, task
 
 
 def run_transcript(transcript):
@@ -41,10 +41,11 @@ def run_transcript(transcript):
 
 def examples(modules):
     transcripts = 0
+    os.environ["PATH"] = f"{modules}:{os.environ['PATH']}"
     for page in PAGES:
         os.mkdir(page.stem)
         os.chdir(page.stem)
-        for target in (ROOT / "rtl", ROOT / "tb", f"{modules}/gamevpi.vpi"):
+        for target in (ROOT / "rtl", ROOT / "tb", f"{modules}/gamevpi.vpi", f"{modules}/gamevpi"):
             os.symlink(target, os.path.basename(target))
         for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
             name = re.match(r"// (\S+\.v)\n", block)
@@ -55,7 +56,7 @@ def examples(modules):
                 missing = [line for line in block.split("\n") if line.strip() not in quoted]
                 assert not missing, f"{page.name} quotes what no testbench has: {missing}"
             elif language == "console":
-                run_transcript(block.replace("vvp -M", os.environ["VVP"] + " -M"))
+                run_transcript(block)
                 transcripts += 1
         os.chdir("..")
     assert transcripts >= 5

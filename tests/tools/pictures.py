@@ -4,11 +4,16 @@
 
 evaluates a Python expression with the functions below at hand, and fails if it is false.
 """
+import array
+import cmath
 import hashlib
+import math
 import random
 import subprocess
 import sys
+import wave
 import zlib
+from pathlib import Path
 
 from PIL import Image, ImageChops, ImageSequence
 
@@ -97,6 +102,26 @@ def mp4_frames(path, size):
     raw = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     step = 3 * size[0] * size[1]
     return [Image.frombytes("RGB", size, raw[at:at + step]) for at in range(0, len(raw), step)]
+
+
+def sound(path, channel=0):
+    with wave.open(Path(path).open("rb")) as file:
+        assert (file.getframerate(), file.getsampwidth()) == (48000, 2)
+        samples = array.array("h", file.readframes(file.getnframes()))
+        assert len(samples) == file.getnframes() * file.getnchannels()
+        return [sample / 32768 for sample in samples[channel::file.getnchannels()]]
+
+
+def amplitude(path, hz):
+    """Of one frequency in the last 0.1 s, under a Hann window."""
+    samples = sound(path)[-4800:]
+    return abs(sum(sample * math.sin(math.pi * i / len(samples)) ** 2
+                   * cmath.exp(2j * math.pi * hz * i / 48000)
+                   for i, sample in enumerate(samples))) * 4 / len(samples)
+
+
+def loudest(path):
+    return max(range(400, 1600, 20), key=lambda hz: amplitude(path, hz))
 
 
 def nes_hash(path):

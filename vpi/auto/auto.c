@@ -22,9 +22,16 @@ static void add_defaults(struct run *run, bool is_driven)
     struct options *plusargs = &run->plusargs;
     const char *golden = option_text(plusargs, OPT_GOLDEN);
     bool is_shown = option_is_on(plusargs, OPT_SHOW);
-    int64_t wanted = option_number(plusargs, OPT_SKIP, 0) + 1 + (option_number(plusargs, OPT_COUNT, 1) - 1) * option_number(plusargs, OPT_EVERY, 1);
-    int64_t for_others = option_given(plusargs, OPT_INPUT) ? input_script_frames(run) : option_given(plusargs, OPT_AUDIO) ? FRAMES_OF_SOUND : 0;
-    int64_t frames = option_number(plusargs, OPT_FRAMES, min64(max64(max64(wanted, for_others), golden ? golden_series_length(golden) : 0), INT32_MAX));
+    int64_t wanted =
+        option_number(plusargs, OPT_SKIP, 0) + 1 +
+        (option_number(plusargs, OPT_COUNT, 1) - 1) * option_number(plusargs, OPT_EVERY, 1);
+    int64_t for_others = option_given(plusargs, OPT_INPUT)   ? input_script_frames(run)
+                         : option_given(plusargs, OPT_AUDIO) ? FRAMES_OF_SOUND
+                                                             : 0;
+    int64_t frames = option_number(
+        plusargs, OPT_FRAMES,
+        min64(max64(max64(wanted, for_others), golden ? golden_series_length(golden) : 0),
+              INT32_MAX));
     struct text words = {0};
     if (!option_given(plusargs, OPT_RECORD) && !golden && !is_shown) {
         text_add(&words, "record=%s ", RECORDER_DEFAULT_PATH);
@@ -65,7 +72,8 @@ static bool may_make_trials(struct run *run)
     return !run_plusargs(run, "golden check_timing junit update reset reset_active")->count;
 }
 
-static void tell_wiring(const struct find *find, const struct driver *driver, const char *video_words)
+static void tell_wiring(const struct find *find, const struct driver *driver,
+                        const char *video_words)
 {
     struct text words = {0};
     text_add(&words, " clk=");
@@ -74,12 +82,14 @@ static void tell_wiring(const struct find *find, const struct driver *driver, co
     text_add(&words, "%s", video_words);
     if (find->is_driven)
         driver_describe_levels(driver, &words);
-    log_note(driver->run, "%s %s:%s", find->is_driven ? "driving" : "listening to", host_name(find->design, NAME_WITH_PATH), words.data);
+    log_note(driver->run, "%s %s:%s", find->is_driven ? "driving" : "listening to",
+             host_name(find->design, NAME_WITH_PATH), words.data);
     text_free(&words);
 }
 
 /* NULL after an error that has been told. */
-static struct screen *start_sampling(struct site *site, const struct find *find, const struct driver *driver, struct wiring *wiring)
+static struct screen *start_sampling(struct site *site, const struct find *find,
+                                     const struct driver *driver, struct wiring *wiring)
 {
     struct run *run = site->run;
     if (driver->reset_count)
@@ -88,33 +98,44 @@ static struct screen *start_sampling(struct site *site, const struct find *find,
     if (!video || !find->is_driven)
         return video ? video->source.screen : NULL;
     /* Only a whole period shows how many lines a frame has. A golden stores that. */
-    bool is_in_a_hurry = option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);
+    bool is_in_a_hurry =
+        option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);
     video->source.needs_period = !is_in_a_hurry || option_given(&run->plusargs, OPT_GOLDEN);
     if (!option_given(&run->plusargs, OPT_TIMEOUT))
         stillness_watch(driver, video->source.screen);
     return video->source.screen;
 }
 
-static bool wire_up(struct site *site, const struct find *find, struct text *words, struct error *error)
+static bool wire_up(struct site *site, const struct find *find, struct text *words,
+                    struct error *error)
 {
     struct run *run = site->run;
     const struct options *options = run_plusargs(run, SOURCE_PLUSARGS);
     struct driver *driver = driver_new(run, find->design, find->is_driven, error);
     if (!driver)
-        return FAIL(error, "the wiring of %s is not clear\n%s", host_name(find->design, NAME_WITH_PATH), error->message);
+        return FAIL(error, "the wiring of %s is not clear\n%s",
+                    host_name(find->design, NAME_WITH_PATH), error->message);
     struct wiring wiring = {.clock = driver->clock, .scope = find->design};
     if (!find->is_known_design &&
-        !(casting_wire(&find->casting, find->design, options, &wiring, words, error) && choose_clock(find, driver, &wiring, words, error)))
+        !(casting_wire(&find->casting, find->design, options, &wiring, words, error) &&
+          choose_clock(find, driver, &wiring, words, error)))
         return false;
-    if (find->is_driven && !find->is_known_design && may_make_trials(run) && trials_choose_reset(driver, &wiring))
+    struct wiring on_trial = wiring;
+    for (int i = 0; i < wiring.tap_count && find->casting.spare_hsync; i++)
+        if (wiring.taps[i].to == WIRE_LINE)
+            on_trial.taps[i].signal = find->casting.spare_hsync;
+    if (find->is_driven && !find->is_known_design && may_make_trials(run) &&
+        trials_choose_reset(driver, &on_trial))
         return true;
     tell_wiring(find, driver, text_string(words));
     if (find->is_driven)
         driver_start(driver);
-    struct design_source *known = find->is_known_design ? observer_find(site, find->design, NULL, error) : NULL;
+    struct design_source *known =
+        find->is_known_design ? observer_find(site, find->design, NULL, error) : NULL;
     if (find->is_known_design && !(known && description_read_options(known, options, error)))
         return false;
-    struct screen *screen = known ? known->source.screen : start_sampling(site, find, driver, &wiring);
+    struct screen *screen =
+        known ? known->source.screen : start_sampling(site, find, driver, &wiring);
     return !screen || ((!find->is_driven || keys_bind(driver, screen, error)) &&
                        speaker_connect(screen, find->design, driver->clock, wiring.clock, error));
 }

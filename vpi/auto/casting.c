@@ -227,8 +227,9 @@ static void cast_color(struct caster *caster)
         return;
     found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
     if (!cast(caster, ROLE_RGB) && !caster->casting->doubts.length)
-        text_add(&caster->casting->doubts,
-                 "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, +gamevpi.g= and +gamevpi.b=");
+        text_add(
+            &caster->casting->doubts,
+            "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, +gamevpi.g= and +gamevpi.b=");
 }
 
 /* Horizontal and vertical blanking pins can stand for the syncs. */
@@ -265,6 +266,8 @@ static bool cast_video(struct caster *caster, bool is_inner)
     bool uses_hsync = found[ROLE_HSYNC].count &&
                       (!found[ROLE_DE].count || option_given(caster->plusargs, OPT_HSYNC) ||
                        option_is(caster->plusargs, OPT_VIEW, "raster"));
+    caster->casting->spare_hsync =
+        !uses_hsync && found[ROLE_HSYNC].count ? found[ROLE_HSYNC].items[0] : NULL;
     found[uses_hsync ? ROLE_DE : ROLE_HSYNC].count = 0;
     found[ROLE_BLANK].count *= uses_hsync;
     cast(caster, ROLE_PIXEL_ENABLE);

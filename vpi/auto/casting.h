@@ -21,7 +21,8 @@ enum role {
 struct casting {
     /* Most roles have one signal or none. Blanking may have two, and a channel one for each bit. */
     struct handles roles[ROLE_COUNT];
-    struct text doubts; /* a line for each role that is unfilled, or has several candidates */
+    handle_t spare_hsync; /* beside a data enable, which starts much later; or NULL */
+    struct text doubts;   /* a line for each role that is unfilled, or has several candidates */
 };
 
 /* Casts the signals of `scope` that have this relation to it. Returns whether they look like video

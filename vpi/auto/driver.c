@@ -43,7 +43,8 @@ bool driver_level(const struct driver *driver, struct pin pin)
 void driver_replace_reset(struct driver *driver, struct reset reset)
 {
     int old = 0;
-    while (old < driver->reset_count && (driver->resets[old].pin.signal != reset.pin.signal || driver->resets[old].pin.bit != reset.pin.bit))
+    while (old < driver->reset_count && (driver->resets[old].pin.signal != reset.pin.signal ||
+                                         driver->resets[old].pin.bit != reset.pin.bit))
         old++;
     old -= old == MAX_RESETS;
     driver->reset_count += old == driver->reset_count;
@@ -78,7 +79,8 @@ void driver_set(struct driver *driver, struct pin pin, bool level)
         return;
     driver->has_news = true;
     driver->write_news = (struct deferred){write_news, driver};
-    host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period, &driver->write_news);
+    host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period,
+               &driver->write_news);
 }
 
 static void end_reset(void *context)

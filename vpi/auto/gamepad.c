@@ -6,7 +6,13 @@
 #include "run/input.h"
 
 enum { LATCH_BIT = 4, CLOCK_BIT, DATA_BIT };
-enum { BUTTONS = 12, REPORT_BITS = 2 * BUTTONS, PHASES_A_BIT = 3, CLOCKS_A_PHASE = 5, FIRST_DELAY_CLOCKS = 32 };
+enum {
+    BUTTONS = 12,
+    REPORT_BITS = 2 * BUTTONS,
+    PHASES_A_BIT = 3,
+    CLOCKS_A_PHASE = 5,
+    FIRST_DELAY_CLOCKS = 32
+};
 
 /* In the order in which they are sent. */
 static const struct {
@@ -42,7 +48,8 @@ static void send_phase(void *context)
     struct gamepad *gamepad = context;
     int bit = gamepad->phase / PHASES_A_BIT;
     bool is_pulse = gamepad->phase++ % PHASES_A_BIT == 1;
-    driver_set(gamepad->driver, (struct pin){gamepad->port, bit < REPORT_BITS ? CLOCK_BIT : LATCH_BIT}, is_pulse);
+    driver_set(gamepad->driver,
+               (struct pin){gamepad->port, bit < REPORT_BITS ? CLOCK_BIT : LATCH_BIT}, is_pulse);
     driver_set(gamepad->driver, (struct pin){gamepad->port, DATA_BIT},
                bit < BUTTONS || (bit < REPORT_BITS && gamepad->is_pressed[bit - BUTTONS]));
     gamepad->phase %= (REPORT_BITS + 1) * PHASES_A_BIT;
@@ -70,7 +77,8 @@ bool gamepad_plug_in(struct driver *driver, struct screen *screen, struct error 
         return FAIL(error, "+gamevpi.gamepad needs Tiny Tapeout's input ui_in");
     struct gamepad *gamepad = RUN_NEW(driver->run, struct gamepad);
     *gamepad = (struct gamepad){{on_frame}, driver, data.signal, .step = {send_phase, gamepad}};
-    driver_input(driver, data.signal)->taken_bits |= 1U << LATCH_BIT | 1U << CLOCK_BIT | 1U << DATA_BIT;
+    driver_input(driver, data.signal)->taken_bits |=
+        1U << LATCH_BIT | 1U << CLOCK_BIT | 1U << DATA_BIT;
     for (int i = 0; i < BUTTONS; i++)
         input_bind(screen, (struct binding){key_named(buttons[i].key, error), write_button,
                                             &gamepad->is_pressed[i], .name = buttons[i].name});

@@ -45,7 +45,8 @@ static void write_button(struct run *run, void *target, bool level)
 
 static struct button *button_on(struct keyboard *keyboard, struct pin pin)
 {
-    for (struct button *button = keyboard->buttons; button < keyboard->buttons + keyboard->count; button++)
+    for (struct button *button = keyboard->buttons; button < keyboard->buttons + keyboard->count;
+         button++)
         if (button->pin.signal == pin.signal && button->pin.bit == pin.bit)
             return button;
     return NULL;
@@ -61,7 +62,8 @@ static void bind(struct keyboard *keyboard, int key, struct pin pin)
     }
     struct text name = {0};
     pin_add_name(&name, pin);
-    input_bind(keyboard->screen, (struct binding){key, write_button, button, button->is_active_low, name.data});
+    input_bind(keyboard->screen,
+               (struct binding){key, write_button, button, button->is_active_low, name.data});
     text_free(&name);
 }
 
@@ -71,12 +73,16 @@ static bool bind_as_given(struct keyboard *keyboard, const char *given, struct e
     char *name = string_format("%.*s", (int)length, given);
     int key = key_named(name, error);
     free(name);
-    struct pin pin = given[length] ? find_pin(keyboard->driver->design, given + length + 1) : (struct pin){0};
+    struct pin pin =
+        given[length] ? find_pin(keyboard->driver->design, given + length + 1) : (struct pin){0};
     if (key == KEY_NONE)
         return FAIL(error, "+gamevpi.key=%s: %s", given, error->message);
     if (!driver_is_free(keyboard->driver, pin) || keyboard->count == MAX_BUTTONS / 2)
-        return FAIL(error, "+gamevpi.key=%s needs an input of one bit, or one bit of an input, as in Space=sw[2]; "
-                    "not a clock or a reset", given);
+        return FAIL(
+            error,
+            "+gamevpi.key=%s needs an input of one bit, or one bit of an input, as in Space=sw[2]; "
+            "not a clock or a reset",
+            given);
     bind(keyboard, key, pin);
     return true;
 }
@@ -101,7 +107,9 @@ static void bind_by_name(struct keyboard *keyboard, handle_t input)
         if (name_fit(host_name(input, NAME_ALONE), &usual_keys[i].vocabulary) &&
             !bind_if_free(keyboard, usual_keys[i].keys[0], (struct pin){input}))
             bind_if_free(keyboard, usual_keys[i].keys[1], (struct pin){input});
-    for (int bit = 0; width > 1 && bit < width && bit < DIGIT_KEYS && name_fit(host_name(input, NAME_ALONE), &banks); bit++)
+    for (int bit = 0; width > 1 && bit < width && bit < DIGIT_KEYS &&
+                      name_fit(host_name(input, NAME_ALONE), &banks);
+         bit++)
         bind_if_free(keyboard, (char[]){(char)('0' + bit), '\0'}, (struct pin){input, bit});
 }
 
@@ -115,7 +123,8 @@ bool keys_bind(struct driver *driver, struct screen *screen, struct error *error
     keyboard->screen = screen;
     if (option_is_on(&run->plusargs, OPT_GAMEPAD) && !gamepad_plug_in(driver, screen, error))
         return false;
-    for (const struct option_value *list = NULL; (list = option_next(&run->plusargs, OPT_KEY, list));) {
+    for (const struct option_value *list = NULL;
+         (list = option_next(&run->plusargs, OPT_KEY, list));) {
         char *bindings = run_keep(run, memory_copy_string(list->text)), *rest;
         for (char *one = strtok_r(bindings, ",", &rest); one; one = strtok_r(NULL, ",", &rest))
             if (!bind_as_given(keyboard, one, error))

@@ -19,7 +19,8 @@ static void clear_unknown_bits(handle_t variable)
 static void on_initialised(void *context)
 {
     (void)context;
-    struct handles registers = variables_within(NULL, THE_SIGNALS), memories = variables_within(NULL, THE_MEMORIES);
+    struct handles registers = variables_within(NULL, THE_SIGNALS),
+                   memories = variables_within(NULL, THE_MEMORIES);
     for (int i = 0; i < registers.count; i++)
         clear_unknown_bits(registers.items[i]);
     for (int i = 0; i < memories.count; i++)

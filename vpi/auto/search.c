@@ -132,11 +132,11 @@ static void explain_choice(const struct handles *roots, const struct handles *fo
                      "several modules have video signals: choose with +gamevpi.top= among: %s",
                      names.data);
     else if (!*error->message)
-        error_format(
-            error,
-            "no video signals were found in %s\nname them with +gamevpi.hsync=, +gamevpi.vsync= and "
-            "+gamevpi.rgb=",
-            text_string(&names));
+        error_format(error,
+                     "no video signals were found in %s\nname them with +gamevpi.hsync=, "
+                     "+gamevpi.vsync= and "
+                     "+gamevpi.rgb=",
+                     text_string(&names));
     text_free(&names);
 }
 
@@ -228,7 +228,8 @@ static bool makes_clocks(handle_t design)
         host_list(&inputs, scopes.items[i], THE_INPUTS);
         for (int j = 0; j < signals.count; j++)
             is_found |= name_fit(host_name(signals.items[j], NAME_ALONE), &clock_vocabulary) &&
-                        host_describe(signals.items[j]).width == 1 && !handles_include(&inputs, signals.items[j]);
+                        host_describe(signals.items[j]).width == 1 &&
+                        !handles_include(&inputs, signals.items[j]);
         free(signals.items);
         free(inputs.items);
     }

@@ -17,7 +17,8 @@ bool search_for_video(struct find *find, const struct options *plusargs, struct 
 /* The clock that makes the video, where that is a signal inside the design; or NULL. */
 handle_t search_for_pixel_clock(const struct find *find);
 
-/* The stand-in for an oscillator on the chip has a register of this name, which is driven as a pin. */
+/* The stand-in for an oscillator on the chip has a register of this name, which is driven as a pin.
+ */
 #define INNER_CLOCK_NAME "gamevpi_clock"
 
 extern const struct vocabulary clock_vocabulary;

@@ -36,7 +36,8 @@ static int name_channels(handle_t design, const char *given, struct channel chan
     for (; name && count < 2; name = strtok_r(NULL, ",", &rest)) {
         struct pin bit = find_pin(design, name);
         handle_t signal = bit.signal ? bit.signal : find_by_path(design, name);
-        struct object object = signal ? host_describe(signal) : (struct object){.kind = OBJECT_OTHER};
+        struct object object =
+            signal ? host_describe(signal) : (struct object){.kind = OBJECT_OTHER};
         if (object.kind != OBJECT_SIGNAL || (!bit.signal && object.width > 32))
             break;
         channels[count++] = (struct channel){signal, bit.bit, bit.signal ? 1 : object.width};
@@ -59,21 +60,27 @@ static void tell_channels(struct run *run, const struct channel *channels, int c
     text_free(&names);
 }
 
-bool speaker_connect(struct screen *screen, handle_t design, handle_t pin_clock, handle_t video_clock, struct error *error)
+bool speaker_connect(struct screen *screen, handle_t design, handle_t pin_clock,
+                     handle_t video_clock, struct error *error)
 {
     struct run *run = screen->run;
-    const char *path = option_text(&run->plusargs, OPT_AUDIO), *given = option_text(&run->plusargs, OPT_SPEAKER);
+    const char *path = option_text(&run->plusargs, OPT_AUDIO),
+               *given = option_text(&run->plusargs, OPT_SPEAKER);
     if ((!path && !option_is_on(&run->plusargs, OPT_SHOW)) || (given && strcmp(given, "none") == 0))
         return true;
     struct channel channels[2];
     int count = given ? name_channels(design, given, channels) : find_channels(design, channels);
     if (!count && given)
-        return FAIL(error, "+gamevpi.speaker=%s needs one or two signals of at most 32 bits, or bits such as uio_out[7]", given);
+        return FAIL(error,
+                    "+gamevpi.speaker=%s needs one or two signals of at most 32 bits, or bits such "
+                    "as uio_out[7]",
+                    given);
     if (!count)
         return !path || FAIL(error, "no output is named for sound: give +gamevpi.speaker=SIGNAL");
     if (path)
         tell_channels(run, channels, count);
-    microphone_start(site_of_plusarg(run, "+gamevpi.audio"), option_given(&run->plusargs, OPT_HZ) ? pin_clock : video_clock,
-                     channels, count, path, run_plusargs(run, "hz signed unknown"));
+    microphone_start(site_of_plusarg(run, "+gamevpi.audio"),
+                     option_given(&run->plusargs, OPT_HZ) ? pin_clock : video_clock, channels,
+                     count, path, run_plusargs(run, "hz signed unknown"));
     return true;
 }

@@ -48,9 +48,10 @@ static void free_stillness(void *context)
 void stillness_watch(const struct driver *driver, struct screen *screen)
 {
     struct stillness *stillness = NEW(struct stillness);
-    *stillness = (struct stillness){screen, variables_within(driver->design, THE_SIGNALS),
-                                    .interval = 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * driver->half_period,
-                                    .look = {look, stillness}};
+    *stillness =
+        (struct stillness){screen, variables_within(driver->design, THE_SIGNALS),
+                           .interval = 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * driver->half_period,
+                           .look = {look, stillness}};
     run_on(driver->run, EVENT_FREE, free_stillness, stillness);
     if (stillness->variables.count)
         host_defer(AFTER_DELAY, stillness->interval, &stillness->look);

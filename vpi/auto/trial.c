@@ -40,7 +40,8 @@ static void look(void *context)
     struct trial *trial = context;
     uint32_t color_bits = color_used_bits(&trial->wiring.format);
     bool is_lit = false;
-    for (const struct tap *tap = trial->wiring.taps; tap < trial->wiring.taps + trial->wiring.tap_count; tap++) {
+    for (const struct tap *tap = trial->wiring.taps;
+         tap < trial->wiring.taps + trial->wiring.tap_count; tap++) {
         struct logic value = read_logic(tap->signal);
         uint64_t bits = (value.bits | value.unknown) >> tap->from & low_bits(tap->width);
         int sync = tap->to - WIRE_LINE;
@@ -55,9 +56,11 @@ static void look(void *context)
     bool is_alive = trial->changes[0] > PULSE_CHANGES;
     if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED))
         _exit(TRIAL_LIT);
-    if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS : trial->clocks > DEAD_CLOCKS)
+    if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS
+                 : trial->clocks > DEAD_CLOCKS)
         _exit(is_alive ? TRIAL_BLACK : TRIAL_DEAD);
-    host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period, &trial->look);
+    host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period,
+               &trial->look);
 }
 
 static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring)
@@ -65,7 +68,8 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
     struct run *run = driver->run;
     int status;
     if (!child_fork_silent(&status))
-        return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status : TRIAL_DEAD;
+        return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status
+                                                            : TRIAL_DEAD;
     struct trial *trial = RUN_NEW(run, struct trial);
     *trial = (struct trial){driver, *wiring, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
@@ -94,13 +98,17 @@ static struct guesses list_guesses(const struct driver *driver)
 {
     struct guesses guesses = {0};
     for (int i = 0; i < driver->reset_count; i++)
-        add_guess(&guesses, (struct reset){driver->resets[i].pin, !driver->resets[i].is_active_low});
+        add_guess(&guesses,
+                  (struct reset){driver->resets[i].pin, !driver->resets[i].is_active_low});
     for (int round = 0; round < 4; round++) {
-        for (const struct input_pin *input = driver->inputs; input < driver->inputs + driver->input_count; input++) {
+        for (const struct input_pin *input = driver->inputs;
+             input < driver->inputs + driver->input_count; input++) {
             int width = host_describe(input->signal).width;
-            for (struct pin pin = {input->signal}; pin.bit < width && (width > 1) == round % 2; pin.bit++)
+            for (struct pin pin = {input->signal}; pin.bit < width && (width > 1) == round % 2;
+                 pin.bit++)
                 if (driver_is_free(driver, pin) && !input->is_set)
-                    add_guess(&guesses, (struct reset){pin, driver_level(driver, pin) == round / 2});
+                    add_guess(&guesses,
+                              (struct reset){pin, driver_level(driver, pin) == round / 2});
         }
     }
     return guesses;
@@ -113,7 +121,8 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
         return first == TRIAL_UNDER_WAY;
     struct guesses guesses = list_guesses(driver);
     const struct driver original = *driver;
-    int count = (int)min64(guesses.count, first == TRIAL_DEAD ? MOST_FOR_DEAD : MOST_FOR_BLACK), best = -1;
+    int count = (int)min64(guesses.count, first == TRIAL_DEAD ? MOST_FOR_DEAD : MOST_FOR_BLACK),
+        best = -1;
     for (int i = 0; i < count && outcome != TRIAL_LIT && outcome != TRIAL_UNDER_WAY; i++) {
         *driver = original;
         driver_replace_reset(driver, guesses.items[i]);
@@ -125,7 +134,8 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
         *driver = original;
         if (best >= 0) {
             driver_replace_reset(driver, guesses.items[best]);
-            log_note(driver->run, "the first guess at the reset gave %s, and this one was found by trial",
+            log_note(driver->run,
+                     "the first guess at the reset gave %s, and this one was found by trial",
                      first == TRIAL_DEAD ? "no sync" : "a black picture");
         }
     }

@@ -4,6 +4,7 @@
 
 #include "auto/driver.h"
 
-/* Call before time starts. Leaves the driver with the first resets that give a picture, or as it was
- * if none do. Returns true in a copy, which must do nothing more than return to the simulator. */
+/* Call before time starts. Leaves the driver with the first resets that give a picture, or as it
+ * was if none do. Returns true in a copy, which must do nothing more than return to the simulator.
+ */
 bool trials_choose_reset(struct driver *driver, const struct wiring *wiring);

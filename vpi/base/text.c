@@ -49,7 +49,8 @@ void text_add_item(struct text *text, const char *item)
 
 void text_add_shell_word(struct text *text, const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:%@";
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:%@";
     const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
     text_add(text, "%s", quote);
     for (; *word; word++)

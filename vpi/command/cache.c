@@ -20,17 +20,21 @@ static char *hash_of(const struct text *recipe)
     uint64_t hash = 0xCBF29CE484222325U;
     for (size_t i = 0; i < recipe->length; i++)
         hash = (hash ^ (uint8_t)recipe->data[i]) * 0x100000001B3U;
-    return string_format("%016llx%08lx", (unsigned long long)hash, crc32_z(0, (const Bytef *)recipe->data, recipe->length));
+    return string_format("%016llx%08lx", (unsigned long long)hash,
+                         crc32_z(0, (const Bytef *)recipe->data, recipe->length));
 }
 
 char *cache_path(const struct text *recipe, const char *extension, const char *otherwise)
 {
     const char *given = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char *parent = given && *given == '/' ? memory_copy_string(given) : string_format("%s/.cache", home && *home == '/' ? home : otherwise);
+    char *parent = given && *given == '/'
+                       ? memory_copy_string(given)
+                       : string_format("%s/.cache", home && *home == '/' ? home : otherwise);
     char *folder = string_format("%s/gamevpi", parent), *hash = hash_of(recipe);
     mkdir(parent, 0700);
     mkdir(folder, 0700);
-    char *path = string_format("%s/%s%s", access(folder, W_OK) == 0 ? folder : otherwise, hash, extension);
+    char *path =
+        string_format("%s/%s%s", access(folder, W_OK) == 0 ? folder : otherwise, hash, extension);
     free(parent);
     free(folder);
     free(hash);
@@ -70,7 +74,9 @@ static void trim(const char *folder, const char *kept)
         qsort(entries, (size_t)count, sizeof *entries, latest_first);
     off_t bytes = 0;
     for (int i = 0; i < count; i++) {
-        if (S_ISREG(entries[i].status.st_mode) && (bytes += entries[i].status.st_size) > MAX_CACHE_BYTES && strcmp(entries[i].path, kept) != 0)
+        if (S_ISREG(entries[i].status.st_mode) &&
+            (bytes += entries[i].status.st_size) > MAX_CACHE_BYTES &&
+            strcmp(entries[i].path, kept) != 0)
             unlink(entries[i].path);
         free(entries[i].path);
     }
@@ -80,7 +86,8 @@ static void trim(const char *folder, const char *kept)
 bool cache_put(const char *path, const char *built, struct error *error)
 {
     struct text contents = {0};
-    bool is_put = file_read(built, MAX_CACHE_BYTES, &contents, error) && file_write(path, &contents, error);
+    bool is_put =
+        file_read(built, MAX_CACHE_BYTES, &contents, error) && file_write(path, &contents, error);
     char *folder = path_folder(path);
     trim(folder, path);
     free(folder);

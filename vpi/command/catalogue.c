@@ -20,9 +20,11 @@ void plan_add_modules(struct plan *plan, const struct verilog *source)
 static void read_files(struct plan *plan, bool are_nearby)
 {
     struct project *project = plan->project;
-    for (struct project_file *file = project->files; file < project->files + project->file_count; file++)
+    for (struct project_file *file = project->files; file < project->files + project->file_count;
+         file++)
         if ((file->origin == FILE_NEARBY) == are_nearby &&
-            (file->origin == FILE_NAMED || path_is_verilog(file->path) || string_ends_with(file->path, ".vh") || string_ends_with(file->path, ".svh")))
+            (file->origin == FILE_NAMED || path_is_verilog(file->path) ||
+             string_ends_with(file->path, ".vh") || string_ends_with(file->path, ".svh")))
             project_source(project, file);
     for (; plan->sources_catalogued < project->source_count; plan->sources_catalogued++)
         plan_add_modules(plan, project->sources[plan->sources_catalogued]);
@@ -36,28 +38,36 @@ void plan_read_sources(struct plan *plan)
             continue;
         struct text text = {0};
         text_add(&text, "%s", file->text);
-        plan_add_modules(plan, project_source_from(plan->project, string_format(STAND_IN_FOLDER "%s", file->name), text));
+        plan_add_modules(plan, project_source_from(plan->project,
+                                                   string_format(STAND_IN_FOLDER "%s", file->name),
+                                                   text));
     }
 }
 
-static int score_of(const struct plan *plan, const struct module *module, const struct verilog *from)
+static int score_of(const struct plan *plan, const struct module *module,
+                    const struct verilog *from)
 {
     const struct verilog *source = module->source;
     const char *name = path_name(source->path);
     char *stem = path_stem(source->path);
-    int score = 2000000 * module->is_needed + 400000 * module->has_body + 100000 * (source == from) +
-                50000 * (source->origin == SOURCE_GIVEN) - 50000 * (source->origin == SOURCE_STAND_IN) + path_closeness(source->path, from->path) +
-                40 * (strstr(text_string(&plan->project->listings), name) != NULL) + 20 * (strcmp(stem, module->name) == 0) +
+    int score = 2000000 * module->is_needed + 400000 * module->has_body +
+                100000 * (source == from) + 50000 * (source->origin == SOURCE_GIVEN) -
+                50000 * (source->origin == SOURCE_STAND_IN) +
+                path_closeness(source->path, from->path) +
+                40 * (strstr(text_string(&plan->project->listings), name) != NULL) +
+                20 * (strcmp(stem, module->name) == 0) +
                 30 * (strstr(text_string(&plan->project->listings), source->path) != NULL);
     free(stem);
     return score;
 }
 
-static struct module *likeliest(const struct plan *plan, const char *name, const struct verilog *from)
+static struct module *likeliest(const struct plan *plan, const char *name,
+                                const struct verilog *from)
 {
     struct module *best = NULL;
     for (int i = 0; i < plan->module_count; i++)
-        if (strcmp(plan->modules[i]->name, name) == 0 && (!best || score_of(plan, plan->modules[i], from) > score_of(plan, best, from)))
+        if (strcmp(plan->modules[i]->name, name) == 0 &&
+            (!best || score_of(plan, plan->modules[i], from) > score_of(plan, best, from)))
             best = plan->modules[i];
     return best;
 }
@@ -66,7 +76,9 @@ const char *plan_whereabouts(const struct plan *plan, const char *name)
 {
     for (int i = 0; i < plan->project->file_count; i++) {
         const char *path = plan->project->files[i].path, *file = path_name(path);
-        if (strncasecmp(file, name, strlen(name)) == 0 && words_include(".vhd .vhdl .bdf .sch .bd .qsys .xci .xco .ngc .edf .vqm", file + strlen(name)))
+        if (strncasecmp(file, name, strlen(name)) == 0 &&
+            words_include(".vhd .vhdl .bdf .sch .bd .qsys .xci .xco .ngc .edf .vqm",
+                          file + strlen(name)))
             return string_format("in %s, which is not Verilog", path);
     }
     return "not in the project";

@@ -15,7 +15,8 @@ struct connections {
 };
 
 /* `declared` is the module, if there is at least an empty one. */
-struct connections connections_read(struct plan *plan, const struct module *parent, const struct instance *instance, const struct module *declared);
+struct connections connections_read(struct plan *plan, const struct module *parent,
+                                    const struct instance *instance, const struct module *declared);
 /* The one whose port has one of these names, or NULL. */
 const struct connection *connection_named(const struct connections *connections, const char *names);
 void connections_free(struct connections *connections);

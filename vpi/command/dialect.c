@@ -1,5 +1,6 @@
 /* Verilog that vendors' tools take and simulators do not. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "command/plan.h"
@@ -18,7 +19,8 @@ static int header_output(const struct module *module, const char *name)
     for (int token = module->ports_open; token && token < module->header_end; token++) {
         if (token_is_among(module->source, token, "input output inout"))
             keyword = token;
-        else if (token_is(module->source, token, name) && token_is_among(module->source, token + 1, ", ) ="))
+        else if (token_is(module->source, token, name) &&
+                 token_is_among(module->source, token + 1, ", ) ="))
             return keyword;
     }
     return 0;
@@ -45,20 +47,26 @@ static void drop_redeclaration(const struct module *module, int first)
     if (!has_value && !token_is(source, token + 1, ";"))
         return;
     bool is_wire = token_is(source, first, "wire");
-    verilog_patch_tokens(source, first, has_value ? token - 1 : token + 1, has_value ? memory_copy_string(is_wire ? "assign " : "initial ") : NULL);
+    verilog_patch_tokens(source, first, has_value ? token - 1 : token + 1,
+                         has_value ? memory_copy_string(is_wire ? "assign " : "initial ") : NULL);
     for (int i = 0; i < count && !is_wire; i++)
-        if (token_is(source, keywords[i], "output") && !token_is_among(source, keywords[i] + 1, "reg logic"))
-            verilog_patch_tokens(source, keywords[i], keywords[i] + token_is(source, keywords[i] + 1, "wire"), memory_copy_string("output logic"));
+        if (token_is(source, keywords[i], "output") &&
+            !token_is_among(source, keywords[i] + 1, "reg logic"))
+            verilog_patch_tokens(source, keywords[i],
+                                 keywords[i] + token_is(source, keywords[i] + 1, "wire"),
+                                 memory_copy_string("output logic"));
 }
 
 static void drop_values_of_inputs(const struct module *module)
 {
     struct verilog *source = module->source;
     bool is_input = false;
-    for (int token = module->first; token < module->last && !token_is_among(source, token, "function task"); token++) {
+    for (int token = module->first;
+         token < module->last && !token_is_among(source, token, "function task"); token++) {
         if (token_is_among(source, token, "input output inout ;"))
             is_input = token_is(source, token, "input");
-        else if (is_input && token_is(source, token, "=") && source->tokens[token - 1].kind == TOKEN_NAME && !token_is(source, token + 1, "="))
+        else if (is_input && token_is(source, token, "=") &&
+                 source->tokens[token - 1].kind == TOKEN_NAME && !token_is(source, token + 1, "="))
             verilog_patch_tokens(source, token, token_end_of_item(source, token) - 1, NULL);
     }
 }
@@ -67,7 +75,8 @@ static bool is_repeated_in_list(const struct verilog *source, int token)
 {
     char *name = token_text(source, token);
     int earlier = token - 2;
-    while (token_is(source, earlier + 1, ",") && source->tokens[earlier].kind == TOKEN_NAME && !token_is(source, earlier, name))
+    while (token_is(source, earlier + 1, ",") && source->tokens[earlier].kind == TOKEN_NAME &&
+           !token_is(source, earlier, name))
         earlier -= 2;
     bool is_repeated = token_is(source, earlier + 1, ",") && token_is(source, earlier, name);
     free(name);
@@ -82,14 +91,17 @@ static void drop_repeated_ports(const struct module *module)
     for (int token = module->ports_open; token && token < module->last; token++) {
         if (token_is_among(source, token, "input output inout ; ="))
             is_in_list = !token_is_among(source, token, "; =");
-        else if (is_in_list && token_is_among(source, token + 1, ", ) ;") && is_repeated_in_list(source, token))
+        else if (is_in_list && token_is_among(source, token + 1, ", ) ;") &&
+                 is_repeated_in_list(source, token))
             verilog_patch_tokens(source, token - 1, token, NULL);
     }
 }
 
 static bool is_declared_at(const struct verilog *source, int token)
 {
-    return (token_is_among(source, token - 1, "input output inout wire reg integer parameter localparam ] ,") && token_is_among(source, token + 1, "; , ) =")) ||
+    return (token_is_among(source, token - 1,
+                           "input output inout wire reg integer parameter localparam ] ,") &&
+            token_is_among(source, token + 1, "; , ) =")) ||
            (token_is_among(source, token - 1, "] reg") && token_is(source, token + 1, "["));
 }
 
@@ -97,25 +109,44 @@ static bool is_declared_at(const struct verilog *source, int token)
 static void escape_new_keywords(const struct module *module)
 {
     static const char keywords[] =
-        "before bind bins bit break byte checker class const context continue cover cross dist do expect export extends "
-        "final global import inside int join_any let local logic matches new null packed priority program property "
-        "protected pure rand ref restrict return sequence soft solve static string strong struct super tagged this "
+        "before bind bins bit break byte checker class const context continue cover cross dist do "
+        "expect export extends "
+        "final global import inside int join_any let local logic matches new null packed priority "
+        "program property "
+        "protected pure rand ref restrict return sequence soft solve static string strong struct "
+        "super tagged this "
         "type union unique until var virtual void weak wildcard with within";
     struct verilog *source = module->source;
     struct text names = {0};
     for (int pass = 0; pass < 2; pass++) {
         for (int token = module->first + 2; token < module->last; token++) {
-            if (source->tokens[token].kind != TOKEN_NAME || !token_is_among(source, token, keywords))
+            if (source->tokens[token].kind != TOKEN_NAME ||
+                !token_is_among(source, token, keywords))
                 continue;
             char *name = token_text(source, token);
             if (pass == 0 && is_declared_at(source, token))
                 text_add(&names, "%s ", name);
-            else if (pass == 1 && (token_is_among(source, token, text_string(&names)) || token_is(source, token - 1, ".")))
+            else if (pass == 1 && (token_is_among(source, token, text_string(&names)) ||
+                                   token_is(source, token - 1, ".")))
                 verilog_patch_tokens(source, token, token, string_format("\\%s ", name));
             free(name);
         }
     }
     text_free(&names);
+}
+
+/* In {0, a}, the 0 has 32 bits. */
+static void size_numbers(struct verilog *source, int open)
+{
+    for (int item = open + 1; !token_is(source, open - 1, "'");
+         item = token_end_of_item(source, item) + 1) {
+        char *text = token_text(source, item);
+        if (*text && !text[strspn(text, "0123456789")] && token_is_among(source, item + 1, ", }"))
+            verilog_patch_tokens(source, item, item, string_format("32'd%s", text));
+        free(text);
+        if (!token_is(source, token_end_of_item(source, item), ","))
+            break;
+    }
 }
 
 void dialect_mend(const struct module *module)
@@ -130,17 +161,24 @@ void dialect_mend(const struct module *module)
         drop_trailing_comma(source, module->first + 3);
     if (token_is(source, module->first + 2, "#") && token_is(source, module->first + 5, "="))
         verilog_insert_after(source, module->first + 3, memory_copy_string("parameter "));
-    for (const struct instance *it = module->instances; it < module->instances + module->instance_count; it++) {
+    for (const struct instance *it = module->instances;
+         it < module->instances + module->instance_count; it++) {
         if (token_is(source, it->connections + 1, "."))
             drop_trailing_comma(source, it->connections);
         if (it == module->instances || it->parameters != it[-1].parameters)
             drop_trailing_comma(source, it->parameters);
     }
     for (int token = module->header_end + 1, depth = 0; token < module->last; token++) {
-        depth += token_is_among(source, token, "begin function task") - token_is_among(source, token, "end endfunction endtask");
-        if (depth == 0 && token_is_among(source, token, "wire reg logic") && !token_is_among(source, token - 1, "input output inout"))
+        depth += token_is_among(source, token, "begin function task") -
+                 token_is_among(source, token, "end endfunction endtask");
+        if (depth == 0 && token_is_among(source, token, "wire reg logic") &&
+            !token_is_among(source, token - 1, "input output inout"))
             drop_redeclaration(module, token);
-        if (token_is(source, token, ";") && token_is_among(source, token - 1, "; end endcase endgenerate endfunction endtask") && !token_is(source, token - 2, "(") && !token_is(source, token + 1, ")"))
+        if (token_is(source, token, "{") && string_ends_with(source->path, ".v"))
+            size_numbers(source, token);
+        if (token_is(source, token, ";") &&
+            token_is_among(source, token - 1, "; end endcase endgenerate endfunction endtask") &&
+            !token_is(source, token - 2, "(") && !token_is(source, token + 1, ")"))
             verilog_patch_tokens(source, token, token, NULL);
     }
 }

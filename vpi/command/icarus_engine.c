@@ -20,13 +20,18 @@ static bool makes_dump(const struct job *job)
 static bool add_dump_module(const struct job *job, struct words *arguments, struct error *error)
 {
     struct text text = {0};
-    text_add(&text, "module " DUMP_MODULE ";\n  reg " DUMP_SWITCH ";\n  initial begin\n"
-             "    wait (" DUMP_SWITCH " === 1'b1) $dumpfile(\"%s/dump.vcd\");\n    $dumpvars(0, %s);\n"
-             "    wait (" DUMP_SWITCH " === 1'b0) $dumpoff;\n  end\nendmodule\n", job->plan.work, job->plan.top->name);
+    text_add(&text,
+             "module " DUMP_MODULE ";\n  reg " DUMP_SWITCH ";\n  initial begin\n"
+             "    wait (" DUMP_SWITCH
+             " === 1'b1) $dumpfile(\"%s/dump.vcd\");\n    $dumpvars(0, %s);\n"
+             "    wait (" DUMP_SWITCH " === 1'b0) $dumpoff;\n  end\nendmodule\n",
+             job->plan.work, job->plan.top->name);
     char *path = string_format("%s/dump.v", job->plan.work);
-    char *link = string_format("%s/dump.vcd", job->plan.work), *target = path_resolve(option_text(&job->request->options, OPT_DUMP));
+    char *link = string_format("%s/dump.vcd", job->plan.work),
+         *target = path_resolve(option_text(&job->request->options, OPT_DUMP));
     unlink(link);
-    bool is_written = file_write(path, &text, error) && (symlink(target, link) == 0 || FAIL(error, "cannot make %s", link));
+    bool is_written = file_write(path, &text, error) &&
+                      (symlink(target, link) == 0 || FAIL(error, "cannot make %s", link));
     free(link);
     free(target);
     WORDS_ADD(arguments, "-s", DUMP_MODULE, path);
@@ -67,10 +72,12 @@ static bool plugin_loads(const struct job *job)
     text_free(&said);
     WORDS_ADD(&compile_nothing, "iverilog", "-o", "nothing.vvp", "nothing.v");
     WORDS_ADD(&run_nothing, "vvp", "-M", job->plugin_folder, "-mgamevpi", "nothing.vvp");
-    bool loads = tool_run(&silent, &compile_nothing, job->plan.work, &said) == 0 && tool_run(&silent, &run_nothing, job->plan.work, &said) == 0 &&
+    bool loads = tool_run(&silent, &compile_nothing, job->plan.work, &said) == 0 &&
+                 tool_run(&silent, &run_nothing, job->plan.work, &said) == 0 &&
                  strstr(text_string(&said), "gamevpi: 0 passed");
     if (!loads && !tool_signal())
-        printf("%sgamevpi: ERROR: vvp cannot load %s/gamevpi.vpi\n", text_string(&said), job->plugin_folder);
+        printf("%sgamevpi: ERROR: vvp cannot load %s/gamevpi.vpi\n", text_string(&said),
+               job->plugin_folder);
     words_free(&compile_nothing);
     words_free(&run_nothing);
     text_free(&said);

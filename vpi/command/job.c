@@ -27,7 +27,8 @@ static bool starts_at_zero(const struct job *job)
 {
     const struct plan *plan = &job->plan;
     return !plan->is_testbench && !option_given(&job->request->options, OPT_ZERO) &&
-           (plan->has_vendor_parts || (module_is_on_board(plan->project, plan->top) && !string_starts_with(plan->top->name, "tt_um_")));
+           (plan->has_vendor_parts || (module_is_on_board(plan->project, plan->top) &&
+                                       !string_starts_with(plan->top->name, "tt_um_")));
 }
 
 void job_announce(const struct job *job)
@@ -51,13 +52,16 @@ static void choose_plusargs(struct job *job)
     const struct options *given = &job->request->options;
     words_free(&job->plusargs);
     words_add_copies(&job->plusargs, (const char *const *)job->request->plusargs.items);
-    if (!option_given(given, OPT_AUTO) && (!plan->is_testbench || (plan->has_video && !plan->calls_tasks)))
+    if (!option_given(given, OPT_AUTO) &&
+        (!plan->is_testbench || (plan->has_video && !plan->calls_tasks)))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "auto");
     if (starts_at_zero(job))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "zero");
     if (!option_given(given, OPT_CLK) && module_unnamed_clock(plan->top))
-        words_add(&job->plusargs, string_format(PLUSARG_PREFIX "clk=%s", module_unnamed_clock(plan->top)));
-    if (plan->project->hz >= option_specs[OPT_HZ].least && plan->project->hz <= option_specs[OPT_HZ].most && !option_given(given, OPT_HZ))
+        words_add(&job->plusargs,
+                  string_format(PLUSARG_PREFIX "clk=%s", module_unnamed_clock(plan->top)));
+    if (plan->project->hz >= option_specs[OPT_HZ].least &&
+        plan->project->hz <= option_specs[OPT_HZ].most && !option_given(given, OPT_HZ))
         words_add(&job->plusargs, string_format(PLUSARG_PREFIX "hz=%lld", plan->project->hz));
     if (job->request->is_watching && !option_given(given, OPT_HOLD))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "hold=0");
@@ -82,9 +86,13 @@ static const char *need_for_icarus(const struct job *job)
     if (job->plan.is_testbench || job->plan.calls_tasks)
         return "Verilator runs neither a testbench nor gamevpi's tasks";
     if (module_port(job->plan.top, "bricks") || module_port(job->plan.top, "pixel_color"))
-        return module_port(job->plan.top, "hsync") ? NULL : "Verilator cannot follow the inside of a known design";
-    return option_given(options, OPT_EXPLAIN) || option_given(options, OPT_PAINT) || option_given(options, OPT_DUMP)
-               ? "--explain, --paint and --dump need every signal, which Verilator does not keep" : NULL;
+        return module_port(job->plan.top, "hsync")
+                   ? NULL
+                   : "Verilator cannot follow the inside of a known design";
+    return option_given(options, OPT_EXPLAIN) || option_given(options, OPT_PAINT) ||
+                   option_given(options, OPT_DUMP)
+               ? "--explain, --paint and --dump need every signal, which Verilator does not keep"
+               : NULL;
 }
 
 static int refuse_verilator(const struct job *job)
@@ -107,7 +115,8 @@ static void tell_complaints(struct job *job)
 {
     enum { MOST_LINES = 30 };
     const char *complaints = text_string(&job->complaints), *line = complaints;
-    for (int i = 0; *line && (i < MOST_LINES || job->request->is_verbose); line += strcspn(line, "\n"), line += *line != '\0') {
+    for (int i = 0; *line && (i < MOST_LINES || job->request->is_verbose);
+         line += strcspn(line, "\n"), line += *line != '\0') {
         size_t length = strcspn(line, "\n");
         char *one = string_format("%.*s", (int)length, line);
         if (job->request->is_verbose || !(strstr(one, ": warning: ") || strstr(one, ":        : ")))
@@ -118,14 +127,16 @@ static void tell_complaints(struct job *job)
     for (int i = 0; i < job->plan.missing.count; i++) {
         const char *name = job->plan.missing.items[i];
         if (text_has_word(complaints, name))
-            printf("  the module %s is %s; --stub=%s ties its outputs to 0\n", name, plan_whereabouts(&job->plan, name), name);
+            printf("  the module %s is %s; --stub=%s ties its outputs to 0\n", name,
+                   plan_whereabouts(&job->plan, name), name);
     }
 }
 
 static int run_engines(struct job *job, const char *work, struct error *error)
 {
     const struct request *request = job->request;
-    bool may_choose = request->engine == ENGINE_ANY && !need_for_icarus(job) && tool_exists("verilator");
+    bool may_choose =
+        request->engine == ENGINE_ANY && !need_for_icarus(job) && tool_exists("verilator");
     bool is_for_window = may_choose && option_is_on(&request->options, OPT_SHOW);
     if (request->engine == ENGINE_VERILATOR)
         return need_for_icarus(job) ? refuse_verilator(job) : verilator_run(job);
@@ -135,12 +146,15 @@ static int run_engines(struct job *job, const char *work, struct error *error)
     struct job second = *job;
     second.complaints = (struct text){0};
     second.plusargs = (struct words){0};
-    second.why_verilator = is_for_window ? "for the window's sake; --engine=icarus is the other" : "since Icarus cannot compile these sources";
-    status = make_plan(&second, work, ENGINE_VERILATOR, error) ? verilator_run(&second) : DID_NOT_COMPILE;
+    second.why_verilator = is_for_window ? "for the window's sake; --engine=icarus is the other"
+                                         : "since Icarus cannot compile these sources";
+    status = make_plan(&second, work, ENGINE_VERILATOR, error) ? verilator_run(&second)
+                                                               : DID_NOT_COMPILE;
     if (status == DID_NOT_COMPILE && is_for_window && make_plan(job, work, ENGINE_ICARUS, error))
         return icarus_run(job);
     /* Icarus may only have stumbled on what it does not support. */
-    if (status == DID_NOT_COMPILE && (strstr(text_string(&job->complaints), "sorry:") || strstr(text_string(&job->complaints), "assert")))
+    if (status == DID_NOT_COMPILE && (strstr(text_string(&job->complaints), "sorry:") ||
+                                      strstr(text_string(&job->complaints), "assert")))
         job->complaints = second.complaints;
     return status;
 }
@@ -161,9 +175,11 @@ int job_run(const struct request *request, const char *plugin_folder, int watche
     const char *temporary = getenv("TMPDIR");
     for (const char *at = temporary; at && *at; at++)
         temporary = *at < ' ' || *at > '~' || strchr("\"\\", *at) ? NULL : temporary;
-    char *pattern = string_format("%s/gamevpi-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp");
+    char *pattern =
+        string_format("%s/gamevpi-XXXXXX", temporary && *temporary == '/' ? temporary : "/tmp");
     const char *work = mkdtemp(pattern);
-    bool is_planned = work ? make_plan(&job, work, request->engine, &error) : FAIL(&error, "cannot make %s: %s", pattern, strerror(errno));
+    bool is_planned = work ? make_plan(&job, work, request->engine, &error)
+                           : FAIL(&error, "cannot make %s: %s", pattern, strerror(errno));
     if (watched >= 0) {
         report_files(&job.plan, watched);
         close(watched);
@@ -176,5 +192,7 @@ int job_run(const struct request *request, const char *plugin_folder, int watche
     if (work)
         folder_remove(work);
     free(pattern);
-    return tool_signal() && status <= 1 ? 128 + tool_signal() : status == DID_NOT_COMPILE ? EXIT_FAILURE : status;
+    return tool_signal() && status <= 1 ? 128 + tool_signal()
+           : status == DID_NOT_COMPILE  ? EXIT_FAILURE
+                                        : status;
 }

@@ -65,7 +65,8 @@ static void add_token(struct lexer *lexer, int kind, const char *end)
     struct verilog *source = lexer->source;
     if (is_active(lexer) || kind == TOKEN_END) {
         GROW(source->tokens, source->token_count);
-        source->tokens[source->token_count++] = (struct token){kind, (int)(lexer->at - lexer->text), (int)(end - lexer->at)};
+        source->tokens[source->token_count++] =
+            (struct token){kind, (int)(lexer->at - lexer->text), (int)(end - lexer->at)};
     }
     lexer->at = end;
 }
@@ -83,15 +84,18 @@ static void choose_branch(struct lexer *lexer, const char *directive)
     bool is_else = strcmp(directive, "else") == 0;
     char *name = is_else ? NULL : take_word(lexer);
     bool is_open = name && (strcmp(name, "VERILATOR") == 0 || strcmp(name, "__ICARUS__") == 0);
-    bool holds = is_else || is_open ||
-                 (name_set_find(&lexer->source->macros, name) || name_set_find(lexer->setting->defines, name)) != (strcmp(directive, "ifndef") == 0);
+    bool holds =
+        is_else || is_open ||
+        (name_set_find(&lexer->source->macros, name) ||
+         name_set_find(lexer->setting->defines, name)) != (strcmp(directive, "ifndef") == 0);
     free(name);
     if (directive[0] == 'i' && lexer->depth < MAX_NESTING) {
         lexer->branches[lexer->depth].was_taken = !is_active(lexer);
         lexer->depth++;
     }
     if (lexer->depth > 0) {
-        lexer->branches[lexer->depth - 1].is_active = holds && !lexer->branches[lexer->depth - 1].was_taken;
+        lexer->branches[lexer->depth - 1].is_active =
+            holds && !lexer->branches[lexer->depth - 1].was_taken;
         lexer->branches[lexer->depth - 1].was_taken |= holds && !is_open;
     }
 }
@@ -103,13 +107,16 @@ static void define_macro(struct lexer *lexer)
     if (is_active(lexer))
         name_set_add(&lexer->source->macros, name);
     free(name);
-    while (*lexer->at && *lexer->at != '\n' && !string_starts_with(lexer->at, "//") && !string_starts_with(lexer->at, "/*")) {
+    while (*lexer->at && *lexer->at != '\n' && !string_starts_with(lexer->at, "//") &&
+           !string_starts_with(lexer->at, "/*")) {
         if (*lexer->at == '"')
             add_token(lexer, TOKEN_STRING, skip_string(lexer->at));
         else if (*lexer->at == '`')
             add_token(lexer, TOKEN_MACRO, skip_word(lexer->at + 1));
         else
-            lexer->at += *lexer->at == '\\' && lexer->at[1] ? 2 + string_starts_with(lexer->at + 1, "\r\n") : 1;
+            lexer->at += *lexer->at == '\\' && lexer->at[1]
+                             ? 2 + string_starts_with(lexer->at + 1, "\r\n")
+                             : 1;
     }
 }
 
@@ -120,7 +127,8 @@ static void include_file(struct lexer *lexer)
         return;
     add_token(lexer, TOKEN_INCLUDE, skip_string(lexer->at));
     char *name = token_text(lexer->source, lexer->source->token_count - 1);
-    const struct verilog *included = lexer->setting->included(lexer->setting->context, lexer->source, name);
+    const struct verilog *included =
+        lexer->setting->included(lexer->setting->context, lexer->source, name);
     if (included)
         name_set_add_all(&lexer->source->macros, &included->macros);
     free(name);
@@ -163,7 +171,9 @@ void verilog_lex(struct verilog *source, const struct lexer_setting *setting)
         else if (isalpha((unsigned char)*at) || *at == '_')
             add_token(&lexer, TOKEN_NAME, skip_word(at));
         else
-            add_token(&lexer, TOKEN_OTHER, isdigit((unsigned char)*at) || strchr("$'", *at) ? skip_word(at + 1) : at + 1);
+            add_token(&lexer, TOKEN_OTHER,
+                      isdigit((unsigned char)*at) || strchr("$'", *at) ? skip_word(at + 1)
+                                                                       : at + 1);
     }
     add_token(&lexer, TOKEN_END, lexer.at);
 }
@@ -176,14 +186,16 @@ static struct token token_at(const struct verilog *source, int token)
 bool token_is(const struct verilog *source, int token, const char *text)
 {
     struct token it = token_at(source, token);
-    return it.length > 0 && strncmp(source->text.data + it.start, text, (size_t)it.length) == 0 && !text[it.length];
+    return it.length > 0 && strncmp(source->text.data + it.start, text, (size_t)it.length) == 0 &&
+           !text[it.length];
 }
 
 bool token_is_among(const struct verilog *source, int token, const char *words)
 {
     struct token it = token_at(source, token);
     for (size_t length; *(words += strspn(words, " ")); words += length)
-        if ((length = strcspn(words, " ")) == (size_t)it.length && memcmp(source->text.data + it.start, words, length) == 0)
+        if ((length = strcspn(words, " ")) == (size_t)it.length &&
+            memcmp(source->text.data + it.start, words, length) == 0)
             return true;
     return false;
 }
@@ -192,13 +204,15 @@ char *token_text(const struct verilog *source, int token)
 {
     struct token it = token_at(source, token);
     int quote = (it.kind == TOKEN_STRING || it.kind == TOKEN_INCLUDE) && it.length > 1;
-    return string_format("%.*s", it.length - 2 * quote, text_string(&source->text) + it.start + quote);
+    return string_format("%.*s", it.length - 2 * quote,
+                         text_string(&source->text) + it.start + quote);
 }
 
 int token_closing(const struct verilog *source, int token)
 {
     for (int depth = 0; token < source->token_count - 1; token++)
-        if ((depth += token_is_among(source, token, "( [ {") - token_is_among(source, token, ") ] }")) <= 0)
+        if ((depth +=
+             token_is_among(source, token, "( [ {") - token_is_among(source, token, ") ] }")) <= 0)
             break;
     return token;
 }

@@ -35,5 +35,6 @@ int main(int count, char **arguments)
     }
     setenv(COMMAND_VARIABLE, request.line.data, 1);
     tool_catch_signals();
-    return request.is_watching ? watch_and_run(&request, plugin_folder) : job_run(&request, plugin_folder, -1);
+    return request.is_watching ? watch_and_run(&request, plugin_folder)
+                               : job_run(&request, plugin_folder, -1);
 }

@@ -1,4 +1,5 @@
-/* The compiler gets copies of the sources, with small changes that leave every line where it was. */
+/* The compiler gets copies of the sources, with small changes that leave every line where it was.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@ void verilog_patch(struct verilog *source, int start, int end, char *text)
 
 void verilog_patch_tokens(struct verilog *source, int first, int last, char *text)
 {
-    verilog_patch(source, source->tokens[first].start, source->tokens[last].start + source->tokens[last].length, text);
+    verilog_patch(source, source->tokens[first].start,
+                  source->tokens[last].start + source->tokens[last].length, text);
 }
 
 void verilog_insert_after(struct verilog *source, int token, char *text)
@@ -25,7 +27,9 @@ void verilog_insert_after(struct verilog *source, int token, char *text)
 static int in_order(const void *left, const void *right)
 {
     const struct patch *a = left, *b = right;
-    return a->start != b->start ? a->start - b->start : a->end != b->end ? a->end - b->end : strcmp(a->text ? a->text : "", b->text ? b->text : "");
+    return a->start != b->start ? a->start - b->start
+           : a->end != b->end   ? a->end - b->end
+                                : strcmp(a->text ? a->text : "", b->text ? b->text : "");
 }
 
 /* A patch inside another one is dropped. */

@@ -29,10 +29,13 @@ static void need_module(struct plan *plan, struct module *module)
     need_source(plan, module->source);
 }
 
-static void follow_instance(struct plan *plan, const struct module *parent, const struct instance *instance)
+static void follow_instance(struct plan *plan, const struct module *parent,
+                            const struct instance *instance)
 {
-    struct module *module = instance->name ? plan_find_module(plan, instance->type, parent->source) : NULL;
-    for (int i = 0; !instance->name && i < plan->module_count && !module; i++) /* else it is a task's call */
+    struct module *module =
+        instance->name ? plan_find_module(plan, instance->type, parent->source) : NULL;
+    for (int i = 0; !instance->name && i < plan->module_count && !module;
+         i++) /* else it is a task's call */
         if (strcmp(plan->modules[i]->name, instance->type) == 0)
             module = plan_find_module(plan, instance->type, parent->source);
     bool is_made = module && module->source->origin == SOURCE_STAND_IN && module->is_needed;
@@ -47,22 +50,26 @@ static void follow_instance(struct plan *plan, const struct module *parent, cons
     if (module->source->origin == SOURCE_STAND_IN)
         stand_in_fit(module, parent, instance);
     if (!instance->name)
-        verilog_insert_after(parent->source, instance->connections - 1, string_format(" unnamed_%d ", instance->connections));
+        verilog_insert_after(parent->source, instance->connections - 1,
+                             string_format(" unnamed_%d ", instance->connections));
     need_module(plan, module);
 }
 
 /* Only the first include of a file with modules is kept, since the file may have no guard. */
-static bool follow_include(struct plan *plan, struct verilog *source, int token, struct error *error)
+static bool follow_include(struct plan *plan, struct verilog *source, int token,
+                           struct error *error)
 {
     struct text doubt = {0};
     char *name = token_text(source, token);
     struct project_file *file = project_find(plan->project, source->path, name, &doubt);
     struct verilog *included = file ? project_source(plan->project, file) : NULL;
     if (doubt.length)
-        error_format(error, "%s:%d: \"%s\" could be any of %s: choose with -I", source->path, token_line(source, token), name, doubt.data);
+        error_format(error, "%s:%d: \"%s\" could be any of %s: choose with -I", source->path,
+                     token_line(source, token), name, doubt.data);
     if (included) {
         bool is_repeated = included->module_count && (included->is_included || included == source);
-        verilog_patch_tokens(source, token, token, string_format("\"%s\"", is_repeated ? EMPTY_INCLUDE : included->path));
+        verilog_patch_tokens(source, token, token,
+                             string_format("\"%s\"", is_repeated ? EMPTY_INCLUDE : included->path));
         included->is_included |= included != source;
         need_source(plan, included);
     }
@@ -82,7 +89,9 @@ static void follow_macro(struct plan *plan, const struct verilog *source, const 
         struct verilog *other = plan->project->sources[i];
         if (name_set_find(&other->macros, name) &&
             (!best || (other->module_count == 0) > (best->module_count == 0) ||
-             ((other->module_count == 0) == (best->module_count == 0) && path_closeness(other->path, source->path) > path_closeness(best->path, source->path))))
+             ((other->module_count == 0) == (best->module_count == 0) &&
+              path_closeness(other->path, source->path) >
+                  path_closeness(best->path, source->path))))
             best = other;
     }
     if (best) {
@@ -100,7 +109,8 @@ static bool is_our_task(const char *name)
     return false;
 }
 
-static void follow_tokens(struct plan *plan, const struct verilog *source, int first, int last, const struct name_set *packages)
+static void follow_tokens(struct plan *plan, const struct verilog *source, int first, int last,
+                          const struct name_set *packages)
 {
     for (int token = first; token <= last; token++) {
         char *text = token_text(source, token);
@@ -115,13 +125,18 @@ static void follow_tokens(struct plan *plan, const struct verilog *source, int f
 }
 
 /* What lies between a source's modules, and its includes wherever they are. */
-static bool follow_source(struct plan *plan, struct verilog *source, const struct name_set *packages, struct error *error)
+static bool follow_source(struct plan *plan, struct verilog *source,
+                          const struct name_set *packages, struct error *error)
 {
     for (int token = 0; token < source->token_count; token++)
-        if (source->tokens[token].kind == TOKEN_INCLUDE && !follow_include(plan, source, token, error))
+        if (source->tokens[token].kind == TOKEN_INCLUDE &&
+            !follow_include(plan, source, token, error))
             return false;
     for (int i = 0, first = 0; i <= source->module_count; i++) {
-        follow_tokens(plan, source, first, i < source->module_count ? source->modules[i]->first - 1 : source->token_count - 1, packages);
+        follow_tokens(plan, source, first,
+                      i < source->module_count ? source->modules[i]->first - 1
+                                               : source->token_count - 1,
+                      packages);
         first = i < source->module_count ? source->modules[i]->last + 1 : first;
     }
     return true;
@@ -135,7 +150,8 @@ static bool follow_all(struct plan *plan, struct error *error)
             name_set_add(&packages, plan->modules[i]->name);
     bool is_followed = true;
     need_module(plan, plan->top);
-    for (int modules = 0, sources = 0; is_followed && (modules < plan->needed_count || sources < plan->source_count);) {
+    for (int modules = 0, sources = 0;
+         is_followed && (modules < plan->needed_count || sources < plan->source_count);) {
         if (sources < plan->source_count) {
             is_followed = follow_source(plan, plan->sources[sources++], &packages, error);
             continue;
@@ -166,7 +182,8 @@ char *plan_staging_folder(const struct plan *plan)
     return folder;
 }
 
-static bool write_copy(const struct plan *plan, const char *name, const struct text *text, struct error *error)
+static bool write_copy(const struct plan *plan, const char *name, const struct text *text,
+                       struct error *error)
 {
     char *folder = plan_staging_folder(plan), *path = string_format("%s/%s", folder, name);
     bool is_written = file_write(path, text, error);
@@ -201,7 +218,8 @@ bool plan_stage(struct plan *plan, struct error *error)
             return false;
     /* What is found later is what the earlier ones rest on. */
     for (int i = plan->source_count - 1; i >= 0; i--)
-        if (plan->sources[i]->comes_first && !(plan->sources[i]->is_included && plan->sources[i]->module_count))
+        if (plan->sources[i]->comes_first &&
+            !(plan->sources[i]->is_included && plan->sources[i]->module_count))
             WORDS_ADD(&plan->compiled, plan->sources[i]->path);
     for (int i = 0; i < plan->source_count; i++)
         if (!plan->sources[i]->comes_first && (!plan->sources[i]->is_included || i == 0))

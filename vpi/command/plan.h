@@ -48,10 +48,13 @@ bool plan_stage(struct plan *plan, struct error *error);
 /* The folder of those copies that stands for the working directory. The caller frees it. */
 char *plan_staging_folder(const struct plan *plan);
 
-/* stand_in.c. Returns a module to take the place of `found`, which may be NULL; or NULL to keep it. */
-struct module *stand_in_make(struct plan *plan, const struct module *parent, const struct instance *instance, const struct module *found);
+/* stand_in.c. Returns a module to take the place of `found`, which may be NULL; or NULL to keep it.
+ */
+struct module *stand_in_make(struct plan *plan, const struct module *parent,
+                             const struct instance *instance, const struct module *found);
 /* Gives one of our stand-ins every port and parameter that the instance names. */
-void stand_in_fit(struct module *stand_in, const struct module *parent, const struct instance *instance);
+void stand_in_fit(struct module *stand_in, const struct module *parent,
+                  const struct instance *instance);
 
 /* data.c. Points the names of data files at copies that the simulation can read. */
 bool data_find_files(struct plan *plan, struct verilog *source, struct error *error);

@@ -33,7 +33,9 @@ static void add_file(struct project *project, const char *path, int origin)
 
 static int is_worth_a_look(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' && !words_include("node_modules __pycache__ venv obj_dir sim_build incremental_db", entry->d_name);
+    return entry->d_name[0] != '.' &&
+           !words_include("node_modules __pycache__ venv obj_dir sim_build incremental_db",
+                          entry->d_name);
 }
 
 /* Nearer folders come first, and each is entered once. False if it ran out of its allowance. */
@@ -44,7 +46,9 @@ static bool walk(struct project *project, const char *root, int origin, int allo
     words_add(&folders, path_resolve(root));
     for (int i = 0; i < folders.count && allowance > 0; i++) {
         struct dirent **entries = NULL;
-        int count = name_set_add(&entered, folders.items[i])->number++ ? 0 : scandir(folders.items[i], &entries, is_worth_a_look, alphasort);
+        int count = name_set_add(&entered, folders.items[i])->number++
+                        ? 0
+                        : scandir(folders.items[i], &entries, is_worth_a_look, alphasort);
         for (int j = 0; j < count; j++) {
             char *path = string_format("%s/%s", folders.items[i], entries[j]->d_name);
             struct stat status;
@@ -71,13 +75,15 @@ static bool add_given(struct project *project, const char *path, struct error *e
     bool is_info = strcasecmp(path_name(path), "info.yaml") == 0;
     if (!S_ISDIR(status.st_mode) && !is_info) {
         add_file(project, path, FILE_NAMED);
-        return (S_ISREG(status.st_mode) && !string_ends_with(path, ".vhd") && !string_ends_with(path, ".vhdl") && !string_ends_with(path, ".vvp")) ||
+        return (S_ISREG(status.st_mode) && !string_ends_with(path, ".vhd") &&
+                !string_ends_with(path, ".vhdl") && !string_ends_with(path, ".vvp")) ||
                FAIL(error, "%s is not Verilog", path);
     }
     char *folder = is_info ? path_folder(path) : memory_copy_string(path);
     project->has_folder = true;
     bool is_walked = walk(project, folder, FILE_IN_FOLDER, MAX_ENTRIES) ||
-                     FAIL(error, "%s holds more than %d files: name the project's own folder", folder, MAX_ENTRIES);
+                     FAIL(error, "%s holds more than %d files: name the project's own folder",
+                          folder, MAX_ENTRIES);
     free(folder);
     return is_walked;
 }
@@ -98,7 +104,8 @@ bool project_open(struct project *project, const struct request *request, struct
 {
     *project = (struct project){request};
     for (int i = 0; i < request->defines.count; i++) {
-        char *name = string_format("%.*s", (int)strcspn(request->defines.items[i], "="), request->defines.items[i]);
+        char *name = string_format("%.*s", (int)strcspn(request->defines.items[i], "="),
+                                   request->defines.items[i]);
         name_set_add(&project->defines, name);
         free(name);
     }
@@ -117,8 +124,10 @@ bool project_open(struct project *project, const struct request *request, struct
 
 int path_closeness(const char *path, const char *from)
 {
-    static const char *const copies[] = {".gen/", ".runs/", ".cache/", ".sim/", ".ip_user_files/", "/impl/", "/simulation/", "/db/",
-                                         "_bb.", "_inst.", "_stub.", "_netlist.", "/netgen/", "_tmp.", "backup", "/old"};
+    static const char *const copies[] = {
+        ".gen/",        ".runs/", ".cache/", ".sim/",  ".ip_user_files/", "/impl/",
+        "/simulation/", "/db/",   "_bb.",    "_inst.", "_stub.",          "_netlist.",
+        "/netgen/",     "_tmp.",  "backup",  "/old"};
     int closeness = 0;
     for (size_t i = 0; path[i] && path[i] == from[i]; i++)
         closeness += 100 * (path[i] == '/');
@@ -133,11 +142,13 @@ int path_closeness(const char *path, const char *from)
 
 static struct project_file *file_at(struct project *project, const char *folder, const char *name)
 {
-    char *path = *name == '/' ? memory_copy_string(name) : string_format("%s/%s", folder, name), *relative = path_relative(path);
+    char *path = *name == '/' ? memory_copy_string(name) : string_format("%s/%s", folder, name),
+         *relative = path_relative(path);
     struct name_entry *entry = name_set_find(&project->paths, relative);
     struct stat status;
     struct project_file *file = entry ? &project->files[entry->number - 1] : NULL;
-    if (!file && stat(path, &status) == 0 && S_ISREG(status.st_mode)) { /* the list must not move while it is in use */
+    if (!file && stat(path, &status) == 0 &&
+        S_ISREG(status.st_mode)) { /* the list must not move while it is in use */
         file = NEW(struct project_file);
         *file = (struct project_file){memory_copy_string(relative), FILE_NEARBY};
     }
@@ -150,22 +161,28 @@ static bool have_same_contents(const char *a, const char *b)
 {
     struct text first = {0}, second = {0};
     struct error ignored;
-    bool is_same = file_read(a, MAX_SOURCE_BYTES, &first, &ignored) && file_read(b, MAX_SOURCE_BYTES, &second, &ignored) &&
-                   first.length == second.length && memcmp(text_string(&first), text_string(&second), first.length) == 0;
+    bool is_same = file_read(a, MAX_SOURCE_BYTES, &first, &ignored) &&
+                   file_read(b, MAX_SOURCE_BYTES, &second, &ignored) &&
+                   first.length == second.length &&
+                   memcmp(text_string(&first), text_string(&second), first.length) == 0;
     text_free(&first);
     text_free(&second);
     return is_same;
 }
 
-/* Letter case is ignored, as it was on the owner's machine. Folders that the name gives count most. */
-static struct project_file *find_anywhere(struct project *project, const char *from, const char *name, struct text *doubt)
+/* Letter case is ignored, as it was on the owner's machine. Folders that the name gives count most.
+ */
+static struct project_file *find_anywhere(struct project *project, const char *from,
+                                          const char *name, struct text *doubt)
 {
     struct project_file *best = NULL;
     int best_score = INT32_MIN;
-    for (struct project_file *file = project->files; file < project->files + project->file_count; file++) {
+    for (struct project_file *file = project->files; file < project->files + project->file_count;
+         file++) {
         if (strcasecmp(path_name(file->path), path_name(name)) != 0)
             continue;
-        int score = path_closeness(file->path, from) / 100 + 1000 * string_ends_with(file->path, name + strspn(name, "./"));
+        int score = path_closeness(file->path, from) / 100 +
+                    1000 * string_ends_with(file->path, name + strspn(name, "./"));
         if (score > best_score) {
             doubt->length = 0;
             best = file;
@@ -177,14 +194,16 @@ static struct project_file *find_anywhere(struct project *project, const char *f
     return doubt->length ? NULL : best;
 }
 
-struct project_file *project_find(struct project *project, const char *from, const char *name, struct text *doubt)
+struct project_file *project_find(struct project *project, const char *from, const char *name,
+                                  struct text *doubt)
 {
     char *folder = path_folder(from), *portable = memory_copy_string(name);
     for (char *slash = portable; (slash = strchr(slash, '\\'));)
         *slash = '/';
     struct project_file *file = file_at(project, folder, portable);
-    for (int i = 0; !file && i < project->request->include_folders.count; i++)
-        file = file_at(project, project->request->include_folders.items[i], portable);
+    for (int i = 0; !file && i < 2 * project->request->include_folders.count; i++)
+        file = file_at(project, project->request->include_folders.items[i / 2],
+                       i % 2 ? path_name(portable) : portable);
     file = file ? file : file_at(project, ".", portable);
     file = file ? file : find_anywhere(project, from, portable, doubt);
     free(folder);
@@ -217,7 +236,8 @@ struct verilog *project_source(struct project *project, struct project_file *fil
         if (strcmp(project->sources[i]->path, file->path) == 0)
             return project->sources[i];
     struct verilog *source = file->source = NEW(struct verilog);
-    *source = (struct verilog){file->path, file->origin == FILE_NEARBY ? SOURCE_NEARBY : SOURCE_GIVEN};
+    *source =
+        (struct verilog){file->path, file->origin == FILE_NEARBY ? SOURCE_NEARBY : SOURCE_GIVEN};
     GROW(project->sources, project->source_count);
     project->sources[project->source_count++] = source;
     struct error ignored;

@@ -35,13 +35,16 @@ struct verilog *project_source(struct project *project, struct project_file *fil
 struct verilog *project_source_from(struct project *project, char *path, struct text text);
 
 /* The file that `from` means by this name: the one beside it, or else the only one in the project
- * that has the name. NULL if there is none, or if several differ; those are then listed in `doubt`. */
-struct project_file *project_find(struct project *project, const char *from, const char *name, struct text *doubt);
+ * that has the name. NULL if there is none, or if several differ; those are then listed in `doubt`.
+ */
+struct project_file *project_find(struct project *project, const char *from, const char *name,
+                                  struct text *doubt);
 /* Higher for a path that shares more folders with `from`, and far lower for a tool's own copy. */
 int path_closeness(const char *path, const char *from);
 
 /* project_files.c. Reads what a vendor's project file, a pin file or info.yaml says. */
-bool project_read_file(struct project *project, const struct project_file *file, struct error *error);
+bool project_read_file(struct project *project, const struct project_file *file,
+                       struct error *error);
 /* The value that follows a key in a vendor's XML, JSON or Tcl; or NULL. The caller frees it. */
 char *vendor_value(const char *text, const char *key);
 bool text_has_word(const char *text, const char *word);

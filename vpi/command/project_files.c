@@ -15,9 +15,15 @@ enum { MAX_BYTES = 8 << 20 };
 static const struct {
     const char *ending, *top_key;
     bool has_pins, lists_sources;
-} kinds[] = {{".qsf", "TOP_LEVEL_ENTITY", true, true}, {".xpr", "TopModule", false, true},
-             {".xise", "Implementation Top Instance Path", false, true}, {".gprj", NULL, false, true},
-             {".xdc", NULL, true}, {".ucf", NULL, true}, {".pcf", NULL, true}, {".lpf", NULL, true}, {".cst", NULL, true}};
+} kinds[] = {{".qsf", "TOP_LEVEL_ENTITY", true, true},
+             {".xpr", "TopModule", false, true},
+             {".xise", "Implementation Top Instance Path", false, true},
+             {".gprj", NULL, false, true},
+             {".xdc", NULL, true},
+             {".ucf", NULL, true},
+             {".pcf", NULL, true},
+             {".lpf", NULL, true},
+             {".cst", NULL, true}};
 
 static bool is_in_word(char letter)
 {
@@ -28,7 +34,8 @@ static const char *find_word(const char *text, const char *word)
 {
     size_t length = strlen(word);
     for (const char *at = text; *at; at++)
-        if (strncasecmp(at, word, length) == 0 && (at == text || !is_in_word(at[-1])) && !is_in_word(at[length]))
+        if (strncasecmp(at, word, length) == 0 && (at == text || !is_in_word(at[-1])) &&
+            !is_in_word(at[length]))
             return at;
     return NULL;
 }
@@ -38,7 +45,8 @@ bool text_has_word(const char *text, const char *word)
     return find_word(text, word) != NULL;
 }
 
-/* The forms are `KEY value`, `KEY=value`, `KEY">value<`, `KEY" Val="value"` and `KEY": [{"value": "value"`. */
+/* The forms are `KEY value`, `KEY=value`, `KEY">value<`, `KEY" Val="value"` and `KEY": [{"value":
+ * "value"`. */
 char *vendor_value(const char *text, const char *key)
 {
     const char *at = find_word(text, key);
@@ -57,9 +65,11 @@ static yaml_node_t *child_of(yaml_document_t *document, const yaml_node_t *map, 
 {
     if (!map || map->type != YAML_MAPPING_NODE)
         return NULL;
-    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start; pair < map->data.mapping.pairs.top; pair++) {
+    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
+         pair < map->data.mapping.pairs.top; pair++) {
         const yaml_node_t *name = yaml_document_get_node(document, pair->key);
-        if (name->type == YAML_SCALAR_NODE && strcasecmp((const char *)name->data.scalar.value, key) == 0)
+        if (name->type == YAML_SCALAR_NODE &&
+            strcasecmp((const char *)name->data.scalar.value, key) == 0)
             return yaml_document_get_node(document, pair->value);
     }
     return NULL;
@@ -70,13 +80,15 @@ static const char *scalar_of(const yaml_node_t *node)
     return node && node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : "";
 }
 
-static void read_tiny_tapeout(struct project *project, const struct project_file *file, yaml_document_t *document)
+static void read_tiny_tapeout(struct project *project, const struct project_file *file,
+                              yaml_document_t *document)
 {
     const yaml_node_t *about = child_of(document, yaml_document_get_root_node(document), "project");
     const char *top = scalar_of(child_of(document, about, "top_module"));
     if (!*top)
         return;
-    char *digits = memory_copy_string(scalar_of(child_of(document, about, "clock_hz"))), *end = digits;
+    char *digits = memory_copy_string(scalar_of(child_of(document, about, "clock_hz"))),
+         *end = digits;
     for (const char *at = digits; *at; at++)
         if (*at != '_')
             *end++ = *at;
@@ -87,12 +99,16 @@ static void read_tiny_tapeout(struct project *project, const struct project_file
     if (file->origin != FILE_NEARBY)
         words_add(&project->tops, memory_copy_string(top));
     const yaml_node_t *sources = child_of(document, about, "source_files");
-    for (const yaml_node_item_t *item = sources && sources->type == YAML_SEQUENCE_NODE ? sources->data.sequence.items.start : NULL;
+    for (const yaml_node_item_t *item = sources && sources->type == YAML_SEQUENCE_NODE
+                                            ? sources->data.sequence.items.start
+                                            : NULL;
          item && item < sources->data.sequence.items.top; item++)
-        text_add(&project->listings, "src/%s\n", scalar_of(yaml_document_get_node(document, *item)));
+        text_add(&project->listings, "src/%s\n",
+                 scalar_of(yaml_document_get_node(document, *item)));
 }
 
-static bool read_info(struct project *project, const struct project_file *file, const struct text *text, struct error *error)
+static bool read_info(struct project *project, const struct project_file *file,
+                      const struct text *text, struct error *error)
 {
     yaml_parser_t parser;
     yaml_document_t document;
@@ -109,7 +125,8 @@ static bool read_info(struct project *project, const struct project_file *file, 
     return is_read || file->origin == FILE_NEARBY;
 }
 
-bool project_read_file(struct project *project, const struct project_file *file, struct error *error)
+bool project_read_file(struct project *project, const struct project_file *file,
+                       struct error *error)
 {
     int kind = 0;
     while (kind < COUNT_OF(kinds) && !string_ends_with(file->path, kinds[kind].ending))
@@ -121,9 +138,12 @@ bool project_read_file(struct project *project, const struct project_file *file,
     if (is_info) {
         is_read = read_info(project, file, &text, error);
     } else {
-        char *top = kinds[kind].top_key && file->origin != FILE_NEARBY ? vendor_value(text_string(&text), kinds[kind].top_key) : NULL;
+        char *top = kinds[kind].top_key && file->origin != FILE_NEARBY
+                        ? vendor_value(text_string(&text), kinds[kind].top_key)
+                        : NULL;
         if (top)
-            words_add(&project->tops, string_format("%.*s", (int)strcspn(path_name(top), " \t"), path_name(top)));
+            words_add(&project->tops,
+                      string_format("%.*s", (int)strcspn(path_name(top), " \t"), path_name(top)));
         if (kinds[kind].has_pins)
             text_add(&project->pins, "%s\n", text_string(&text));
         if (kinds[kind].lists_sources)

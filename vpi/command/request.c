@@ -8,17 +8,19 @@
 
 static const char summary[] = "the picture of a Verilog design, and the verdict of its testbench";
 static const char usage[] = "[FLAG...] FOLDER | FILE... | info.yaml";
-static const char about[] =
-    "Given a project's folder, gamevpi finds the design that has video, simulates it, and saves its first "
-    "frame. Given files with a testbench among them, it compiles and runs that. The exit status is 0 if "
-    "every check held, and 1 if one failed or the sources do not compile.";
+static const char about[] = "Given a project's folder, gamevpi finds the design that has video, "
+                            "simulates it, and saves its first "
+                            "frame. Given files with a testbench among them, it compiles and runs "
+                            "that. The exit status is 0 if "
+                            "every check held, and 1 if one failed or the sources do not compile.";
 
 /* The command's own flags. All others are the plugin's plusargs. */
 static const struct {
     const char *flag, *help;
 } own_flags[] = {
     {"--top=MODULE", "the design or the testbench to run"},
-    {"--engine=icarus|verilator", "the simulator: Icarus, unless there is a window or it cannot compile the sources"},
+    {"--engine=icarus|verilator",
+     "the simulator: Icarus, unless there is a window or it cannot compile the sources"},
     {"--stub=MODULE", "ties the outputs of a missing or unwanted module to 0; may be repeated"},
     {"--watch", "runs again whenever a source is saved"},
     {"-I DIR", "another folder to look for included files in"},
@@ -53,8 +55,9 @@ static bool take_plusarg(struct request *request, const char *word, struct error
     char *allowed = options_list_plusargs();
     size_t length = strcspn(word, "=");
     bool is_known = words_find(allowed, " ", word, length) >= 0;
-    bool is_taken = is_known ? options_parse_one(&request->options, word, allowed, error)
-                             : FAIL(error, "--%.*s is not a flag; --help lists them", (int)length, word);
+    bool is_taken = is_known
+                        ? options_parse_one(&request->options, word, allowed, error)
+                        : FAIL(error, "--%.*s is not a flag; --help lists them", (int)length, word);
     words_add(&request->plusargs, string_format(PLUSARG_PREFIX "%s", word));
     free(allowed);
     return is_taken;
@@ -63,7 +66,8 @@ static bool take_plusarg(struct request *request, const char *word, struct error
 static bool needs_value(const char *name)
 {
     enum option option = option_named(name, strlen(name));
-    return words_include("top engine stub", name) || (option != OPTION_COUNT && option_specs[option].takes != TAKES_FLAG);
+    return words_include("top engine stub", name) ||
+           (option != OPTION_COUNT && option_specs[option].takes != TAKES_FLAG);
 }
 
 /* Takes "name" or "name=value", which it keeps. */
@@ -77,8 +81,10 @@ static bool take_flag(struct request *request, char *word, struct error *error)
     } else if (string_starts_with(word, "stub=")) {
         add_list(&request->stubs, value);
     } else if (string_starts_with(word, "engine=")) {
-        request->engine = (enum engine)(1 + words_find("icarus verilator", " ", value, strlen(value)));
-        return request->engine != ENGINE_ANY || FAIL(error, "--engine is icarus or verilator, not \"%s\"", value);
+        request->engine =
+            (enum engine)(1 + words_find("icarus verilator", " ", value, strlen(value)));
+        return request->engine != ENGINE_ANY ||
+               FAIL(error, "--engine is icarus or verilator, not \"%s\"", value);
     } else if (words_include("watch verbose help man version", word)) {
         request->is_watching |= strcmp(word, "watch") == 0;
         request->is_verbose |= strcmp(word, "verbose") == 0;
@@ -96,20 +102,27 @@ static int take_argument(struct request *request, char **arguments, struct error
 {
     const char *argument = *arguments;
     bool is_short = string_starts_with(argument, "-I") || string_starts_with(argument, "-D");
-    bool is_apart = is_short ? !argument[2] : string_starts_with(argument, "--") && needs_value(argument + 2);
+    bool is_apart =
+        is_short ? !argument[2] : string_starts_with(argument, "--") && needs_value(argument + 2);
     if (is_apart && (!arguments[1] || string_starts_with(arguments[1], "--")))
         return FAIL(error, "%s needs a value", argument);
     bool is_taken = true;
     if (is_short)
-        words_add(argument[1] == 'I' ? &request->include_folders : &request->defines, memory_copy_string(is_apart ? arguments[1] : argument + 2));
+        words_add(argument[1] == 'I' ? &request->include_folders : &request->defines,
+                  memory_copy_string(is_apart ? arguments[1] : argument + 2));
     else if (string_starts_with(argument, "--") || strcmp(argument, "-h") == 0)
-        is_taken = take_flag(request, is_apart ? string_format("%s=%s", argument + 2, arguments[1]) : memory_copy_string(argument[1] == 'h' ? "help" : argument + 2), error);
+        is_taken =
+            take_flag(request,
+                      is_apart ? string_format("%s=%s", argument + 2, arguments[1])
+                               : memory_copy_string(argument[1] == 'h' ? "help" : argument + 2),
+                      error);
     else if (string_starts_with(argument, PLUSARG_PREFIX))
         is_taken = take_plusarg(request, argument + strlen(PLUSARG_PREFIX), error);
     else if (*argument == '-')
         is_taken = FAIL(error, "%s is not a flag; --help lists them", argument);
     else
-        words_add(*argument == '+' ? &request->plusargs : &request->paths, memory_copy_string(argument));
+        words_add(*argument == '+' ? &request->plusargs : &request->paths,
+                  memory_copy_string(argument));
     return is_taken ? 1 + is_apart : 0;
 }
 
@@ -124,11 +137,13 @@ bool request_parse(struct request *request, int count, char **arguments, struct 
             text_add_shell_word(&request->line, arguments[j]);
         }
     }
-    return request->paths.count || request->wants_help || request->wants_manual || request->wants_version ||
+    return request->paths.count || request->wants_help || request->wants_manual ||
+           request->wants_version ||
            FAIL(error, "name a folder or some files, as in `gamevpi .`; --help says more");
 }
 
-static void add_flags(struct text *text, void (*add)(struct text *text, const char *flag, const char *help))
+static void add_flags(struct text *text,
+                      void (*add)(struct text *text, const char *flag, const char *help))
 {
     for (int i = 0; i < COUNT_OF(own_flags); i++)
         add(text, own_flags[i].flag, own_flags[i].help);
@@ -137,7 +152,9 @@ static void add_flags(struct text *text, void (*add)(struct text *text, const ch
         const struct option_spec *spec = &option_specs[option_named(name, strlen(name))];
         char *flag = string_format("--%s%s%s", name, *spec->value ? "=" : "", spec->value);
         if (!words_include("top help auto", name))
-            add(text, flag, spec->help + (string_starts_with(spec->help, "for auto: ") ? strlen("for auto: ") : 0));
+            add(text, flag,
+                spec->help +
+                    (string_starts_with(spec->help, "for auto: ") ? strlen("for auto: ") : 0));
         free(flag);
     }
     free(names);
@@ -174,9 +191,13 @@ static void add_manual_entry(struct text *page, const char *flag, const char *wo
 
 void request_add_manual(struct text *page)
 {
-    text_add(page, ".TH GAMEVPI 1 \"\" \"gamevpi " GAMEVPI_VERSION "\"\n.SH NAME\ngamevpi \\- %s\n.SH SYNOPSIS\n.B gamevpi\n%s\n"
-             ".SH DESCRIPTION\n%s\n.SH OPTIONS\n", summary, usage, about);
+    text_add(page,
+             ".TH GAMEVPI 1 \"\" \"gamevpi " GAMEVPI_VERSION
+             "\"\n.SH NAME\ngamevpi \\- %s\n.SH SYNOPSIS\n.B gamevpi\n%s\n"
+             ".SH DESCRIPTION\n%s\n.SH OPTIONS\n",
+             summary, usage, about);
     add_flags(page, add_manual_entry);
-    text_add(page, ".SH FILES\nVerilator's builds are kept in \\fI$XDG_CACHE_HOME/gamevpi\\fR, or else \\fI~/.cache/gamevpi\\fR.\n"
-             ".SH SEE ALSO\n.BR iverilog (1),\n.BR vvp (1)\n");
+    text_add(page, ".SH FILES\nVerilator's builds are kept in \\fI$XDG_CACHE_HOME/gamevpi\\fR, or "
+                   "else \\fI~/.cache/gamevpi\\fR.\n"
+                   ".SH SEE ALSO\n.BR iverilog (1),\n.BR vvp (1)\n");
 }

@@ -1,5 +1,6 @@
 /* Modules that stand in for what a vendor's tool would supply. Those for primitives are in
- * stand_ins/. Those for clock wrappers, memories and stubs are made here, from how they are used. */
+ * stand_ins/. Those for clock wrappers, memories and stubs are made here, from how they are used.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,20 +15,24 @@ enum { MAX_CLOCKS = 7, MAX_DESCRIPTION_BYTES = 8 << 20 };
 
 /* Primitives that differ only in what a simulation can leave out. */
 static const char *const aliases[][2] = {
-    {"PLLE2_BASE", "PLLE2_ADV"}, {"MMCME3_ADV MMCME4_ADV MMCM_ADV", "MMCME2_ADV"}, {"MMCM_BASE", "MMCME2_BASE"},
-    {"DCM DCM_BASE DCM_CLKGEN", "DCM_SP"}, {"BUFHCE", "BUFGCE"}, {"SB_PLL40_2_PAD", "SB_PLL40_2F_PAD"},
-    {"PLL PLLVR", "rPLL"}, {"OSCH OSCZ", "OSC"}, {"TLVDS_OBUF", "ELVDS_OBUF"}};
+    {"PLLE2_BASE", "PLLE2_ADV"},  {"MMCME3_ADV MMCME4_ADV MMCM_ADV", "MMCME2_ADV"},
+    {"MMCM_BASE", "MMCME2_BASE"}, {"DCM DCM_BASE DCM_CLKGEN", "DCM_SP"},
+    {"BUFHCE", "BUFGCE"},         {"SB_PLL40_2_PAD", "SB_PLL40_2F_PAD"},
+    {"PLL PLLVR", "rPLL"},        {"OSCH OSCZ", "OSC"},
+    {"TLVDS_OBUF", "ELVDS_OBUF"}};
 
 static struct module *adopt(struct plan *plan, const char *name, const char *what, struct text text)
 {
-    struct verilog *source = project_source_from(plan->project, string_format(STAND_IN_FOLDER "made/%s.v", name), text);
+    struct verilog *source =
+        project_source_from(plan->project, string_format(STAND_IN_FOLDER "made/%s.v", name), text);
     plan_add_modules(plan, source);
     words_add(&plan->stand_ins, string_format("%s%s", name, what));
     return source->modules[0];
 }
 
 /* A wrapper is often called PLL too, but has other ports. */
-static struct module *make_alias(struct plan *plan, const struct module *parent, const struct instance *instance)
+static struct module *make_alias(struct plan *plan, const struct module *parent,
+                                 const struct instance *instance)
 {
     const char *name = instance->type;
     if (strcmp(name, "PLL") == 0 && !strstr(parent->source->text.data, "CLKOUTD3"))
@@ -39,23 +44,27 @@ static struct module *make_alias(struct plan *plan, const struct module *parent,
         const struct token *tokens = model->source->tokens;
         int start = tokens[model->first + 2].start;
         struct text text = {0};
-        text_add(&text, "module %s %.*s endmodule\n", name, tokens[model->last].start - start, model->source->text.data + start);
+        text_add(&text, "module %s %.*s endmodule\n", name, tokens[model->last].start - start,
+                 model->source->text.data + start);
         plan->has_vendor_parts = true;
         return adopt(plan, name, "", text);
     }
     return NULL;
 }
 
-static void add_header(struct text *text, const char *name, const struct connections *connections, int output_bits)
+static void add_header(struct text *text, const char *name, const struct connections *connections,
+                       int output_bits)
 {
     text_add(text, "module %s (", name);
     for (int i = 0; i < connections->count; i++)
-        text_add(text, connections->items[i].is_output ? "%soutput [%d:0] %s" : "%sinput [%d:0] %s", i ? ", " : "",
-                 connections->items[i].is_output ? output_bits - 1 : 0, connections->items[i].port);
+        text_add(text, connections->items[i].is_output ? "%soutput [%d:0] %s" : "%sinput [%d:0] %s",
+                 i ? ", " : "", connections->items[i].is_output ? output_bits - 1 : 0,
+                 connections->items[i].port);
     text_add(text, ");\n");
 }
 
-static struct module *make_stub(struct plan *plan, const char *name, const struct connections *connections)
+static struct module *make_stub(struct plan *plan, const char *name,
+                                const struct connections *connections)
 {
     struct text text = {0};
     add_header(&text, name, connections, 256);
@@ -67,13 +76,15 @@ static struct module *make_stub(struct plan *plan, const char *name, const struc
 }
 
 /* The text of the .xci or .xco that describes a Xilinx core; empty if there is none. */
-static struct text describe_core(struct plan *plan, const struct module *parent, const char *name, const char **path)
+static struct text describe_core(struct plan *plan, const struct module *parent, const char *name,
+                                 const char **path)
 {
     struct text description = {0}, doubt = {0};
     struct error ignored;
     for (int i = 0; i < 2 && !description.length; i++) {
         char *file_name = string_format("%s.%s", name, i ? "xco" : "xci");
-        const struct project_file *file = project_find(plan->project, parent->source->path, file_name, &doubt);
+        const struct project_file *file =
+            project_find(plan->project, parent->source->path, file_name, &doubt);
         if (file && file_read(file->path, MAX_DESCRIPTION_BYTES, &description, &ignored))
             *path = file->path;
         free(file_name);
@@ -90,7 +101,8 @@ static double number_for(const struct text *description, const char *key)
     return number;
 }
 
-static bool connection_fits(const struct connection *connection, const struct vocabulary *vocabulary)
+static bool connection_fits(const struct connection *connection,
+                            const struct vocabulary *vocabulary)
 {
     return name_fit(connection->port, vocabulary) || name_fit(connection->net, vocabulary);
 }
@@ -98,13 +110,16 @@ static bool connection_fits(const struct connection *connection, const struct vo
 static const struct vocabulary locks = {"lock locked ready"};
 
 /* A clock in, and nothing out but clocks and a lock. Its own name may say so too. */
-static const struct connection *clock_input_of(const char *name, const struct connections *connections)
+static const struct connection *clock_input_of(const char *name,
+                                               const struct connections *connections)
 {
     static const struct vocabulary wrappers = {"pll rpll altpll dcm mmcm clkwiz clockwiz clkgen"};
     const struct connection *input = NULL;
     int outputs = 0, clocks = 0;
-    for (const struct connection *it = connections->items; it < connections->items + connections->count; it++) {
-        bool is_clock = connection_fits(it, &clock_vocabulary) || string_starts_with(it->port, "outclk");
+    for (const struct connection *it = connections->items;
+         it < connections->items + connections->count; it++) {
+        bool is_clock =
+            connection_fits(it, &clock_vocabulary) || string_starts_with(it->port, "outclk");
         input = !input && !it->is_output && is_clock ? it : input;
         outputs += it->is_output && *it->net && !connection_fits(it, &locks);
         clocks += it->is_output && *it->net && is_clock;
@@ -113,99 +128,138 @@ static const struct connection *clock_input_of(const char *name, const struct co
 }
 
 /* Rates come from the core's description, or else from names such as clk_25, if each has one. */
-static struct module *make_clock_wrapper(struct plan *plan, const char *name, const struct connections *connections,
-                                         const struct connection *input, const struct text *description)
+static struct module *make_clock_wrapper(struct plan *plan, const char *name,
+                                         const struct connections *connections,
+                                         const struct connection *input,
+                                         const struct text *description)
 {
     struct text text = {0}, periods = {0};
     add_header(&text, name, connections, 1);
     text_add(&text, "  wire [6:0] made;\n  wire is_locked;\n");
     int count = 0;
     bool are_all_stated = true;
-    for (const struct connection *it = connections->items; it < connections->items + connections->count; it++) {
+    for (const struct connection *it = connections->items;
+         it < connections->items + connections->count; it++) {
         if (it->is_output && connection_fits(it, &locks))
             text_add(&text, "  assign %s = is_locked;\n", it->port);
         if (!it->is_output || connection_fits(it, &locks) || count == MAX_CLOCKS)
             continue;
-        char *key = string_format("CLKOUT%d_REQUESTED_OUT_FREQ", string_starts_with(it->port, "clk_out") && name_number(it->port) > 0 ? name_number(it->port) : count + 1);
-        int named = name_number(it->port) > MAX_CLOCKS ? name_number(it->port) : name_number(it->net);
-        double rate = description->length ? number_for(description, key) : named > MAX_CLOCKS ? named : 0;
+        char *key =
+            string_format("CLKOUT%d_REQUESTED_OUT_FREQ",
+                          string_starts_with(it->port, "clk_out") && name_number(it->port) > 0
+                              ? name_number(it->port)
+                              : count + 1);
+        int named =
+            name_number(it->port) > MAX_CLOCKS ? name_number(it->port) : name_number(it->net);
+        double rate = description->length  ? number_for(description, key)
+                      : named > MAX_CLOCKS ? named
+                                           : 0;
         are_all_stated &= rate > 0;
         text_add(&periods, "%s%.9f", count ? ", " : "", rate > 0 ? 1000 / rate : 0);
         text_add(&text, "  assign %s = made[%d];\n", it->port, count++);
         free(key);
     }
-    text_add(&text, "  gamevpi_clocks #(%s) clocks (%s, made, is_locked);\nendmodule\n", are_all_stated ? periods.data : "0", input->port);
+    text_add(&text, "  gamevpi_clocks #(%s) clocks (%s, made, is_locked);\nendmodule\n",
+             are_all_stated ? periods.data : "0", input->port);
     text_free(&periods);
     return adopt(plan, name, " (a clock wrapper)", text);
 }
 
-/* Xilinx's block and distributed memories. Each row is a port of gamevpi_memory, the names that a core
- * has for it, and its value where it has none. */
+/* Xilinx's block and distributed memories. Each row is a port of gamevpi_memory, the names that a
+ * core has for it, and its value where it has none. */
 static const struct {
     const char *names, *otherwise;
     enum { ONE_BIT, ADDRESS, WORD, RESULT } size;
-} memory_ports[] = {{"clka clk", "1'b0"}, {"ena", "1'b1"}, {"wea we", "1'b0"}, {"addra a", "0", ADDRESS}, {"dina d", "0", WORD}, {"douta spo qspo", "", RESULT},
-                    {"clkb", "1'b0"}, {"enb", "1'b1"}, {"web", "1'b0"}, {"addrb dpra", "0", ADDRESS}, {"dinb", "0", WORD}, {"doutb dpo", "", RESULT}};
+} memory_ports[] = {{"clka clk", "1'b0"},  {"ena", "1'b1"},
+                    {"wea we", "1'b0"},    {"addra a", "0", ADDRESS},
+                    {"dina d", "0", WORD}, {"douta spo qspo", "", RESULT},
+                    {"clkb", "1'b0"},      {"enb", "1'b1"},
+                    {"web", "1'b0"},       {"addrb dpra", "0", ADDRESS},
+                    {"dinb", "0", WORD},   {"doutb dpo", "", RESULT}};
 
 static char *stage_contents(struct plan *plan, const struct text *description, const char *path)
 {
     char *name = vendor_value(description->data, "Coe_File"), *staged = NULL;
     name = name ? name : vendor_value(description->data, "coefficient_file");
     struct text doubt = {0};
-    const struct project_file *file = name && string_ends_with(name, ".coe") ? project_find(plan->project, path, name, &doubt) : NULL;
+    const struct project_file *file = name && string_ends_with(name, ".coe")
+                                          ? project_find(plan->project, path, name, &doubt)
+                                          : NULL;
     if (file)
         staged = data_stage(plan, file->path, &plan->problem);
     else if (name && string_ends_with(name, ".coe"))
-        error_format(&plan->problem, "%s is filled from %s, which %s%s", path, name, doubt.length ? "could be any of " : "is not in the project", text_string(&doubt));
+        error_format(&plan->problem, "%s is filled from %s, which %s%s", path, name,
+                     doubt.length ? "could be any of " : "is not in the project",
+                     text_string(&doubt));
     text_free(&doubt);
     free(name);
     return staged;
 }
 
-static struct module *make_memory(struct plan *plan, const char *name, const struct connections *connections, const struct text *description, const char *path)
+static struct module *make_memory(struct plan *plan, const char *name,
+                                  const struct connections *connections,
+                                  const struct text *description, const char *path)
 {
     bool is_block = number_for(description, "Write_Width_A") > 0;
-    int width = (int)number_for(description, is_block ? "Write_Width_A" : "data_width"), address_bits = 1;
-    while (1 << address_bits < number_for(description, is_block ? "Write_Depth_A" : "depth") && address_bits < 26)
+    int width = (int)number_for(description, is_block ? "Write_Width_A" : "data_width"),
+        address_bits = 1;
+    while (1 << address_bits < number_for(description, is_block ? "Write_Depth_A" : "depth") &&
+           address_bits < 26)
         address_bits++;
     struct text text = {0}, wires = {0};
     text_add(&text, "module %s (", name);
     for (int i = 0, declared = 0; i < COUNT_OF(memory_ports); i++) {
         const struct connection *it = connection_named(connections, memory_ports[i].names);
-        int bits = memory_ports[i].size == ONE_BIT ? 1 : memory_ports[i].size == ADDRESS ? address_bits : width;
+        int bits = memory_ports[i].size == ONE_BIT   ? 1
+                   : memory_ports[i].size == ADDRESS ? address_bits
+                                                     : width;
         if (it)
-            text_add(&text, "%s%s [%d:0] %s", declared++ ? ", " : "", memory_ports[i].size == RESULT ? "output" : "input", bits - 1, it->port);
+            text_add(&text, "%s%s [%d:0] %s", declared++ ? ", " : "",
+                     memory_ports[i].size == RESULT ? "output" : "input", bits - 1, it->port);
         text_add(&wires, "%s%s", i ? ", " : "", it ? it->port : memory_ports[i].otherwise);
     }
     if (connection_named(connections, "addrb") && number_for(description, "Read_Width_B") != width)
-        error_format(&plan->problem, "%s has ports of two widths, and its stand-in needs one", path);
+        error_format(&plan->problem, "%s has ports of two widths, and its stand-in needs one",
+                     path);
     char *contents = stage_contents(plan, description, path);
-    text_add(&text, ");\n  gamevpi_memory #(%d, %d, %d, %d, \"%s\") memory (%s);\nendmodule\n", width, address_bits,
-             is_block ? 1 + (int)number_for(description, "Register_PortA_Output_of_Memory_Primitives") : connection_named(connections, "qspo") != NULL,
-             is_block ? 1 + (int)number_for(description, "Register_PortB_Output_of_Memory_Primitives") : 0, contents ? contents : "", wires.data);
+    text_add(
+        &text, ");\n  gamevpi_memory #(%d, %d, %d, %d, \"%s\") memory (%s);\nendmodule\n", width,
+        address_bits,
+        is_block ? 1 + (int)number_for(description, "Register_PortA_Output_of_Memory_Primitives")
+                 : connection_named(connections, "qspo") != NULL,
+        is_block ? 1 + (int)number_for(description, "Register_PortB_Output_of_Memory_Primitives")
+                 : 0,
+        contents ? contents : "", wires.data);
     free(contents);
     text_free(&wires);
     return adopt(plan, name, " (a memory)", text);
 }
 
-struct module *stand_in_make(struct plan *plan, const struct module *parent, const struct instance *instance, const struct module *found)
+struct module *stand_in_make(struct plan *plan, const struct module *parent,
+                             const struct instance *instance, const struct module *found)
 {
     const char *name = instance->type, *path = NULL;
     bool is_stubbed = words_have(&plan->project->request->stubs, name);
     bool is_ours = found && found->source->origin == SOURCE_STAND_IN;
-    if (is_ours && !is_stubbed && parent->source->origin != SOURCE_STAND_IN && !words_have(&plan->stand_ins, name)) {
+    if (is_ours && !is_stubbed && parent->source->origin != SOURCE_STAND_IN &&
+        !words_have(&plan->stand_ins, name)) {
         WORDS_ADD(&plan->stand_ins, name);
         plan->has_vendor_parts = true;
     }
-    struct text description = is_ours || !instance->name ? (struct text){0} : describe_core(plan, parent, name, &path);
-    bool is_memory = number_for(&description, "Write_Width_A") > 0 || (number_for(&description, "data_width") > 0 && number_for(&description, "depth") > 0);
-    struct module *made = (found && found->has_body) || is_stubbed ? NULL : make_alias(plan, parent, instance);
+    struct text description =
+        is_ours || !instance->name ? (struct text){0} : describe_core(plan, parent, name, &path);
+    bool is_memory =
+        number_for(&description, "Write_Width_A") > 0 ||
+        (number_for(&description, "data_width") > 0 && number_for(&description, "depth") > 0);
+    struct module *made =
+        (found && found->has_body) || is_stubbed ? NULL : make_alias(plan, parent, instance);
     if (!made && (is_stubbed || is_memory || !found || !found->has_body)) {
         struct connections connections = connections_read(plan, parent, instance, found);
         const struct connection *input = clock_input_of(name, &connections);
-        made = is_stubbed ? make_stub(plan, name, &connections)
+        made = is_stubbed  ? make_stub(plan, name, &connections)
                : is_memory ? make_memory(plan, name, &connections, &description, path)
-               : input ? make_clock_wrapper(plan, name, &connections, input, &description) : NULL;
+               : input     ? make_clock_wrapper(plan, name, &connections, input, &description)
+                           : NULL;
         plan->has_vendor_parts |= made && !is_stubbed;
         connections_free(&connections);
     }
@@ -213,7 +267,8 @@ struct module *stand_in_make(struct plan *plan, const struct module *parent, con
     return made;
 }
 
-static void declare_once(struct module *stand_in, int token, const struct verilog *source, bool is_port)
+static void declare_once(struct module *stand_in, int token, const struct verilog *source,
+                         bool is_port)
 {
     char *name = token_text(source, token), *key = string_format("%s %s", stand_in->name, name);
     bool is_new = !name_set_add(&stand_in->source->macros, key)->number++;
@@ -221,30 +276,37 @@ static void declare_once(struct module *stand_in, int token, const struct verilo
         is_new = !token_is(stand_in->source, own, name) || token_is(stand_in->source, own - 1, ".");
     bool is_ansi = token_is_among(stand_in->source, stand_in->ports_open + 1, "input output inout");
     if (is_new && is_port)
-        verilog_insert_after(stand_in->source, token_closing(stand_in->source, stand_in->ports_open) - 1, string_format(is_ansi ? ", input %s" : ", %s", name));
+        verilog_insert_after(stand_in->source,
+                             token_closing(stand_in->source, stand_in->ports_open) - 1,
+                             string_format(is_ansi ? ", input %s" : ", %s", name));
     if (is_new && !(is_port && is_ansi))
-        verilog_insert_after(stand_in->source, stand_in->last - 1, string_format(is_port ? " input %s;" : " parameter %s = 0;", name));
+        verilog_insert_after(stand_in->source, stand_in->last - 1,
+                             string_format(is_port ? " input %s;" : " parameter %s = 0;", name));
     free(name);
     free(key);
 }
 
-static void declare_named(struct module *stand_in, const struct verilog *source, int open, bool are_ports)
+static void declare_named(struct module *stand_in, const struct verilog *source, int open,
+                          bool are_ports)
 {
-    for (int token = open + 1; open && token_is(source, token, "."); token = token_end_of_item(source, token) + 1) {
+    for (int token = open + 1; open && token_is(source, token, ".");
+         token = token_end_of_item(source, token) + 1) {
         declare_once(stand_in, token + 1, source, are_ports);
         if (!token_is(source, token_end_of_item(source, token), ","))
             break;
     }
 }
 
-void stand_in_fit(struct module *stand_in, const struct module *parent, const struct instance *instance)
+void stand_in_fit(struct module *stand_in, const struct module *parent,
+                  const struct instance *instance)
 {
     const struct verilog *source = parent->source;
     declare_named(stand_in, source, instance->connections, true);
     declare_named(stand_in, source, instance->parameters, false);
     char *name = token_text(source, instance->name);
     for (int token = parent->header_end; token < parent->last; token++) /* defparam */
-        if (token_is(source, token, name) && token_is(source, token + 1, ".") && token_is(source, token + 3, "="))
+        if (token_is(source, token, name) && token_is(source, token + 1, ".") &&
+            token_is(source, token + 3, "="))
             declare_once(stand_in, token + 2, source, false);
     free(name);
 }

@@ -61,7 +61,8 @@ static void print_line(const struct words *arguments, const char *folder)
     text_free(&line);
 }
 
-int tool_run(const struct request *request, const struct words *arguments, const char *folder, struct text *output)
+int tool_run(const struct request *request, const struct words *arguments, const char *folder,
+             struct text *output)
 {
     int ends[2] = {-1, -1};
     if (request->is_verbose)
@@ -99,13 +100,15 @@ char *tool_find_plugin(const char *program, struct error *error)
     char *found = strchr(program, '/') ? NULL : child_find(program, getenv("PATH"));
     char *path = path_resolve(found ? found : program), *own = path_folder(path), *folder = NULL;
     for (int i = 0; i < COUNT_OF(places) && !folder; i++) {
-        char *plugin = string_format("%s%s/gamevpi.vpi", own, places[i]), *resolved = path_resolve(plugin);
+        char *plugin = string_format("%s%s/gamevpi.vpi", own, places[i]),
+             *resolved = path_resolve(plugin);
         folder = file_exists(plugin) ? path_folder(resolved) : NULL;
         free(plugin);
         free(resolved);
     }
     if (!folder)
-        error_format(error, "gamevpi.vpi is neither in %s nor in %s%s: run make, or install again", own, own, places[1]);
+        error_format(error, "gamevpi.vpi is neither in %s nor in %s%s: run make, or install again",
+                     own, own, places[1]);
     free(found);
     free(path);
     free(own);

@@ -7,7 +7,8 @@ enum { TOOL_MISSING = 127 };
 
 /* Returns its exit status, or 128 + n after signal n. `folder` may be NULL. With no `output`, it
  * writes to the terminal. A signal that ends the command is passed on to it. */
-int tool_run(const struct request *request, const struct words *arguments, const char *folder, struct text *output);
+int tool_run(const struct request *request, const struct words *arguments, const char *folder,
+             struct text *output);
 bool tool_exists(const char *name);
 /* The signal that has asked the command to end, or 0. */
 int tool_signal(void);

@@ -16,7 +16,8 @@ static unsigned video_in_name(const char *name)
     if (role_fits(ROLE_TINY_VGA, name))
         return HAS_VIDEO;
     bool is_sync = role_fits(ROLE_HSYNC, name) || role_fits(ROLE_DE, name);
-    return (is_sync ? HAS_SYNC : 0) | (role_fits(ROLE_G, name) || role_fits(ROLE_RGB, name) ? HAS_COLOR : 0);
+    return (is_sync ? HAS_SYNC : 0) |
+           (role_fits(ROLE_G, name) || role_fits(ROLE_RGB, name) ? HAS_COLOR : 0);
 }
 
 static unsigned video_on_ports(const struct module *module, bool outputs_only)
@@ -44,8 +45,11 @@ static unsigned video_within(struct plan *plan, const struct module *root)
     GROW(queue, count);
     queue[count++] = root;
     for (int i = 0; i < count && found != HAS_VIDEO; i++) {
-        for (const struct instance *it = queue[i]->instances; it < queue[i]->instances + queue[i]->instance_count; it++) {
-            const struct module *child = it->name && !name_set_add(&seen, it->type)->number++ ? plan_find_module(plan, it->type, queue[i]->source) : NULL;
+        for (const struct instance *it = queue[i]->instances;
+             it < queue[i]->instances + queue[i]->instance_count; it++) {
+            const struct module *child = it->name && !name_set_add(&seen, it->type)->number++
+                                             ? plan_find_module(plan, it->type, queue[i]->source)
+                                             : NULL;
             if (!child || child->source->origin == SOURCE_STAND_IN)
                 continue;
             found |= video_on_ports(child, false);
@@ -70,7 +74,8 @@ const char *module_unnamed_clock(const struct module *module)
 {
     const struct verilog *source = module->source;
     for (int i = 0; i < module->port_count; i++)
-        if (module->ports[i].direction == DIRECTION_IN && name_fit(module->ports[i].name, &clock_vocabulary))
+        if (module->ports[i].direction == DIRECTION_IN &&
+            name_fit(module->ports[i].name, &clock_vocabulary))
             return NULL;
     const struct port *clock = NULL;
     for (int token = module->header_end; token < module->last && !clock; token++) {
@@ -144,7 +149,8 @@ static bool is_original(struct plan *plan, const struct module *module)
 /* Namesakes in folders further down are variants of the one that is here. */
 static bool is_here(struct plan *plan, const struct module *module)
 {
-    char *folder = path_folder(module->source->path), *given = path_relative(plan->project->request->paths.items[0]);
+    char *folder = path_folder(module->source->path),
+         *given = path_relative(plan->project->request->paths.items[0]);
     bool is_same = strcmp(folder, given) == 0;
     free(folder);
     free(given);
@@ -165,7 +171,8 @@ static bool is_listed(struct plan *plan, const struct module *module)
 }
 
 /* Keeps those that pass, if any do. Returns whether any did. */
-static bool prefer(struct plan *plan, struct candidates *candidates, bool (*passes)(struct plan *, const struct module *))
+static bool prefer(struct plan *plan, struct candidates *candidates,
+                   bool (*passes)(struct plan *, const struct module *))
 {
     int kept = 0;
     for (int i = 0; i < candidates->count; i++)
@@ -183,7 +190,8 @@ static struct candidates list_roots(struct plan *plan)
     const char *wanted = plan->project->request->top;
     for (int i = 0; i < plan->module_count; i++) {
         const struct module *module = plan->modules[i];
-        bool is_parent = module->source->origin == SOURCE_GIVEN && (!plan->project->has_folder || !is_for_tests(module));
+        bool is_parent = module->source->origin == SOURCE_GIVEN &&
+                         (!plan->project->has_folder || !is_for_tests(module));
         for (int j = 0; j < module->instance_count && is_parent; j++)
             if (strcmp(module->instances[j].type, module->name) != 0)
                 name_set_add(&used, module->instances[j].type);
@@ -191,7 +199,8 @@ static struct candidates list_roots(struct plan *plan)
     for (int i = 0; i < plan->module_count; i++) {
         struct module *module = plan->modules[i];
         if (module->source->origin == SOURCE_GIVEN && !module->is_package &&
-            (wanted ? strcmp(module->name, wanted) == 0 : !name_set_find(&used, module->name) || is_named_as_top(plan, module))) {
+            (wanted ? strcmp(module->name, wanted) == 0
+                    : !name_set_find(&used, module->name) || is_named_as_top(plan, module))) {
             GROW(roots.items, roots.count);
             roots.items[roots.count++] = module;
         }
@@ -200,7 +209,8 @@ static struct candidates list_roots(struct plan *plan)
     return roots;
 }
 
-static bool refuse_several(const struct candidates *candidates, const char *why, struct error *error)
+static bool refuse_several(const struct candidates *candidates, const char *why,
+                           struct error *error)
 {
     struct text text = {0};
     text_add(&text, "%s; choose one:", why);
@@ -227,28 +237,41 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
 
 static bool refuse_none(const struct plan *plan, struct error *error)
 {
-    static const char *const others[][2] = {{".vhd", "VHDL"}, {".vhdl", "VHDL"}, {".bdf", "a Quartus schematic"}, {".sch", "a schematic"}, {".scala", "Scala"}};
+    static const char *const others[][2] = {{".vhd", "VHDL"},
+                                            {".vhdl", "VHDL"},
+                                            {".bdf", "a Quartus schematic"},
+                                            {".sch", "a schematic"},
+                                            {".scala", "Scala"}};
     const struct project *project = plan->project;
     if (project->request->top)
         return FAIL(error, "there is no module %s", project->request->top);
     for (int i = 0; i < project->file_count; i++)
         for (int j = 0; j < COUNT_OF(others); j++)
-            if (project->files[i].origin != FILE_NEARBY && string_ends_with(project->files[i].path, others[j][0]))
-                return FAIL(error, "found no Verilog design with video; %s is %s, which cannot be simulated", project->files[i].path, others[j][1]);
+            if (project->files[i].origin != FILE_NEARBY &&
+                string_ends_with(project->files[i].path, others[j][0]))
+                return FAIL(
+                    error,
+                    "found no Verilog design with video; %s is %s, which cannot be simulated",
+                    project->files[i].path, others[j][1]);
     return FAIL(error, "found no Verilog module in %s", project->request->paths.items[0]);
 }
 
-/* A project file's top that is not Verilog leaves only its parts, which would give a wrong picture. */
+/* A project file's top that is not Verilog leaves only its parts, which would give a wrong picture.
+ */
 static bool check_named_top(struct plan *plan, struct error *error)
 {
     const struct project *project = plan->project;
-    for (int i = 0; i < project->file_count && project->tops.count == 1 && !project->request->top; i++) {
+    for (int i = 0; i < project->file_count && project->tops.count == 1 && !project->request->top;
+         i++) {
         const char *path = project->files[i].path;
         char *stem = path_stem(path);
-        bool is_other = strcmp(stem, project->tops.items[0]) == 0 && words_include(".bdf .vhd .vhdl .sch .bd", path_name(path) + strlen(stem));
+        bool is_other = strcmp(stem, project->tops.items[0]) == 0 &&
+                        words_include(".bdf .vhd .vhdl .sch .bd", path_name(path) + strlen(stem));
         free(stem);
         if (is_other && !is_named_as_top(plan, plan->top))
-            return FAIL(error, "the project's top is %s, which is not Verilog; --top=%s runs a part of it", path, plan->top->name);
+            return FAIL(error,
+                        "the project's top is %s, which is not Verilog; --top=%s runs a part of it",
+                        path, plan->top->name);
     }
     return true;
 }
@@ -269,7 +292,10 @@ bool plan_choose_top(struct plan *plan, struct error *error)
         prefer(plan, &candidates, is_here);
     plan->top = candidates.count == 1 ? candidates.items[0] : NULL;
     if (candidates.count > 1)
-        refuse_several(&candidates, has_video ? "several modules could be the top" : "found no module with video, such as hsync, among its ports", error);
+        refuse_several(&candidates,
+                       has_video ? "several modules could be the top"
+                                 : "found no module with video, such as hsync, among its ports",
+                       error);
     else if (candidates.count == 0)
         refuse_none(plan, error);
     free(candidates.items);

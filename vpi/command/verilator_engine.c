@@ -18,10 +18,10 @@ enum { MAX_GENERATED_BYTES = 1 << 30 };
 
 struct build {
     struct job *job;
-    char *folder;        /* of the generated files */
+    char *folder;          /* of the generated files */
     struct words compiler; /* with the flags that both the runtime and the model need */
-    struct text recipe;  /* all that the next build depends on */
-    struct text root;    /* Verilator's own folder */
+    struct text recipe;    /* all that the next build depends on */
+    struct text root;      /* Verilator's own folder */
     struct error error;
 };
 
@@ -40,7 +40,9 @@ static bool makes_clocks(const struct plan *plan)
         for (int token = module->first + 2; token < module->last && !is_found; token++) {
             char *name = token_text(source, token);
             const struct port *port = module_port(module, name);
-            is_found = source->tokens[token].kind == TOKEN_NAME && !token_is(source, token - 1, ".") && !(port && port->direction == DIRECTION_IN) && is_clock(name);
+            is_found = source->tokens[token].kind == TOKEN_NAME &&
+                       !token_is(source, token - 1, ".") &&
+                       !(port && port->direction == DIRECTION_IN) && is_clock(name);
             free(name);
         }
     }
@@ -51,7 +53,9 @@ static bool makes_clocks(const struct plan *plan)
 static bool is_loop_index(const struct module *module, const char *name)
 {
     for (int token = module->first; token < module->last; token++)
-        if (token_is(module->source, token, name) && (token_is(module->source, token - 1, "genvar") || token_is(module->source, token - 2, "for")))
+        if (token_is(module->source, token, name) &&
+            (token_is(module->source, token - 1, "genvar") ||
+             token_is(module->source, token - 2, "for")))
             return true;
     return false;
 }
@@ -64,15 +68,22 @@ static void add_configuration(struct text *text, const struct job *job)
     struct text plusargs = {0};
     struct name_set seen = {0};
     for (int i = 0; i < job->plusargs.count; i++)
-        text_add(&plusargs, "%s ", strchr(job->plusargs.items[i], '=') ? strchr(job->plusargs.items[i], '=') : "");
-    text_add(text, "`verilator_config\npublic_flat_rw -module \"*\" -var \"" INNER_CLOCK_NAME "\"\n");
+        text_add(&plusargs, "%s ",
+                 strchr(job->plusargs.items[i], '=') ? strchr(job->plusargs.items[i], '=') : "");
+    text_add(text,
+             "`verilator_config\npublic_flat_rw -module \"*\" -var \"" INNER_CLOCK_NAME "\"\n");
     for (int i = 0; i < plan->needed_count; i++) {
         const struct module *module = plan->needed[i];
-        for (int token = module->first + 2; token < module->last && module->source->origin != SOURCE_STAND_IN; token++) {
-            char *name = token_text(module->source, token), *key = string_format("%s %s", module->name, name);
+        for (int token = module->first + 2;
+             token < module->last && module->source->origin != SOURCE_STAND_IN; token++) {
+            char *name = token_text(module->source, token),
+                 *key = string_format("%s %s", module->name, name);
             bool is_own_pin = module == plan->top && module_port(module, name);
-            if (module->source->tokens[token].kind == TOKEN_NAME && *name != '\\' && !is_own_pin && !name_set_add(&seen, key)->number++ &&
-                (text_has_word(text_string(&plusargs), name) || (looks_inside && (is_clock(name) || any_role_fits(name)))) && !is_loop_index(module, name))
+            if (module->source->tokens[token].kind == TOKEN_NAME && *name != '\\' && !is_own_pin &&
+                !name_set_add(&seen, key)->number++ &&
+                (text_has_word(text_string(&plusargs), name) ||
+                 (looks_inside && (is_clock(name) || any_role_fits(name)))) &&
+                !is_loop_index(module, name))
                 text_add(text, "public_flat_rd -module \"%s\" -var \"%s\"\n", module->name, name);
             free(name);
             free(key);
@@ -91,13 +102,17 @@ static bool write_generated(struct build *build, const char *name, const struct 
     return is_written;
 }
 
-static bool run_tool(struct build *build, struct words *arguments, const char *folder, struct text *said)
+static bool run_tool(struct build *build, struct words *arguments, const char *folder,
+                     struct text *said)
 {
     int status = tool_run(build->job->request, arguments, folder, said);
     if (status == TOOL_MISSING && !tool_exists(arguments->items[0]))
-        error_format(&build->error, "%s is not on PATH, and this engine needs it", arguments->items[0]);
+        error_format(&build->error, "%s is not on PATH, and this engine needs it",
+                     arguments->items[0]);
     else if (status != 0)
-        text_add(&build->job->complaints, "%s", strstr(text_string(said), "%Error") ? strstr(said->data, "%Error") : text_string(said));
+        text_add(&build->job->complaints, "%s",
+                 strstr(text_string(said), "%Error") ? strstr(said->data, "%Error")
+                                                     : text_string(said));
     words_free(arguments);
     return status == 0;
 }
@@ -107,10 +122,12 @@ static bool verilate(struct build *build)
     const struct plan *plan = &build->job->plan;
     struct words arguments = {0};
     struct text said = {0};
-    char *configuration = string_format("%s/public.vlt", build->folder), *folder = plan_staging_folder(plan);
-    WORDS_ADD(&arguments, "verilator", "--cc", "-O3", "--no-timing", "--x-initial", "unique", "--x-assign", "unique", "-Wno-fatal", "-Wno-lint",
-              "-Wno-style", "-Wno-BLKANDNBLK", "-Wno-PROCASSWIRE", "--output-split", "0", "--prefix", "Vtop", "--Mdir", build->folder,
-              "--top-module", plan->top->name, configuration);
+    char *configuration = string_format("%s/public.vlt", build->folder),
+         *folder = plan_staging_folder(plan);
+    WORDS_ADD(&arguments, "verilator", "--cc", "-O3", "--no-timing", "--x-initial", "unique",
+              "--x-assign", "unique", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
+              "-Wno-PROCASSWIRE", "--output-split", "0", "--prefix", "Vtop", "--Mdir",
+              build->folder, "--top-module", plan->top->name, configuration);
     job_add_compiler_flags(build->job, &arguments);
     words_add_copies(&arguments, (const char *const *)plan->compiled.items);
     bool is_done = run_tool(build, &arguments, folder, &said);
@@ -131,7 +148,8 @@ static bool generate(struct build *build)
     return is_written && verilate(build);
 }
 
-static bool ask(struct build *build, const char *program, const char *flag, const char *value, struct text *answer)
+static bool ask(struct build *build, const char *program, const char *flag, const char *value,
+                struct text *answer)
 {
     struct words arguments = {0};
     WORDS_ADD(&arguments, program, flag, value);
@@ -142,10 +160,12 @@ static bool find_tools(struct build *build)
 {
     const char *compiler = getenv("CXX") && *getenv("CXX") ? getenv("CXX") : "c++";
     build->recipe.length = 0;
-    if (!ask(build, "verilator", "--getenv", "VERILATOR_ROOT", &build->root) || !ask(build, compiler, "--version", NULL, &build->recipe))
+    if (!ask(build, "verilator", "--getenv", "VERILATOR_ROOT", &build->root) ||
+        !ask(build, compiler, "--version", NULL, &build->recipe))
         return false;
     build->root.data[strcspn(build->root.data, "\n")] = '\0';
-    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
+    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden",
+              "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
     words_add(&build->compiler, string_format("-I%s/include", build->root.data));
     words_add(&build->compiler, string_format("-I%s/include/vltstd", build->root.data));
     for (int i = 0; i < build->compiler.count; i++)
@@ -167,10 +187,13 @@ static bool write_embedded(struct build *build, const char *name)
     return write_generated(build, name, &(struct text){(char *)file->text, strlen(file->text)});
 }
 
-/* Compiles with these further arguments, unless the cache has the result. Returns its path, or NULL. */
-static char *compile_once(struct build *build, const char *extension, const char *const *further, const char *remark)
+/* Compiles with these further arguments, unless the cache has the result. Returns its path, or
+ * NULL. */
+static char *compile_once(struct build *build, const char *extension, const char *const *further,
+                          const char *remark)
 {
-    char *path = cache_path(&build->recipe, extension, build->job->plan.work), *built = string_format("%s/built", build->folder);
+    char *path = cache_path(&build->recipe, extension, build->job->plan.work),
+         *built = string_format("%s/built", build->folder);
     bool is_there = cache_has(path);
     if (!is_there) {
         struct words arguments = {0};
@@ -180,7 +203,8 @@ static char *compile_once(struct build *build, const char *extension, const char
         words_add_copies(&arguments, (const char *const *)build->compiler.items);
         words_add_copies(&arguments, further);
         WORDS_ADD(&arguments, "-o", built);
-        is_there = run_tool(build, &arguments, build->folder, &said) && cache_put(path, built, &build->error);
+        is_there = run_tool(build, &arguments, build->folder, &said) &&
+                   cache_put(path, built, &build->error);
         text_free(&said);
     }
     free(built);
@@ -192,9 +216,13 @@ static char *compile_once(struct build *build, const char *extension, const char
 
 static char *compile_runtime(struct build *build)
 {
-    static const char runtime[] = "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n#include \"verilated_dpi.cpp\"\n";
-    return write_embedded(build, "model.h") && write_generated(build, "runtime.cpp", &(struct text){(char *)runtime, strlen(runtime)})
-               ? compile_once(build, ".o", (const char *const[]){"-c", "runtime.cpp", NULL}, "compiling Verilator's runtime, which is needed only once")
+    static const char runtime[] = "#include \"verilated.cpp\"\n#include "
+                                  "\"verilated_threads.cpp\"\n#include \"verilated_dpi.cpp\"\n";
+    return write_embedded(build, "model.h") &&
+                   write_generated(build, "runtime.cpp",
+                                   &(struct text){(char *)runtime, strlen(runtime)})
+               ? compile_once(build, ".o", (const char *const[]){"-c", "runtime.cpp", NULL},
+                              "compiling Verilator's runtime, which is needed only once")
                : NULL;
 }
 
@@ -203,10 +231,14 @@ static void add_ports(struct text *ports, const char *header)
 {
     for (const char *line = header; *line; line += strcspn(line, "\n"), line += *line != '\0') {
         const char *start = line + strspn(line, " ");
-        size_t kind = string_starts_with(start, "VL_INOUT") ? 8 : string_starts_with(start, "VL_OUT") ? 6 : string_starts_with(start, "VL_IN") ? 5 : 0;
+        size_t kind = string_starts_with(start, "VL_INOUT") ? 8
+                      : string_starts_with(start, "VL_OUT") ? 6
+                      : string_starts_with(start, "VL_IN")  ? 5
+                                                            : 0;
         const char *arguments = start + strcspn(start, "(");
         if (kind)
-            text_add(ports, "PORT(%s, %.*s\n", kind == 5 ? "true" : "false", (int)strcspn(arguments + 1, "\n"), arguments + 1);
+            text_add(ports, "PORT(%s, %.*s\n", kind == 5 ? "true" : "false",
+                     (int)strcspn(arguments + 1, "\n"), arguments + 1);
     }
 }
 
@@ -216,7 +248,8 @@ static bool gather_model(struct build *build)
     struct text whole = {0}, ports = {0};
     glob_t found = {0};
     char *pattern = string_format("%s/Vtop*", build->folder);
-    bool is_read = glob(pattern, 0, NULL, &found) == 0 || FAIL(&build->error, "Verilator wrote no model");
+    bool is_read =
+        glob(pattern, 0, NULL, &found) == 0 || FAIL(&build->error, "Verilator wrote no model");
     for (size_t i = 0; is_read && i < found.gl_pathc; i++) {
         const char *name = path_name(found.gl_pathv[i]);
         struct text text = {0};
@@ -229,7 +262,8 @@ static bool gather_model(struct build *build)
         text_add(&build->recipe, "%s", text_string(&text));
         text_free(&text);
     }
-    is_read = is_read && write_generated(build, "whole_model.h", &whole) && write_generated(build, "ports.h", &ports) && write_embedded(build, "driver.cpp");
+    is_read = is_read && write_generated(build, "whole_model.h", &whole) &&
+              write_generated(build, "ports.h", &ports) && write_embedded(build, "driver.cpp");
     globfree(&found);
     text_free(&whole);
     text_free(&ports);
@@ -246,7 +280,8 @@ static enum relation relation_of(void *context, const char *scope, const char *n
         length = strcspn(++scope, ".");
         for (int i = 0; i < module->instance_count; i++) {
             const struct token *token = &module->source->tokens[module->instances[i].name];
-            if ((size_t)token->length == length && strncmp(module->source->text.data + token->start, scope, length) == 0) {
+            if ((size_t)token->length == length &&
+                strncmp(module->source->text.data + token->start, scope, length) == 0) {
                 module = plan_find_module(plan, module->instances[i].type, module->source);
                 break;
             }
@@ -267,15 +302,22 @@ static int simulate(struct job *job, const char *library)
     job_announce(job);
     if (job->why_verilator)
         say(job->request, "using Verilator, %s", job->why_verilator);
-    return simulation_run(&(struct simulation_setting){library, job->plan.work, has_timescale, relation_of, &job->plan},
-                          &(struct launch){job->plan.top->name, job->plugin_folder, 0, job->plusargs.items, job->plusargs.count, sources.items, sources.count});
+    return simulation_run(&(struct simulation_setting){library, job->plan.work, has_timescale,
+                                                       relation_of, &job->plan},
+                          &(struct launch){job->plan.top->name, job->plugin_folder, 0,
+                                           job->plusargs.items, job->plusargs.count, sources.items,
+                                           sources.count});
 }
 
 int verilator_run(struct job *job)
 {
     struct build build = {job, string_format("%s/model", job->plan.work)};
     char *runtime = generate(&build) && find_tools(&build) ? compile_runtime(&build) : NULL;
-    char *library = runtime && gather_model(&build) ? compile_once(&build, ".so", (const char *const[]){"-shared", "driver.cpp", runtime, NULL}, NULL) : NULL;
+    char *library =
+        runtime && gather_model(&build)
+            ? compile_once(&build, ".so",
+                           (const char *const[]){"-shared", "driver.cpp", runtime, NULL}, NULL)
+            : NULL;
     if (*build.error.message)
         text_add(&job->complaints, "%s\n", build.error.message);
     int status = library ? simulate(job, library) : DID_NOT_COMPILE;

@@ -34,7 +34,8 @@ struct module {
     int port_count;
     struct instance *instances;
     int instance_count;
-    bool has_body; /* a black box has none, and nor has a vendor's model that needs true clock rates */
+    bool has_body; /* a black box has none, and nor has a vendor's model that needs true clock rates
+                    */
     bool is_needed;
 };
 
@@ -45,7 +46,7 @@ struct patch {
 };
 
 struct verilog {
-    char *path;                /* relative to the working directory */
+    char *path; /* relative to the working directory */
     enum { SOURCE_GIVEN, SOURCE_NEARBY, SOURCE_STAND_IN } origin;
     bool is_needed, is_included, comes_first;
     struct text text;

@@ -35,7 +35,8 @@ static struct text stamps_of(const struct text *files)
         char *path = string_format("%.*s", (int)strcspn(line, "\n"), line);
         struct stat status = {0};
         stat(path, &status);
-        text_add(&stamps, "%lld.%ld %lld ", (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (long long)status.st_size);
+        text_add(&stamps, "%lld.%ld %lld ", (long long)status.st_mtim.tv_sec,
+                 status.st_mtim.tv_nsec, (long long)status.st_size);
         free(path);
     }
     return stamps;

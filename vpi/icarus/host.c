@@ -25,7 +25,7 @@ void host_finish(void)
 
 /* vvp copies the request. Filling in one that is kept costs less than making a new one. */
 static inline void schedule(PLI_INT32 reason, uint64_t delay, PLI_INT32 (*callback)(p_cb_data),
-                     void *context)
+                            void *context)
 {
     static s_vpi_time time = {vpiSimTime};
     static s_cb_data request = {.time = &time};

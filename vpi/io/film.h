@@ -32,4 +32,5 @@ bool mp4_is_available(struct error *error);
 /* H.264 through ffmpeg. The file is finished even if this process is killed. */
 struct film *mp4_open(const struct film_settings *settings, struct error *error);
 /* Gives a finished film its sound, and the pace that keeps the two in step. */
-bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack *soundtrack, struct error *error);
+bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack *soundtrack,
+                   struct error *error);

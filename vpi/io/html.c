@@ -74,9 +74,12 @@ static void add_element(struct text *page, const char *tag, const char *text)
 static void add_images(struct text *page, const struct snapshot *snapshots, int count)
 {
     for (const struct snapshot *it = snapshots; it < snapshots + count; it++) {
-        text_add(page, "<img alt=\"frame %lld\" data-size=\"%d %d\" data-number=\"%lld\" data-times=\"%s\" "
-                 "data-undefined=\"%s\" src=\"data:image/png;base64,",
-                 (long long)it->number, it->width, it->height, (long long)it->number, text_string(&it->times), text_string(&it->undefined));
+        text_add(
+            page,
+            "<img alt=\"frame %lld\" data-size=\"%d %d\" data-number=\"%lld\" data-times=\"%s\" "
+            "data-undefined=\"%s\" src=\"data:image/png;base64,",
+            (long long)it->number, it->width, it->height, (long long)it->number,
+            text_string(&it->times), text_string(&it->undefined));
         markup_add_base64(page, &it->png);
         text_add(page, "\">\n");
     }
@@ -91,7 +94,8 @@ static void add_caption(struct text *page, const struct exhibit *it)
     else if (it->kind == EXHIBIT_FAILURE)
         text_add(page, "The failure%s", it->count > 1 ? ", and the frames that led up to it" : "");
     else if (it->wrong_pixels)
-        text_add(page, "Frame %lld: %d pixel%s, inside the outline", frame, it->wrong_pixels, it->wrong_pixels == 1 ? " differs" : "s differ");
+        text_add(page, "Frame %lld: %d pixel%s, inside the outline", frame, it->wrong_pixels,
+                 it->wrong_pixels == 1 ? " differs" : "s differ");
     else
         text_add(page, "Frame %lld has another size", frame);
     text_add(page, "</figcaption>\n");
@@ -101,7 +105,8 @@ static void add_exhibits(struct text *page, const struct exhibit *it)
 {
     static const char *const classes[] = {"mismatch", "failure", "painting"};
     for (; it; it = it->next) {
-        text_add(page, "<figure class=\"%s\" data-box=\"%d %d %d %d\">\n", classes[it->kind], it->x, it->y, it->width, it->height);
+        text_add(page, "<figure class=\"%s\" data-box=\"%d %d %d %d\">\n", classes[it->kind], it->x,
+                 it->y, it->width, it->height);
         add_caption(page, it);
         add_images(page, it->snapshots, it->count);
         text_add(page, "</figure>\n");
@@ -126,10 +131,12 @@ static void add_result(struct text *page, const struct result *result)
     if (result->messages.length)
         add_element(page, "pre", result->messages.data);
     else if (result->failures)
-        add_element(page, "small", "Its message is left out: the log has as many as it takes from this call.");
+        add_element(page, "small",
+                    "Its message is left out: the log has as many as it takes from this call.");
     add_exhibits(page, result->exhibits);
     if (result->pictures_left_out)
-        text_add(page, "<small>%lld picture%s left out, to keep this page small.</small>\n", (long long)result->pictures_left_out,
+        text_add(page, "<small>%lld picture%s left out, to keep this page small.</small>\n",
+                 (long long)result->pictures_left_out,
                  result->pictures_left_out == 1 ? " is" : "s are");
     text_add(page, "</li>\n");
 }

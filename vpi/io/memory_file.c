@@ -24,9 +24,11 @@ static void blank_comments(char *text, bool is_coe)
 {
     for (char *at = text; *at; at++) {
         bool starts_line = at == text || at[-1] == '\n';
-        size_t length = is_coe ? (starts_line && at[strspn(at, " \t")] == ';' ? strcspn(at, "\n") : 0)
-                        : string_starts_with(at, "--") ? strcspn(at, "\n")
-                        : *at == '%' && strchr(at + 1, '%') ? strcspn(at + 1, "%") + 2 : 0;
+        size_t length = is_coe
+                            ? (starts_line && at[strspn(at, " \t")] == ';' ? strcspn(at, "\n") : 0)
+                        : string_starts_with(at, "--")      ? strcspn(at, "\n")
+                        : *at == '%' && strchr(at + 1, '%') ? strcspn(at + 1, "%") + 2
+                                                            : 0;
         for (size_t i = 0; i < length; i++)
             at[i] = at[i] == '\n' ? '\n' : ' ';
         *at = (char)tolower((unsigned char)*at);
@@ -65,7 +67,8 @@ static bool take_number(struct reader *reader, int radix, long long *number)
     return is_there;
 }
 
-/* Binary and hex words may be of any width. A negative one is cut to `width` bits, if that is known. */
+/* Binary and hex words may be of any width. A negative one is cut to `width` bits, if that is
+ * known. */
 static bool take_word(struct reader *reader, int radix, int width, struct text *word)
 {
     reader->at += strspn(reader->at, blanks);
@@ -81,7 +84,8 @@ static bool take_word(struct reader *reader, int radix, int width, struct text *
             text_add(word, "%x", digit);
         }
     } else if (take_number(reader, radix, &number)) {
-        text_add(word, "%llx", (unsigned long long)number & low_bits(width > 0 && width < 64 ? width : 64));
+        text_add(word, "%llx",
+                 (unsigned long long)number & low_bits(width > 0 && width < 64 ? width : 64));
         count = 0;
     } else {
         return false;
@@ -93,7 +97,10 @@ static bool take_word(struct reader *reader, int radix, int width, struct text *
 
 static int radix_named(const char *name)
 {
-    return string_starts_with(name, "bin") ? 2 : string_starts_with(name, "oct") ? 8 : string_starts_with(name, "dec") || string_starts_with(name, "uns") ? 10 : 16;
+    return string_starts_with(name, "bin")                                      ? 2
+           : string_starts_with(name, "oct")                                    ? 8
+           : string_starts_with(name, "dec") || string_starts_with(name, "uns") ? 10
+                                                                                : 16;
 }
 
 /* "address : word word;" or "[first..last] : word word;", in which the words repeat. */
@@ -101,7 +108,9 @@ static bool read_mif_entry(struct reader *reader, int address_radix, int radix, 
 {
     long long first, last = -1;
     bool is_range = take(reader, "[");
-    if (!take_number(reader, address_radix, &first) || (is_range && !(take(reader, "..") && take_number(reader, address_radix, &last) && take(reader, "]"))) ||
+    if (!take_number(reader, address_radix, &first) ||
+        (is_range &&
+         !(take(reader, "..") && take_number(reader, address_radix, &last) && take(reader, "]"))) ||
         !take(reader, ":") || first < 0 || first >= MAX_WORDS || last >= MAX_WORDS)
         return refuse(reader, "an address and a colon");
     struct text words = {0};
@@ -121,9 +130,11 @@ static bool read_mif_entry(struct reader *reader, int address_radix, int radix, 
 /* Words that the file leaves out are 0 on the chip. */
 static bool read_mif(struct reader *reader)
 {
-    int address_radix = radix_named(setting(reader, "address_radix")), radix = radix_named(setting(reader, "data_radix"));
+    int address_radix = radix_named(setting(reader, "address_radix")),
+        radix = radix_named(setting(reader, "data_radix"));
     int width = (int)strtol(setting(reader, "width"), NULL, 10);
-    for (long words = strtol(setting(reader, "depth"), NULL, 10); words > 0 && words <= MAX_WORDS; words--)
+    for (long words = strtol(setting(reader, "depth"), NULL, 10); words > 0 && words <= MAX_WORDS;
+         words--)
         text_add(reader->hex, "0\n");
     reader->at = strstr(strstr(reader->text, "content"), "begin") + strlen("begin");
     while (!take(reader, "end") && *reader->at)
@@ -151,7 +162,8 @@ static bool read_intel_hex(struct reader *reader)
         size_t length = strspn(reader->at, "0123456789abcdef");
         if (length < 10)
             return refuse(reader, "a record");
-        char *head = string_format("%.8s", reader->at), *data = string_format("%.*s", (int)length - 10, reader->at + 8);
+        char *head = string_format("%.8s", reader->at),
+             *data = string_format("%.*s", (int)length - 10, reader->at + 8);
         unsigned long fields = strtoul(head, NULL, 16), kind = fields & 0xFF;
         if (kind == 0)
             text_add(reader->hex, "@%lx\n%s\n", base + (fields >> 8 & 0xFFFF), data);
@@ -168,11 +180,15 @@ bool memory_file_convert(const char *path, const char *text, struct text *hex, s
     bool is_coe = string_ends_with(path, ".coe");
     if (!is_coe && !string_ends_with(path, ".mif") && !string_ends_with(path, ".hex"))
         return true;
-    struct reader reader = {path, memory_copy_string(text + (string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0)), .hex = hex, .error = error};
+    struct reader reader = {
+        path, memory_copy_string(text + (string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0)),
+        .hex = hex, .error = error};
     reader.at = reader.text;
     blank_comments(reader.text, is_coe);
     const char *content = strstr(reader.text, "content");
-    bool is_read = is_coe ? read_coe(&reader) : content && strstr(content, "begin") ? read_mif(&reader) : read_intel_hex(&reader);
+    bool is_read = is_coe                                ? read_coe(&reader)
+                   : content && strstr(content, "begin") ? read_mif(&reader)
+                                                         : read_intel_hex(&reader);
     free(reader.text);
     return is_read;
 }

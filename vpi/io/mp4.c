@@ -108,7 +108,8 @@ static bool start_ffmpeg(struct mp4 *mp4, const char *program, const struct film
     return started;
 }
 
-bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack *soundtrack, struct error *error)
+bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack *soundtrack,
+                   struct error *error)
 {
     struct mp4 mp4 = {.draft.fd = -1};
     char *program = find_ffmpeg(error);
@@ -119,14 +120,16 @@ bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack
     char stretch[32], start[32];
     snprintf(stretch, sizeof stretch, "%.9f", soundtrack->frame_seconds * settings->fps);
     snprintf(start, sizeof start, "%.6f", soundtrack->start);
-    char *film = string_format("file:%s", settings->path), *sound = string_format("file:%s", soundtrack->path);
+    char *film = string_format("file:%s", settings->path),
+         *sound = string_format("file:%s", soundtrack->path);
     char *output = string_format("file:%s", mp4.draft.hidden ? mp4.draft.hidden : mp4.draft.path);
     /* clang-format off */
     const char *arguments[] = {
         program, "-v", "error", "-nostdin", "-y", "-itsscale", stretch, "-i", film, "-ss", start, "-i", sound,
         "-c:v", "copy", "-c:a", "aac", "-b:a", "192k", "-movflags", "+faststart", "-f", "mp4", output, NULL};
     /* clang-format on */
-    bool is_added = child_start(&mp4.ffmpeg, arguments, publish_or_remove, &mp4.draft, error) && finish_ffmpeg(&mp4, true, error);
+    bool is_added = child_start(&mp4.ffmpeg, arguments, publish_or_remove, &mp4.draft, error) &&
+                    finish_ffmpeg(&mp4, true, error);
     draft_close(&mp4.draft);
     free(program);
     free(film);

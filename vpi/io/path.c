@@ -65,7 +65,8 @@ static size_t length_before_placeholder(const char *pattern)
 char *path_relative(const char *path)
 {
     char *here = path_resolve("."), *there = path_resolve(path);
-    char *from = string_format("%s/", here[1] ? here : ""), *to = string_format("%s/", there[1] ? there : "");
+    char *from = string_format("%s/", here[1] ? here : ""),
+         *to = string_format("%s/", there[1] ? there : "");
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         shared = from[i] == '/' ? i + 1 : shared;

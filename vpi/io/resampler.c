@@ -16,10 +16,12 @@ static double impulse(double at)
     double turn = 2 * M_PI * at / RESAMPLER_TAPS;
     if (fabs(turn) >= M_PI)
         return 0;
-    return (0.42 + 0.5 * cos(turn) + 0.08 * cos(2 * turn)) * (at == 0 ? 2 * cutoff : sin(2 * M_PI * cutoff * at) / (M_PI * at));
+    return (0.42 + 0.5 * cos(turn) + 0.08 * cos(2 * turn)) *
+           (at == 0 ? 2 * cutoff : sin(2 * M_PI * cutoff * at) / (M_PI * at));
 }
 
-/* How much a unit step rises in each sample, if it comes this part of the way through the middle one. */
+/* How much a unit step rises in each sample, if it comes this part of the way through the middle
+ * one. */
 static const double *slopes_at(int phase)
 {
     enum { PARTS = 8 };
@@ -28,7 +30,8 @@ static const double *slopes_at(int phase)
     double sum = 0;
     for (int tap = 0; tap < RESAMPLER_TAPS && !is_made[phase]; tap++) {
         for (int part = 0; part < PARTS; part++)
-            table[phase][tap] += impulse(tap - 0.5 * RESAMPLER_TAPS + (part + 0.5) / PARTS - (double)phase / PHASES);
+            table[phase][tap] +=
+                impulse(tap - 0.5 * RESAMPLER_TAPS + (part + 0.5) / PARTS - (double)phase / PHASES);
         sum += table[phase][tap];
     }
     for (int tap = 0; tap < RESAMPLER_TAPS && !is_made[phase]; tap++)
@@ -43,7 +46,8 @@ static void make_room(struct resampler *resampler, int64_t needed)
     if (needed <= old)
         return;
     resampler->capacity = 2 * needed;
-    resampler->slopes = memory_resize(resampler->slopes, (size_t)resampler->capacity, sizeof(double));
+    resampler->slopes =
+        memory_resize(resampler->slopes, (size_t)resampler->capacity, sizeof(double));
     memset(resampler->slopes + old, 0, (size_t)(resampler->capacity - old) * sizeof(double));
 }
 
@@ -74,7 +78,8 @@ void resampler_take(struct resampler *resampler, int16_t *samples, int count, in
         resampler->sum += resampler->slopes[i];
         if (resampler->removes_offset)
             resampler->offset += 2 * M_PI * offset_cutoff * (resampler->sum - resampler->offset);
-        *samples = (int16_t)lround(fmax(fmin((resampler->sum - resampler->offset) * 32768, INT16_MAX), INT16_MIN));
+        *samples = (int16_t)lround(
+            fmax(fmin((resampler->sum - resampler->offset) * 32768, INT16_MAX), INT16_MIN));
     }
     size_t left = (size_t)(resampler->capacity - count);
     memmove(resampler->slopes, resampler->slopes + count, left * sizeof(double));

@@ -41,7 +41,7 @@ struct result {
     const char *skipped_because; /* NULL unless it was left out, and that was allowed */
     struct text messages;        /* the failures that were told */
     uint64_t first_failure_time;
-    const char *signals;              /* full names with ranges, one a line; may be NULL */
+    const char *signals; /* full names with ranges, one a line; may be NULL */
     struct exhibit *exhibits;
     int64_t pictures_left_out;
 };

@@ -62,9 +62,11 @@ bool viewer_start(struct child *viewer, const char *folder, struct error *error)
     return FAIL(error, "the window cannot open: %s", reason ? reason : line);
 }
 
-void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title, struct viewer_sound sound)
+void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title,
+                 struct viewer_sound sound)
 {
-    struct viewer_header header = {(int32_t)sound.bytes, sound.channels, frame->width, frame->height, scale, ""};
+    struct viewer_header header = {(int32_t)sound.bytes, sound.channels, frame->width,
+                                   frame->height,        scale,          ""};
     snprintf(header.title, sizeof header.title, "%s", title);
     if (child_send(viewer, &header, sizeof header) &&
         child_send(viewer, frame->pixels, (size_t)frame_area(frame) * sizeof(pixel_t)))

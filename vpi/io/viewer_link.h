@@ -19,6 +19,7 @@ struct viewer_sound {
     int channels;
 };
 
-void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title, struct viewer_sound sound);
+void viewer_show(struct child *viewer, const struct frame *frame, int scale, const char *title,
+                 struct viewer_sound sound);
 struct viewer_event viewer_next_event(struct child *viewer, int milliseconds);
 void viewer_stop(struct child *viewer);

@@ -35,7 +35,8 @@ bool wav_open(struct wav *wav, const char *path, int channels, struct error *err
 {
     *wav = (struct wav){.draft.fd = -1, .channels = channels};
     struct text header = header_of(wav);
-    bool is_open = draft_open(&wav->draft, path, error) && draft_write(&wav->draft, header.data, header.length, error) &&
+    bool is_open = draft_open(&wav->draft, path, error) &&
+                   draft_write(&wav->draft, header.data, header.length, error) &&
                    draft_publish(&wav->draft, error);
     text_free(&header);
     return is_open;
@@ -51,7 +52,8 @@ bool wav_add(struct wav *wav, const int16_t *samples, int count, struct error *e
     wav->bytes += (uint32_t)data.length;
     struct text header = header_of(wav);
     bool is_added = draft_write(&wav->draft, data.data, data.length, error) &&
-                    (pwrite(wav->draft.fd, header.data, header.length, 0) == HEADER_BYTES || draft_failed(&wav->draft, error));
+                    (pwrite(wav->draft.fd, header.data, header.length, 0) == HEADER_BYTES ||
+                     draft_failed(&wav->draft, error));
     text_free(&data);
     text_free(&header);
     return is_added;

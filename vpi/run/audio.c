@@ -54,13 +54,15 @@ static void give_up(struct audio *audio, const char *why)
 
 static void ask_for_rate(struct audio *audio)
 {
-    give_up(audio, "the clock's rate is not known, and no video mode gives it: add hz=25175000, or +gamevpi.hz=");
+    give_up(audio, "the clock's rate is not known, and no video mode gives it: add hz=25175000, or "
+                   "+gamevpi.hz=");
 }
 
 static void take_change(struct audio *audio, struct sound_change change)
 {
     if (audio->hz) {
-        resampler_step(&audio->resamplers[change.channel], (double)change.clock * SOUND_RATE / audio->hz, change.level);
+        resampler_step(&audio->resamplers[change.channel],
+                       (double)change.clock * SOUND_RATE / audio->hz, change.level);
     } else if (audio->waiting_count == MAX_WAITING_CHANGES) {
         ask_for_rate(audio);
     } else {
@@ -73,7 +75,10 @@ static void end_unknown(struct audio *audio, int channel, int64_t clock)
 {
     int64_t from = audio->unknown_from[channel];
     if (from >= 0 && clock > FILLING_CLOCKS) {
-        audio->unknown_time = audio->unknown_clocks ? audio->unknown_time : audio->first_time + (uint64_t)llround((double)from * audio->ticks_a_clock);
+        audio->unknown_time =
+            audio->unknown_clocks
+                ? audio->unknown_time
+                : audio->first_time + (uint64_t)llround((double)from * audio->ticks_a_clock);
         audio->unknown_clocks += clock - from;
     }
     audio->unknown_from[channel] = -1;
@@ -101,11 +106,13 @@ void audio_change(struct audio *audio, int channel, int64_t clock, double level,
 static void put_out(struct audio *audio, int64_t end)
 {
     int16_t samples[2 * BLOCK_SAMPLES];
-    for (int count; !audio->has_ended && (count = (int)clamp64(end - audio->resamplers->taken, 0, BLOCK_SAMPLES));) {
+    for (int count; !audio->has_ended &&
+                    (count = (int)clamp64(end - audio->resamplers->taken, 0, BLOCK_SAMPLES));) {
         for (int i = 0; i < audio->channels; i++)
             resampler_take(&audio->resamplers[i], samples + i, count, audio->channels);
         if (audio->unplayed.length < MAX_UNPLAYED_BYTES)
-            text_add_bytes(&audio->unplayed, samples, (size_t)count * (size_t)audio->channels * sizeof *samples);
+            text_add_bytes(&audio->unplayed, samples,
+                           (size_t)count * (size_t)audio->channels * sizeof *samples);
         struct error error;
         if (audio->path && !wav_add(&audio->wav, samples, count * audio->channels, &error))
             give_up(audio, error.message);
@@ -125,7 +132,8 @@ static void on_timing(struct sink *sink, const struct timing *timing)
     const struct video_mode *mode = timing->mode;
     if (audio->hz || !mode || !mode->rate || !timing->raster.clocks_per_pixel)
         return;
-    audio->hz = (double)axis_total(mode->horizontal) * axis_total(mode->vertical) * mode->rate * timing->raster.clocks_per_pixel;
+    audio->hz = (double)axis_total(mode->horizontal) * axis_total(mode->vertical) * mode->rate *
+                timing->raster.clocks_per_pixel;
     if (audio->path)
         log_note(audio->site->run, "hz=%.0f, as %s has it", audio->hz, mode->name);
     for (int i = 0; i < audio->waiting_count && !audio->has_ended; i++)
@@ -143,7 +151,8 @@ static void follow_first_screen(void *context)
 {
     struct audio *audio = context;
     struct run *run = audio->site->run;
-    if (!audio->sink.frame && run->screen_count && run->screens[run->screen_count - 1]->source->has_sync) {
+    if (!audio->sink.frame && run->screen_count &&
+        run->screens[run->screen_count - 1]->source->has_sync) {
         audio->sink = (struct sink){on_frame, on_timing};
         screen_add_sink(run->screens[run->screen_count - 1], &audio->sink);
     }
@@ -151,13 +160,17 @@ static void follow_first_screen(void *context)
 
 static void tell_unknown(struct audio *audio)
 {
-    char *text = string_format("the sound is X or Z for %lld clock%s, from this one on\nlook for a register with no reset; "
-                               "+gamevpi.zero starts everything at 0, and unknown=allow lets X pass",
-                               (long long)audio->unknown_clocks, plural(audio->unknown_clocks));
+    char *text =
+        string_format("the sound is X or Z for %lld clock%s, from this one on\nlook for a register "
+                      "with no reset; "
+                      "+gamevpi.zero starts everything at 0, and unknown=allow lets X pass",
+                      (long long)audio->unknown_clocks, plural(audio->unknown_clocks));
     if (audio->allows_unknown)
-        site_note(audio->site, "the sound is X or Z for %lld clocks", (long long)audio->unknown_clocks);
+        site_note(audio->site, "the sound is X or Z for %lld clocks",
+                  (long long)audio->unknown_clocks);
     else
-        check_fail(audio->site, site_check(audio->site, "has no X samples"), &(struct failure){"X samples", text, .time = &audio->unknown_time});
+        check_fail(audio->site, site_check(audio->site, "has no X samples"),
+                   &(struct failure){"X samples", text, .time = &audio->unknown_time});
     free(text);
 }
 
@@ -181,13 +194,16 @@ void audio_end(struct audio *audio, int64_t clock)
         log_note(run, "wrote %s, %.3f s", audio->path, (double)clock / audio->hz);
 }
 
-bool audio_for_film(const struct run *run, uint64_t time, double ticks, struct soundtrack *soundtrack)
+bool audio_for_film(const struct run *run, uint64_t time, double ticks,
+                    struct soundtrack *soundtrack)
 {
     const struct audio *audio = run->audio;
     if (!audio || !audio->path || !audio->hz || !audio->ticks_a_clock)
         return false;
     double ticks_a_second = audio->ticks_a_clock * audio->hz;
-    *soundtrack = (struct soundtrack){audio->path, fmax((double)time - (double)audio->first_time, 0) / ticks_a_second, ticks / ticks_a_second};
+    *soundtrack = (struct soundtrack){
+        audio->path, fmax((double)time - (double)audio->first_time, 0) / ticks_a_second,
+        ticks / ticks_a_second};
     return true;
 }
 
@@ -208,22 +224,26 @@ static void free_audio(void *context)
     free(audio);
 }
 
-struct audio *audio_new(struct site *site, const char *name, int channels, bool is_signed, const struct options *options)
+struct audio *audio_new(struct site *site, const char *name, int channels, bool is_signed,
+                        const struct options *options)
 {
     struct run *run = site->run;
     struct audio *audio = NEW(struct audio);
-    *audio = (struct audio){.site = site,
-                            .path = name ? run_keep(run, files_output_path(run, name)) : NULL,
-                            .wav.draft.fd = -1,
-                            .channels = channels,
-                            .allows_unknown = option_is(options, OPT_UNKNOWN, "allow"),
-                            .hz = (double)option_number(options, OPT_HZ, option_number(&run->plusargs, OPT_HZ, 0)),
-                            .resamplers = {{!is_signed}, {!is_signed}},
-                            .unknown_from = {-1, -1}};
+    *audio = (struct audio){
+        .site = site,
+        .path = name ? run_keep(run, files_output_path(run, name)) : NULL,
+        .wav.draft.fd = -1,
+        .channels = channels,
+        .allows_unknown = option_is(options, OPT_UNKNOWN, "allow"),
+        .hz = (double)option_number(options, OPT_HZ, option_number(&run->plusargs, OPT_HZ, 0)),
+        .resamplers = {{!is_signed}, {!is_signed}},
+        .unknown_from = {-1, -1}};
     run_on(run, EVENT_FREE, free_audio, audio);
     struct error error;
-    bool is_open = !name || ((string_ends_with(name, ".wav") || FAIL(&error, "the name must end in .wav, unlike \"%s\"", name)) &&
-                             files_may_write(run, audio->path, 0, &error) && wav_open(&audio->wav, audio->path, channels, &error));
+    bool is_open = !name || ((string_ends_with(name, ".wav") ||
+                              FAIL(&error, "the name must end in .wav, unlike \"%s\"", name)) &&
+                             files_may_write(run, audio->path, 0, &error) &&
+                             wav_open(&audio->wav, audio->path, channels, &error));
     if (!is_open) {
         give_up(audio, error.message);
         return NULL;

@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "run/cocotb.h"
 #include "run/files.h"
 #include "run/golden.h"
 #include "run/golden_updates.h"
@@ -91,6 +92,7 @@ struct run *course_begin(const struct launch *launch)
         files_reserve(run, launch->sources[i], READ_AS_SOURCE, &ignored);
     if (option_given(&run->plusargs, OPT_GOLDEN))
         files_reserve(run, option_text(&run->plusargs, OPT_GOLDEN), READ_AS_GOLDEN, &ignored);
+    cocotb_start(run);
     input_start(run);
     reports_start(run);
     return run;
@@ -103,7 +105,9 @@ struct screen *course_attach_plusargs(struct run *run)
                *golden = option_text(plusargs, OPT_GOLDEN);
     bool is_shown = option_is_on(plusargs, OPT_SHOW),
          is_timed = option_is_on(plusargs, OPT_CHECK_TIMING);
-    if (run_was_cut_short(run) || !(is_shown || is_timed || run_plusargs(run, "record golden frames auto explain paint")->count))
+    if (run_was_cut_short(run) ||
+        !(is_shown || is_timed ||
+          run_plusargs(run, "record golden frames auto explain paint")->count))
         return NULL;
     struct error error;
     struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);
@@ -152,6 +156,7 @@ int course_give_verdict(struct run *run)
         log_always(run, "gamevpi: ended by signal %d", (int)run->signal);
     }
     reports_finish(run);
+    cocotb_add_failures(run);
     log_always(run, "gamevpi: %lld passed, %lld failed", (long long)results->passes,
                (long long)results->failures);
     return run->signal ? 128 + run->signal : results->failures > 0;

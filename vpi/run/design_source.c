@@ -108,7 +108,8 @@ static struct frame *recall(const struct source *source, int64_t number)
 {
     const struct design_source *self = (const struct design_source *)source;
     int64_t age = source->screen->frames - number;
-    if (self->design->capture || *self->design->misfit.message || age < 1 || age > DESIGN_PAST_FRAMES)
+    if (self->design->capture || *self->design->misfit.message || age < 1 ||
+        age > DESIGN_PAST_FRAMES)
         return NULL;
     struct design past = *self->design;
     memcpy(past.step.after, self->past[number % DESIGN_PAST_FRAMES], sizeof past.step.after);
@@ -118,7 +119,8 @@ static struct frame *recall(const struct source *source, int64_t number)
     return frame;
 }
 
-static const struct source_kind design_source_kind = {.catch_up = catch_up, .recall = recall,
+static const struct source_kind design_source_kind = {.catch_up = catch_up,
+                                                      .recall = recall,
                                                       .picture = picture,
                                                       .preview = preview,
                                                       .is_stale = is_stale,

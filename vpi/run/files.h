@@ -6,7 +6,13 @@
 #include "picture/frame.h"
 #include "run/run.h"
 
-enum reading { READ_AS_GOLDEN = 1, READ_AS_ART = 2, READ_AS_SCRIPT = 4, READ_AS_SOURCE = 8 };
+enum reading {
+    READ_AS_GOLDEN = 1,
+    READ_AS_ART = 2,
+    READ_AS_SCRIPT = 4,
+    READ_AS_SOURCE = 8,
+    READ_BY_COCOTB = 16
+};
 
 /* Says that the run reads this file, or series of them. False if it has written there already; the
  * file is then put back as it was. */

@@ -72,7 +72,8 @@ static void keep_frame(struct sink *sink, struct screen *screen)
     if (!picture || !is_kept)
         return;
     keeper->snapshots[keeper->count++] = snapshot_take(picture);
-    while (keeper->count == MAX_KEPT_FRAMES || bytes_of(keeper->snapshots, keeper->count) > share_of_screen(screen->run))
+    while (keeper->count == MAX_KEPT_FRAMES ||
+           bytes_of(keeper->snapshots, keeper->count) > share_of_screen(screen->run))
         thin_out(keeper);
 }
 
@@ -124,9 +125,12 @@ static void add_lead_up(struct exhibit *exhibit, const struct run *run, const st
 {
     for (int i = 0; i < run->screen_count && !exhibit->count; i++) {
         const struct source *source = run->screens[i]->source;
-        for (int64_t number = max64(picture->number - RECALLED_FRAMES, 0); number < picture->number; number++) {
-            struct frame *recalled = source->kind->recall ? source->kind->recall(source, number) : NULL;
-            const struct frame *frame = recalled ? recalled : run->gallery->keepers[i].recent[number % RECENT_FRAMES];
+        for (int64_t number = max64(picture->number - RECALLED_FRAMES, 0); number < picture->number;
+             number++) {
+            struct frame *recalled =
+                source->kind->recall ? source->kind->recall(source, number) : NULL;
+            const struct frame *frame =
+                recalled ? recalled : run->gallery->keepers[i].recent[number % RECENT_FRAMES];
             if (frame && frame->number == number && frame_same_size(frame, picture))
                 add_picture(exhibit, frame);
             frame_free(recalled);
@@ -140,7 +144,8 @@ static void keep_failure(void *context)
     const struct told_failure *told = &run->told;
     if (!told->picture || !has_room(run->gallery, told->result))
         return;
-    struct exhibit exhibit = {EXHIBIT_FAILURE, .x = told->place.x, told->place.y, told->place.width, told->place.height};
+    struct exhibit exhibit = {EXHIBIT_FAILURE, .x = told->place.x, told->place.y, told->place.width,
+                              told->place.height};
     if (!told->result->exhibits)
         add_lead_up(&exhibit, run, told->picture);
     add_picture(&exhibit, told->picture);
@@ -153,7 +158,8 @@ void gallery_keep_mismatch(struct run *run, struct result *result, const struct 
     if (!run->gallery || !has_room(run->gallery, result))
         return;
     struct box box = difference ? difference->bounds : (struct box){0};
-    struct exhibit exhibit = {EXHIBIT_MISMATCH, .x = box.x, box.y, box.width, box.height, difference ? difference->count : 0};
+    struct exhibit exhibit = {EXHIBIT_MISMATCH, .x = box.x, box.y,
+                              box.width,        box.height, difference ? difference->count : 0};
     add_picture(&exhibit, actual);
     add_picture(&exhibit, expected);
     result->pictures_left_out += !hang(run->gallery, &result->exhibits, exhibit);
@@ -175,14 +181,18 @@ void gallery_format_page(struct run *run, struct text *page)
         struct keeper *keeper = &run->gallery->keepers[i];
         struct screen *screen = run->screens[i];
         struct snapshot *last = &keeper->snapshots[keeper->count];
-        bool lacks_last = keeper->count && last[-1].number != screen->frames - 1 && screen_picture(screen, NULL);
+        bool lacks_last =
+            keeper->count && last[-1].number != screen->frames - 1 && screen_picture(screen, NULL);
         *last = lacks_last ? snapshot_take(screen_picture(screen, NULL)) : (struct snapshot){0};
-        while (lacks_last && keeper->count && bytes_of(keeper->snapshots, keeper->count + 1) > share_of_screen(run)) {
+        while (lacks_last && keeper->count &&
+               bytes_of(keeper->snapshots, keeper->count + 1) > share_of_screen(run)) {
             struct snapshot kept = *last;
             thin_out(keeper);
             *(last = &keeper->snapshots[keeper->count]) = kept;
         }
-        albums[i] = (struct album){screen->name, screen->frames, keeper->snapshots, keeper->count + (lacks_last && snapshot_bytes(last) <= share_of_screen(run))};
+        albums[i] = (struct album){
+            screen->name, screen->frames, keeper->snapshots,
+            keeper->count + (lacks_last && snapshot_bytes(last) <= share_of_screen(run))};
     }
     html_format(page, &run->results, albums, run->screen_count, run->gallery->paintings);
     for (int i = 0; i < run->screen_count; i++)
@@ -192,7 +202,8 @@ void gallery_format_page(struct run *run, struct text *page)
 static void free_gallery(void *context)
 {
     struct gallery *gallery = context;
-    for (struct keeper *keeper = gallery->keepers; keeper < gallery->keepers + MAX_SCREENS; keeper++) {
+    for (struct keeper *keeper = gallery->keepers; keeper < gallery->keepers + MAX_SCREENS;
+         keeper++) {
         free_snapshots(keeper->snapshots, keeper->count);
         for (int i = 0; i < RECENT_FRAMES; i++)
             frame_free(keeper->recent[i]);

@@ -6,8 +6,8 @@
 #include "io/path.h"
 #include "picture/compare.h"
 #include "run/files.h"
-#include "run/golden_updates.h"
 #include "run/gallery.h"
+#include "run/golden_updates.h"
 
 struct comparison {
     struct site *site;
@@ -86,7 +86,8 @@ static void add_explaining_command(struct text *text, const struct comparison *i
     int x = it->difference.first % whole->width - is_shifted * whole->standard_dx;
     int y = it->difference.first / whole->width - is_shifted * whole->standard_dy;
     if (frame_contains(whole, x, y) && !option_given(&it->site->run->plusargs, OPT_EXPLAIN))
-        text_add(text, "\nto see why: %s +gamevpi.skip=%lld +gamevpi.explain=%d,%d", it->site->run->command, (long long)whole->number, x, y);
+        text_add(text, "\nto see why: %s +gamevpi.skip=%lld +gamevpi.explain=%d,%d",
+                 it->site->run->command, (long long)whole->number, x, y);
 }
 
 static void fail_as_mismatch(const struct comparison *it)
@@ -109,7 +110,8 @@ static void fail_as_mismatch(const struct comparison *it)
         if (it->same_size && it->can_be_explained)
             add_explaining_command(&text, it);
     }
-    gallery_keep_mismatch(it->site->run, &it->check->result, expected, actual, it->same_size ? &it->difference : NULL);
+    gallery_keep_mismatch(it->site->run, &it->check->result, expected, actual,
+                          it->same_size ? &it->difference : NULL);
     fail(it, "mismatch", &text, &time);
 }
 
@@ -252,7 +254,11 @@ void golden_check(struct site *site, struct screen *screen, const char *pattern,
     if (!frame)
         return;
     char *path = path_with_number(pattern, frame->number);
-    struct comparison it = {.site = site, .path = path, .whole = frame, .actual = frame, .can_be_explained = screen->source->scope != NULL};
+    struct comparison it = {.site = site,
+                            .path = path,
+                            .whole = frame,
+                            .actual = frame,
+                            .can_be_explained = screen->source->scope != NULL};
     if (files_reserve(site->run, path, READ_AS_GOLDEN, &it.why_unread)) {
         it.check = site_check(site, path);
         it.check->result.signals = screen->source->signals;

@@ -133,9 +133,9 @@ struct probe {
     int id;
     int word; /* of a memory, the one that has just been written */
 
-    /* On a clock, so many edges of the kind that it acts on need only be counted, if they keep their
-     * pace and no other probe hears of a change. A host may then tell of them through `skip_edges`,
-     * and of the other edges not at all. */
+    /* On a clock, so many edges of the kind that it acts on need only be counted, if they keep
+     * their pace and no other probe hears of a change. A host may then tell of them through
+     * `skip_edges`, and of the other edges not at all. */
     int idle_edges;
     bool acts_on_falling_edge;
     void (*skip_edges)(struct probe *probe, int count);

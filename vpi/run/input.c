@@ -55,7 +55,8 @@ static void change_key(struct input *input, int key, bool down, int64_t frame)
     input->is_down[key] = down;
     for (int i = 0; i < input->binding_count; i++)
         if (input->bindings[i].key == key)
-            input->bindings[i].write(input->run, input->bindings[i].target, level_of(input, &input->bindings[i]));
+            input->bindings[i].write(input->run, input->bindings[i].target,
+                                     level_of(input, &input->bindings[i]));
     if (input->record_path)
         input_script_add_event(&input->recording, (struct key_event){key, down, frame, 0});
     input->has_played = input->is_unsaved = true;
@@ -163,7 +164,8 @@ bool input_bind(struct screen *screen, struct binding binding)
     }
     GROW(input->bindings, input->binding_count);
     input->bindings[input->binding_count++] = binding;
-    text_add(&input->legend, "%s%s=%s", input->legend.length ? " " : "", key_name(binding.key), binding.name);
+    text_add(&input->legend, "%s%s=%s", input->legend.length ? " " : "", key_name(binding.key),
+             binding.name);
     bool level = level_of(input, &binding);
     binding.write(input->run, binding.target, level);
     return level;
@@ -177,7 +179,9 @@ const char *input_legend(const struct run *run)
 int64_t input_script_frames(const struct run *run)
 {
     const struct input_script *script = &run->input->script;
-    return script->end ? script->end : script->count ? script->events[script->count - 1].frame + 1 : 0;
+    return script->end     ? script->end
+           : script->count ? script->events[script->count - 1].frame + 1
+                           : 0;
 }
 
 bool input_is_bound(const struct run *run, int key)
@@ -200,8 +204,9 @@ static void close_recording(struct input *input)
 {
     struct run *run = input->run;
     if (!input->screen && !run_was_cut_short(run))
-        site_error(input->record_site,
-                   "there are no keys to record: %s", option_is_on(&run->plusargs, OPT_AUTO) ? "bind some with +gamevpi.key=" : "the testbench has no $bind_key");
+        site_error(input->record_site, "there are no keys to record: %s",
+                   option_is_on(&run->plusargs, OPT_AUTO) ? "bind some with +gamevpi.key="
+                                                          : "the testbench has no $bind_key");
     if (!input->screen || input->screen->frames == 0)
         return;
     if (!input->has_played && file_exists(input->record_path)) {
@@ -223,8 +228,10 @@ void input_close(struct run *run)
         const struct key_event *event = &input->script.events[i];
         if (!input_is_bound(run, event->key)) {
             site_error(input->replay_site, "%s:%d: %s for %s",
-                       option_text(&run->plusargs, OPT_INPUT), event->line, 
-                       option_is_on(&run->plusargs, OPT_AUTO) ? "there is no +gamevpi.key=" : "the testbench has no $bind_key",key_name(event->key));
+                       option_text(&run->plusargs, OPT_INPUT), event->line,
+                       option_is_on(&run->plusargs, OPT_AUTO) ? "there is no +gamevpi.key="
+                                                              : "the testbench has no $bind_key",
+                       key_name(event->key));
             break;
         }
     }

@@ -15,8 +15,8 @@ struct binding {
     const char *name; /* of the target; it is copied */
 };
 
-/* Makes a target follow a key, from now on, and returns its present level. The first binding's screen
- * counts the frames. */
+/* Makes a target follow a key, from now on, and returns its present level. The first binding's
+ * screen counts the frames. */
 bool input_bind(struct screen *screen, struct binding binding);
 /* "Left=btn_l Space=fire" */
 const char *input_legend(const struct run *run);

@@ -6,7 +6,8 @@
 
 enum { MAX_KEPT_NOTES = 64 << 10 };
 
-static void add_indented(const struct run *run, struct text *message, const char *format, va_list arguments)
+static void add_indented(const struct run *run, struct text *message, const char *format,
+                         va_list arguments)
 {
     struct text plain = {0};
     text_add_va(&plain, format, arguments);

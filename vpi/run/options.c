@@ -171,8 +171,10 @@ static struct option_value *add_value(struct options *options, enum option optio
 
 bool option_picks_frame(const char *argument)
 {
-    size_t prefix = string_starts_with(argument, PLUSARG_PREFIX) ? strlen(PLUSARG_PREFIX) : strspn(argument, "-");
-    return prefix && words_find("explain skip every count update stop engine junit report", " ", argument + prefix, strcspn(argument + prefix, "=")) >= 0;
+    size_t prefix = string_starts_with(argument, PLUSARG_PREFIX) ? strlen(PLUSARG_PREFIX)
+                                                                 : strspn(argument, "-");
+    return prefix && words_find("explain skip every count update stop engine junit report", " ",
+                                argument + prefix, strcspn(argument + prefix, "=")) >= 0;
 }
 
 bool options_parse_one(struct options *options, const char *word, const char *allowed,

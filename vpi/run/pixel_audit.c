@@ -40,7 +40,8 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
         struct check *check = site_check(screen->site, "has no X pixels");
         if (screen->source->kind->blame && check_will_tell(screen->site, check, "X pixels"))
             screen->source->kind->blame(screen->source, time, &text);
-        text_add(&text, "\nthey are magenta in the picture; +gamevpi.zero starts everything at 0, as an FPGA does, and unknown=allow lets X pixels pass");
+        text_add(&text, "\nthey are magenta in the picture; +gamevpi.zero starts everything at 0, "
+                        "as an FPGA does, and unknown=allow lets X pixels pass");
         check->result.signals = screen->source->signals;
         check_fail(screen->site, check,
                    &(struct failure){"X pixels", text.data, .time = &time,
@@ -51,7 +52,8 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
 
 static bool is_black(const struct frame *frame)
 {
-    return frame->pixels[0] == 0 && memcmp(frame->pixels, frame->pixels + 1, (size_t)(frame_area(frame) - 1) * sizeof(pixel_t)) == 0;
+    return frame->pixels[0] == 0 && memcmp(frame->pixels, frame->pixels + 1,
+                                           (size_t)(frame_area(frame) - 1) * sizeof(pixel_t)) == 0;
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)

@@ -164,7 +164,10 @@ static bool add_sound(const struct recorder *recorder, struct error *error)
 {
     struct soundtrack soundtrack;
     return recorder->kind != TO_MP4 || recorder->has_failed || recorder->written < 2 ||
-           !audio_for_film(recorder->site->run, recorder->first_time, (double)(recorder->last_time - recorder->first_time) / (double)(recorder->written - 1), &soundtrack) ||
+           !audio_for_film(recorder->site->run, recorder->first_time,
+                           (double)(recorder->last_time - recorder->first_time) /
+                               (double)(recorder->written - 1),
+                           &soundtrack) ||
            mp4_add_sound(&recorder->settings, &soundtrack, error);
 }
 
@@ -172,7 +175,8 @@ static void on_close(struct sink *sink, struct screen *screen)
 {
     struct recorder *recorder = (struct recorder *)sink;
     struct error error;
-    bool closed = !recorder->film || (recorder->film->close(recorder->film, &error) && add_sound(recorder, &error));
+    bool closed = !recorder->film ||
+                  (recorder->film->close(recorder->film, &error) && add_sound(recorder, &error));
     recorder->film = NULL;
     if (!closed)
         site_error(recorder->site, "%s", error.message);

@@ -45,10 +45,11 @@ struct run {
     const char *folder;                   /* gamevpi's own, where the viewer is looked for */
     const char *command;                  /* that would start this run again */
     const char *faster_engine;            /* the flag that chooses one, or NULL */
-    bool has_flags;                       /* the gamevpi command started it, so plusargs are called by those names */
-    bool sees_inside;                     /* the host shows every signal, and has X */
-    bool is_rehearsal;                    /* a silent copy, whose files the real run will replace */
-    uint64_t clock_period;                /* of any watched clock, or 0 */
+    bool has_flags;    /* the gamevpi command started it, so plusargs are called by those names */
+    bool sees_inside;  /* the host shows every signal, and has X */
+    bool is_guest;     /* of cocotb, which ends the simulation when its own tests are done */
+    bool is_rehearsal; /* a silent copy, whose files the real run will replace */
+    uint64_t clock_period; /* of any watched clock, or 0 */
     double began;
     bool is_in_task, shows_status;
 

@@ -53,7 +53,7 @@ void screen_fail_empty(struct screen *screen, struct site *site, const char *wha
     if (screen->source->kind->blame && screen->frames == 0)
         screen->source->kind->blame(screen->source, host_now(), &text);
     if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 &&
-        screen->run->ending != ENDING_WINDOW_CLOSED)
+        screen->run->phase != PHASE_CLOSING)
         text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "
                         "+gamevpi.reset_active=; if some registers have none, +gamevpi.zero");
     struct check *check = site_check(site, "has a frame");

@@ -103,7 +103,8 @@ struct video_source *video_source_new(struct site *site, enum video_kind kind,
                                                    .preview = preview,
                                                    .progress = progress,
                                                    .is_stale = is_stale,
-                                                   .explain = explain, .blame = blame};
+                                                   .explain = explain,
+                                                   .blame = blame};
     struct error error;
     wired.timeout =
         option_number(options, OPT_TIMEOUT, option_number(&site->run->plusargs, OPT_TIMEOUT, 0));

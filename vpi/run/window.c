@@ -29,9 +29,9 @@ struct window {
     struct palette palette; /* empty if none is given */
     bool is_open, is_paused, is_stepping, shows_keys;
     double sound_seconds, wall_seconds; /* that went by lately, as fading sums */
-    double due_at;   /* when the next frame should be shown */
-    double frame_at; /* when the last one was */
-    double shown_at; /* the same, previews included */
+    double due_at;                      /* when the next frame should be shown */
+    double frame_at;                    /* when the last one was */
+    double shown_at;                    /* the same, previews included */
     double playing_seconds;
     int64_t frames_played;
 };
@@ -44,8 +44,10 @@ static struct viewer_sound take_sound(struct window *window)
     struct text *unplayed = audio_unplayed(window->run, &sound.channels);
     if (!unplayed)
         return sound;
-    window->sound_seconds = fade * window->sound_seconds + (double)unplayed->length / (2.0 * sound.channels * SOUND_RATE);
-    window->wall_seconds = fade * window->wall_seconds + fmin(run_wall_time() - window->shown_at, slow_frame);
+    window->sound_seconds = fade * window->sound_seconds +
+                            (double)unplayed->length / (2.0 * sound.channels * SOUND_RATE);
+    window->wall_seconds =
+        fade * window->wall_seconds + fmin(run_wall_time() - window->shown_at, slow_frame);
     sound.samples = unplayed->data;
     sound.bytes = window->sound_seconds >= slowest * window->wall_seconds ? unplayed->length : 0;
     unplayed->length = 0;
@@ -57,8 +59,10 @@ static void draw_keys(struct frame *frame, const char *legend)
     enum { MARGIN = 4, LINE_HEIGHT = 10, LETTER_WIDTH = 6 };
     int scale = frame->width >= 512 ? 2 : 1, y = MARGIN;
     char *words = memory_copy_string(*legend ? legend : "(no-keys)"), *rest;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest), y += LINE_HEIGHT * scale) {
-        draw_rect(frame, MARGIN - scale, y - scale, ((int)strlen(word) * LETTER_WIDTH + 2) * scale, LINE_HEIGHT * scale, 0);
+    for (char *word = strtok_r(words, " ", &rest); word;
+         word = strtok_r(NULL, " ", &rest), y += LINE_HEIGHT * scale) {
+        draw_rect(frame, MARGIN - scale, y - scale, ((int)strlen(word) * LETTER_WIDTH + 2) * scale,
+                  LINE_HEIGHT * scale, 0);
         draw_text(frame, MARGIN, y, word, scale, PIXEL_RGB);
     }
     free(words);
@@ -67,14 +71,16 @@ static void draw_keys(struct frame *frame, const char *legend)
 static void show(struct window *window, const struct frame *frame)
 {
     const char *state = window->run->phase == PHASE_CLOSING ? "the run has ended"
-                        : window->is_paused                 ? "paused: F5 goes on, F6 steps"
-                                            : "F1 keys, F5 pause, F6 step, F12 screenshot, Esc quit";
+                        : window->is_paused
+                            ? "paused: F5 goes on, F6 steps"
+                            : "F1 keys, F5 pause, F6 step, F12 screenshot, Esc quit";
     char *title = string_format("gamevpi: %.80s - %s", window->run->results.title, state);
     struct frame *with_keys = frame && window->shows_keys ? frame_copy(frame) : NULL;
     if (with_keys)
         draw_keys(with_keys, input_legend(window->run));
     if (frame)
-        viewer_show(&window->viewer, with_keys ? with_keys : frame, window->scale, title, take_sound(window));
+        viewer_show(&window->viewer, with_keys ? with_keys : frame, window->scale, title,
+                    take_sound(window));
     window->shown_at = run_wall_time();
     frame_free(with_keys);
     free(title);

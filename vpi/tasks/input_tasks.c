@@ -6,8 +6,8 @@
 #include "io/keys.h"
 #include "io/png_file.h"
 #include "run/input.h"
-#include "tasks/argument.h"
 #include "run/writes.h"
+#include "tasks/argument.h"
 #include "watch/hierarchy.h"
 #include "watch/observer.h"
 
@@ -26,7 +26,10 @@ static void bind_key(struct call *call)
         return;
     }
     handle_t target = call->arguments[1].handle;
-    bool level = input_bind(call->screen, (struct binding){key, write_register, target, option_is(&call->options, OPT_ACTIVE, "low"), host_name(target, NAME_ALONE)});
+    bool level =
+        input_bind(call->screen, (struct binding){key, write_register, target,
+                                                  option_is(&call->options, OPT_ACTIVE, "low"),
+                                                  host_name(target, NAME_ALONE)});
     /* Once more, in case another initial block has yet to give the register its first value. */
     writes_put_later(call->run, target, level);
 }

@@ -99,9 +99,11 @@ static void record_audio(struct call *call)
     struct channel channels[2];
     int count = call->count - 2;
     for (int i = 0; i < count; i++)
-        channels[i] = (struct channel){call->arguments[1 + i].handle, 0, call->arguments[1 + i].width};
+        channels[i] =
+            (struct channel){call->arguments[1 + i].handle, 0, call->arguments[1 + i].width};
     if (call->runs == 0)
-        microphone_start(call->site, call->arguments[0].handle, channels, count, call->texts[1 + count], &call->options);
+        microphone_start(call->site, call->arguments[0].handle, channels, count,
+                         call->texts[1 + count], &call->options);
     else
         site_error(call->site, "this call is already recording");
 }

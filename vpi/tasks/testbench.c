@@ -116,11 +116,13 @@ static void attach_plusargs(const struct testbench *testbench)
     if (!screen || run->is_rehearsal || !run_plusargs(run, "explain paint")->count)
         return;
     if (!screen->source->scope) {
-        site_error(site_of_plusarg(run, "+gamevpi"), "explain and paint need a screen that is captured from signals");
+        site_error(site_of_plusarg(run, "+gamevpi"),
+                   "explain and paint need a screen that is captured from signals");
         run_abort(run);
         return;
     }
-    for (const struct option_value *name = NULL; (name = option_next(&run->plusargs, OPT_PAINT, name));)
+    for (const struct option_value *name = NULL;
+         (name = option_next(&run->plusargs, OPT_PAINT, name));)
         paint_start(screen, name->text);
     if (option_given(&run->plusargs, OPT_EXPLAIN))
         explain_start(screen, rehearsal_foresight(testbench->rehearsal));
@@ -197,11 +199,13 @@ void testbench_review(struct testbench *testbench)
     }
     bool makes_dump = option_given(&run->plusargs, OPT_DUMP) && dump_find_switch();
     if ((makes_dump || option_given(&run->plusargs, OPT_EXPLAIN)) && !run_was_cut_short(run))
-        testbench->rehearsal = rehearsal_hold(run, makes_dump && !option_is_on(&run->plusargs, OPT_SHOW));
+        testbench->rehearsal =
+            rehearsal_hold(run, makes_dump && !option_is_on(&run->plusargs, OPT_SHOW));
     if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
         auto_start(run, makes_screen);
     if (option_given(&run->plusargs, OPT_AUDIO) && !run->audio && !run_was_cut_short(run)) {
-        site_error(site_of_plusarg(run, "+gamevpi.audio"), "it needs +gamevpi.auto to find the sound; in a testbench, call $record_audio");
+        site_error(site_of_plusarg(run, "+gamevpi.audio"),
+                   "it needs +gamevpi.auto to find the sound; in a testbench, call $record_audio");
         run_abort(run);
     }
     for (int i = 0; i < testbench->call_count && !run_was_cut_short(run); i++) {

@@ -7,7 +7,8 @@
 #include "verilated_syms.h"
 #include "whole_model.h"
 
-namespace {
+namespace
+{
 
 model_ending ending;
 bool is_quiet;
@@ -28,16 +29,21 @@ using Found = void (*)(void *, const model_signal *);
 
 void list_pins(Vtop *top, Found found, void *context)
 {
-    const auto add = [&](bool is_input, const char *name, void *data, int bytes, int left, int right) {
+    const auto add = [&](bool is_input, const char *name, void *data, int bytes, int left,
+                         int right) {
         const char *plain = name + 1 + (strncmp(name + 1, "__SYM__", 7) == 0 ? 7 : 0);
         const model_signal signal = {nullptr, plain, is_input, data, bytes, left, right};
         found(context, &signal);
     };
     struct Pins : Vtop {
-        static void list(Pins *pins, decltype(add) &add) { pins->list(add); }
+        static void list(Pins *pins, decltype(add) &add)
+        {
+            pins->list(add);
+        }
         void list(decltype(add) &add)
         {
-#define PORT(is_input, address, left, right, ...) add(is_input, #address, address, sizeof *address, left, right)
+#define PORT(is_input, address, left, right, ...)                                                  \
+    add(is_input, #address, address, sizeof *address, left, right)
 #include "ports.h"
         }
     };
@@ -55,8 +61,13 @@ void list_inside(Model *model, Found found, void *context)
                 continue;
             const int bytes = static_cast<int>(variable.entSize());
             const bool has_range = variable.dims() > 0;
-            const model_signal signal = {strchr(scope.first, '.') + 1, entry.first, false, variable.datap(), bytes,
-                                         has_range ? variable.left(0) : 0, has_range ? variable.right(0) : 0};
+            const model_signal signal = {strchr(scope.first, '.') + 1,
+                                         entry.first,
+                                         false,
+                                         variable.datap(),
+                                         bytes,
+                                         has_range ? variable.left(0) : 0,
+                                         has_range ? variable.right(0) : 0};
             found(context, &signal);
         }
     }
@@ -89,6 +100,18 @@ void settle(void *opaque, uint64_t time)
     model->top->eval();
 }
 
+// eval_step spends a third of its time on threads that a model here does not have. Where the
+// version has a plain function under it, that is called instead.
+template <class Top> auto evaluate(Top *top, int) -> decltype(Vtop___024root___eval(top->rootp))
+{
+    Vtop___024root___eval(top->rootp);
+}
+
+template <class Top> void evaluate(Top *top, long)
+{
+    top->eval_step();
+}
+
 // This loop is the cost of the engine.
 int advance(void *opaque, const model_stretch *stretch, int edges, uint64_t time)
 {
@@ -99,7 +122,7 @@ int advance(void *opaque, const model_stretch *stretch, int edges, uint64_t time
     for (int done = 1;; done++) {
         for (int i = 0; i < clock_count; i++)
             *stretch->clocks[i] ^= 1;
-        top->eval_step();
+        evaluate(top, 0);
         unsigned changes = ending.has_come;
         for (int i = 0; i < watched_count; i++)
             changes |= *stretch->watched[i].byte ^ stretch->watched[i].seen;
@@ -143,4 +166,5 @@ void vl_fatal(const char *file, int line, const char *, const char *why)
     _exit(1);
 }
 
-extern "C" __attribute__((visibility("default"))) const model_calls gamevpi_model_calls = {create, precision, settle, advance, &ending};
+extern "C" __attribute__((visibility("default")))
+const model_calls gamevpi_model_calls = {create, precision, settle, advance, &ending};

@@ -36,7 +36,8 @@ struct model_ending {
 
 struct model_calls {
     /* A model that is not the first prints nothing. */
-    void *(*create)(enum power_up power_up, int seed, void (*found)(void *context, const struct model_signal *signal), void *context);
+    void *(*create)(enum power_up power_up, int seed,
+                    void (*found)(void *context, const struct model_signal *signal), void *context);
     int (*precision)(void *model);
     void (*settle)(void *model, uint64_t time);
     /* Toggles and settles at most so many times, and returns how many. */

@@ -54,7 +54,8 @@ void host_finish(void)
 void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
 {
     GROW(simulation.events, simulation.event_count);
-    simulation.events[simulation.event_count++] = (struct event){simulation.now + (moment == AT_THE_NEXT_STEP ? 1 : delay), moment, deferred};
+    simulation.events[simulation.event_count++] =
+        (struct event){simulation.now + (moment == AT_THE_NEXT_STEP ? 1 : delay), moment, deferred};
 }
 
 void host_write(handle_t handle, const char *digits)
@@ -63,16 +64,21 @@ void host_write(handle_t handle, const char *digits)
     simulation.has_new_inputs = true;
 }
 
-/* Lists the bytes that the model is to watch: those of every probe but the ones on driven clocks. */
+/* Lists the bytes that the model is to watch: those of every probe but the ones on driven clocks.
+ */
 static void list_watched(void)
 {
     struct model_stretch *stretch = simulation.stretches;
     stretch->watched_count = 0;
     for (int i = 0; i < simulation.probe_count; i++) {
         struct probe *probe = simulation.probes[i];
-        probe->shift = handles_include(&simulation.clocks, probe->handle); /* whether it is on a driven clock */
-        for (int byte = 0; !probe->shift && 8 * byte < probe->handle->object.width && stretch->watched_count < MODEL_MAX_WATCHED; byte++)
-            stretch->watched[stretch->watched_count++].byte = (const uint8_t *)probe->handle->data[0] + byte;
+        probe->shift = handles_include(&simulation.clocks,
+                                       probe->handle); /* whether it is on a driven clock */
+        for (int byte = 0; !probe->shift && 8 * byte < probe->handle->object.width &&
+                           stretch->watched_count < MODEL_MAX_WATCHED;
+             byte++)
+            stretch->watched[stretch->watched_count++].byte =
+                (const uint8_t *)probe->handle->data[0] + byte;
     }
 }
 
@@ -91,8 +97,10 @@ void host_watch(struct probe *probe, handle_t handle)
 void host_drive_clock(handle_t input, uint64_t half_period)
 {
     handles_add(&simulation.clocks, input);
-    for (int copy = 0; copy < tree_copy_count() && simulation.clocks.count <= MODEL_MAX_CLOCKS; copy++)
-        simulation.stretches[copy].clocks[simulation.stretches[copy].clock_count++] = input->data[copy];
+    for (int copy = 0; copy < tree_copy_count() && simulation.clocks.count <= MODEL_MAX_CLOCKS;
+         copy++)
+        simulation.stretches[copy].clocks[simulation.stretches[copy].clock_count++] =
+            input->data[copy];
     simulation.half_period = half_period;
     simulation.next_edge = simulation.now + half_period;
     list_watched();
@@ -123,9 +131,11 @@ static void run_events(enum moment latest)
 {
     for (int i = 0; i < simulation.event_count && !simulation.has_finished; i++) {
         struct event event = simulation.events[i];
-        if (event.time > simulation.now || (event.moment > latest && event.moment != AT_THE_NEXT_STEP))
+        if (event.time > simulation.now ||
+            (event.moment > latest && event.moment != AT_THE_NEXT_STEP))
             continue;
-        memmove(simulation.events + i, simulation.events + i + 1, (size_t)(--simulation.event_count - i) * sizeof event);
+        memmove(simulation.events + i, simulation.events + i + 1,
+                (size_t)(--simulation.event_count - i) * sizeof event);
         event.deferred->run(event.deferred->context);
         i = -1;
     }
@@ -136,7 +146,8 @@ static void run_events(enum moment latest)
 static uint64_t next_event_time(void)
 {
     uint64_t time = UINT64_MAX;
-    for (const struct event *event = simulation.events; event < simulation.events + simulation.event_count; event++) {
+    for (const struct event *event = simulation.events;
+         event < simulation.events + simulation.event_count; event++) {
         bool waits_for_edge = event->moment == AT_THE_NEXT_STEP && simulation.clocks.count;
         uint64_t due = waits_for_edge ? simulation.next_edge : event->time;
         time = due < time ? due : time;
@@ -152,11 +163,16 @@ static bool acts_on_next_edge(const struct probe *probe)
 /* How many edges may pass, if only the last of them is told. */
 static int count_edges_before(uint64_t time)
 {
-    int64_t edges = time <= simulation.next_edge || tree_copy_count() > 1 ? 1 : (int64_t)((time - 1 - simulation.next_edge) / simulation.half_period % INT64_MAX) + 1;
+    int64_t edges =
+        time <= simulation.next_edge || tree_copy_count() > 1
+            ? 1
+            : (int64_t)((time - 1 - simulation.next_edge) / simulation.half_period % INT64_MAX) + 1;
     for (int i = 0; i < simulation.probe_count; i++) {
         const struct probe *probe = simulation.probes[i];
         if (probe->shift)
-            edges = min64(edges, probe->skip_edges ? 2 * probe->idle_edges + 2 - acts_on_next_edge(probe) : 1);
+            edges =
+                min64(edges,
+                      probe->skip_edges ? 2 * probe->idle_edges + 2 - acts_on_next_edge(probe) : 1);
     }
     return (int)min64(edges, LONGEST_STRETCH);
 }
@@ -166,9 +182,11 @@ static void run_edges(int most)
     struct model_stretch *stretch = simulation.stretches;
     for (int i = 0; i < stretch->watched_count; i++)
         stretch->watched[i].seen = *stretch->watched[i].byte;
-    int skipped = simulation.calls->advance(simulation.models[0], stretch, most, simulation.next_edge) - 1;
+    int skipped =
+        simulation.calls->advance(simulation.models[0], stretch, most, simulation.next_edge) - 1;
     for (int copy = 1; copy < tree_copy_count(); copy++)
-        simulation.calls->advance(simulation.models[copy], &simulation.stretches[copy], 1, simulation.next_edge);
+        simulation.calls->advance(simulation.models[copy], &simulation.stretches[copy], 1,
+                                  simulation.next_edge);
     for (int i = 0; i < simulation.probe_count && skipped; i++) {
         struct probe *probe = simulation.probes[i];
         int count = probe->shift ? (skipped + acts_on_next_edge(probe)) / 2 : 0;
@@ -191,11 +209,13 @@ static void simulate(void)
             return;
         if (!simulation.clocks.count || time <= simulation.next_edge) {
             simulation.now = time;
-            run_events(simulation.clocks.count && time == simulation.next_edge ? AFTER_DELAY : WHEN_SETTLED);
+            run_events(simulation.clocks.count && time == simulation.next_edge ? AFTER_DELAY
+                                                                               : WHEN_SETTLED);
         }
         if (simulation.clocks.count && time >= simulation.next_edge && !simulation.has_finished)
             run_edges(count_edges_before(time));
-        if (tree_copy_count() > 1 && run->screen_count && run->screens[0]->frames >= FRAMES_COMPARED)
+        if (tree_copy_count() > 1 && run->screen_count &&
+            run->screens[0]->frames >= FRAMES_COMPARED)
             tree_drop_copies();
     }
 }
@@ -209,16 +229,19 @@ static void on_signal(int number)
 /* The initial blocks run at the first evaluation, and find their data by relative names. */
 static void power_up(const struct simulation_setting *setting, const struct launch *launch)
 {
-    static const enum power_up states[MAX_COPIES] = {POWER_UP_ZEROS, POWER_UP_ONES, POWER_UP_RANDOM, POWER_UP_RANDOM};
+    static const enum power_up states[MAX_COPIES] = {POWER_UP_ZEROS, POWER_UP_ONES, POWER_UP_RANDOM,
+                                                     POWER_UP_RANDOM};
     struct options zero = {0};
     struct error ignored;
     for (int i = 0; i < launch->argument_count; i++)
         if (string_starts_with(launch->arguments[i], PLUSARG_PREFIX))
-            options_parse_one(&zero, launch->arguments[i] + strlen(PLUSARG_PREFIX), "zero", &ignored);
+            options_parse_one(&zero, launch->arguments[i] + strlen(PLUSARG_PREFIX), "zero",
+                              &ignored);
     int here = open(".", O_RDONLY | O_CLOEXEC);
     bool has_moved = here >= 0 && chdir(setting->data_folder) == 0;
     for (int copy = 0; copy < (option_is_on(&zero, OPT_ZERO) ? 1 : MAX_COPIES); copy++) {
-        simulation.models[copy] = tree_add_copy(simulation.calls, setting, launch->title, states[copy]);
+        simulation.models[copy] =
+            tree_add_copy(simulation.calls, setting, launch->title, states[copy]);
         struct handles tops = {0}, inputs = {0};
         host_list(&tops, NULL, THE_INSTANCES);
         if (tops.count)
@@ -245,18 +268,21 @@ int simulation_run(const struct simulation_setting *setting, struct launch *laun
         return EXIT_FAILURE;
     }
     power_up(setting, launch);
-    launch->precision = setting->has_timescale ? simulation.calls->precision(simulation.models[0]) : 0;
+    launch->precision =
+        setting->has_timescale ? simulation.calls->precision(simulation.models[0]) : 0;
     signal(SIGXFSZ, SIG_IGN);
     struct testbench *testbench = testbench_new(launch);
     simulation.run = testbench->run;
     for (int i = 0; i < COUNT_OF(ending_signals); i++)
-        sigaction(ending_signals[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+        sigaction(ending_signals[i],
+                  &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
     testbench_review(testbench);
     testbench_start(testbench);
     simulate();
     const struct model_ending *ending = simulation.calls->ending;
     if (ending->file) {
-        site_error(site_new(simulation.run, (struct place){"$error", ending->file, ending->line}), "%s", ending->why);
+        site_error(site_new(simulation.run, (struct place){"$error", ending->file, ending->line}),
+                   "%s", ending->why);
         run_abort(simulation.run);
     }
     return testbench_end(testbench);

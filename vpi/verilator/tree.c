@@ -37,7 +37,8 @@ static handle_t make_object(const char *path)
             continue;
         }
         object = NEW(struct host_object);
-        *object = (struct host_object){{object, OBJECT_INSTANCE, "an instance"}, parent, THE_INSTANCES, part, part + start};
+        *object = (struct host_object){
+            {object, OBJECT_INSTANCE, "an instance"}, parent, THE_INSTANCES, part, part + start};
         handles_add(&tree.objects, object);
     }
     return object;
@@ -55,14 +56,21 @@ static void on_signal(void *context, const struct model_signal *signal)
         return;
     object->data[tree.copy_count] = signal->data;
     object->bytes = (int)min64(signal->bytes, sizeof(uint64_t));
-    object->relation = signal->scope ? finder->setting->relation_of(finder->setting->context, scope, signal->name)
-                       : signal->is_input ? THE_INPUTS : THE_OUTPUTS;
-    object->object = (struct object){object, OBJECT_SIGNAL, "a wire", (int)min64(abs(signal->left - signal->right) + 1, LOGIC_MAX_BITS), signal->left, signal->right};
+    object->relation =
+        signal->scope ? finder->setting->relation_of(finder->setting->context, scope, signal->name)
+        : signal->is_input ? THE_INPUTS
+                           : THE_OUTPUTS;
+    object->object = (struct object){
+        object,       OBJECT_SIGNAL,
+        "a wire",     (int)min64(abs(signal->left - signal->right) + 1, LOGIC_MAX_BITS),
+        signal->left, signal->right};
 }
 
-void *tree_add_copy(const struct model_calls *calls, const struct simulation_setting *setting, const char *top, enum power_up power_up)
+void *tree_add_copy(const struct model_calls *calls, const struct simulation_setting *setting,
+                    const char *top, enum power_up power_up)
 {
-    void *model = calls->create(power_up, tree.copy_count + 1, on_signal, &(struct finder){setting, top});
+    void *model =
+        calls->create(power_up, tree.copy_count + 1, on_signal, &(struct finder){setting, top});
     tree.copy_count++;
     return model;
 }
@@ -80,8 +88,10 @@ int tree_copy_count(void)
 static uint64_t bits_in(handle_t signal, int copy)
 {
     const void *data = signal->data[copy];
-    return signal->bytes == 1 ? *(const uint8_t *)data : signal->bytes == 2 ? *(const uint16_t *)data
-           : signal->bytes == 4 ? *(const uint32_t *)data : *(const uint64_t *)data;
+    return signal->bytes == 1   ? *(const uint8_t *)data
+           : signal->bytes == 2 ? *(const uint16_t *)data
+           : signal->bytes == 4 ? *(const uint32_t *)data
+                                : *(const uint64_t *)data;
 }
 
 struct logic tree_read(handle_t signal)
@@ -105,7 +115,9 @@ void host_list(struct handles *list, handle_t scope, enum relation relation)
         handles_add(list, scope->parent);
     for (int i = 0; i < tree.objects.count; i++) {
         handle_t member = tree.objects.items[i];
-        if (member->parent == scope && (member->relation == relation || (relation == THE_SIGNALS && member->relation != THE_INSTANCES)))
+        if (member->parent == scope &&
+            (member->relation == relation ||
+             (relation == THE_SIGNALS && member->relation != THE_INSTANCES)))
             handles_add(list, member);
     }
 }

@@ -17,7 +17,8 @@ struct host_object {
 };
 
 /* tree.c. Makes a copy of the model, and finds its signals. The first copy makes the tree. */
-void *tree_add_copy(const struct model_calls *calls, const struct simulation_setting *setting, const char *top, enum power_up power_up);
+void *tree_add_copy(const struct model_calls *calls, const struct simulation_setting *setting,
+                    const char *top, enum power_up power_up);
 /* From now on, only the first copy counts. */
 void tree_drop_copies(void);
 int tree_copy_count(void);

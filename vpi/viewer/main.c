@@ -8,7 +8,13 @@
 
 #include "viewer/protocol.h"
 
-enum { MAX_SIDE = 16384, WAIT_MS = 4, MAX_SOUND_BYTES = 1 << 17, CUSHION_MS = 50, MAX_LAG_MS = 200 };
+enum {
+    MAX_SIDE = 16384,
+    WAIT_MS = 4,
+    MAX_SOUND_BYTES = 1 << 17,
+    CUSHION_MS = 50,
+    MAX_LAG_MS = 200
+};
 
 struct viewer {
     SDL_Window *window;
@@ -99,18 +105,23 @@ static bool receive_sound(struct viewer *viewer, const struct viewer_header *hea
 {
     static const char silence[CUSHION_MS * VIEWER_SOUND_RATE / 1000 * 4];
     static char samples[MAX_SOUND_BYTES];
-    if (header->sound_bytes < 0 || header->sound_bytes > MAX_SOUND_BYTES || !read_fully(samples, (size_t)header->sound_bytes))
+    if (header->sound_bytes < 0 || header->sound_bytes > MAX_SOUND_BYTES ||
+        !read_fully(samples, (size_t)header->sound_bytes))
         return false;
     if (header->sound_bytes && viewer->channels != header->channels) {
-        SDL_AudioSpec wanted = {VIEWER_SOUND_RATE, AUDIO_S16SYS, header->channels > 1 ? 2 : 1, .samples = 512};
+        SDL_AudioSpec wanted = {VIEWER_SOUND_RATE, AUDIO_S16SYS, header->channels > 1 ? 2 : 1,
+                                .samples = 512};
         SDL_CloseAudioDevice(viewer->speaker);
-        viewer->speaker = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0 ? SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0) : 0;
+        viewer->speaker = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0
+                              ? SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0)
+                              : 0;
         viewer->channels = header->channels;
         SDL_PauseAudioDevice(viewer->speaker, 0);
     }
     if (!viewer->speaker || !header->sound_bytes)
         return true;
-    Uint32 bytes_a_ms = VIEWER_SOUND_RATE / 1000 * (viewer->channels > 1 ? 4 : 2), queued = SDL_GetQueuedAudioSize(viewer->speaker);
+    Uint32 bytes_a_ms = VIEWER_SOUND_RATE / 1000 * (viewer->channels > 1 ? 4 : 2),
+           queued = SDL_GetQueuedAudioSize(viewer->speaker);
     if (queued == 0)
         SDL_QueueAudio(viewer->speaker, silence, CUSHION_MS * bytes_a_ms);
     if (queued < MAX_LAG_MS * bytes_a_ms)
@@ -131,7 +142,8 @@ static bool receive_picture(struct viewer *viewer)
     if (strcmp(header.title, SDL_GetWindowTitle(viewer->window)) != 0)
         SDL_SetWindowTitle(viewer->window, header.title);
     return read_fully(viewer->picture->pixels,
-                      (size_t)viewer->picture->pitch * (size_t)header.height) && receive_sound(viewer, &header);
+                      (size_t)viewer->picture->pitch * (size_t)header.height) &&
+           receive_sound(viewer, &header);
 }
 
 static void tell_key(const SDL_KeyboardEvent *key)

@@ -25,7 +25,8 @@ void declaration_add_place(struct text *text, handle_t signal, const char *also,
     struct text file = {0}, source = {0};
     struct error ignored;
     int first = host_find_module(signal, &file), number = 0;
-    char *line = first && file_read(file.data, MAX_SOURCE_BYTES, &source, &ignored) ? source.data : NULL;
+    char *line =
+        first && file_read(file.data, MAX_SOURCE_BYTES, &source, &ignored) ? source.data : NULL;
     for (char *next; line; line = next) {
         if ((next = strchr(line, '\n')))
             *next++ = '\0';
@@ -33,7 +34,8 @@ void declaration_add_place(struct text *text, handle_t signal, const char *also,
             *strstr(line, "//") = '\0';
         if (++number < first)
             continue;
-        bool is_found = has_name(line, host_name(signal, NAME_ALONE)) && (!also || strstr(line, also));
+        bool is_found =
+            has_name(line, host_name(signal, NAME_ALONE)) && (!also || strstr(line, also));
         if (is_found)
             text_add(text, "%s:%d%s", file.data, number, ending);
         if (is_found || has_name(line, "endmodule"))

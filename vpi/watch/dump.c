@@ -35,14 +35,16 @@ void dump_start(struct run *run, const struct foresight *foresight)
     static struct deferred on = {switch_on}, off = {switch_off};
     const char *path = option_text(&run->plusargs, OPT_DUMP);
     struct error error;
-    if (!files_may_write(run, path, 0, &error) || !files_may_replace(path, is_dump, "a dump", &error) ||
+    if (!files_may_write(run, path, 0, &error) ||
+        !files_may_replace(path, is_dump, "a dump", &error) ||
         !files_write(run, path, &(struct text){0}, &error)) {
         site_error(site_of_plusarg(run, "+gamevpi.dump"), "%s", error.message);
         run_abort(run);
         return;
     }
     uint64_t middle = foresight->has_failure ? foresight->failure_time : foresight->time;
-    uint64_t around = foresight->line_ticks ? LINES_AROUND * foresight->line_ticks : CLOCKS_AROUND * foresight->clock_ticks;
+    uint64_t around = foresight->line_ticks ? LINES_AROUND * foresight->line_ticks
+                                            : CLOCKS_AROUND * foresight->clock_ticks;
     uint64_t from = middle > around ? middle - around : 0;
     host_defer(AFTER_DELAY, from, &on);
     host_defer(AFTER_DELAY, middle + around + 1, &off);
@@ -50,7 +52,10 @@ void dump_start(struct run *run, const struct foresight *foresight)
     results_add_time(&times, &run->results, from);
     text_add(&times, " to ");
     results_add_time(&times, &run->results, middle + around);
-    log_note(run, "%s holds the lines around %s, from %s", path, foresight->has_failure ? "the first failure"
-             : option_given(&run->plusargs, OPT_EXPLAIN) ? "that pixel" : "the first pixel", times.data);
+    log_note(run, "%s holds the lines around %s, from %s", path,
+             foresight->has_failure                      ? "the first failure"
+             : option_given(&run->plusargs, OPT_EXPLAIN) ? "that pixel"
+                                                         : "the first pixel",
+             times.data);
     text_free(&times);
 }

@@ -1,5 +1,5 @@
-/* A waveform dump of only the lines around a failure, for a design with no testbench. VPI cannot start
- * a dump, so the gamevpi command adds a module that does, and the plugin works its switch. */
+/* A waveform dump of only the lines around a failure, for a design with no testbench. VPI cannot
+ * start a dump, so the gamevpi command adds a module that does, and the plugin works its switch. */
 #pragma once
 
 #include "watch/rehearsal.h"

@@ -48,10 +48,12 @@ struct handles variables_within(handle_t scope, enum relation relation)
 struct handles signals_named(handle_t scope, const char *name)
 {
     struct handles scopes = scopes_within(scope), found = {0};
-    handle_t exact = find_by_path(scope, name) ? find_by_path(scope, name) : find_by_path(NULL, name);
+    handle_t exact =
+        find_by_path(scope, name) ? find_by_path(scope, name) : find_by_path(NULL, name);
     for (int i = 0; i < scopes.count && !(exact && i > 0); i++) {
         handle_t signal = exact ? exact : find_by_path(scopes.items[i], name);
-        if (signal && host_describe(signal).kind == OBJECT_SIGNAL && (i == 0 || !find_in(scopes.items[i], THE_INPUTS, name)))
+        if (signal && host_describe(signal).kind == OBJECT_SIGNAL &&
+            (i == 0 || !find_in(scopes.items[i], THE_INPUTS, name)))
             handles_add(&found, signal);
     }
     free(scopes.items);

@@ -21,10 +21,12 @@ static double level_of(const struct microphone *microphone, int index)
 {
     const struct channel *channel = &microphone->channels[index];
     struct logic value = microphone->probes[index].value;
-    uint64_t mask = low_bits(channel->width), half = mask / 2 + 1, bits = value.bits >> channel->from & mask;
+    uint64_t mask = low_bits(channel->width), half = mask / 2 + 1,
+             bits = value.bits >> channel->from & mask;
     if (value.unknown >> channel->from & mask)
         return NAN;
-    return microphone->is_signed ? (double)(bits ^ half) / (double)half - 1 : (double)bits / (double)mask;
+    return microphone->is_signed ? (double)(bits ^ half) / (double)half - 1
+                                 : (double)bits / (double)mask;
 }
 
 static void on_sample(struct probe *probe, struct logic value, uint64_t time)
@@ -51,7 +53,8 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
     microphone->has_changed = false;
     if (++microphone->clocks % CLOCKS_BETWEEN_FLUSHES == 0)
         audio_reach(microphone->audio, microphone->clocks);
-    probe->idle_edges = (int)(CLOCKS_BETWEEN_FLUSHES - 1 - microphone->clocks % CLOCKS_BETWEEN_FLUSHES);
+    probe->idle_edges =
+        (int)(CLOCKS_BETWEEN_FLUSHES - 1 - microphone->clocks % CLOCKS_BETWEEN_FLUSHES);
 }
 
 static void on_end(void *context)
@@ -63,14 +66,18 @@ static void on_end(void *context)
 void microphone_start(struct site *site, handle_t clock, const struct channel *channels, int count,
                       const char *path, const struct options *options)
 {
-    bool is_signed = option_given(options, OPT_SIGNED) ? option_is(options, OPT_SIGNED, "yes")
-                                                       : channels->width > 1 && host_describe(channels->signal).is_signed;
+    bool is_signed = option_given(options, OPT_SIGNED)
+                         ? option_is(options, OPT_SIGNED, "yes")
+                         : channels->width > 1 && host_describe(channels->signal).is_signed;
     struct audio *audio = audio_new(site, path, count, is_signed, options);
     if (!audio)
         return;
     struct microphone *microphone = RUN_NEW(site->run, struct microphone);
-    *microphone = (struct microphone){{.on_change = on_clock, .skip_edges = skip_edges}, .count = count,
-                                      .is_signed = is_signed, .has_changed = true, .audio = audio};
+    *microphone = (struct microphone){{.on_change = on_clock, .skip_edges = skip_edges},
+                                      .count = count,
+                                      .is_signed = is_signed,
+                                      .has_changed = true,
+                                      .audio = audio};
     host_watch(&microphone->clock, clock);
     for (int i = 0; i < count; i++) {
         microphone->channels[i] = channels[i];

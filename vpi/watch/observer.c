@@ -79,13 +79,16 @@ static inline void add_change(struct observer *observer, int signal, struct logi
     host_defer(AFTER_DELAY, 0, &observer->end_of_burst);
 }
 
-static __attribute__((noinline)) void prepare_and_add_change(struct probe *probe, struct logic value, uint64_t time)
+static __attribute__((noinline)) void prepare_and_add_change(struct probe *probe,
+                                                             struct logic value, uint64_t time)
 {
     struct observer *observer = probe->owner;
-    struct time_step *step = step_at(observer, is_late_update(observer, probe->id, time) ? observer->design->step.time : time);
+    struct time_step *step = step_at(
+        observer, is_late_update(observer, probe->id, time) ? observer->design->step.time : time);
     if (step->change_count == observer->change_room) {
         observer->change_room = 2 * observer->change_room + DESIGN_MAX_SIGNALS;
-        step->changes = memory_resize(step->changes, (size_t)observer->change_room, sizeof *step->changes);
+        step->changes =
+            memory_resize(step->changes, (size_t)observer->change_room, sizeof *step->changes);
     }
     add_change(observer, probe->id, value);
 }

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "run/gallery.h"
 #include "run/log.h"
 #include "run/recorder.h"
-#include "run/gallery.h"
 #include "watch/hierarchy.h"
 
 enum { MAX_CHANGES = 1 << 24 };
@@ -15,7 +15,7 @@ enum { MAX_CHANGES = 1 << 24 };
 static const struct {
     pixel_t color;
     const char *name;
-} few[] = {{0x000000, "black"}, {0xFFFFFF, "white"},  {0xE6194B, "red"},  {0x3CB44B, "green"},
+} few[] = {{0x000000, "black"}, {0xFFFFFF, "white"},  {0xE6194B, "red"},    {0x3CB44B, "green"},
            {0x4363D8, "blue"},  {0xFFE119, "yellow"}, {0xF58231, "orange"}, {0x911EB4, "purple"},
            {0x9A6324, "brown"}, {0x808080, "grey"},   {0x469990, "teal"},   {0xFABED4, "pink"}};
 
@@ -44,7 +44,8 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
     if (painter->is_done)
         return;
     if (painter->count == MAX_CHANGES)
-        memmove(painter->past, painter->past + MAX_CHANGES / 2, (size_t)(painter->count /= 2) * sizeof *painter->past);
+        memmove(painter->past, painter->past + MAX_CHANGES / 2,
+                (size_t)(painter->count /= 2) * sizeof *painter->past);
     GROW(painter->past, painter->count);
     painter->past[painter->count++] = (struct past_value){time, probe->value};
 }
@@ -88,7 +89,8 @@ static void add_value(struct values *values, uint64_t value)
     int place = place_of(values, value);
     if (values->count > COUNT_OF(few) || (place < values->count && values->items[place] == value))
         return;
-    memmove(values->items + place + 1, values->items + place, (size_t)(values->count++ - place) * sizeof value);
+    memmove(values->items + place + 1, values->items + place,
+            (size_t)(values->count++ - place) * sizeof value);
     values->items[place] = value;
 }
 
@@ -102,7 +104,8 @@ static pixel_t color_of(const struct values *values, uint64_t value)
 {
     if (values->count <= COUNT_OF(few))
         return few[color_index(values, value)].color;
-    double along = (double)(value - values->least) / (double)(values->most - values->least) * (COUNT_OF(ramp) - 1);
+    double along = (double)(value - values->least) / (double)(values->most - values->least) *
+                   (COUNT_OF(ramp) - 1);
     int stop = (int)min64((int)along, COUNT_OF(ramp) - 2);
     uint8_t rgb[3];
     for (int channel = 0; channel < 3; channel++) {
@@ -115,9 +118,11 @@ static pixel_t color_of(const struct values *values, uint64_t value)
 static void add_legend(struct text *legend, const struct values *values, bool has_unknown)
 {
     if (values->count > COUNT_OF(few))
-        text_add(legend, " from %llu, dark blue, through blue and green to %llu, yellow", (unsigned long long)values->least, (unsigned long long)values->most);
+        text_add(legend, " from %llu, dark blue, through blue and green to %llu, yellow",
+                 (unsigned long long)values->least, (unsigned long long)values->most);
     for (int i = 0; i < values->count && values->count <= COUNT_OF(few); i++)
-        text_add(legend, "%s %llu %s", i ? "," : "", (unsigned long long)values->items[i], few[color_index(values, values->items[i])].name);
+        text_add(legend, "%s %llu %s", i ? "," : "", (unsigned long long)values->items[i],
+                 few[color_index(values, values->items[i])].name);
     if (has_unknown)
         text_add(legend, "%s X magenta", values->count ? "," : "");
 }
@@ -161,7 +166,8 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (painter->is_done)
         paint(painter, screen->latest);
     else if (old)
-        memmove(painter->past, painter->past + old, (size_t)(painter->count -= old) * sizeof *painter->past);
+        memmove(painter->past, painter->past + old,
+                (size_t)(painter->count -= old) * sizeof *painter->past);
 }
 
 static void on_close(struct sink *sink, struct screen *screen)
@@ -183,11 +189,14 @@ void paint_start(struct screen *screen, const char *name)
         text_add_item(&names, host_name(found.items[i], NAME_WITH_PATH));
     if (found.count == 1 && host_describe(found.items[0]).width <= LOGIC_MAX_BITS) {
         struct painter *painter = RUN_NEW(run, struct painter);
-        *painter = (struct painter){{on_frame, .close = on_close}, {.on_change = on_change, .owner = painter}, site, name};
+        *painter = (struct painter){
+            {on_frame, .close = on_close}, {.on_change = on_change, .owner = painter}, site, name};
         host_watch(&painter->probe, found.items[0]);
         screen_add_sink(screen, &painter->sink);
     } else {
-        site_error(site, "%s %s%s", name, found.count > 1 ? "could be any of: " : "is no signal of the design that has at most 64 bits",
+        site_error(site, "%s %s%s", name,
+                   found.count > 1 ? "could be any of: "
+                                   : "is no signal of the design that has at most 64 bits",
                    found.count > 1 ? names.data : "");
         run_abort(run);
     }

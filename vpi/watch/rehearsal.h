@@ -19,8 +19,8 @@ struct foresight {
     uint64_t failure_time, clock_ticks;
 };
 
-/* Call before time starts, and before any output is opened. `waits_for_failure` lets the copy run on
- * past the pixel. It returns in the copy too, where `run->is_rehearsal` is set. */
+/* Call before time starts, and before any output is opened. `waits_for_failure` lets the copy run
+ * on past the pixel. It returns in the copy too, where `run->is_rehearsal` is set. */
 struct rehearsal *rehearsal_hold(struct run *run, bool waits_for_failure);
 /* For the copy. */
 void rehearsal_watch(struct rehearsal *rehearsal, struct screen *screen);

@@ -77,8 +77,9 @@ static void feed_batch(struct sampler *sampler)
 
 static bool shows_unknown(uint32_t pins)
 {
-    return !(pins & PINS_IN_RESET) && (pins & PINS_COLOR_UNKNOWN || pins_level(pins, PINS_LINE_SHIFT) == LEVEL_UNKNOWN ||
-                                       pins_level(pins, PINS_VSYNC_SHIFT) == LEVEL_UNKNOWN);
+    return !(pins & PINS_IN_RESET) &&
+           (pins & PINS_COLOR_UNKNOWN || pins_level(pins, PINS_LINE_SHIFT) == LEVEL_UNKNOWN ||
+            pins_level(pins, PINS_VSYNC_SHIFT) == LEVEL_UNKNOWN);
 }
 
 /* Returns whether vsync has changed. That may end a frame, which the testbench must hear of at
@@ -136,7 +137,8 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
         feed_batch(sampler);
         screen_pulse(sampler->video->source.screen);
     }
-    bool is_steady = batch->count > 1 && !sampler->has_changed && !sampler->is_disabled && sampler->wiring.kind != VIDEO_PIXELS;
+    bool is_steady = batch->count > 1 && !sampler->has_changed && !sampler->is_disabled &&
+                     sampler->wiring.kind != VIDEO_PIXELS;
     probe->idle_edges = is_steady ? BATCH_SAMPLES - 1 - batch->count : 0;
 }
 
@@ -203,14 +205,17 @@ struct video_source *sampler_start(struct site *site, const struct wiring *wirin
         return NULL;
     }
     struct sampler *sampler = RUN_NEW(site->run, struct sampler);
-    *sampler = (struct sampler){.clock.probe = {.on_change = on_clock, .acts_on_falling_edge = option_is(options, OPT_EDGE, "falling"), .skip_edges = skip_edges},
-                                .unknowns = unknowns_new(site->run, wiring->scope),
-                                .wiring = *wiring,
-                                .video = video,
-                                .color_bits = color_used_bits(&wiring->format),
-                                .now[0].bits = UINT64_C(1) << WIRE_PIXEL_ENABLE,
-                                .changed_at = UINT64_MAX,
-                                .batch.samples = sampler->samples};
+    *sampler = (struct sampler){
+        .clock.probe = {.on_change = on_clock,
+                        .acts_on_falling_edge = option_is(options, OPT_EDGE, "falling"),
+                        .skip_edges = skip_edges},
+        .unknowns = unknowns_new(site->run, wiring->scope),
+        .wiring = *wiring,
+        .video = video,
+        .color_bits = color_used_bits(&wiring->format),
+        .now[0].bits = UINT64_C(1) << WIRE_PIXEL_ENABLE,
+        .changed_at = UINT64_MAX,
+        .batch.samples = sampler->samples};
     video->flush = flush;
     video->blame = blame;
     video->feeder = sampler;

@@ -76,12 +76,14 @@ static void add_suspect(struct text *text, int *named, handle_t suspect, const c
 }
 
 /* An integer that is X is nearly always the index of a loop that has not run. */
-static void add_registers(struct text *text, int *named, const struct unknowns *unknowns, const char *states, char state)
+static void add_registers(struct text *text, int *named, const struct unknowns *unknowns,
+                          const char *states, char state)
 {
     for (int i = 0; i < unknowns->registers.count; i++) {
         struct object object = host_describe(unknowns->registers.items[i]);
         if (states[i] == state && !(object.is_signed && object.width == 32))
-            add_suspect(text, named, object.handle, state == NEVER_KNOWN ? "has never had a value" : "is X");
+            add_suspect(text, named, object.handle,
+                        state == NEVER_KNOWN ? "has never had a value" : "is X");
     }
 }
 
@@ -94,11 +96,13 @@ static void add_memories(struct text *text, int *named, handle_t scope)
         for (int word = 0; word < words; word++)
             unknown += strchr(host_read_digits(host_word(memories.items[i], word)), 'x') != NULL;
         struct text what = {0}, load = {0};
-        text_add(&what, unknown == words ? "is X in all %d words" : "is X in %d of %d words", unknown, words);
+        text_add(&what, unknown == words ? "is X in all %d words" : "is X in %d of %d words",
+                 unknown, words);
         if (unknown)
             declaration_add_place(&load, memories.items[i], "$readmem", "");
         if (load.length)
-            text_add(&what, ": the $readmem at %s %s", load.data, unknown == words ? "failed" : "did not fill it");
+            text_add(&what, ": the $readmem at %s %s", load.data,
+                     unknown == words ? "failed" : "did not fill it");
         if (unknown)
             add_suspect(text, named, memories.items[i], what.data);
         text_free(&what);
@@ -110,7 +114,8 @@ static void add_memories(struct text *text, int *named, handle_t scope)
 void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text)
 {
     if (!unknowns->run->sees_inside) {
-        text_add(text, "\nthey differ from one power-up state to another; --engine=icarus names the registers");
+        text_add(text, "\nthey differ from one power-up state to another; --engine=icarus names "
+                       "the registers");
         return;
     }
     int look = unknowns->count - 1, named = 0;
@@ -124,6 +129,10 @@ void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text)
     add_registers(&list, &named, unknowns, unknowns->looks[look].states, IS_UNKNOWN);
     if (named > MOST_NAMED)
         text_add(&list, "\n  and %d more", named - MOST_NAMED);
-    text_add(text, "\n%s%s", named ? "X at that clock:" : "no register or memory was X: look for a wire that nothing drives, or an index out of range", text_string(&list));
+    text_add(text, "\n%s%s",
+             named ? "X at that clock:"
+                   : "no register or memory was X: look for a wire that nothing drives, or an "
+                     "index out of range",
+             text_string(&list));
     text_free(&list);
 }

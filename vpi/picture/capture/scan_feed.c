@@ -123,7 +123,8 @@ static void vsync_changed(struct scan *scan, bool is_high, int64_t previous_edge
                 before->vsync_clocks = current->vsync_clocks;
             scan_guess_held(scan, true);
         }
-    } else if (!current->is_opened && current->reset_at == NO_CLOCK) {
+    } else if (!current->is_opened && current->reset_at == NO_CLOCK &&
+               scan->line.changed_at > previous_edge) {
         /* A whole pulse came too early to be known for vsync. What went before is another frame. */
         current->start = max64(current->start, previous_edge);
     }
@@ -239,9 +240,11 @@ static void check_up(struct scan *scan)
     struct field *current = &scan->current;
     int64_t now = scan->trace.end;
     scan->next_checkup = now + CHECKUP_CLOCKS;
+    int64_t timeout = capture_timeout(&scan->capture, scan->line.changes >= RUNNING_CHANGES);
     bool overruns = scan->line.changes - scan->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
                     now - current->start > TRACE_MAX_FRAME_CLOCKS ||
-                    now - max64(scan->line.changed_at, current->start) >= SILENT_CLOCKS;
+                    now - max64(scan->line.changed_at, current->start) >=
+                        clamp64(timeout, TRACE_MAX_LINE_CLOCKS, SILENT_CLOCKS);
     if (overruns) {
         give_out_what_is_complete(scan);
         scan_drop_held(scan);
@@ -252,8 +255,7 @@ static void check_up(struct scan *scan)
         discard_the_past(scan);
     }
     if ((overruns || scan->fruitless_fields > HOPELESS_FIELDS) &&
-        now - scan->delivered_at >=
-            capture_timeout(&scan->capture, scan->line.changes >= RUNNING_CHANGES))
+        now - scan->delivered_at >= timeout)
         scan->capture.listener.stalled(scan->capture.listener.context);
 }
 

@@ -102,7 +102,7 @@ void scan_explain(const struct capture *capture, struct text *why)
                  "the picture does not fit the raster of %d clocks by %d lines, or the size "
                  "limit: check the size and the origin",
                  scan->shape.line_clocks, scan->shape.lines);
-    else if (vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked)
+    else if (vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked && line->level != LEVEL_UNKNOWN)
         text_add(why,
                  "%s and vsync look swapped: vsync pulsed %lld times, %s %lld; check the order "
                  "of the arguments",

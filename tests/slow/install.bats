@@ -1,8 +1,7 @@
 # Building and installing as a stranger would: elsewhere, not as root, in a path with spaces.
-load helpers
+load ../e2e/helpers
 
 setup() {
-    [ -z "$SKIP_TOOLS" ] || skip 'it does not depend on how the module is run'
     WORK=$(mktemp -d "${TMPDIR:-/tmp}/game vpi.XXXXXX")
     chmod 777 "$WORK"
     cd "$WORK" || exit
@@ -18,7 +17,7 @@ as_stranger() {
     fi
 }
 
-# installs_and_works SOURCE_FOLDER
+# installs_and_works SOURCE_FOLDER ENGINE...
 installs_and_works() {
     as_stranger make -s -j2 -C "$1" install CFLAGS=-O0 PREFIX="$WORK/my prefix"
     rm -rf "$1"
@@ -26,12 +25,18 @@ installs_and_works() {
     run as_stranger env IVERILOG_VPI_MODULE_PATH="$WORK/my prefix/lib/ivl" SDL_VIDEODRIVER=dummy vvp -mgamevpi tb.vvp
     says '0 passed, 0 failed'
     pngcheck frame_0000.png
+    design top 'input clk, rst_n, output hs, vs, output [11:0] rgb' clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
+    for engine in "${@:2}"; do
+        as_stranger env -u XDG_CACHE_HOME PATH="$WORK/my prefix/bin:$PATH" gamevpi design.v "--engine=$engine" "--record=$engine.png"
+        pictures "same('$engine.png', card(32, 24))"
+    done
+    grep -q '^.TH GAMEVPI' 'my prefix/share/man/man1/gamevpi.1'
 }
 
 @test "the tarball installs, and the install outlives it" {
     make -s -C "$ROOT" dist DIST_FOLDER="$WORK"
     as_stranger tar -xzf gamevpi-*.tar.gz
-    installs_and_works gamevpi-*/
+    installs_and_works gamevpi-*/ icarus verilator
 }
 
 @test "a clone installs, and the install outlives it" {
@@ -39,7 +44,7 @@ installs_and_works() {
     git clone -q --bare "file://$ROOT" repository
     [ "$(id -u)" != 0 ] || chown -R 65534 repository
     as_stranger git clone -q "file://$WORK/repository" clone
-    installs_and_works clone
+    installs_and_works clone icarus
 }
 
 @test "by default it goes where vvp looks, under DESTDIR, and uninstall takes all of it away" {
@@ -47,6 +52,13 @@ installs_and_works() {
     [ -x "stage$("$(dirname "$(command -v iverilog)")/iverilog-vpi" --install-dir)/gamevpi-viewer" ]
     make -s -C "$ROOT" uninstall DESTDIR="$WORK/stage"
     [ -z "$(find stage -type f)" ]
+}
+
+@test "a build installs when PATH no longer leads to Icarus, as under sudo" {
+    mkdir bin
+    for tool in make sh cat mkdir install uname; do ln -s "$(command -v $tool)" bin; done
+    PATH=$WORK/bin make -s -C "$ROOT" install DESTDIR="$WORK/stage"
+    [ -x stage/usr/local/bin/gamevpi ]
 }
 
 @test "the module exports only its entry point, and links no GUI library" {

@@ -1,0 +1,197 @@
+# The gamevpi command: finding a project's design, and standing in for vendors' parts.
+load helpers
+
+PINS='input clk, rst_n, output hs, vs, output [11:0] rgb'
+WIRED='assign {hs, vs, rgb} = {h, v, c};'
+
+gives_the_card() {
+    gamevpi 0 "$@"
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "help, the version and the manual page come from the table, and a wrong flag is named" {
+    gamevpi 0 --help
+    says '--frames=N' '--top=MODULE' '--scale=N'
+    gamevpi 0 --version
+    grep -q "^## ${output#gamevpi }" "$ROOT/CHANGELOG.md"
+    gamevpi 0 --man
+    says '\-\-golden=PATTERN'
+    gamevpi 1 --frmaes=2 .
+    says '--frmaes is not a flag'
+    gamevpi 1 --frames=two .
+    gamevpi 1 nowhere
+    says 'cannot read nowhere'
+}
+
+@test "a testbench is compiled, run and judged, and only its outputs are left" {
+    mkdir '我的 project' && cd '我的 project'
+    gamevpi 0 "$ROOT/tb/nes_background_tb.v" "$ROOT/rtl/nes_background.v" --verbose
+    says '7 passed' 'iverilog -g2012' 'vvp -n'
+    [ "$(ls -A)" = nes_background.png ]
+    echo 'module tb; initial begin $check(`OK); if ($test$plusargs("loud")) $display("LOUD"); end endmodule' >tb.v
+    gamevpi 0 -DOK=1 tb.v +loud
+    says LOUD
+    gamevpi 1 -D OK=0 tb.v
+    says 'tb.v:1: FAIL'
+    gamevpi 1 tb.v '-DOK=('
+    says 'tb.v:1' 'does not compile'
+}
+
+@test "a plugin that does not load is a failure" {
+    cp "$MODULES/gamevpi" .
+    echo junk >gamevpi.vpi
+    echo 'module tb; endmodule' >tb.v
+    MODULES=. gamevpi 1 tb.v
+    says 'vvp cannot load'
+}
+
+@test "in a folder, testbenches, duplicates, included files and broken strays do no harm" {
+    mkdir -p rtl/deep old.runs/copy '数据 files'
+    design top "$PINS" clk rst_n 'reg [11:0] masks[0:1]; initial $readmemh("C:/work/mask.hex", masks);
+        part unnamed (); assign {hs, vs, rgb} = {h, v, c & masks[`WHICH]};'
+    { printf '\xEF\xBB\xBF`include "Which.vh"\r\n`include "part.v"\n`include "part.v"\n' && cat design.v &&
+        echo 'module stray; this is not Verilog endmodule'; } >rtl/top.v
+    rm design.v
+    cp rtl/top.v old.runs/copy
+    echo '`define WHICH 1' >rtl/deep/which.vh
+    echo 'module part (); wire w = 1; endmodule' | tee rtl/deep/part.v >old.runs/part.v
+    echo '0 fff' >'数据 files/mask.hex'
+    echo 'module top_tb; top uut (); endmodule' >top_tb.v
+    echo 'module (((' >broken.v
+    ln -s .. rtl/loop
+    gives_the_card .
+    says 'the top is top, in rtl/top.v'
+    gives_the_card rtl/
+    mkdir other && echo '1 1' >other/mask.hex
+    gamevpi 1 .
+    says 'could be any of'
+    gives_the_card . -I '数据 files'
+}
+
+@test "a project file or info.yaml names the top" {
+    design first "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, ~c};'
+    design second "$PINS" clk rst_n "$WIRED"
+    while IFS='|' read -r file text; do
+        printf '%b' "$text" >"$file"
+        gives_the_card "$(dirname "$file")"
+        rm "$file"
+    done <<'END'
+a.qsf|set_global_assignment -name TOP_LEVEL_ENTITY second\r\n
+a.xpr|<Option Name="TopModule" Val="second"/>
+info.yaml|project:\n  top_module: "second" # it\n
+END
+    echo 'project: [' >info.yaml
+    gamevpi 1 info.yaml
+    says 'info.yaml:2'
+}
+
+@test "a pin file makes it an FPGA, which starts at zero" {
+    design top "$PINS" clk rst_n 'reg dim; assign {hs, vs, rgb} = {h, v, c >> dim}; always @(posedge clk) dim <= dim;'
+    gamevpi 1 .
+    printf 'set_io %s 1\n' clk rst_n hs vs 'rgb[0]' >pins.pcf
+    gives_the_card .
+    gamevpi 1 . --zero=no
+}
+
+@test "each vendor's PLL keeps the ratio of its outputs" {
+    while read -r pll; do
+        rm -f design.v
+        design top 'input clk, output hs, vs, output [11:0] rgb' clk_pix locked "wire clk_pix, fast, locked; $pll
+            reg [7:0] ticks = 0, last = 0, step = 0; always @(negedge fast) ticks <= ticks + 1;
+            always @(posedge clk_pix) {step, last} <= {ticks - last, ticks};
+            assign {hs, vs, rgb} = {h, v, step == 3 ? c : 12'd0};"
+        gives_the_card design.v
+        says 'stand-ins for:' 'registers start at 0'
+    done <<'END'
+MMCME2_BASE #(.CLKOUT0_DIVIDE_F(7.5), .CLKOUT1_DIVIDE(22.5), .BANDWIDTH("LOW")) m (.CLKIN1(clk), .CLKOUT0(fast), .CLKOUT1(clk_pix), .LOCKED(locked), .RST(1'b0));
+PLLE2_BASE #(.CLKOUT0_DIVIDE(30), .CLKOUT2_DIVIDE(10)) m (.CLKIN1(clk), .CLKOUT2(fast), .CLKOUT0(clk_pix), .LOCKED(locked));
+DCM_SP #(.CLKDV_DIVIDE(3)) m (.CLKIN(clk), .CLK0(fast), .CLKDV(clk_pix), .LOCKED(locked));
+wire [4:0] o; altpll m (.inclk({1'b0, clk}), .clk(o), .locked(locked), .areset(1'b0)); defparam m.clk0_divide_by = 2, m.clk1_divide_by = 2, m.clk1_multiply_by = 3, m.lpm_type = "altpll"; assign {fast, clk_pix} = o[1:0];
+altera_pll #(.output_clock_frequency0("25.000000 MHz"), .output_clock_frequency1("75.0 MHz")) m (.refclk(clk), .outclk({fast, clk_pix}), .locked(locked));
+EHXPLLL #(.CLKOP_DIV(2), .CLKOS_DIV(6), .CLKOS_ENABLE("ENABLED")) m (.CLKI(clk), .CLKOP(fast), .CLKOS(clk_pix), .LOCK(locked));
+SB_PLL40_PAD #(.DIVR(1)) m (.PACKAGEPIN(clk), .PLLOUTCORE(fast), .LOCK(locked)); CLKDIV #(.DIV_MODE("3")) d (.HCLKIN(fast), .CLKOUT(clk_pix));
+rPLL m (.CLKIN(clk), .CLKOUT(fast), .CLKOUTD3(clk_pix), .LOCK(locked));
+clk_wiz_0 m (.clk_in1(clk), .reset(1'b0), .clk_75(fast), .clk_25(clk_pix), .locked(locked));
+END
+}
+
+@test "an oscillator on the chip is driven, and an empty wrapper is filled" {
+    design top 'output hs, vs, output [11:0] rgb' clk_pix locked "wire fast, clk_pix, locked; SB_HFOSC osc (.CLKHF(fast), .CLKHFEN(1'b1));
+        my_pll pll (fast, clk_pix, locked); $WIRED"
+    echo 'module my_pll (inclk0, c0, locked); input inclk0; output c0, locked; parameter M = 2; endmodule' >my_pll_bb.v
+    gives_the_card .
+    says 'my_pll (a clock wrapper)'
+}
+
+@test "memories are filled from a .mif and from a .coe" {
+    printf '%s\r\n' '-- inks' 'WIDTH=12; DEPTH=4; ADDRESS_RADIX=UNS; DATA_RADIX=BIN;' 'CONTENT BEGIN' \
+        '[0..2] : 000000001111 111100000000; % two of them %' 'END;' >ink.mif
+    printf '%s\n' '; inks' 'memory_initialization_radix=10;' 'memory_initialization_vector=' '15, 3840,' '15;' >ink.coe
+    echo '{"Write_Width_A": [{"value": "12"}], "Write_Depth_A": [{"value": "4"}], "Coe_File": [{"value": "../../ink.coe"}]}' >rom.xci
+    while read -r memory; do
+        rm -f design.v
+        design top "$PINS" clk rst_n "wire [11:0] q; wire [1:0] at = source.y[4:3]; $memory assign {hs, vs, rgb} = {h, v, e ? q : 12'd0};"
+        gamevpi 0 design.v
+        pictures '[colour("frame_0000.png", 9, y) for y in (1, 9, 17)] == [0xFF, 0xFF0000, 0xFF]'
+    done <<'END'
+altsyncram #(.width_a(12), .widthad_a(2), .init_file("../ink.mif"), .operation_mode("ROM")) m (.clock0(clk), .address_a(at), .q_a(q), .aclr0(1'b0));
+(* ram_init_file = "ink.mif" *) reg [11:0] inks[0:3]; assign q = inks[at];
+rom m (.clka(clk), .addra(at), .douta(q));
+END
+    sed -i 's/3840/38x0/' ink.coe
+    gamevpi 1 design.v
+    says 'ink.coe:4: expected a value'
+}
+
+@test "any other missing module is named, and --stub ties its outputs to 0" {
+    design top "$PINS" clk rst_n 'wire [11:0] noise; sensor s (.clk(clk), .seen(c), .value(noise)); assign {hs, vs, rgb} = {h, v, c | noise};'
+    gamevpi 1 design.v
+    says 'the module sensor is not in the project; --stub=sensor'
+    gives_the_card design.v --stub=sensor
+}
+
+@test "what only vendors' tools take is mended" {
+    design top "$PINS," clk rst_n 'wire hs; reg vs; reg [11:0] bit; always @* begin {vs, bit} = {v, c}; end;
+        pass #(.N(12),) (.do(rgb), .in(bit),); assign hs = h;'
+    echo 'module pass #(N = 1) (in, do); input [N-1:0] in; output [N-1:0] do, do; assign do = in; endmodule' >>design.v
+    gives_the_card design.v
+}
+
+@test "a design that is dead is given up on long before the timeout" {
+    design top "$PINS" clk "1'b0" "$WIRED"
+    gamevpi 1 design.v
+    [[ $output =~ hsync\ is\ stuck\ at\ 1\ after\ [0-9]{5}\ clocks ]]
+}
+
+@test "--watch runs again at each save, in the same window" {
+    design top "$PINS" clk rst_n "$WIRED"
+    start_display
+    "$MODULES/gamevpi" --engine=icarus --show --watch design.v --record=f%d.png --count=1 >log 3>&- &
+    watcher=$!
+    eventually test -e f0.png
+    eventually xdotool search --onlyvisible --name gamevpi: >window
+    sed -i 's/{h, v, c};/{h, v, c \& 12'"'"'hF};/' design.v
+    eventually pictures 'max(colours("f0.png")) <= 255' 2>/dev/null
+    [ "$(xdotool search --onlyvisible --name gamevpi:)" = "$(tail -1 window)" ]
+    xdotool windowfocus --sync "$(tail -1 window)" key Escape
+    finishes "$watcher" 0
+}
+
+@test "with no Verilator, all else works" {
+    mkdir bin
+    ln -s "$(command -v iverilog)" "$(command -v vvp)" bin
+    design top "$PINS" clk rst_n "$WIRED"
+    PATH=$PWD/bin "$MODULES/gamevpi" design.v
+    run env PATH="$PWD/bin" "$MODULES/gamevpi" design.v --engine=verilator
+    says 'verilator is not on PATH'
+}
+
+@test "plain vvp listens under a testbench, and draws a known design" {
+    video "$TINY" '#60000;'
+    passes +gamevpi.auto
+    says 'listening to tb.source'
+    pictures 'same("frame_0001.png", card(32, 24, 1))'
+    compile "$ROOT/rtl/nes_background.v"
+    passes +gamevpi.auto
+    pictures 'nes_hash("frame_0000.png") == "22d7dc526105bf1f"'
+}

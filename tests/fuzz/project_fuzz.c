@@ -1,0 +1,54 @@
+/* A project's files, as the command reads them: Verilog, and vendors' memory contents. */
+#include <stdlib.h>
+
+#include "command/verilog.h"
+#include "io/memory_file.h"
+
+static struct verilog *include_nothing(void *context, struct verilog *from, const char *name)
+{
+    (void)context;
+    (void)from;
+    (void)name;
+    return NULL;
+}
+
+static void free_outline(struct verilog *source)
+{
+    for (int i = 0; i < source->module_count; i++) {
+        struct module *module = source->modules[i];
+        if (module->last >= source->token_count || module->header_end > module->last)
+            abort();
+        for (int j = 0; j < module->port_count; j++)
+            free(module->ports[j].name);
+        for (int j = 0; j < module->instance_count; j++)
+            free(module->instances[j].type);
+        free(module->ports);
+        free(module->instances);
+        free(module->name);
+        free(module);
+    }
+    free(source->modules);
+    free(source->tokens);
+    name_set_free(&source->macros);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
+{
+    static const char *const starts[][2] = {{"a.v", "module m"},
+                                            {"a.mif", "content begin "},
+                                            {"a.coe", "_radix=2;memory_initialization_vector="},
+                                            {"a.hex", ":"}};
+    const char *const *start = starts[count % 4];
+    struct verilog source = {0};
+    struct text hex = {0};
+    struct error error;
+    text_add(&source.text, "%s", start[1]);
+    text_add_bytes(&source.text, bytes, count);
+    memory_file_convert(start[0], source.text.data, &hex, &error);
+    verilog_lex(&source, &(struct lexer_setting){&(struct name_set){0}, include_nothing});
+    verilog_outline(&source);
+    free_outline(&source);
+    text_free(&source.text);
+    text_free(&hex);
+    return 0;
+}

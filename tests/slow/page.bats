@@ -1,0 +1,27 @@
+# The HTML report, in a real browser.
+load ../e2e/helpers
+
+@test "the page works under a mouse, a keyboard and a finger" {
+    pictures 'save(paint(32, 24, lambda x, y: colour(card(32, 24), x, y) ^ (0xFFFFFF * (y == 2 and x in (9, 10)))), "g.png")'
+    testbench "wire hsync, vsync; wire [11:0] ink; video_source #($TINY) source (clk, rst_n, hsync, vsync, , ink);
+        wire [11:0] rgb = source.now == 3 * 1200 + 44 ? 'bx : ink;
+        initial begin \$capture_vga(clk, hsync, vsync, rgb, \"unknown=allow\"); \$count_frames(n);
+          wait (n == 1) \$check_frame(\"g.png\"); \$check(0, \"$AWKWARD\"); wait (n == 4) \$finish; end"
+    fails +gamevpi.report=r.html
+    [ "$(grep -c 'https\?:' r.html)" = 0 ]
+    compile -Pbreakout_game_tb.AS_PUBLISHED=1 "$ROOT/tb/breakout_game_tb.v"
+    fails +gamevpi.stop +gamevpi.report=game.html
+    "$PYTHON" "$ROOT/tests/tools/read_report.py" r.html game.html "$AWKWARD" 3>&-
+}
+
+@test "each of many mismatches is there or is said to be left out, within the page's size" {
+    steps '$draw_screen(160, 160); for (n = 0; n < 40; n++) begin
+        for (integer i = 0; i < 25600; i++) $draw_pixel(i % 160, i / 160, $random & 24'"'"'hFFFFFF);
+        $draw_done; $check_frame("g%d.png"); end'
+    pictures 'all(save(Image.frombytes("RGB", (160, 160), random.Random(n).randbytes(76800)), f"g{n}.png") for n in range(40))'
+    fails +gamevpi.report=r.html
+    shown=$(grep -c 'figure class="mismatch"' r.html)
+    [ "$shown" -gt 20 ]
+    [ $((shown + $(grep -c 'picture is left out' r.html))) = 40 ]
+    [ "$(wc -c <r.html)" -lt 13000000 ]
+}

@@ -1,0 +1,90 @@
+# The Verilator engine. Every case of tests/e2e/auto.bats runs on it, against the same pictures.
+load ../e2e/helpers
+
+PINS='input clk, rst_n, output hs, vs, output [11:0] rgb'
+GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
+
+@test "the cases of auto pass" {
+    run env ENGINE=verilator bats --tap "$ROOT/tests/e2e/auto.bats"
+    echo "$output"
+    [ "$status" = 0 ]
+}
+
+@test "both engines write the same files and messages, from a script of keys" {
+    printf '%s\n' 'Left down 1' 'end 2' >keys
+    for engine in icarus verilator; do
+        mkdir $engine
+        (cd $engine && "$MODULES/gamevpi" --engine=$engine "${GAME[@]}" --input=../keys --record=f%d.png \
+            --audio=a.wav --speaker=hsync | grep -v runtime >log)
+    done
+    diff -r icarus verilator
+    pictures 'crc("icarus/f0.png") != crc("icarus/f1.png")'
+    [ -s icarus/a.wav ]
+}
+
+@test "stand-ins and data files work" {
+    design top 'input clk, output hs, vs, output [11:0] rgb' clk_pix locked 'wire clk_pix, fast, locked;
+        rPLL m (.CLKIN(clk), .CLKOUT(fast), .CLKOUTD3(clk_pix), .LOCK(locked), .RESET(0));
+        reg [11:0] masks[0:0]; initial $readmemh("mask.hex", masks); assign {hs, vs, rgb} = {h, v, c & masks[0]};'
+    mkdir data && echo fff >data/mask.hex
+    gamevpi 0 --engine=verilator .
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "a build is kept until an included file or a define changes, and two at once do no harm" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c & `MASK & `MORE};'
+    sed -i '1i `include "mask.vh"' design.v
+    echo "\`define MASK $((4096 * (RANDOM + 1) + 4095))" >mask.vh
+    "$MODULES/gamevpi" --engine=verilator -DMORE=4095 design.v --record=other.png >log 3>&- &
+    gamevpi 0 --engine=verilator -DMORE=4095 design.v
+    finishes $! 0
+    gamevpi 0 --engine=verilator -DMORE=4095 design.v --verbose
+    never_says driver.cpp
+    pictures 'same("frame_0000.png", card(32, 24)) and same("other.png", card(32, 24))'
+    gamevpi 0 --engine=verilator -DMORE=255 design.v
+    pictures 'max(colours("frame_0000.png")) >> 8 == 255'
+    echo '`define MASK 15' >mask.vh
+    gamevpi 0 --engine=verilator -DMORE=255 design.v
+    pictures 'max(colours("frame_0000.png")) == 255'
+}
+
+@test "the cache keeps within its size" {
+    design top "$PINS" clk rst_n "initial \$display($RANDOM$RANDOM); assign {hs, vs, rgb} = {h, v, c};"
+    mkdir -p "$XDG_CACHE_HOME/gamevpi"
+    truncate -s 300M "$XDG_CACHE_HOME/gamevpi/old.so"
+    touch -t 200001010000 "$XDG_CACHE_HOME/gamevpi/old.so"
+    gamevpi 0 --engine=verilator design.v
+    [ ! -e "$XDG_CACHE_HOME/gamevpi/old.so" ]
+}
+
+@test "it is chosen for a window, and for sources that Icarus cannot compile" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
+    SDL_VIDEODRIVER=dummy gamevpi 0 design.v --show --frames=3 --hold=0
+    says "using Verilator, for the window's sake"
+    echo 'interface bus; logic a; modport out (output a); endinterface
+        module user (bus.out b); assign b.a = 1; endmodule' >>design.v
+    sed -i 's/assign {hs, vs, rgb}/bus b (); user u (b); &/' design.v
+    gamevpi 0 design.v
+    says 'since Icarus cannot compile'
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "what it cannot do is refused with the Icarus command, and errors point at the user's lines" {
+    gamevpi 1 --engine=verilator "$ROOT/tb/breakout_tb.v" "$ROOT/rtl/breakout.v"
+    says 'neither a testbench'
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c}; always @(negedge v) if (rst_n) $error("no");'
+    gamevpi 1 --engine=verilator design.v --explain=1,2
+    says 'run it on Icarus:' 'design.v --explain=1,2'
+    gamevpi 1 --engine=verilator design.v
+    says "design.v:$(wc -l <design.v)"
+    sed -i 's/{h, v, c}/{h, v, nothing}/' design.v
+    gamevpi 1 --engine=verilator design.v
+    says "design.v:$(wc -l <design.v)" nothing
+    never_says .cpp
+}
+
+@test "both scenarios give their values under Verilator" {
+    run make -C "$ROOT" verilator BUILD="$PWD"
+    [ "$status" = 0 ]
+    says 'paddle after 100 clocks of right is 400' 'colour at scroll (16,8) is 1'
+}
