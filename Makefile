@@ -21,7 +21,7 @@ LIBRARIES = $(shell pkg-config --libs libpng zlib) $(addprefix -L,$(BREW:%=%/lib
 SDL_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags sdl2))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wno-missing-field-initializers
-LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -DGAMEVPI_VERSION='"$(VERSION)"' -Ivpi
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -DVERSION_NUMBER=$(VERSION) -Ivpi
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(LIBRARY_FLAGS) $(CPPFLAGS) $(CFLAGS)
 ifeq ($(shell uname -s),Darwin)
 MODULE_FLAGS := -bundle -undefined dynamic_lookup

@@ -21,7 +21,7 @@ run_one() {
     local log program
     log=$LOGS/$(basename "$1")
     program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
-    if [[ $1 == *.bats ]]; then bats --tap "$1"; else (cd "$SCRATCH" && "$program"); fi >"$log" 2>&1 </dev/null ||
+    if [[ $1 == *.bats ]]; then bats --tap --timing "$1"; else (cd "$SCRATCH" && "$program"); fi >"$log" 2>&1 </dev/null ||
         grep -q '^not ok' "$log" || echo "not ok $1 ended early" >>"$log"
     printf '%s\n' "== $1 ($SECONDS s)" "$(cat "$log")"
 }

@@ -37,5 +37,5 @@ in_gtkwave() {
     time=$(grep -o 'drawn at time [0-9]*' <<<"$output")
     [ "$(wc -c <波形/w.vcd)" -lt 40000 ]
     in_gtkwave 波形/w.gtkw
-    says "marker ${time##* } sec" 'in view 1' top.hs 'rgb+out'
+    says "marker ${time##* }," 'in view 1' top.hs 'rgb+out'
 }

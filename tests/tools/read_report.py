@@ -85,7 +85,8 @@ class Browser:
             self.call("Input.dispatchKeyEvent", type=kind, key=key)
 
     def colour(self, at):
-        screen = Image.open(io.BytesIO(base64.b64decode(self.call("Page.captureScreenshot")["data"])))
+        png = base64.b64decode(self.call("Page.captureScreenshot")["data"])
+        screen = Image.open(io.BytesIO(png))
         return bytes(screen.convert("RGB").getpixel((int(at[0]), int(at[1])))).hex()
 
 
@@ -131,7 +132,8 @@ def check_film(page):
 
 
 def check_rule(page):
-    numbers = page.value("[...document.querySelectorAll('.failure img')].map(i => +i.dataset.number)")
+    numbers = page.value(
+        "[...document.querySelectorAll('.failure img')].map(image => +image.dataset.number)")
     assert len(numbers) > 9 and numbers == list(range(numbers[0], numbers[-1] + 1))
     assert page.text(".failure .position") == f"frame {numbers[-1]}"
     stage = page.box(".failure .stage")

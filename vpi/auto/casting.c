@@ -123,7 +123,7 @@ static void cast_as_given(struct caster *caster, enum role role, const char *giv
 {
     struct handles *cast = &caster->casting->roles[role];
     char *list = memory_copy_string(strcmp(given, "none") == 0 ? "" : given);
-    for (char *name = list + strlen(list); *list; *name = '\0') {
+    for (char *name; *list; *name = '\0') {
         char *comma = strrchr(list, ',');
         name = comma ? comma : list;
         handle_t signal = find_by_path(caster->design, comma ? comma + 1 : list);

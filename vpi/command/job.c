@@ -150,12 +150,15 @@ static int run_engines(struct job *job, const char *work, struct error *error)
                                          : "since Icarus cannot compile these sources";
     status = make_plan(&second, work, ENGINE_VERILATOR, error) ? verilator_run(&second)
                                                                : DID_NOT_COMPILE;
-    if (status == DID_NOT_COMPILE && is_for_window && make_plan(job, work, ENGINE_ICARUS, error))
-        return icarus_run(job);
+    if (status == DID_NOT_COMPILE && is_for_window)
+        return make_plan(job, work, ENGINE_ICARUS, error) ? icarus_run(job) : EXIT_FAILURE;
     /* Icarus may only have stumbled on what it does not support. */
     if (status == DID_NOT_COMPILE && (strstr(text_string(&job->complaints), "sorry:") ||
                                       strstr(text_string(&job->complaints), "assert")))
         job->complaints = second.complaints;
+    else if (status == DID_NOT_COMPILE && strstr(text_string(&job->complaints), "syntax error"))
+        text_add(&job->complaints, "Verilator does not take it either:\n%s",
+                 text_string(&second.complaints));
     return status;
 }
 

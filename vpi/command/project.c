@@ -183,7 +183,7 @@ static struct project_file *find_anywhere(struct project *project, const char *f
             continue;
         int score = path_closeness(file->path, from) / 100 +
                     1000 * string_ends_with(file->path, name + strspn(name, "./"));
-        if (score > best_score) {
+        if (!best || score > best_score) {
             doubt->length = 0;
             best = file;
             best_score = score;

@@ -74,7 +74,8 @@ static bool needs_value(const char *name)
 static bool take_flag(struct request *request, char *word, struct error *error)
 {
     for (char *letter = word; *letter && *letter != '='; letter++)
-        *letter = *letter == '-' ? '_' : *letter;
+        if (*letter == '-')
+            *letter = '_';
     const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : "";
     if (string_starts_with(word, "top=") && !strchr(value, '.')) {
         request->top = value;

@@ -4,6 +4,10 @@
 #include "base/words.h"
 #include "run/options.h"
 
+#define TEXT_OF(words) #words
+#define TEXT_OF_MACRO(name) TEXT_OF(name)
+#define GAMEVPI_VERSION TEXT_OF_MACRO(VERSION_NUMBER)
+
 enum engine { ENGINE_ANY, ENGINE_ICARUS, ENGINE_VERILATOR };
 
 struct request {

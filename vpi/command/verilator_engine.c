@@ -49,15 +49,16 @@ static bool makes_clocks(const struct plan *plan)
     return is_found;
 }
 
-/* Verilator fails on a genvar that is made public. */
-static bool is_loop_index(const struct module *module, const char *name)
+/* Verilator fails on a genvar or an interface that is made public. `first` is the name's first use.
+ */
+static bool is_plain_signal(const struct module *module, int first, const char *name)
 {
-    for (int token = module->first; token < module->last; token++)
-        if (token_is(module->source, token, name) &&
-            (token_is(module->source, token - 1, "genvar") ||
-             token_is(module->source, token - 2, "for")))
-            return true;
-    return false;
+    const struct verilog *source = module->source;
+    for (int token = first; token < module->last; token++)
+        if (token_is(source, token, name) && token_is(source, token - 2, "for"))
+            return false;
+    return source->tokens[first - 1].kind != TOKEN_NAME ||
+           token_is_among(source, first - 1, "input output inout wire reg logic bit signed");
 }
 
 /* A signal that is kept in view costs speed, so those inside are only where auto may want them. */
@@ -83,7 +84,7 @@ static void add_configuration(struct text *text, const struct job *job)
                 !name_set_add(&seen, key)->number++ &&
                 (text_has_word(text_string(&plusargs), name) ||
                  (looks_inside && (is_clock(name) || any_role_fits(name)))) &&
-                !is_loop_index(module, name))
+                is_plain_signal(module, token, name))
                 text_add(text, "public_flat_rd -module \"%s\" -var \"%s\"\n", module->name, name);
             free(name);
             free(key);
@@ -163,19 +164,21 @@ static bool find_tools(struct build *build)
     if (!ask(build, "verilator", "--getenv", "VERILATOR_ROOT", &build->root) ||
         !ask(build, compiler, "--version", NULL, &build->recipe))
         return false;
-    build->root.data[strcspn(build->root.data, "\n")] = '\0';
+    char *root = string_format("%.*s", (int)strcspn(text_string(&build->root), "\n"),
+                               text_string(&build->root));
     WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden",
               "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
-    words_add(&build->compiler, string_format("-I%s/include", build->root.data));
-    words_add(&build->compiler, string_format("-I%s/include/vltstd", build->root.data));
+    words_add(&build->compiler, string_format("-I%s/include", root));
+    words_add(&build->compiler, string_format("-I%s/include/vltstd", root));
     for (int i = 0; i < build->compiler.count; i++)
         text_add(&build->recipe, "%s\n", build->compiler.items[i]);
-    char *version = string_format("%s/include/verilated_config.h", build->root.data);
+    char *version = string_format("%s/include/verilated_config.h", root);
     struct text header = {0};
     bool is_read = file_read(version, MAX_GENERATED_BYTES, &header, &build->error);
     text_add(&build->recipe, "%s", text_string(&header));
     text_free(&header);
     free(version);
+    free(root);
     return is_read;
 }
 

@@ -1,4 +1,5 @@
 /* The design's tree of scopes, and the names in it. */
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,13 @@ int host_find_module(handle_t signal, struct text *file)
     return vpi_get(vpiDefLineNo, module);
 }
 
+/* A dump gives a signal's name a backslash if it needed one in the source. */
+static bool needs_escape(const char *name)
+{
+    return isdigit((unsigned char)*name) ||
+           name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")];
+}
+
 /* A dump knows a part select only by the whole signal. */
 static const char *name_in_waves(vpiHandle object)
 {
@@ -95,8 +103,11 @@ static const char *name_in_waves(vpiHandle object)
     if (!object || !is_signal(object))
         return "";
     int left = vpi_get(vpiLeftRange, object), right = vpi_get(vpiRightRange, object);
-    snprintf(name, sizeof name, left == right ? "%s" : "%s[%d:%d]",
-             vpi_get_str(vpiFullName, object), left, right);
+    char *own = memory_copy_string(vpi_get_str(vpiName, object));
+    snprintf(name, sizeof name, left == right ? "%s.%s%s" : "%s.%s%s[%d:%d]",
+             vpi_get_str(vpiFullName, vpi_handle(vpiScope, object)), needs_escape(own) ? "\\" : "",
+             own, left, right);
+    free(own);
     return name;
 }
 

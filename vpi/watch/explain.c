@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "run/log.h"
 #include "watch/hierarchy.h"
 
@@ -30,7 +31,7 @@ static void add_value(struct text *text, const struct object *signal, const char
         return;
     }
     if (signal->is_signed && *digits == '1' && width < LOGIC_MAX_BITS)
-        text_add(text, "%lld", (long long)value.bits - (1LL << (width - 1)) - (1LL << (width - 1)));
+        text_add(text, "%lld", (long long)(value.bits | ~low_bits((int)width)));
     else if (width <= LOGIC_MAX_BITS)
         text_add(text, "%llu", (unsigned long long)value.bits);
     if (width == 1)

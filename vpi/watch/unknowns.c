@@ -56,7 +56,7 @@ void unknowns_look(struct unknowns *unknowns, uint64_t time)
     for (int i = 0; i < count; i++) {
         const char *digits = host_read_digits(unknowns->registers.items[i]);
         bool is_blank = !strpbrk(digits, "01") && (!before || before[i] == NEVER_KNOWN);
-        states[i] = is_blank ? NEVER_KNOWN : strchr(digits, 'x') ? IS_UNKNOWN : IS_KNOWN;
+        states[i] = (char)(is_blank ? NEVER_KNOWN : strchr(digits, 'x') ? IS_UNKNOWN : IS_KNOWN);
     }
     if (before && strcmp(before, states) == 0) {
         free(states);

@@ -79,7 +79,7 @@ static struct size size_of(const struct scan *scan, const struct field *field, i
     int clocks = size.enabled_clocks = field->shape.enabled_clocks;
     int width = size.width ? size.width : mode ? mode->horizontal.visible : clocks;
     if (!size.clocks_per_pixel)
-        size.clocks_per_pixel = (int)max64((clocks + width / 2) / width, 1);
+        size.clocks_per_pixel = (int)max64((clocks + width / 2) / max64(width, 1), 1);
     if (!size.width)
         size = (struct size){clocks / size.clocks_per_pixel, lines, size.clocks_per_pixel, clocks};
     return size;

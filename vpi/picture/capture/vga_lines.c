@@ -112,7 +112,7 @@ void vga_measure(struct field *field, const struct trace *trace, enum polarity h
             field->odd_pulse_clocks = (int)widths->at[i];
 
     int64_t period = median_period(leading, field->start);
-    if (period > 0 && period <= TRACE_MAX_LINE_CLOCKS) {
+    if (leading->at && period > 0 && period <= TRACE_MAX_LINE_CLOCKS) {
         field->shape.line_clocks = (int)period;
         find_lines(field, leading);
         find_odd_lines(field);
