@@ -2,9 +2,9 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-# These take a C++ compiler or a browser most of their time, so `make test-all` has them.
+# These spend their time in a C++ compiler, a browser or whole frames, so `make test-all` has them.
 SLOW_TESTS := $(wildcard tests/slow/*.bats)
-LONGEST := tests/e2e/designs.bats tests/e2e/capture.bats
+LONGEST := $(addprefix tests/e2e/,designs.bats verdicts.bats extensions.bats capture.bats)
 TESTS ?= $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all

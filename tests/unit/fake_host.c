@@ -297,11 +297,7 @@ void host_find_pokes(handle_t instance, const char *const *names, int count, uns
 const char *host_read_digits(handle_t handle)
 {
     static char digits[LOGIC_MAX_BITS + 1];
-    int width = handle->object.width;
-    for (int bit = 0; bit < width; bit++)
-        digits[width - 1 - bit] =
-            "01xx"[(handle->value.bits >> bit & 1) + 2 * (handle->value.unknown >> bit & 1)];
-    digits[width] = '\0';
+    logic_to_digits(handle->value, handle->object.width, digits);
     return digits;
 }
 

@@ -61,14 +61,37 @@ static int score_of(const struct plan *plan, const struct module *module,
     return score;
 }
 
+static bool has_ports_for(const struct module *module, const struct verilog *from,
+                          const struct instance *use)
+{
+    bool has_all = true;
+    for (int token = use->connections;
+         has_all && token_is_among(from, token, "( ,") && token_is(from, token + 1, ".");
+         token = token_end_of_item(from, token + 1)) {
+        char *name = token_text(from, token + 2);
+        has_all =
+            module_port(module, name) || *name == '*' || module->source->origin == SOURCE_STAND_IN;
+        free(name);
+    }
+    return has_all;
+}
+
 static struct module *likeliest(const struct plan *plan, const char *name,
-                                const struct verilog *from)
+                                const struct verilog *from, const struct instance *use)
 {
     struct module *best = NULL;
-    for (int i = 0; i < plan->module_count; i++)
-        if (strcmp(plan->modules[i]->name, name) == 0 &&
-            (!best || score_of(plan, plan->modules[i], from) > score_of(plan, best, from)))
-            best = plan->modules[i];
+    int best_score = 0;
+    for (int i = 0; i < plan->module_count; i++) {
+        struct module *module = plan->modules[i];
+        if (strcmp(module->name, name) != 0)
+            continue;
+        int score =
+            score_of(plan, module, from) + 200000 * (use && has_ports_for(module, from, use));
+        if (!best || score > best_score) {
+            best = module;
+            best_score = score;
+        }
+    }
     return best;
 }
 
@@ -84,12 +107,24 @@ const char *plan_whereabouts(const struct plan *plan, const char *name)
     return "not in the project";
 }
 
-struct module *plan_find_module(struct plan *plan, const char *name, const struct verilog *from)
+static struct module *find(struct plan *plan, const char *name, const struct verilog *from,
+                           const struct instance *use)
 {
-    struct module *module = likeliest(plan, name, from);
+    struct module *module = likeliest(plan, name, from, use);
     if (module || plan->has_read_nearby)
         return module;
     plan->has_read_nearby = true;
     read_files(plan, true);
-    return likeliest(plan, name, from);
+    return likeliest(plan, name, from, use);
+}
+
+struct module *plan_find_module(struct plan *plan, const char *name, const struct verilog *from)
+{
+    return find(plan, name, from, NULL);
+}
+
+struct module *plan_find_instantiated(struct plan *plan, const struct module *parent,
+                                      const struct instance *instance)
+{
+    return find(plan, instance->type, parent->source, instance);
 }

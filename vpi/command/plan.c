@@ -32,8 +32,7 @@ static void need_module(struct plan *plan, struct module *module)
 static void follow_instance(struct plan *plan, const struct module *parent,
                             const struct instance *instance)
 {
-    struct module *module =
-        instance->name ? plan_find_module(plan, instance->type, parent->source) : NULL;
+    struct module *module = instance->name ? plan_find_instantiated(plan, parent, instance) : NULL;
     for (int i = 0; !instance->name && i < plan->module_count && !module;
          i++) /* else it is a task's call */
         if (strcmp(plan->modules[i]->name, instance->type) == 0)

@@ -32,6 +32,9 @@ void plan_add_modules(struct plan *plan, const struct verilog *source);
 /* The likeliest of the modules with this name, for a use in `from`; or NULL. */
 struct module *plan_find_module(struct plan *plan, const char *name, const struct verilog *from);
 
+/* The same, but one that has the ports which the instance names comes first. */
+struct module *plan_find_instantiated(struct plan *plan, const struct module *parent,
+                                      const struct instance *instance);
 /* Where a missing module is: "not in the project", or in a file that is not Verilog. */
 const char *plan_whereabouts(const struct plan *plan, const char *name);
 

@@ -135,11 +135,7 @@ const char *host_name(handle_t handle, enum naming naming)
 const char *host_read_digits(handle_t handle)
 {
     static char digits[LOGIC_MAX_BITS + 1];
-    struct logic value = tree_read(handle);
-    int width = handle->object.width;
-    for (int bit = 0; bit < width; bit++)
-        digits[width - 1 - bit] = "01xx"[(value.bits >> bit & 1) + 2 * (value.unknown >> bit & 1)];
-    digits[width] = '\0';
+    logic_to_digits(tree_read(handle), handle->object.width, digits);
     return digits;
 }
 

@@ -1,5 +1,5 @@
 # The manual against the product.
-load helpers
+load ../e2e/helpers
 
 @test "the task reference has every form, option and plusarg, and no others" {
     steps '$display("simulated");'
