@@ -195,3 +195,32 @@ END
     passes +gamevpi.auto
     pictures 'nes_hash("frame_0000.png") == "22d7dc526105bf1f"'
 }
+
+@test "a file of macros counts if it is named or listed, wherever it stands" {
+    design top "$PINS" clk rst_n '
+        `ifdef PLAIN
+        assign {hs, vs, rgb} = {h, v, c};
+        `else
+        assign {hs, vs, rgb} = {h, v, ~c};
+        `endif
+        '
+    echo '`define PLAIN' >settings.v
+    gives_the_card design.v settings.v
+    rm frame_0000.png
+    printf 'set_global_assignment -name VERILOG_FILE %s\n' settings.v design.v >top.qsf
+    gives_the_card .
+}
+
+@test "starting at 0 does not hide a missing file of data, and the choice of a module is told" {
+    design top "$PINS" clk rst_n 'reg [11:0] marks[0:0]; initial $readmemh("marks.hex", marks);
+        part p (); assign {hs, vs, rgb} = {h, v, c | marks[0]};'
+    echo 'set_io clk 35' >top.pcf
+    echo 'module part; wire a = 1; endmodule' >part.v
+    echo 'module part; wire a = 0; endmodule' >part_old.v
+    gamevpi 1 .
+    says '"marks.hex" is not in the project'
+    gives_the_card . --zero
+    echo 0 >marks.hex
+    gives_the_card .
+    says 'registers start at 0' 'part is taken from part.v, not from part_old.v'
+}

@@ -166,3 +166,19 @@ END
     says frame1.png
     passes +gamevpi.golden=frame2.png +gamevpi.frames=3 +gamevpi.skip=2
 }
+
+@test "skip= and every= leave out frames of a series, whether or not they have goldens" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
+    pictures 'save(card(32, 24, 5), "frame0.png")'
+    pictures 'all(save(card(32, 24, n), f"frame{n}.png") for n in (1, 3))'
+    fails +gamevpi.golden=frame%d.png +gamevpi.frames=2
+    passes +gamevpi.golden=frame%d.png +gamevpi.frames=4 +gamevpi.skip=1 +gamevpi.every=2
+}
+
+@test "video that dies after the last golden fails" {
+    video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); $count_frames(n); wait (n == 2);
+        #2000 force hsync = 1; force vsync = 1; #200000;'
+    pictures 'all(save(card(32, 24, n), f"frame{n}.png") for n in (0, 1))'
+    fails +gamevpi.golden=frame%d.png
+    says 'sync has stopped'
+}

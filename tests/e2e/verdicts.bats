@@ -113,3 +113,19 @@ load helpers
     # shellcheck disable=SC2086
     "$PYTHON" "$ROOT/tests/tools/arguments.py" "$MODULES" $VVP
 }
+
+@test "a sync that fails in the last period, which no vsync ends, is seen" {
+    start='$capture_vga(clk, hsync, vsync, rgb, "horizontal=32,2,3,3 vertical=24,2,2,2");
+        $count_frames(n); $check_timing; wait (n == 2); #6001'
+    video "$TINY" "$start #10000;"
+    passes
+    video "$TINY" "$start force hsync = 1; #10000;"
+    fails
+    says 'hsync has stopped'
+    video "$TINY" "$start @(posedge hsync) #201 force hsync = 0; #20 release hsync; #10000;"
+    fails
+    says 'lines differ in length'
+    video "$TINY" "$start force vsync = 1; #20000 \$render_frame; #20000 \$check_pixel(0, 0, 0);"
+    fails
+    says 'no current frame' 'vsync has stopped'
+}

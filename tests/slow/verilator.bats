@@ -88,3 +88,16 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     [ "$status" = 0 ]
     says 'paddle after 100 clocks of right is 400' 'colour at scroll (16,8) is 1'
 }
+
+@test "a failed assertion fails the run, and a unique case that does not hold is let pass" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c}; reg seen = 0; int clocks = 0;
+        always @(posedge clk) begin
+            clocks <= clocks + 1;
+            unique case (clocks) 5: seen <= 1; endcase
+            if (rst_n) assert (clocks != `WRONG);
+        end'
+    mv design.v design.sv
+    gamevpi 0 --engine=verilator design.sv -DWRONG=-100
+    gamevpi 1 --engine=verilator design.sv -DWRONG=500
+    says 'design.sv'
+}

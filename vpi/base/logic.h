@@ -40,10 +40,10 @@ static inline struct logic logic_from_digits(const char *digits, size_t count)
     return value;
 }
 
-/* For messages: a number, or "X". */
 /* Writes a digit for each bit, top bit first, and a NUL. */
 void logic_to_digits(struct logic value, int width, char *digits);
 
+/* For messages: a number, or "X". */
 struct logic_name {
     char text[24];
 };

@@ -6,7 +6,10 @@
 #include "base/memory.h"
 #include "command/embedded.h"
 #include "command/plan.h"
+#include "io/file.h"
 #include "io/path.h"
+
+enum { MAX_PRELUDE_BYTES = 1 << 20 };
 
 void plan_add_modules(struct plan *plan, const struct verilog *source)
 {
@@ -30,8 +33,39 @@ static void read_files(struct plan *plan, bool are_nearby)
         plan_add_modules(plan, project->sources[plan->sources_catalogued]);
 }
 
+static bool may_be_prelude(const struct project *project, const struct project_file *file)
+{
+    struct text text = {0};
+    struct error ignored;
+    bool is_source = file->origin == FILE_NAMED ||
+                     (file->origin == FILE_IN_FOLDER && path_is_verilog(file->path) &&
+                      text_has_word(text_string(&project->listings), path_name(file->path)));
+    bool may_be = is_source && file_read(file->path, MAX_PRELUDE_BYTES, &text, &ignored) &&
+                  !strstr(text_string(&text), "endmodule") &&
+                  !strstr(text_string(&text), "endpackage");
+    text_free(&text);
+    return may_be;
+}
+
+/* Nothing needs a file of macros that only `ifdef asks about, so being named or listed is enough.
+ */
+static void read_preludes(struct project *project)
+{
+    for (int i = 0; i < project->file_count; i++) {
+        if (!may_be_prelude(project, &project->files[i]))
+            continue;
+        struct verilog *source = project_source(project, &project->files[i]);
+        source->is_prelude = true;
+        for (int token = 0; token < source->token_count; token++)
+            source->is_prelude &= source->tokens[token].kind != TOKEN_NAME;
+        if (source->is_prelude)
+            name_set_add_all(&project->defines, &source->macros);
+    }
+}
+
 void plan_read_sources(struct plan *plan)
 {
+    read_preludes(plan->project);
     read_files(plan, false);
     for (const struct embedded *file = embedded_files; file->name; file++) {
         if (!path_is_verilog(file->name))
@@ -116,6 +150,18 @@ static struct module *find(struct plan *plan, const char *name, const struct ver
     plan->has_read_nearby = true;
     read_files(plan, true);
     return likeliest(plan, name, from, use);
+}
+
+const struct module *plan_find_rival(const struct plan *plan, const struct module *module)
+{
+    for (int i = 0; i < plan->module_count; i++) {
+        const struct module *other = plan->modules[i];
+        if (other != module && other->has_body && other->source->origin == SOURCE_GIVEN &&
+            strcmp(other->name, module->name) == 0 &&
+            strcmp(text_string(&other->source->text), text_string(&module->source->text)) != 0)
+            return other;
+    }
+    return NULL;
 }
 
 struct module *plan_find_module(struct plan *plan, const char *name, const struct verilog *from)

@@ -23,10 +23,10 @@ char *data_stage(struct plan *plan, const char *path, struct error *error)
                      file_write(copy, converted.length ? &converted : &contents, error);
     text_free(&contents);
     text_free(&converted);
-    free(plan->reads_in_work ? copy : name);
+    free(plan->is_for_verilator ? copy : name);
     if (is_staged)
-        return plan->reads_in_work ? name : copy;
-    free(plan->reads_in_work ? name : copy);
+        return plan->is_for_verilator ? name : copy;
+    free(plan->is_for_verilator ? name : copy);
     return NULL;
 }
 
@@ -68,6 +68,14 @@ static int drop_folder(struct verilog *source, int call)
     return is_dropped ? name : 0;
 }
 
+static bool is_in_needed_module(const struct verilog *source, int token)
+{
+    for (int i = 0; i < source->module_count; i++)
+        if (source->modules[i]->first <= token && token <= source->modules[i]->last)
+            return source->modules[i]->is_needed;
+    return false;
+}
+
 /* A name that is not plainly for $readmem may be for writing, in a source that opens files. */
 static bool follow_string(struct plan *plan, struct verilog *source, int token, bool is_plain,
                           struct error *error)
@@ -77,8 +85,14 @@ static bool follow_string(struct plan *plan, struct verilog *source, int token, 
     bool is_followed =
         !(is_plain || (names_data(name) && !is_joined && !strstr(source->text.data, "$fopen"))) ||
         stage_named(plan, source, token_line(source, token), name, &staged, error);
+    /* A parameter's default may never be read, but a value that an instance gives it is. */
+    bool is_read = is_plain || (names_data(name) && token_is(source, token - 3, ".") &&
+                                !strstr(source->text.data, "$fopen"));
     if (staged)
         verilog_patch_tokens(source, token, token, string_format("\"%s\"", staged));
+    else if (is_read && !*plan->lost_data.message && is_in_needed_module(source, token))
+        error_format(&plan->lost_data, "%s:%d: \"%s\" is not in the project", source->path,
+                     token_line(source, token), name);
     free(staged);
     free(name);
     return is_followed;

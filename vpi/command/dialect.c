@@ -149,6 +149,14 @@ static void size_numbers(struct verilog *source, int open)
     }
 }
 
+void dialect_drop_case_checks(struct verilog *source)
+{
+    for (int token = 1; token < source->token_count - 1; token++)
+        if (token_is_among(source, token, "unique unique0 priority") &&
+            token_is_among(source, token + 1, "case casez casex if"))
+            verilog_patch_tokens(source, token, token, NULL);
+}
+
 void dialect_mend(const struct module *module)
 {
     struct verilog *source = module->source;

@@ -27,7 +27,7 @@ static bool starts_at_zero(const struct job *job)
 {
     const struct plan *plan = &job->plan;
     return !plan->is_testbench && !option_given(&job->request->options, OPT_ZERO) &&
-           (plan->has_vendor_parts || (module_is_on_board(plan->project, plan->top) &&
+           (plan->has_vendor_parts || (module_placed_ports(plan->project, plan->top) &&
                                        !string_starts_with(plan->top->name, "tt_um_")));
 }
 
@@ -37,6 +37,12 @@ void job_announce(const struct job *job)
     struct text names = {0};
     if (plan->project->has_folder)
         say(job->request, "the top is %s, in %s", plan->top->name, plan->top->source->path);
+    for (int i = 0; i < plan->needed_count; i++) {
+        const struct module *module = plan->needed[i], *rival = plan_find_rival(plan, module);
+        if (rival && module->source->origin == SOURCE_GIVEN)
+            say(job->request, "%s is taken from %s, not from %s", module->name,
+                module->source->path, rival->source->path);
+    }
     for (int i = 0; i < plan->stand_ins.count; i++)
         text_add_item(&names, plan->stand_ins.items[i]);
     if (names.length)
@@ -76,7 +82,10 @@ static bool make_plan(struct job *job, const char *work, enum engine engine, str
     if (!plan_choose_top(&job->plan, error) || !plan_stage(&job->plan, error))
         return false;
     choose_plusargs(job);
-    return true;
+    /* Starting at 0 would hide the X that an empty memory shows. */
+    return !starts_at_zero(job) || !*job->plan.lost_data.message ||
+           FAIL(error, "%s\n  name its folder with -I, or run on an empty memory with --zero",
+                job->plan.lost_data.message);
 }
 
 /* Why only Icarus will do, or NULL. */

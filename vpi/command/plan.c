@@ -119,6 +119,7 @@ static void follow_tokens(struct plan *plan, const struct verilog *source, int f
             need_module(plan, plan_find_module(plan, text, source));
         else if (*text == '$' && source->tokens[token].kind == TOKEN_OTHER)
             plan->calls_tasks |= is_our_task(text);
+        plan->has_assertions |= token_is(source, token, "assert");
         free(text);
     }
 }
@@ -149,6 +150,9 @@ static bool follow_all(struct plan *plan, struct error *error)
             name_set_add(&packages, plan->modules[i]->name);
     bool is_followed = true;
     need_module(plan, plan->top);
+    for (int i = 0; i < plan->project->source_count; i++)
+        if (plan->project->sources[i]->is_prelude)
+            need_source(plan, plan->project->sources[i]);
     for (int modules = 0, sources = 0;
          is_followed && (modules < plan->needed_count || sources < plan->source_count);) {
         if (sources < plan->source_count) {
@@ -199,6 +203,8 @@ static bool stage_source(struct plan *plan, struct verilog *source, struct error
             leave_out(source, source->modules[i]);
     if (source->origin != SOURCE_STAND_IN && !data_find_files(plan, source, error))
         return false;
+    if (plan->is_for_verilator)
+        dialect_drop_case_checks(source);
     struct text copy = {0};
     verilog_add_patched(&copy, source);
     if (source->module_count && strstr(copy.data, "`default_nettype"))
@@ -215,13 +221,17 @@ bool plan_stage(struct plan *plan, struct error *error)
     for (int i = 0; i < plan->source_count; i++)
         if (!stage_source(plan, plan->sources[i], error))
             return false;
+    for (int i = 0; i < plan->source_count; i++)
+        if (plan->sources[i]->is_prelude)
+            WORDS_ADD(&plan->compiled, plan->sources[i]->path);
     /* What is found later is what the earlier ones rest on. */
     for (int i = plan->source_count - 1; i >= 0; i--)
         if (plan->sources[i]->comes_first &&
             !(plan->sources[i]->is_included && plan->sources[i]->module_count))
             WORDS_ADD(&plan->compiled, plan->sources[i]->path);
     for (int i = 0; i < plan->source_count; i++)
-        if (!plan->sources[i]->comes_first && (!plan->sources[i]->is_included || i == 0))
+        if (!plan->sources[i]->comes_first && !plan->sources[i]->is_prelude &&
+            (!plan->sources[i]->is_included || i == 0))
             WORDS_ADD(&plan->compiled, plan->sources[i]->path);
     return true;
 }

@@ -5,8 +5,8 @@
 
 struct plan {
     struct project *project;
-    const char *work;   /* a folder for copies */
-    bool reads_in_work; /* the simulation reads its data from there, by names that never change */
+    const char *work;      /* a folder for copies */
+    bool is_for_verilator; /* which reads its data from there, by names that never change */
 
     struct module **modules; /* every one that is known, stand-ins included */
     int module_count;
@@ -14,14 +14,15 @@ struct plan {
     bool has_read_nearby;
 
     struct module *top;
-    bool is_testbench, calls_tasks, has_video, has_vendor_parts;
+    bool is_testbench, calls_tasks, has_video, has_vendor_parts, has_assertions;
     struct module **needed;
     int needed_count;
     struct verilog **sources; /* those needed */
     int source_count;
     struct words compiled; /* the files to give the compiler, in order */
     struct words data_files, stand_ins, missing;
-    struct error problem; /* that a stand-in ran into */
+    struct error problem;   /* that a stand-in ran into */
+    struct error lost_data; /* the first file of data that is read, and is not there */
 };
 
 #define EMPTY_INCLUDE "gamevpi-empty.vh"
@@ -35,12 +36,15 @@ struct module *plan_find_module(struct plan *plan, const char *name, const struc
 /* The same, but one that has the ports which the instance names comes first. */
 struct module *plan_find_instantiated(struct plan *plan, const struct module *parent,
                                       const struct instance *instance);
+/* Another of the user's modules with the same name, in a file that is no mere copy; or NULL. */
+const struct module *plan_find_rival(const struct plan *plan, const struct module *module);
 /* Where a missing module is: "not in the project", or in a file that is not Verilog. */
 const char *plan_whereabouts(const struct plan *plan, const char *name);
 
 /* top.c */
 bool plan_choose_top(struct plan *plan, struct error *error);
-/* Whether a pin file places most of the module's ports. */
+/* How many of the module's ports a pin file places, and whether that is most of them. */
+int module_placed_ports(const struct project *project, const struct module *module);
 bool module_is_on_board(const struct project *project, const struct module *module);
 /* Where no input is named as a clock, the one that is used as one; or NULL. */
 const char *module_unnamed_clock(const struct module *module);
@@ -66,3 +70,5 @@ char *data_stage(struct plan *plan, const char *path, struct error *error);
 
 /* dialect.c. Mends what vendors' tools take and simulators do not. */
 void dialect_mend(const struct module *module);
+/* Icarus only warns of a `unique` or `priority` that does not hold, where Verilator would stop. */
+void dialect_drop_case_checks(struct verilog *source);

@@ -62,11 +62,17 @@ static unsigned video_within(struct plan *plan, const struct module *root)
     return found;
 }
 
-bool module_is_on_board(const struct project *project, const struct module *module)
+int module_placed_ports(const struct project *project, const struct module *module)
 {
     int placed = 0;
     for (int i = 0; i < module->port_count && project->pins.length; i++)
         placed += text_has_word(project->pins.data, module->ports[i].name);
+    return placed;
+}
+
+bool module_is_on_board(const struct project *project, const struct module *module)
+{
+    int placed = module_placed_ports(project, module);
     return 4 * placed >= 3 * module->port_count && placed > 0;
 }
 

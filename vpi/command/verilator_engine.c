@@ -129,6 +129,8 @@ static bool verilate(struct build *build)
               "--x-assign", "unique", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
               "-Wno-PROCASSWIRE", "--output-split", "0", "--prefix", "Vtop", "--Mdir",
               build->folder, "--top-module", plan->top->name, configuration);
+    if (plan->has_assertions)
+        WORDS_ADD(&arguments, "--assert");
     job_add_compiler_flags(build->job, &arguments);
     words_add_copies(&arguments, (const char *const *)plan->compiled.items);
     bool is_done = run_tool(build, &arguments, folder, &said);

@@ -49,6 +49,7 @@ struct verilog {
     char *path; /* relative to the working directory */
     enum { SOURCE_GIVEN, SOURCE_NEARBY, SOURCE_STAND_IN } origin;
     bool is_needed, is_included, comes_first;
+    bool is_prelude; /* it only defines macros, for every other file */
     struct text text;
     struct token *tokens; /* the first and the last are ends */
     int token_count;

@@ -71,10 +71,10 @@ static void take_change(struct audio *audio, struct sound_change change)
     }
 }
 
-static void end_unknown(struct audio *audio, int channel, int64_t clock)
+static void end_unknown(struct audio *audio, int channel, int64_t clock, bool is_forgiven)
 {
     int64_t from = audio->unknown_from[channel];
-    if (from >= 0 && clock > FILLING_CLOCKS) {
+    if (from >= 0 && !is_forgiven) {
         audio->unknown_time =
             audio->unknown_clocks
                 ? audio->unknown_time
@@ -99,7 +99,7 @@ void audio_change(struct audio *audio, int channel, int64_t clock, double level,
         audio->unknown_from[channel] = clock;
     if (isnan(level) || audio->has_ended)
         return;
-    end_unknown(audio, channel, clock);
+    end_unknown(audio, channel, clock, clock <= FILLING_CLOCKS);
     take_change(audio, (struct sound_change){clock, (float)level, channel});
 }
 
@@ -185,7 +185,7 @@ void audio_end(struct audio *audio, int64_t clock)
         return;
     put_out(audio, llround((double)clock * SOUND_RATE / audio->hz));
     for (int i = 0; i < audio->channels; i++)
-        end_unknown(audio, i, max64(clock, FILLING_CLOCKS + 1));
+        end_unknown(audio, i, clock, false);
     if (audio->unknown_clocks)
         tell_unknown(audio);
     if (clock == 0 && !run_was_cut_short(run))

@@ -1,7 +1,6 @@
 /* +gamevpi.golden: every frame of a run against a series of goldens, or against a single one. */
 #include <stdlib.h>
 
-#include "io/file.h"
 #include "io/path.h"
 #include "run/golden.h"
 
@@ -11,6 +10,7 @@ struct series {
     const char *pattern;
     const struct options *options;
     int64_t compared;
+    bool has_stopped;
 };
 
 int64_t golden_series_length(const char *pattern)
@@ -21,15 +21,10 @@ int64_t golden_series_length(const char *pattern)
     return length;
 }
 
-/* skip= leaves out a frame unless it has a golden of its own. */
 static bool is_skipped(const struct series *series, int64_t number)
 {
-    if (number >= option_number(series->options, OPT_SKIP, 0))
-        return false;
-    char *path = path_with_number(series->pattern, number);
-    bool has_golden = path_is_pattern(series->pattern) && file_exists(path);
-    free(path);
-    return !has_golden;
+    int64_t past_skip = number - option_number(series->options, OPT_SKIP, 0);
+    return past_skip < 0 || past_skip % option_number(series->options, OPT_EVERY, 1) != 0;
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
@@ -39,6 +34,19 @@ static void on_frame(struct sink *sink, struct screen *screen)
         return;
     series->compared++;
     golden_check(series->site, screen, series->pattern, series->options);
+}
+
+/* A signal that has stopped gives no frame that could differ. */
+static void on_timing(struct sink *sink, const struct timing *timing)
+{
+    struct series *series = (struct series *)sink;
+    struct text words = {0};
+    if (!series->has_stopped && timing->silent_clocks &&
+        timing_departs(timing, NULL, DEPARTURE_SILENCE, &words)) {
+        series->has_stopped = true;
+        site_error(series->site, "%s", words.data);
+    }
+    text_free(&words);
 }
 
 static void on_close(struct sink *sink, struct screen *screen)
@@ -64,6 +72,7 @@ void golden_watch(struct site *site, struct screen *screen, const char *pattern,
     if (!screen_takes_palette(screen, site, option_palette(options)))
         return;
     struct series *series = RUN_NEW(site->run, struct series);
-    *series = (struct series){{.frame = on_frame, .close = on_close}, site, pattern, options};
+    *series = (struct series){
+        {.frame = on_frame, .timing = on_timing, .close = on_close}, site, pattern, options};
     screen_add_sink(screen, &series->sink);
 }

@@ -94,6 +94,8 @@ bool scan_fits_lock(const struct scan *scan, const struct field *period);
 void scan_report(const struct scan *scan, struct timing timing);
 /* Reports a signal that has stopped. While it runs, a change of mode is given time. */
 void scan_watch_for_silence(const struct scan *scan, uint64_t now, bool is_running);
+/* Reports what is wrong with the lines of a period that no vsync has ended yet. */
+void scan_watch_open_period(const struct scan *scan);
 bool scan_is_stale(const struct capture *capture, uint64_t now, struct text *why);
 void scan_explain(const struct capture *capture, struct text *why);
 struct progress scan_progress(const struct capture *capture);

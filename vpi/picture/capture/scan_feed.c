@@ -289,6 +289,7 @@ static void scan_settle(struct capture *capture, uint32_t pins, uint64_t now)
     follow_pins(scan, pins, false);
     give_out_what_is_complete(scan);
     scan_watch_for_silence(scan, now, false);
+    scan_watch_open_period(scan);
 }
 
 static void scan_free(struct capture *capture)

@@ -14,13 +14,44 @@ static bool clock_has_stopped(const struct scan *scan, uint64_t now)
     return now > trace_time(&scan->trace, scan->trace.end - 1) + scan->frame_ticks;
 }
 
-/* A lead-in may be longer than a period, and a picture given out early has a period to last. */
+/* A lead-in may be longer than a period. With a data enable, a picture that was given out early
+ * has a period to last. */
 static bool vsync_is_overdue(const struct scan *scan, bool is_generous)
 {
     const struct field *field = &scan->current;
-    is_generous |= !field->is_opened || field->reset_at != NO_CLOCK || field->is_delivered;
+    is_generous |= !field->is_opened || field->reset_at != NO_CLOCK ||
+                   (field->is_delivered && !scan->decoder->counts_blank_lines);
     int64_t allowed = (is_generous && !scan->is_in_reset ? 2 : 1) * scan->frame_clocks;
     return scan->trace.end - scan->alive_at > allowed + scan->frame_clocks / 8;
+}
+
+/* Whether the open field is a period of a signal whose lines never rest. */
+static bool lines_are_due(const struct scan *scan)
+{
+    return scan->is_locked && scan->decoder->counts_blank_lines && scan->current.is_opened &&
+           scan->current.reset_at == NO_CLOCK;
+}
+
+static int64_t clocks_without_lines(const struct scan *scan)
+{
+    enum { MOST_LINES = 4 };
+    int64_t resting = scan->trace.end - scan->line.changed_at;
+    return lines_are_due(scan) && resting > MOST_LINES * (int64_t)scan->shape.line_clocks ? resting
+                                                                                          : 0;
+}
+
+void scan_watch_open_period(const struct scan *scan)
+{
+    if (!lines_are_due(scan))
+        return;
+    struct field field = scan_measure(scan, scan->current, scan->trace.end);
+    if (clocks_without_lines(scan))
+        scan_report(scan, (struct timing){.silent_clocks = clocks_without_lines(scan),
+                                          .silent_sync = "hsync"});
+    else if (field.lines && field.head < field.line_count && !scan->shape.is_uneven)
+        scan_report(scan, (struct timing){.odd_line_clocks = field.odd_line_clocks,
+                                          .usual_line_clocks = scan->shape.line_clocks});
+    field_free(&field);
 }
 
 void scan_watch_for_silence(const struct scan *scan, uint64_t now, bool is_running)
@@ -30,7 +61,8 @@ void scan_watch_for_silence(const struct scan *scan, uint64_t now, bool is_runni
     if (clock_has_stopped(scan, now))
         scan_report(scan, (struct timing){.clock_has_stopped = true});
     else if (vsync_is_overdue(scan, is_running))
-        scan_report(scan, (struct timing){.silent_clocks = scan->trace.end - scan->alive_at});
+        scan_report(scan, (struct timing){.silent_clocks = scan->trace.end - scan->alive_at,
+                                          .silent_sync = "vsync"});
 }
 
 bool scan_is_stale(const struct capture *capture, uint64_t now, struct text *why)
@@ -48,6 +80,9 @@ bool scan_is_stale(const struct capture *capture, uint64_t now, struct text *why
                  scan->is_in_reset ? "the design has been in reset for %lld clocks"
                                    : "vsync has stopped: none for %lld clocks",
                  (long long)(scan->trace.end - scan->alive_at));
+    else if (clocks_without_lines(scan))
+        text_add(why, "hsync has stopped: none for %lld clocks",
+                 (long long)clocks_without_lines(scan));
     return why->length > before;
 }
 

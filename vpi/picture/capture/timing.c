@@ -89,7 +89,7 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
 {
     size_t before = words->length;
     if (departure == DEPARTURE_SILENCE && timing->silent_clocks)
-        text_add(words, "vsync has stopped: none for %lld clocks",
+        text_add(words, "%s has stopped: none for %lld clocks", timing->silent_sync,
                  (long long)timing->silent_clocks);
     if (departure == DEPARTURE_SILENCE && timing->clock_has_stopped)
         text_add(words, "the signal has stopped: its clock stood still for longer than a frame");
@@ -99,8 +99,9 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
         text_add(words, "%s differs from line to line: once it is %d clocks",
                  timing->raster.hsync_clocks ? "hsync" : "de", timing->odd_pulse_clocks);
     if (departure == DEPARTURE_ODD_LINE && timing->odd_line_clocks)
-        text_add(words, "lines differ in length: one is %d clocks, most are %d",
-                 timing->odd_line_clocks, timing->raster.line_clocks);
+        text_add(
+            words, "lines differ in length: one is %d clocks, most are %d", timing->odd_line_clocks,
+            timing->usual_line_clocks ? timing->usual_line_clocks : timing->raster.line_clocks);
     if (departure == DEPARTURE_ODD_LINE && timing->is_complete && !timing->raster.line_clocks)
         text_add(words, "a period of vsync has hardly any lines");
     if (departure == DEPARTURE_BLANKING && timing->stray.is_seen)

@@ -22,7 +22,9 @@ struct timing {
     } stray;                   /* the first colour outside the picture */
 
     /* These are reported as they happen, with no raster. */
-    int64_t silent_clocks; /* since the last vsync, if the next is overdue */
+    int64_t silent_clocks; /* since the last pulse of a sync, if the next is overdue */
+    const char *silent_sync;
+    int usual_line_clocks; /* goes with odd_line_clocks */
     bool clock_has_stopped;
     const char *unknown_sync; /* the name of a sync that has gone X */
 };
