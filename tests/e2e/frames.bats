@@ -25,6 +25,16 @@ BLUE="24'h88"
     done
 }
 
+@test "a frame from before a reset is not judged after it" {
+    for capture in 'vga(clk, hsync, vsync, rgb)' 'de(clk, de, vsync, rgb)' \
+        'pixels(clk, de, source.x, source.y, rgb, "size=32x24")'; do
+        video "$TINY" "\$capture_$capture; \$count_frames(n); wait (n == 2) #9005 rst_n = 0; #80 rst_n = 1;
+            #900 \$check_pixel(0, 0, $BLUE); wait (n == 3) \$check_pixel(0, 0, $BLUE);"
+        fails
+        says 'no whole frame has come since the reset' '1 passed, 1 failed'
+    done
+}
+
 @test "a call at the very edge of vsync gets the frame that it ends" {
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #100 repeat (3) @(negedge vsync); $render_frame("f.png");'
     passes

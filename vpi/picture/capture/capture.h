@@ -117,5 +117,6 @@ void pixel_capture_feed(struct capture *capture, struct sample sample, struct lo
                         struct logic y, uint64_t time);
 
 /* For the decoders. */
+#define NO_FRAME_SINCE_RESET "no whole frame has come since the reset"
 int64_t capture_timeout(const struct capture *capture, bool has_started);
 void capture_remark(const struct capture *capture, const char *format, ...) PRINTF_LIKE(2);

@@ -42,6 +42,7 @@ struct pixels {
     uint64_t written_at, delivered_at, scan_ticks;
     enum level enable;
     bool is_in_reset, told_unknown, told_outside;
+    bool has_left_reset; /* since the latest frame */
 };
 
 static void start_pass(struct pixels *pixels)
@@ -87,6 +88,7 @@ static void deliver(struct pixels *pixels, bool is_plot, uint64_t time)
     pixels->scan_ticks = time - (pixels->scans > 1 ? pixels->delivered_at : pass->began);
     pixels->delivered_at = frame->time = time;
     pixels->delivered_clock = pixels->clocks;
+    pixels->has_left_reset = false;
     if (!pixels->capture.settings.only_scans) {
         frame_free(pixels->backdrop);
         pixels->backdrop = frame_copy(frame);
@@ -214,6 +216,7 @@ void pixel_capture_feed(struct capture *capture, struct sample sample, struct lo
     bool is_in_reset = sample.pins & PINS_IN_RESET;
     if (is_in_reset && !pixels->is_in_reset)
         pixels->pass.written_at_reset = pixels->pass.written + capture->settings.delay;
+    pixels->has_left_reset |= pixels->is_in_reset && !is_in_reset;
     pixels->is_in_reset = is_in_reset;
 
     struct place place = {pins_level(sample.pins, PINS_LINE_SHIFT), x, y};
@@ -263,11 +266,13 @@ static bool pixels_are_stale(const struct capture *capture, uint64_t now, struct
     const struct pass *pass = &pixels->pass;
     bool is_running = pixels->scans > 1 || pass->written > 0 || capture->settings.only_scans;
     uint64_t since = pass->written > 0 && pixels->scans < 2 ? pass->began : pixels->delivered_at;
-    if (!is_running || now - since <= 2 * pixels->scan_ticks + pixels->scan_ticks / 8)
-        return false;
-    text_add(why, "the scan has stopped, with %d of %d pixels of the next frame written",
-             pass->written, frame_area(pass->frame));
-    return true;
+    size_t before = why->length;
+    if (is_running && pixels->has_left_reset)
+        text_add(why, NO_FRAME_SINCE_RESET);
+    else if (is_running && now - since > 2 * pixels->scan_ticks + pixels->scan_ticks / 8)
+        text_add(why, "the scan has stopped, with %d of %d pixels of the next frame written",
+                 pass->written, frame_area(pass->frame));
+    return why->length > before;
 }
 
 static void pixels_explain(const struct capture *capture, struct text *why)

@@ -138,8 +138,8 @@ static void reset_changed(struct scan *scan, bool is_active)
         current->reset_at = current->reset_at == NO_CLOCK ? now : current->reset_at;
         scan->reset_began = scan->line.changes;
     } else if (scan->is_in_reset) {
-        if (now - scan->alive_at > scan->frame_clocks && scan->frame_clocks)
-            scan->lapse = "no frame has come since the design was held in reset";
+        if (scan->frame_clocks)
+            scan->lapse = NO_FRAME_SINCE_RESET;
         current->released_at = now;
         scan->field_began = scan->line.changes;
         if (!current->is_opened) {

@@ -124,7 +124,7 @@ static void judge(struct scan *scan, struct field *field)
     if (field->is_opened)
         judge_period(scan, field);
     else if (!offer(scan, field, false))
-        scan->lapse = "no whole picture has come since the reset";
+        scan->lapse = NO_FRAME_SINCE_RESET;
     field_free(field);
 }
 
