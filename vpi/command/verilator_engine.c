@@ -161,7 +161,7 @@ static bool ask(struct build *build, const char *program, const char *flag, cons
 
 static bool find_tools(struct build *build)
 {
-    const char *compiler = getenv("CXX") && *getenv("CXX") ? getenv("CXX") : "c++";
+    const char *chosen = getenv("CXX"), *compiler = chosen && *chosen ? chosen : "c++";
     build->recipe.length = 0;
     if (!ask(build, "verilator", "--getenv", "VERILATOR_ROOT", &build->root) ||
         !ask(build, compiler, "--version", NULL, &build->recipe))
