@@ -81,6 +81,13 @@ WIRED='assign {hs, vs, rgb} = {h, v, c};'
     says 'reset=sw[1]' 'reset_active=low'
 }
 
+@test "a reset of the other level is found behind a power-up delay" {
+    design top 'input clk, reset, output hs, vs, output [11:0] rgb' clk 'waited[16]' "$WIRED
+        reg [16:0] waited; always @(posedge clk) waited <= reset ? waited + !waited[16] : 0;"
+    gamevpi 0 design.v
+    says 'found by trial' 'reset_active=low'
+}
+
 @test "a black frame is told" {
     design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, 12'"'"'d0};'
     gamevpi 0 design.v

@@ -85,6 +85,20 @@ END
     says 'info.yaml:2'
 }
 
+@test "a stale project file, a lone testbench and a tool's netlists do not mislead" {
+    design top 'input clk, rst_n, output [2:0] tmds' clk rst_n 'encoder out (clk, h, v, c, tmds); timing t (clk, );'
+    echo 'module encoder (input clk, a, b, input [11:0] c, output [2:0] q); assign q = c;
+            wire hsync = a, vsync = b; wire [11:0] rgb = c; endmodule
+        module timing (input clk, output hsync); endmodule
+        module stimulus; endmodule' >parts.v
+    echo '<Option Name="TopModule" Val="timing"/>' >a.xpr
+    gives_the_card .
+    mkdir vhdl && cd vhdl && touch game.vhd
+    echo "module game ($PINS); endmodule" >game_stub.v
+    gamevpi 1 .
+    says 'game.vhd is VHDL'
+}
+
 @test "a pin file makes it an FPGA, which starts at zero" {
     design top "$PINS" clk rst_n 'reg dim; assign {hs, vs, rgb} = {h, v, c >> dim}; always @(posedge clk) dim <= dim;'
     gamevpi 1 .
@@ -141,6 +155,12 @@ END
     sed -i 's/3840/38x0/' ink.coe
     gamevpi 1 design.v
     says 'ink.coe:4: expected a value'
+    rm ink.coe
+    gamevpi 1 design.v
+    says 'ink.coe, which is not in the project'
+    printf '%s\n' 000011110000 000000001111 000011110000 0 >rom.mif
+    gamevpi 0 design.v
+    pictures '[colour("frame_0000.png", 9, y) for y in (1, 9, 17)] == [0xFF00, 0xFF, 0xFF00]'
 }
 
 @test "any other missing module is named, and --stub ties its outputs to 0" {
@@ -161,6 +181,9 @@ END
     design top "$PINS" clk "1'b0" "$WIRED"
     gamevpi 1 design.v
     [[ $output =~ hsync\ is\ stuck\ at\ 1\ after\ [0-9]{5}\ clocks ]]
+    echo "module top ($PINS); integer n = 0; always @(posedge clk) n <= n + 1; endmodule" >design.v
+    gamevpi 1 design.v --reset=rst_n
+    [[ $output =~ hsync\ is\ stuck\ at\ X\ after\ [0-9]{5}\ clocks ]]
 }
 
 @test "--watch runs again at each save, in the same window" {

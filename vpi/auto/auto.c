@@ -54,7 +54,7 @@ static bool choose_clock(const struct find *find, const struct driver *driver,
     bool counts_clocks = option_given(plusargs, OPT_CLK) || option_given(plusargs, OPT_CLOCKS) ||
                          option_given(plusargs, OPT_ORIGIN) || option_given(plusargs, OPT_DELAY);
     handle_t inner = given ? find_pin(find->design, given).signal
-                     : counts_clocks || wiring_has(wiring, WIRE_PIXEL_ENABLE)
+                     : counts_clocks || wiring_signal(wiring, WIRE_PIXEL_ENABLE)
                          ? NULL
                          : search_for_pixel_clock(find);
     wiring->clock = inner ? inner : driver->clock;
@@ -102,7 +102,7 @@ static struct screen *start_sampling(struct site *site, const struct find *find,
         option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);
     video->source.needs_period = !is_in_a_hurry || option_given(&run->plusargs, OPT_GOLDEN);
     if (!option_given(&run->plusargs, OPT_TIMEOUT))
-        stillness_watch(driver, video->source.screen);
+        stillness_watch(driver, wiring, video->source.screen);
     return video->source.screen;
 }
 

@@ -11,6 +11,7 @@ enum {
 
 struct stillness {
     struct screen *screen;
+    handle_t line_signal;
     struct handles variables;
     struct text state;
     int still_looks;
@@ -27,7 +28,8 @@ static void look(void *context)
     struct text state = {0};
     for (int i = 0; i < stillness->variables.count; i++)
         text_add(&state, "%s", host_read_digits(stillness->variables.items[i]));
-    bool is_still = strcmp(text_string(&state), text_string(&stillness->state)) == 0;
+    bool is_still = strcmp(text_string(&state), text_string(&stillness->state)) == 0 ||
+                    strcmp(host_read_digits(stillness->line_signal), "z") == 0;
     text_free(&stillness->state);
     stillness->state = state;
     stillness->still_looks = is_still ? stillness->still_looks + 1 : 0;
@@ -45,13 +47,14 @@ static void free_stillness(void *context)
     free(stillness);
 }
 
-void stillness_watch(const struct driver *driver, struct screen *screen)
+void stillness_watch(const struct driver *driver, const struct wiring *wiring,
+                     struct screen *screen)
 {
     struct stillness *stillness = NEW(struct stillness);
-    *stillness =
-        (struct stillness){screen, variables_within(driver->design, THE_SIGNALS),
-                           .interval = 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * driver->half_period,
-                           .look = {look, stillness}};
+    *stillness = (struct stillness){
+        screen, wiring_signal(wiring, WIRE_LINE), variables_within(driver->design, THE_SIGNALS),
+        .interval = 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * driver->half_period,
+        .look = {look, stillness}};
     run_on(driver->run, EVENT_FREE, free_stillness, stillness);
     if (stillness->variables.count)
         host_defer(AFTER_DELAY, stillness->interval, &stillness->look);

@@ -13,6 +13,7 @@ enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_DEAD, TRIAL_UNDER_WAY };
 enum {
     CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
     DEAD_CLOCKS = 40000,
+    LATE_CLOCKS = 400000, /* for the likeliest rival, which may be counting out a delay */
     DARK_CLOCKS = 6000000,
     PULSE_CHANGES = 3,
     MOST_FOR_DEAD = 40, /* guesses; one that stays dead is over in a moment */
@@ -22,7 +23,7 @@ enum {
 struct trial {
     const struct driver *driver;
     struct wiring wiring;
-    int64_t clocks;
+    int64_t patience, clocks;
     uint64_t levels[2];
     int changes[2]; /* of the line signal, and of vsync */
     struct deferred look;
@@ -57,13 +58,14 @@ static void look(void *context)
     if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED))
         _exit(TRIAL_LIT);
     if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS
-                 : trial->clocks > DEAD_CLOCKS)
+                 : trial->clocks > trial->patience)
         _exit(is_alive ? TRIAL_BLACK : TRIAL_DEAD);
     host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period,
                &trial->look);
 }
 
-static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring)
+static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring,
+                                     int64_t patience)
 {
     struct run *run = driver->run;
     int status;
@@ -71,7 +73,7 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
         return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status
                                                             : TRIAL_DEAD;
     struct trial *trial = RUN_NEW(run, struct trial);
-    *trial = (struct trial){driver, *wiring, .look = {look, trial}};
+    *trial = (struct trial){driver, *wiring, patience, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
     run_on(run, EVENT_END, end_as_dead, NULL);
     if (option_is_on(&run->plusargs, OPT_ZERO))
@@ -116,7 +118,7 @@ static struct guesses list_guesses(const struct driver *driver)
 
 bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
 {
-    enum outcome_of_trial first = try_out(driver, wiring), outcome = first;
+    enum outcome_of_trial first = try_out(driver, wiring, DEAD_CLOCKS), outcome = first;
     if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
         return first == TRIAL_UNDER_WAY;
     struct guesses guesses = list_guesses(driver);
@@ -126,7 +128,8 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
     for (int i = 0; i < count && outcome != TRIAL_LIT && outcome != TRIAL_UNDER_WAY; i++) {
         *driver = original;
         driver_replace_reset(driver, guesses.items[i]);
-        outcome = try_out(driver, wiring);
+        bool is_likeliest = first == TRIAL_DEAD && i == 0 && original.reset_count;
+        outcome = try_out(driver, wiring, is_likeliest ? LATE_CLOCKS : DEAD_CLOCKS);
         if (outcome == TRIAL_LIT || (outcome < first && best < 0))
             best = i;
     }

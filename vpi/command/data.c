@@ -15,8 +15,13 @@ enum { MAX_DATA_BYTES = 256 << 20 };
 char *data_stage(struct plan *plan, const char *path, struct error *error)
 {
     struct text contents = {0}, converted = {0};
-    char *name = string_format("data/%d.mem", plan->data_files.count),
-         *copy = string_format("%s/%s", plan->work, name);
+    /* The simulator's warnings give the copy's name, so it keeps what it safely can of the file's.
+     */
+    char *name = string_format("data/%d/%s", plan->data_files.count, path_name(path));
+    for (char *letter = strrchr(name, '/') + 1; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '.')
+            *letter = '_';
+    char *copy = string_format("%s/%s", plan->work, name);
     WORDS_ADD(&plan->data_files, path);
     bool is_staged = file_read(path, MAX_DATA_BYTES, &contents, error) &&
                      memory_file_convert(path, text_string(&contents), &converted, error) &&

@@ -177,23 +177,30 @@ static const struct {
                     {"web", "1'b0"},       {"addrb dpra", "0", ADDRESS},
                     {"dinb", "0", WORD},   {"doutb dpo", "", RESULT}};
 
-static char *stage_contents(struct plan *plan, const struct text *description, const char *path)
+/* The .coe is often left on its author's desktop. Xilinx's tools put a copy beside the description,
+ * in binary, under the core's name and .mif. */
+static void add_contents(struct text *parameters, struct plan *plan, const char *core,
+                         const struct text *description, const char *path)
 {
-    char *name = vendor_value(description->data, "Coe_File"), *staged = NULL;
+    char *name = vendor_value(description->data, "Coe_File"),
+         *copy_name = string_format("%s.mif", core), *staged = NULL;
     name = name ? name : vendor_value(description->data, "coefficient_file");
     struct text doubt = {0};
-    const struct project_file *file = name && string_ends_with(name, ".coe")
-                                          ? project_find(plan->project, path, name, &doubt)
-                                          : NULL;
-    if (file)
-        staged = data_stage(plan, file->path, &plan->problem);
-    else if (name && string_ends_with(name, ".coe"))
-        error_format(&plan->problem, "%s is filled from %s, which %s%s", path, name,
-                     doubt.length ? "could be any of " : "is not in the project",
-                     text_string(&doubt));
+    if (name && string_ends_with(name, ".coe")) {
+        const struct project_file *file = project_find(plan->project, path, name, &doubt);
+        bool is_copy = !file && !doubt.length;
+        file = is_copy ? project_find(plan->project, path, copy_name, &doubt) : file;
+        if (!file)
+            error_format(&plan->problem, "%s is filled from %s, which %s%s", path, name,
+                         doubt.length ? "could be any of " : "is not in the project",
+                         text_string(&doubt));
+        else if ((staged = data_stage(plan, file->path, &plan->problem)))
+            text_add(parameters, ", \"%s\", %d", staged, is_copy);
+    }
     text_free(&doubt);
     free(name);
-    return staged;
+    free(copy_name);
+    free(staged);
 }
 
 static struct module *make_memory(struct plan *plan, const char *name,
@@ -221,16 +228,14 @@ static struct module *make_memory(struct plan *plan, const char *name,
     if (connection_named(connections, "addrb") && number_for(description, "Read_Width_B") != width)
         error_format(&plan->problem, "%s has ports of two widths, and its stand-in needs one",
                      path);
-    char *contents = stage_contents(plan, description, path);
     text_add(
-        &text, ");\n  gamevpi_memory #(%d, %d, %d, %d, \"%s\") memory (%s);\nendmodule\n", width,
-        address_bits,
+        &text, ");\n  gamevpi_memory #(%d, %d, %d, %d", width, address_bits,
         is_block ? 1 + (int)number_for(description, "Register_PortA_Output_of_Memory_Primitives")
                  : connection_named(connections, "qspo") != NULL,
         is_block ? 1 + (int)number_for(description, "Register_PortB_Output_of_Memory_Primitives")
-                 : 0,
-        contents ? contents : "", wires.data);
-    free(contents);
+                 : 0);
+    add_contents(&text, plan, name, description, path);
+    text_add(&text, ") memory (%s);\nendmodule\n", wires.data);
     text_free(&wires);
     return adopt(plan, name, " (a memory)", text);
 }

@@ -35,6 +35,15 @@ bool module_has_video_ports(const struct module *module)
     return video_on_ports(module, true) == HAS_VIDEO;
 }
 
+static bool has_serial_video(const struct module *module)
+{
+    static const struct vocabulary serial = {"tmds gpdi"};
+    for (int i = 0; i < module->port_count; i++)
+        if (name_fit(module->ports[i].name, &serial))
+            return true;
+    return false;
+}
+
 /* What the module, and all that it instantiates, has on its ports. */
 static unsigned video_within(struct plan *plan, const struct module *root)
 {
@@ -45,6 +54,7 @@ static unsigned video_within(struct plan *plan, const struct module *root)
     GROW(queue, count);
     queue[count++] = root;
     for (int i = 0; i < count && found != HAS_VIDEO; i++) {
+        found |= has_serial_video(queue[i]) ? HAS_VIDEO : 0;
         for (const struct instance *it = queue[i]->instances;
              it < queue[i]->instances + queue[i]->instance_count; it++) {
             const struct module *child = it->name && !name_set_add(&seen, it->type)->number++
@@ -206,7 +216,8 @@ static struct candidates list_roots(struct plan *plan)
         struct module *module = plan->modules[i];
         if (module->source->origin == SOURCE_GIVEN && !module->is_package &&
             (wanted ? strcmp(module->name, wanted) == 0
-                    : !name_set_find(&used, module->name) || is_named_as_top(plan, module))) {
+                    : !name_set_find(&used, module->name) ||
+                          (is_named_as_top(plan, module) && has_color(plan, module)))) {
             GROW(roots.items, roots.count);
             roots.items[roots.count++] = module;
         }
@@ -241,16 +252,14 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
     return false;
 }
 
-static bool refuse_none(const struct plan *plan, struct error *error)
+/* False if the project has a design in a language that cannot be simulated. */
+static bool check_language(const struct project *project, struct error *error)
 {
     static const char *const others[][2] = {{".vhd", "VHDL"},
                                             {".vhdl", "VHDL"},
                                             {".bdf", "a Quartus schematic"},
                                             {".sch", "a schematic"},
                                             {".scala", "Scala"}};
-    const struct project *project = plan->project;
-    if (project->request->top)
-        return FAIL(error, "there is no module %s", project->request->top);
     for (int i = 0; i < project->file_count; i++)
         for (int j = 0; j < COUNT_OF(others); j++)
             if (project->files[i].origin != FILE_NEARBY &&
@@ -259,7 +268,15 @@ static bool refuse_none(const struct plan *plan, struct error *error)
                     error,
                     "found no Verilog design with video; %s is %s, which cannot be simulated",
                     project->files[i].path, others[j][1]);
-    return FAIL(error, "found no Verilog module in %s", project->request->paths.items[0]);
+    return true;
+}
+
+static bool refuse_none(const struct project *project, struct error *error)
+{
+    if (project->request->top)
+        return FAIL(error, "there is no module %s", project->request->top);
+    return check_language(project, error) &&
+           FAIL(error, "found no Verilog module in %s", project->request->paths.items[0]);
 }
 
 /* A project file's top that is not Verilog leaves only its parts, which would give a wrong picture.
@@ -289,7 +306,10 @@ bool plan_choose_top(struct plan *plan, struct error *error)
     bool has_video = prefer(plan, &candidates, has_sync);
     if (!wants_testbench)
         prefer(plan, &candidates, has_video ? is_design : is_a_testbench);
-    prefer(plan, &candidates, is_original);
+    /* A tool leaves netlists and stubs in Verilog for a design that is in another language. */
+    if (!prefer(plan, &candidates, is_original) && !plan->project->request->top &&
+        !check_language(plan->project, error))
+        candidates.count = 0;
     prefer(plan, &candidates, is_named_as_top);
     prefer(plan, &candidates, has_color);
     prefer(plan, &candidates, is_on_board);
@@ -303,7 +323,7 @@ bool plan_choose_top(struct plan *plan, struct error *error)
                                  : "found no module with video, such as hsync, among its ports",
                        error);
     else if (candidates.count == 0)
-        refuse_none(plan, error);
+        refuse_none(plan->project, error);
     free(candidates.items);
     plan->is_testbench = plan->top && is_testbench(plan->top);
     plan->has_video = has_video;

@@ -197,8 +197,9 @@ struct video_source *sampler_start(struct site *site, const struct wiring *wirin
 {
     struct capture_settings settings = {
         .format = wiring->format,
-        .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_has(wiring, WIRE_VSYNC),
-        .blanking_pins = wiring_has(wiring, WIRE_BLANKING) + wiring_has(wiring, WIRE_BLANKING + 1)};
+        .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_signal(wiring, WIRE_VSYNC),
+        .blanking_pins =
+            !!wiring_signal(wiring, WIRE_BLANKING) + !!wiring_signal(wiring, WIRE_BLANKING + 1)};
     struct video_source *video = video_source_new(site, wiring->kind, settings, options);
     if (!video) {
         run_abort(site->run);

@@ -22,12 +22,12 @@ void wiring_add_reset(struct wiring *wiring, struct pin reset, bool is_active_lo
     add_tap(wiring, (struct tap){reset.signal, reset.bit, 1, WIRE_RESET, is_active_low});
 }
 
-bool wiring_has(const struct wiring *wiring, int to)
+handle_t wiring_signal(const struct wiring *wiring, int to)
 {
     for (int i = 0; i < wiring->tap_count; i++)
         if (wiring->taps[i].to == to)
-            return true;
-    return false;
+            return wiring->taps[i].signal;
+    return NULL;
 }
 
 bool wiring_add_color(struct wiring *wiring, handle_t color, const char *usual_format,

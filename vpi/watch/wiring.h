@@ -37,7 +37,8 @@ struct wiring {
 /* Takes the signal's low bits, as many as it has or the place can hold. */
 void wiring_add(struct wiring *wiring, handle_t signal, int to);
 void wiring_add_reset(struct wiring *wiring, struct pin reset, bool is_active_low);
-bool wiring_has(const struct wiring *wiring, int to);
+/* The signal that goes to this place, or NULL. */
+handle_t wiring_signal(const struct wiring *wiring, int to);
 
 /* Each of these adds the colour and chooses its format, from format= and palette= where it can. */
 bool wiring_add_color(struct wiring *wiring, handle_t color, const char *usual_format,
