@@ -7,7 +7,7 @@ endless() {
 }
 
 # Sanitizers reserve terabytes of addresses, so they run without the cap.
-cap_memory() { [[ $VVP == *asan* ]] || ulimit -v $(($1 * 1024)); }
+cap_memory() { [ -n "${UBSAN_OPTIONS:-}" ] || ulimit -v $(($1 * 1024)); }
 
 @test "SIGINT and SIGTERM at random moments give 128+n, and only valid files" {
     endless

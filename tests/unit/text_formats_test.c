@@ -20,6 +20,7 @@ TEST(options_mean_the_same_however_they_are_spaced)
         assert_true(options_parse(&options, spellings[i], "size origin", &error));
         assert_int_equal(option_part(&options, OPT_SIZE, 1), 3);
         assert_int_equal(option_part(&options, OPT_ORIGIN, 1), 2);
+        options_free(&options);
     }
 }
 
@@ -33,6 +34,7 @@ TEST(a_bad_option_is_refused_by_name)
         struct error error;
         assert_false(options_parse(&options, wrong[i], "size", &error));
         assert_non_null(strstr(error.message, "size"));
+        options_free(&options);
     }
 }
 

@@ -54,7 +54,8 @@ static const struct quirk quirks[] = {
 static uint32_t drawn(const struct quirk *quirk, int x, int y, int frame)
 {
     bool is_visible = x < quirk->h.visible && y < quirk->v.visible;
-    uint32_t card = (uint32_t)((x + frame) % 16 << 8 | y % 16 << 4 | (8 + (x / 16 ^ y / 16) % 8));
+    uint32_t card =
+        (uint32_t)(((x + frame) & 15) << 8 | (y & 15) << 4 | (8 + ((x / 16 ^ y / 16) & 7)));
     switch (quirk->picture) {
     case CHECKS:
         return !is_visible ? 0 : (x ^ y) & 1 ? 0xFFF : 0x00F;

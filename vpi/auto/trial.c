@@ -10,10 +10,16 @@
 
 enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_DEAD, TRIAL_UNDER_WAY };
 
+enum kind_of_trial {
+    TRY_BRIEFLY,
+    TRY_PATIENTLY, /* for the likeliest rival guess, which may be counting out a delay */
+    TRY_FROM_ZEROS /* which asks only whether the sync moves */
+};
+
 enum {
     CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
     DEAD_CLOCKS = 40000,
-    LATE_CLOCKS = 400000, /* for the likeliest rival, which may be counting out a delay */
+    LATE_CLOCKS = 400000,
     DARK_CLOCKS = 6000000,
     PULSE_CHANGES = 3,
     MOST_FOR_DEAD = 40, /* guesses; one that stays dead is over in a moment */
@@ -23,7 +29,8 @@ enum {
 struct trial {
     const struct driver *driver;
     struct wiring wiring;
-    int64_t patience, clocks;
+    enum kind_of_trial kind;
+    int64_t clocks;
     uint64_t levels[2];
     int changes[2]; /* of the line signal, and of vsync */
     struct deferred look;
@@ -55,17 +62,18 @@ static void look(void *context)
     }
     trial->clocks += CLOCKS_BETWEEN_LOOKS;
     bool is_alive = trial->changes[0] > PULSE_CHANGES;
-    if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED))
+    if (is_alive &&
+        (is_lit || trial->wiring.format.kind == COLOR_INDEXED || trial->kind == TRY_FROM_ZEROS))
         _exit(TRIAL_LIT);
     if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS
-                 : trial->clocks > trial->patience)
+                 : trial->clocks > (trial->kind == TRY_PATIENTLY ? LATE_CLOCKS : DEAD_CLOCKS))
         _exit(is_alive ? TRIAL_BLACK : TRIAL_DEAD);
     host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period,
                &trial->look);
 }
 
 static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring,
-                                     int64_t patience)
+                                     enum kind_of_trial kind)
 {
     struct run *run = driver->run;
     int status;
@@ -73,10 +81,10 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
         return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status
                                                             : TRIAL_DEAD;
     struct trial *trial = RUN_NEW(run, struct trial);
-    *trial = (struct trial){driver, *wiring, patience, .look = {look, trial}};
+    *trial = (struct trial){driver, *wiring, kind, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
     run_on(run, EVENT_END, end_as_dead, NULL);
-    if (option_is_on(&run->plusargs, OPT_ZERO))
+    if (option_is_on(&run->plusargs, OPT_ZERO) || kind == TRY_FROM_ZEROS)
         power_up_with_zeros(run);
     driver_start(driver);
     host_defer(AFTER_DELAY, 2 * (uint64_t)DRIVER_RESET_CLOCKS * driver->half_period, &trial->look);
@@ -116,9 +124,25 @@ static struct guesses list_guesses(const struct driver *driver)
     return guesses;
 }
 
+/* A design that runs at once from zeros is not counting out a delay, so the run need not wait. */
+static enum outcome_of_trial blame_unknowns(struct driver *driver, const struct wiring *wiring)
+{
+    struct run *run = driver->run;
+    if (run_plusargs(run, "zero timeout")->count)
+        return TRIAL_DEAD;
+    enum outcome_of_trial outcome = try_out(driver, wiring, TRY_FROM_ZEROS);
+    if (outcome == TRIAL_LIT) {
+        char *word = string_format("timeout=%d", DEAD_CLOCKS);
+        options_parse_one(&run->plusargs, word, "timeout", &(struct error){""});
+        log_note(run, "in a trial, it gave a sync only with +gamevpi.zero");
+        free(word);
+    }
+    return outcome;
+}
+
 bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
 {
-    enum outcome_of_trial first = try_out(driver, wiring, DEAD_CLOCKS), outcome = first;
+    enum outcome_of_trial first = try_out(driver, wiring, TRY_BRIEFLY), outcome = first;
     if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
         return first == TRIAL_UNDER_WAY;
     struct guesses guesses = list_guesses(driver);
@@ -129,7 +153,7 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
         *driver = original;
         driver_replace_reset(driver, guesses.items[i]);
         bool is_likeliest = first == TRIAL_DEAD && i == 0 && original.reset_count;
-        outcome = try_out(driver, wiring, is_likeliest ? LATE_CLOCKS : DEAD_CLOCKS);
+        outcome = try_out(driver, wiring, is_likeliest ? TRY_PATIENTLY : TRY_BRIEFLY);
         if (outcome == TRIAL_LIT || (outcome < first && best < 0))
             best = i;
     }
@@ -140,6 +164,8 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
             log_note(driver->run,
                      "the first guess at the reset gave %s, and this one was found by trial",
                      first == TRIAL_DEAD ? "no sync" : "a black picture");
+        } else if (first == TRIAL_DEAD) {
+            outcome = blame_unknowns(driver, wiring);
         }
     }
     free(guesses.items);
