@@ -18,6 +18,7 @@ FEED = os.path.abspath(sys.argv[2])
 COMMAND = os.path.abspath(f"{sys.argv[1]}/gamevpi")
 GAME = [f"{ROOT}/rtl/breakout_vga.v", f"{ROOT}/rtl/breakout.v"]
 FRAME = 800 * 525
+MODEL_FLAGS = "OPT_FAST='-O2 -fno-tree-vectorize'"  # as the engine compiles a model
 
 BREAKOUT = """wire [9:0] x, paddle; wire [15:0] bricks; wire [4:0] score;
   breakout uut (.clk(clk), .rst_n(rst_n), .btn_left(x < paddle + 40), .btn_right(x > paddle + 40),
@@ -165,7 +166,7 @@ def engine():
     print("The Verilator engine, on rtl/breakout_vga.v")
     command("--engine=verilator", "--golden=f%d.png", "--frames=300", "--update")
     build_seconds = measure(
-        "--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS", "OPT_FAST=-O2",
+        "--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS", MODEL_FLAGS,
         "--top-module", "breakout_vga", f"{ROOT}/tests/bench/bare_loop.cpp", *GAME,
         program=["verilator"])[0]
     rate = frame_rate(judged, 20, 300)

@@ -168,7 +168,9 @@ static bool find_tools(struct build *build)
         return false;
     char *root = string_format("%.*s", (int)strcspn(text_string(&build->root), "\n"),
                                text_string(&build->root));
-    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden",
+    /* The vectoriser reads neighbouring bytes as a word just after one was written, which stalls the
+     * processor and costs a quarter of the speed. */
+    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fno-tree-vectorize", "-fPIC", "-fvisibility=hidden",
               "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
     words_add(&build->compiler, string_format("-I%s/include", root));
     words_add(&build->compiler, string_format("-I%s/include/vltstd", root));

@@ -1,6 +1,7 @@
 #include "picture/compare.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -29,6 +30,10 @@ struct difference compare_frames(const struct frame *expected, const struct fram
                                  const struct leeway *leeway)
 {
     struct difference difference = {0};
+    if (!leeway->ignored_count &&
+        memcmp(expected->pixels, actual->pixels, (size_t)frame_area(actual) * sizeof(pixel_t)) == 0 &&
+        frame_is_defined(actual))
+        return (struct difference){.compared = frame_area(actual)};
     for (int y = 0, i = 0; y < actual->height; y++) {
         for (int x = 0; x < actual->width; x++, i++) {
             if (is_ignored(leeway, x, y))
