@@ -149,9 +149,12 @@ def memory():
                    "+gamevpi.record=f%d.png", factor=3)
 
 
-def frame_rate(run, few, many):
-    """`run` takes a number of frames, and returns seconds. Starting up is left out."""
-    return (many - few) / (min(run(many) for _ in range(3)) - min(run(few) for _ in range(3)))
+def frame_rates(few, many, *runs):
+    """A run takes a number of frames, and returns seconds. Starting up is left out. The runs take
+    turns, so that a busy spell of the machine slows them alike."""
+    rounds = [[(run(many), run(few)) for run in runs] for _ in range(5)]
+    return [(many - few) / (min(long for long, _ in times) - min(short for _, short in times))
+            for times in zip(*rounds)]
 
 
 def engine():
@@ -169,9 +172,9 @@ def engine():
         "--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS", MODEL_FLAGS,
         "--top-module", "breakout_vga", f"{ROOT}/tests/bench/bare_loop.cpp", *GAME,
         program=["verilator"])[0]
-    rate = frame_rate(judged, 20, 300)
-    bare = frame_rate(lambda frames: measure(str(frames), program=["obj_dir/Vtop"])[0], 20, 300)
-    icarus = frame_rate(lambda frames: judged(frames, "icarus"), 2, 4)
+    rate, bare = frame_rates(20, 300, judged,
+                             lambda frames: measure(str(frames), program=["obj_dir/Vtop"])[0])
+    [icarus] = frame_rates(1, 3, lambda frames: judged(frames, "icarus"))
     report(f"frames a second ({rate:.0f}), against a bare loop", rate / bare, 0.85, "x", True)
     report("the same, against Icarus", rate / icarus, 60, "x", True)
     with open(GAME[0]) as original, open("edited.v", "w") as edited:
