@@ -6,6 +6,7 @@ ratios to the same simulation running bare.
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -166,20 +167,27 @@ def engine():
     def judged(frames, engine="verilator"):
         return command(f"--engine={engine}", "--golden=f%d.png", f"--frames={frames}")[0]
 
+    def after_edit(number):
+        with open(GAME[0]) as original, open("edited.v", "w") as edited:
+            edited.write(original.read().replace("endmodule",
+                                                 f"initial $display({number}); endmodule"))
+        return measure("--engine=verilator", "edited.v", GAME[1], program=[COMMAND])[0]
+
+    def plain_build():
+        shutil.rmtree("obj_dir", ignore_errors=True)
+        return measure("--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS",
+                       MODEL_FLAGS, "--top-module", "breakout_vga",
+                       f"{ROOT}/tests/bench/bare_loop.cpp", *GAME, program=["verilator"])[0]
+
     print("The Verilator engine, on rtl/breakout_vga.v")
     command("--engine=verilator", "--golden=f%d.png", "--frames=300", "--update")
-    build_seconds = measure(
-        "--cc", "--exe", "--build", "-O3", "--prefix", "Vtop", "-MAKEFLAGS", MODEL_FLAGS,
-        "--top-module", "breakout_vga", f"{ROOT}/tests/bench/bare_loop.cpp", *GAME,
-        program=["verilator"])[0]
+    build_seconds = min(plain_build() for _ in range(3))
     rate, bare = frame_rates(20, 300, judged,
                              lambda frames: measure(str(frames), program=["obj_dir/Vtop"])[0])
     [icarus] = frame_rates(1, 3, lambda frames: judged(frames, "icarus"))
     report(f"frames a second ({rate:.0f}), against a bare loop", rate / bare, 0.85, "x", True)
     report("the same, against Icarus", rate / icarus, 60, "x", True)
-    with open(GAME[0]) as original, open("edited.v", "w") as edited:
-        edited.write(original.read().replace("endmodule", 'initial $display("new"); endmodule'))
-    seconds = measure("--engine=verilator", "edited.v", GAME[1], program=[COMMAND])[0]
+    seconds = min(after_edit(number) for number in range(3))
     report(f"edit to picture ({seconds:.1f} s), against verilator --build", seconds / build_seconds,
            0.25)
     short, long = (command("--engine=verilator", f"--skip={frames}")[1] for frames in (29, 2999))

@@ -21,7 +21,6 @@ struct build {
     char *folder;          /* of the generated files */
     struct words compiler; /* with the flags that both the runtime and the model need */
     struct text recipe;    /* all that the next build depends on */
-    struct text root;      /* Verilator's own folder */
     struct error error;
 };
 
@@ -151,27 +150,32 @@ static bool generate(struct build *build)
     return is_written && verilate(build);
 }
 
-static bool ask(struct build *build, const char *program, const char *flag, const char *value,
-                struct text *answer)
+/* Verilator's own folder, or NULL. Its makefile tells that sooner than a second run of it would. */
+static char *find_root(struct build *build)
 {
-    struct words arguments = {0};
-    WORDS_ADD(&arguments, program, flag, value);
-    return run_tool(build, &arguments, NULL, answer);
+    char *path = string_format("%s/Vtop.mk", build->folder), *root = NULL;
+    struct text makefile = {0};
+    if (file_read(path, MAX_GENERATED_BYTES, &makefile, &build->error) &&
+        !(root = vendor_value(text_string(&makefile), "VERILATOR_ROOT =")))
+        error_format(&build->error, "Verilator's makefile does not name its folder");
+    text_free(&makefile);
+    free(path);
+    return root;
 }
 
 static bool find_tools(struct build *build)
 {
     const char *chosen = getenv("CXX"), *compiler = chosen && *chosen ? chosen : "c++";
     build->recipe.length = 0;
-    if (!ask(build, "verilator", "--getenv", "VERILATOR_ROOT", &build->root) ||
-        !ask(build, compiler, "--version", NULL, &build->recipe))
+    struct words question = {0};
+    WORDS_ADD(&question, compiler, "--version");
+    char *root = run_tool(build, &question, NULL, &build->recipe) ? find_root(build) : NULL;
+    if (!root)
         return false;
-    char *root = string_format("%.*s", (int)strcspn(text_string(&build->root), "\n"),
-                               text_string(&build->root));
-    /* The vectoriser reads neighbouring bytes as a word just after one was written, which stalls the
-     * processor and costs a quarter of the speed. */
-    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fno-tree-vectorize", "-fPIC", "-fvisibility=hidden",
-              "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
+    /* The vectoriser reads neighbouring bytes as a word just after one was written, which stalls
+     * the processor and costs a quarter of the speed. */
+    WORDS_ADD(&build->compiler, compiler, "-std=gnu++17", "-O2", "-fno-tree-vectorize", "-fPIC",
+              "-fvisibility=hidden", "-fno-plt", "-w", "-pthread", "-include", "model.h", "-I.");
     words_add(&build->compiler, string_format("-I%s/include", root));
     words_add(&build->compiler, string_format("-I%s/include/vltstd", root));
     for (int i = 0; i < build->compiler.count; i++)
@@ -330,7 +334,6 @@ int verilator_run(struct job *job)
     int status = library ? simulate(job, library) : DID_NOT_COMPILE;
     words_free(&build.compiler);
     text_free(&build.recipe);
-    text_free(&build.root);
     free(build.folder);
     free(runtime);
     free(library);

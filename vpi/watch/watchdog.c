@@ -4,6 +4,7 @@ enum {
     FIRST_EDGES = 2, /* taking a first value, and then going X, can each look like an edge */
     UNKNOWN_STEPS = 1000000,
     CLOCKS_BETWEEN_LOOKS = 1024,
+    STEPS_OF_A_PAUSE = 64, /* a divided clock is still for fewer than these in each cycle */
 };
 
 static void report(const struct clock *clock, bool gave_up)
@@ -44,12 +45,14 @@ static void look(void *context)
 {
     struct clock *clock = context;
     uint64_t edges = clock->edges - clock->edges_seen;
-    bool is_steady = edges > 0 && clock->edges_seen > FIRST_EDGES && clock->idle_steps <= 2;
+    bool is_steady =
+        edges > 0 && clock->edges_seen > FIRST_EDGES && clock->idle_steps < STEPS_OF_A_PAUSE;
     uint64_t period = is_steady ? (clock->edge_time - clock->edge_time_seen) / edges : 0;
     bool is_waited_for = screen_is_awaited(clock->screen) || clock->edges <= FIRST_EDGES;
-    clock->idle_steps = edges                                    ? 0
-                        : is_waited_for || clock->idle_steps < 8 ? clock->idle_steps + 1
-                                                                 : 8;
+    if (edges)
+        clock->idle_steps = 0;
+    else if (is_waited_for || clock->idle_steps < STEPS_OF_A_PAUSE)
+        clock->idle_steps++;
     clock->edges_seen = clock->edges;
     clock->edge_time_seen = clock->edge_time;
     if (period) {
