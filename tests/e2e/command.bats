@@ -186,6 +186,15 @@ END
     [[ $output =~ hsync\ is\ stuck\ at\ X\ after\ [0-9]{5}\ clocks ]]
 }
 
+@test "counters with no reset are told at once, though the rest of the design counts on" {
+    echo 'module top (input clk, output hs, vs, output [2:0] rgb); reg [9:0] n; integer age = 0;
+        always @(posedge clk) {n, age} <= {n + 1'"'"'b1, age + 32'"'"'d1};
+        assign {hs, vs, rgb} = {n[4:0] > 3, n[9:5] > 1, n[2:0]}; endmodule' >design.v
+    gamevpi 1 design.v
+    says 'a sync only with --zero' 'top.n has never had a value'
+    [[ $output =~ after\ [0-9]{5}\ clocks ]]
+}
+
 @test "--watch runs again at each save, in the same window" {
     design top "$PINS" clk rst_n "$WIRED"
     start_display

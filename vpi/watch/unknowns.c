@@ -6,7 +6,7 @@
 #include "watch/declaration.h"
 #include "watch/hierarchy.h"
 
-enum { MAX_LOOKS = 20000, MAX_KEPT_BYTES = 8 << 20, MOST_NAMED = 12 };
+enum { MAX_LOOKS = 20000, MAX_KEPT_BYTES = 8 << 20, MOST_NAMED = 50 };
 
 /* A letter for each register. */
 enum { IS_KNOWN = '.', IS_UNKNOWN = 'x', NEVER_KNOWN = 'n' };
