@@ -31,7 +31,8 @@ struct difference compare_frames(const struct frame *expected, const struct fram
 {
     struct difference difference = {0};
     if (!leeway->ignored_count &&
-        memcmp(expected->pixels, actual->pixels, (size_t)frame_area(actual) * sizeof(pixel_t)) == 0 &&
+        memcmp(expected->pixels, actual->pixels, (size_t)frame_area(actual) * sizeof(pixel_t)) ==
+            0 &&
         frame_is_defined(actual))
         return (struct difference){.compared = frame_area(actual)};
     for (int y = 0, i = 0; y < actual->height; y++) {
