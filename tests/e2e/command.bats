@@ -59,8 +59,9 @@ gives_the_card() {
     echo 'module top_tb; top uut (); endmodule' >top_tb.v
     echo 'module (((' >broken.v
     ln -s .. rtl/loop
+    truncate -s 65M netlist.v
     gives_the_card .
-    says 'the top is top, in rtl/top.v'
+    says 'the top is top, in rtl/top.v' 'netlist.v' 'it is left out'
     gives_the_card rtl/
     mkdir other && echo '1 1' >other/mask.hex
     gamevpi 1 .

@@ -240,9 +240,11 @@ struct verilog *project_source(struct project *project, struct project_file *fil
         (struct verilog){file->path, file->origin == FILE_NEARBY ? SOURCE_NEARBY : SOURCE_GIVEN};
     GROW(project->sources, project->source_count);
     project->sources[project->source_count++] = source;
-    struct error ignored;
-    if (!file_read(file->path, MAX_SOURCE_BYTES, &source->text, &ignored))
+    struct error error;
+    if (!file_read(file->path, MAX_SOURCE_BYTES, &source->text, &error)) {
+        say(project->request, "%s; it is left out", error.message);
         text_free(&source->text);
+    }
     read_source(project, source);
     return source;
 }
