@@ -3,11 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CLOCKS_BETWEEN_LOOKS = 10080, /* a multiple of what a clock divider is likely to count */
-    STILL_LOOKS = 3,
-    RUNNING_LINES = 4,
-};
+enum { STILL_LOOKS = 3, RUNNING_LINES = 4 };
 
 struct stillness {
     struct screen *screen;
@@ -19,19 +15,25 @@ struct stillness {
     struct deferred look;
 };
 
+bool stillness_holds(const struct handles *variables, struct text *state)
+{
+    struct text now = {0};
+    for (int i = 0; i < variables->count; i++)
+        text_add(&now, "%s", host_read_digits(variables->items[i]));
+    bool holds = strcmp(text_string(&now), text_string(state)) == 0;
+    text_free(state);
+    *state = now;
+    return holds;
+}
+
 static void look(void *context)
 {
     struct stillness *stillness = context;
     struct screen *screen = stillness->screen;
     if (screen->frames || screen->source->kind->progress(screen->source).line > RUNNING_LINES)
         return;
-    struct text state = {0};
-    for (int i = 0; i < stillness->variables.count; i++)
-        text_add(&state, "%s", host_read_digits(stillness->variables.items[i]));
-    bool is_still = strcmp(text_string(&state), text_string(&stillness->state)) == 0 ||
+    bool is_still = stillness_holds(&stillness->variables, &stillness->state) ||
                     strcmp(host_read_digits(stillness->line_signal), "z") == 0;
-    text_free(&stillness->state);
-    stillness->state = state;
     stillness->still_looks = is_still ? stillness->still_looks + 1 : 0;
     if (stillness->still_looks == STILL_LOOKS)
         screen_stall(screen);
@@ -53,7 +55,7 @@ void stillness_watch(const struct driver *driver, const struct wiring *wiring,
     struct stillness *stillness = NEW(struct stillness);
     *stillness = (struct stillness){
         screen, wiring_signal(wiring, WIRE_LINE), variables_within(driver->design, THE_SIGNALS),
-        .interval = 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * driver->half_period,
+        .interval = 2 * (uint64_t)STILLNESS_CLOCKS * driver->half_period,
         .look = {look, stillness}};
     run_on(driver->run, EVENT_FREE, free_stillness, stillness);
     if (stillness->variables.count)

@@ -6,5 +6,11 @@
 #include "auto/driver.h"
 #include "run/screen.h"
 
+/* A multiple of what a clock divider is likely to count. */
+enum { STILLNESS_CLOCKS = 10080 };
+
+/* Whether the variables are as `state` has them. It then has them as they are now. */
+bool stillness_holds(const struct handles *variables, struct text *state);
+
 void stillness_watch(const struct driver *driver, const struct wiring *wiring,
                      struct screen *screen);

@@ -4,22 +4,24 @@
 #include <unistd.h>
 
 #include "auto/power_up.h"
+#include "auto/stillness.h"
 #include "base/number.h"
 #include "io/child.h"
 #include "run/log.h"
 
-enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_DEAD, TRIAL_UNDER_WAY };
+/* The best come first. A design that is counting has no sync yet, but may be in a power-up delay.
+ */
+enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_COUNTING, TRIAL_DEAD, TRIAL_UNDER_WAY };
 
 enum kind_of_trial {
     TRY_BRIEFLY,
-    TRY_PATIENTLY, /* for the likeliest rival guess, which may be counting out a delay */
+    TRY_PATIENTLY, /* where the host cannot show that the design is counting */
     TRY_FROM_ZEROS /* which asks only whether the sync moves */
 };
 
 enum {
     CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
-    DEAD_CLOCKS = 40000,
-    LATE_CLOCKS = 400000,
+    DEAD_CLOCKS = 4 * STILLNESS_CLOCKS,
     DARK_CLOCKS = 6000000,
     PULSE_CHANGES = 3,
     MOST_FOR_DEAD = 40, /* guesses; one that stays dead is over in a moment */
@@ -33,6 +35,7 @@ struct trial {
     int64_t clocks;
     uint64_t levels[2];
     int changes[2]; /* of the line signal, and of vsync */
+    struct text state;
     struct deferred look;
 };
 
@@ -40,6 +43,15 @@ static _Noreturn void end_as_dead(void *context)
 {
     (void)context;
     _exit(TRIAL_DEAD);
+}
+
+static void give_up_in_time(struct trial *trial)
+{
+    struct handles variables = variables_within(trial->driver->design, THE_SIGNALS);
+    bool is_still = stillness_holds(&variables, &trial->state);
+    free(variables.items);
+    if (trial->clocks >= (trial->kind == TRY_PATIENTLY ? POWER_UP_TIMEOUT_CLOCKS : DEAD_CLOCKS))
+        _exit(is_still ? TRIAL_DEAD : TRIAL_COUNTING);
 }
 
 /* X counts as light, so that no trial hides a register that has no reset. */
@@ -65,9 +77,10 @@ static void look(void *context)
     if (is_alive &&
         (is_lit || trial->wiring.format.kind == COLOR_INDEXED || trial->kind == TRY_FROM_ZEROS))
         _exit(TRIAL_LIT);
-    if (is_alive ? trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS
-                 : trial->clocks > (trial->kind == TRY_PATIENTLY ? LATE_CLOCKS : DEAD_CLOCKS))
-        _exit(is_alive ? TRIAL_BLACK : TRIAL_DEAD);
+    if (is_alive && (trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS))
+        _exit(TRIAL_BLACK);
+    if (!is_alive && trial->clocks % STILLNESS_CLOCKS == 0)
+        give_up_in_time(trial);
     host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period,
                &trial->look);
 }
@@ -78,8 +91,8 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
     struct run *run = driver->run;
     int status;
     if (!child_fork_silent(&status))
-        return status == TRIAL_LIT || status == TRIAL_BLACK ? (enum outcome_of_trial)status
-                                                            : TRIAL_DEAD;
+        return status >= TRIAL_LIT && status < TRIAL_DEAD ? (enum outcome_of_trial)status
+                                                          : TRIAL_DEAD;
     struct trial *trial = RUN_NEW(run, struct trial);
     *trial = (struct trial){driver, *wiring, kind, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
@@ -142,31 +155,37 @@ static enum outcome_of_trial blame_unknowns(struct driver *driver, const struct 
 
 bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
 {
-    enum outcome_of_trial first = try_out(driver, wiring, TRY_BRIEFLY), outcome = first;
+    enum outcome_of_trial first = try_out(driver, wiring, TRY_BRIEFLY), outcome = first,
+                          best = first;
     if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
         return first == TRIAL_UNDER_WAY;
     struct guesses guesses = list_guesses(driver);
     const struct driver original = *driver;
-    int count = (int)min64(guesses.count, first == TRIAL_DEAD ? MOST_FOR_DEAD : MOST_FOR_BLACK),
-        best = -1;
+    bool has_sync = first == TRIAL_BLACK;
+    int count = (int)min64(guesses.count, has_sync ? MOST_FOR_BLACK : MOST_FOR_DEAD), chosen = -1;
     for (int i = 0; i < count && outcome != TRIAL_LIT && outcome != TRIAL_UNDER_WAY; i++) {
+        /* A mere count speaks only for the other level of a known reset. */
+        bool is_other_level = i < original.reset_count;
         *driver = original;
         driver_replace_reset(driver, guesses.items[i]);
-        bool is_likeliest = first == TRIAL_DEAD && i == 0 && original.reset_count;
-        outcome = try_out(driver, wiring, is_likeliest ? TRY_PATIENTLY : TRY_BRIEFLY);
-        if (outcome == TRIAL_LIT || (outcome < first && best < 0))
-            best = i;
+        outcome = try_out(driver, wiring,
+                          is_other_level && !has_sync && !driver->run->sees_inside ? TRY_PATIENTLY
+                                                                                   : TRY_BRIEFLY);
+        if (outcome < best && (outcome != TRIAL_COUNTING || is_other_level)) {
+            best = outcome;
+            chosen = i;
+        }
     }
     if (outcome != TRIAL_UNDER_WAY) {
         *driver = original;
-        if (best >= 0) {
-            driver_replace_reset(driver, guesses.items[best]);
+        if (chosen >= 0) {
+            driver_replace_reset(driver, guesses.items[chosen]);
             log_note(driver->run,
                      "the first guess at the reset gave %s, and this one was found by trial",
-                     first == TRIAL_DEAD ? "no sync" : "a black picture");
-        } else if (first == TRIAL_DEAD) {
-            outcome = blame_unknowns(driver, wiring);
+                     has_sync ? "a black picture" : "no sync");
         }
+        if (best >= TRIAL_COUNTING)
+            outcome = blame_unknowns(driver, wiring);
     }
     free(guesses.items);
     return outcome == TRIAL_UNDER_WAY;
