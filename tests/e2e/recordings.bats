@@ -59,7 +59,7 @@ record() {
 @test "an ffmpeg that is missing, or dies, is an error that leaves no file" {
     record '"f.mp4"'
     mkdir bin
-    VVP="$(command -v env) PATH=$PWD/bin $(command -v vvp)"
+    VVP="$(command -v env) PATH=$PWD/bin $(command -v "$VVP")"
     fails
     says 'MP4 needs ffmpeg'
     printf '#!/bin/sh\necho "no such encoder" >&2; exit 1\n' >bin/ffmpeg
