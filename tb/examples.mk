@@ -50,7 +50,9 @@ waves: $(PLUGIN) $(BUILD)/tb/breakout.vvp | need-waves
 $(BUILD)/verilator/%/run: tb/%_tb.v tb/verilator_checks.sv rtl/%.v | need-verilator
 	@mkdir -p $(@D)
 	@echo "  VERILATOR $<"
-	@MAKEFLAGS= verilator --binary -j 0 -Wno-WIDTH --Mdir $(@D) -o run $^ >$(@D)/build.log
+	@# Conda's Verilator names a compiler that is on PATH only while its environment is active.
+	@MAKEFLAGS= verilator --binary -j 0 -Wno-WIDTH --Mdir $(@D) -o run $^ \
+	    -MAKEFLAGS "CXX='$(CXX)' LINK='$(CXX)' AR='$(AR)'" >$(@D)/build.log
 
 verilator: $(BUILD)/verilator/breakout/run $(BUILD)/verilator/nes_background/run
 	@for scenario in $^; do $$scenario || exit; done

@@ -2,16 +2,16 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-# These spend their time in a C++ compiler, a browser or whole frames, so `make test-all` has them.
+# These spend their time in a C++ compiler, a browser or long simulations, so `make test-all` has them.
 SLOW_TESTS := $(wildcard tests/slow/*.bats)
-LONGEST := $(addprefix tests/e2e/,designs.bats verdicts.bats extensions.bats capture.bats)
+LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats)
 TESTS ?= $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CPP_FILES := $(wildcard vpi/*/*.cpp tests/*/*.cpp)
 C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] tests/*/*.[ch])
 
-.PHONY: test test-all sanitize coverage fuzz run-fuzzers bench lint
+.PHONY: test test-all test-plugin sanitize coverage fuzz run-fuzzers bench lint
 
 WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
 -include $(BUILD)/tests/unit/fake_host.d
@@ -22,7 +22,8 @@ $(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-test
 	@$(COMPILE) -o $@ $< $(WITH_FAKE_HOST) $(LIBRARIES) $$(pkg-config --cflags --libs cmocka)
 
 test-all: TESTS := $(SLOW_TESTS) $(TESTS)
-test test-all: all $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
+test-plugin: TESTS := tests/slow/plugin.bats $(TESTS)
+test test-all test-plugin: all $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
 	@CACHE="$(abspath $(BUILD))/cache" tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
 
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) PLUGIN=$(BUILD)/$(1)/gamevpi.vpi
@@ -35,7 +36,7 @@ sanitize: | $(AFTER_SETUP)
 	@printf '#!/bin/sh\nLD_PRELOAD=%s ASAN_OPTIONS=%s exec %s "$$@"\n' "$$($(CC) -print-file-name=libasan.so)" \
 	    $(VVP_ASAN) "$$(command -v vvp)" >$(BUILD)/sanitize/bin/vvp && chmod +x $(BUILD)/sanitize/bin/vvp
 	+@UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 PATH="$(abspath $(BUILD))/sanitize/bin:$$PATH" \
-	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test
+	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test-plugin
 
 coverage: | $(AFTER_SETUP)
 	@rm -rf $(BUILD)/coverage

@@ -171,12 +171,3 @@ END
     pictures 'same("f0.png", "f1.png")
         and same("f0.png", paint(8, 8, lambda x, y: [0, 0xFF0000, 0xFF00, 0xFF][(x ^ y) % 4]))'
 }
-
-@test "progress shows on a terminal, and nowhere else" {
-    video '.CLOCKS(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
-    # shellcheck disable=SC2086
-    "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
-        $VVP -M"$MODULES" -mgamevpi tb.vvp +gamevpi.frames=1 +gamevpi.record=f.png >terminal </dev/null
-    grep -q 'frame 0, line [0-9]* of 525, [0-9]* s left' terminal
-    pictures 'same("f.png", card())'
-}

@@ -169,12 +169,6 @@ END
     catches_faults nes_background tests/verilog/nes_workout.v
 }
 
-@test "the VGA Breakout's picture agrees with its state" {
-    compile "$ROOT/tb/breakout_vga_tb.v"
-    passes
-    says '44 passed'
-}
-
 @test "a watching check that never saw its design run fails" {
     testbench "$GAME"' initial begin $check_bricks(uut); #60 $finish; end'
     fails

@@ -59,10 +59,6 @@ END
         and colours("laser.png")[0xFF5C8A] == 20 and 0x5CE1E6 not in colours("laser.png")'
 }
 
-@test "every fault planted in the extended Breakout is caught" {
-    catches_faults breakout_plus tb/breakout_plus_tb.v
-}
-
 @test "two name tables pass under both mirrorings, and every fault planted in them is caught" {
     for vertical in 0 1; do
         compile -Pnes_parallax_tb.VERTICAL_MIRRORING=$vertical "$ROOT/tb/nes_parallax_tb.v"

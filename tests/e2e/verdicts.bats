@@ -109,11 +109,6 @@ load helpers
     says 'choose one with screen=: A, B'
 }
 
-@test "every task takes every kind of argument in every position, or says what is wrong" {
-    # shellcheck disable=SC2086
-    "$PYTHON" "$ROOT/tests/tools/arguments.py" "$MODULES" $VVP
-}
-
 @test "a sync that fails in the last period, which no vsync ends, is seen" {
     start='$capture_vga(clk, hsync, vsync, rgb, "horizontal=32,2,3,3 vertical=24,2,2,2");
         $count_frames(n); $check_timing; wait (n == 2); #6001'
