@@ -98,6 +98,9 @@ END
     echo "module game ($PINS); endmodule" >game_stub.v
     gamevpi 1 .
     says 'game.vhd is VHDL'
+    rm game* && echo 'module tb; endmodule' >tb.v
+    gamevpi 0 .
+    says 'there is no picture'
 }
 
 @test "a pin file makes it an FPGA, which starts at zero" {
@@ -246,7 +249,7 @@ END
 
 @test "starting at 0 does not hide a missing file of data, and the choice of a module is told" {
     design top "$PINS" clk rst_n 'reg [11:0] marks[0:0]; initial $readmemh("marks.hex", marks);
-        part p (); assign {hs, vs, rgb} = {h, v, c | marks[0]};'
+        part p (); XADC #(.SIM_MONITOR_FILE("design.txt")) adc (.DCLK(clk)); assign {hs, vs, rgb} = {h, v, c | marks[0]};'
     echo 'set_io clk 35' >top.pcf
     echo 'module part; wire a = 1; endmodule' >part.v
     echo 'module part; wire a = 0; endmodule' >part_old.v
@@ -256,4 +259,8 @@ END
     echo 0 >marks.hex
     gives_the_card .
     says 'registers start at 0' 'part is taken from part.v, not from part_old.v'
+    echo 'module part; parameter FILE = ""; wire a = 1; endmodule' >part.v
+    sed -i 's/part p/part #(.FILE("font.mem")) p/' design.v
+    gamevpi 1 .
+    says '"font.mem" is not in the project'
 }

@@ -29,6 +29,7 @@ TEST(pins_are_known_by_the_names_that_people_give_them)
         {"<clk <rst_n <ena <ui_in:8 >uo_out:8", "set=ena=1,ui_in=0"},
         {"<pclk <reset >lcd_de >lcd_hs >lcd_vs >lcd_rgb:16",
          "vsync=lcd_vs de=lcd_de rgb=lcd_rgb format=rgb565"},
+        {"<clk >horzsync >vert_syn >rgb:3", "hsync=horzsync vsync=vert_syn"},
         {"<clk >h_sync_n >v_sync_n >color:8 >h_count:10", "hsync=h_sync_n vsync=v_sync_n"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {

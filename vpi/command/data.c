@@ -81,6 +81,21 @@ static bool is_in_needed_module(const struct verilog *source, int token)
     return false;
 }
 
+/* A stand-in takes any parameter that it is given, and reads only those that it declares. */
+static bool is_declared(const struct plan *plan, const struct verilog *source, int parameter)
+{
+    char *name = token_text(source, parameter);
+    bool is_found = false;
+    for (int i = 0; i < plan->needed_count; i++) {
+        const struct module *module = plan->needed[i];
+        for (int token = module->first + 2; token < module->last && !is_found; token++)
+            is_found =
+                token_is(module->source, token, name) && !token_is(module->source, token - 1, ".");
+    }
+    free(name);
+    return is_found;
+}
+
 /* A name that is not plainly for $readmem may be for writing, in a source that opens files. */
 static bool follow_string(struct plan *plan, struct verilog *source, int token, bool is_plain,
                           struct error *error)
@@ -91,8 +106,9 @@ static bool follow_string(struct plan *plan, struct verilog *source, int token, 
         !(is_plain || (names_data(name) && !is_joined && !strstr(source->text.data, "$fopen"))) ||
         stage_named(plan, source, token_line(source, token), name, &staged, error);
     /* A parameter's default may never be read, but a value that an instance gives it is. */
-    bool is_read = is_plain || (names_data(name) && token_is(source, token - 3, ".") &&
-                                !strstr(source->text.data, "$fopen"));
+    bool is_read =
+        is_plain || (!staged && names_data(name) && token_is(source, token - 3, ".") &&
+                     !strstr(source->text.data, "$fopen") && is_declared(plan, source, token - 2));
     if (staged)
         verilog_patch_tokens(source, token, token, string_format("\"%s\"", staged));
     else if (is_read && !*plan->lost_data.message && is_in_needed_module(source, token))
@@ -119,8 +135,8 @@ static bool follow_attribute(struct plan *plan, struct verilog *source, const ch
         name--;
     char *file = vendor_value(at, "ram_init_file"), *memory = token_text(source, name),
          *staged = NULL;
-    bool is_declared = token_is(source, token - 1, "]") && source->tokens[name].kind == TOKEN_NAME;
-    bool is_followed = !file || !is_declared ||
+    bool is_memory = token_is(source, token - 1, "]") && source->tokens[name].kind == TOKEN_NAME;
+    bool is_followed = !file || !is_memory ||
                        stage_named(plan, source, token_line(source, token), file, &staged, error);
     if (staged)
         verilog_insert_after(source, token,

@@ -37,6 +37,9 @@ void job_announce(const struct job *job)
     struct text names = {0};
     if (plan->project->has_folder)
         say(job->request, "the top is %s, in %s", plan->top->name, plan->top->source->path);
+    if (plan->project->has_folder && plan->is_testbench && !plan->has_video && !plan->calls_tasks)
+        say(job->request, "no design has a port named like hsync, so there is no picture; name one "
+                          "with --top= and --hsync=");
     for (int i = 0; i < plan->needed_count; i++) {
         const struct module *module = plan->needed[i], *rival = plan_find_rival(plan, module);
         if (rival && module->source->origin == SOURCE_GIVEN)
