@@ -88,6 +88,16 @@ WIRED='assign {hs, vs, rgb} = {h, v, c};'
     says 'found by trial' 'reset_active=low'
 }
 
+@test "logic that reads only first values runs all the same" {
+    design top "$PINS" clk rst_n 'reg [3:0] state = 0; reg [3:0] r, g, b;
+        always @* r = ~state;
+        if (1) always@(*)if (state) g = 0; else g = 15; else initial g = 0;
+        always @(state) b <= ~state;
+        assign {hs, vs, rgb} = {h, v, c & {r, g, b}};'
+    gamevpi 0 design.v
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
 @test "a black frame is told" {
     design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, 12'"'"'d0};'
     gamevpi 0 design.v

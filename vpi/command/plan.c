@@ -164,6 +164,8 @@ static bool follow_all(struct plan *plan, struct error *error)
             follow_instance(plan, module, &module->instances[i]);
         follow_tokens(plan, module->source, module->first + 2, module->last, &packages);
         dialect_mend(module);
+        if (!plan->is_testbench && !plan->is_for_verilator)
+            dialect_wake_logic(module);
         is_followed = !*plan->problem.message || FAIL(error, "%s", plan->problem.message);
     }
     name_set_free(&packages);

@@ -70,5 +70,7 @@ char *data_stage(struct plan *plan, const char *path, struct error *error);
 
 /* dialect.c. Mends what vendors' tools take and simulators do not. */
 void dialect_mend(const struct module *module);
+/* Makes combinational blocks run at time 0, as they do on a chip and under Verilator. */
+void dialect_wake_logic(const struct module *module);
 /* Icarus only warns of a `unique` or `priority` that does not hold, where Verilator would stop. */
 void dialect_drop_case_checks(struct verilog *source);

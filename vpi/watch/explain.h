@@ -3,4 +3,7 @@
 
 #include "watch/rehearsal.h"
 
+/* The command adds a wire of this name to its copies of a design. It is no part of the state. */
+#define WAKING_WIRE "gamevpi_awake"
+
 void explain_start(struct screen *screen, const struct foresight *foresight);
