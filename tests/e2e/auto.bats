@@ -81,13 +81,6 @@ WIRED='assign {hs, vs, rgb} = {h, v, c};'
     says 'reset=sw[1]' 'reset_active=low'
 }
 
-@test "a reset of the other level is found behind a power-up delay" {
-    design top 'input clk, reset, output hs, vs, output [11:0] rgb' clk 'waited[16]' "$WIRED
-        reg [16:0] waited; always @(posedge clk) waited <= reset ? waited + !waited[16] : 0;"
-    gamevpi 0 design.v
-    says 'found by trial' 'reset_active=low'
-}
-
 @test "logic that reads only first values runs all the same" {
     design top "$PINS" clk rst_n 'reg [3:0] state = 0; reg [3:0] r, g, b;
         always @* r = ~state;
@@ -95,6 +88,24 @@ WIRED='assign {hs, vs, rgb} = {h, v, c};'
         always @(state) b <= ~state;
         assign {hs, vs, rgb} = {h, v, c & {r, g, b}};'
     gamevpi 0 design.v
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "a function follows the signals that it reads behind its arguments" {
+    design top "$PINS" clk rst_n 'reg [3:0] n; wire [3:0] all = 15;
+        function [3:0] part(input [1:0] which); part = c >> 4 * which & all; endfunction
+        function [3:0] blue; input unused; for (n = 0; n < 4; n = n + 1) blue[n] = c[n]; endfunction
+        function integer twice(input integer c); twice = 2 * c; endfunction
+        localparam RED = twice(1);
+        assign {hs, vs, rgb} = {h, v, part(RED), part(1), blue(0)};'
+    gamevpi 0 design.v
+    pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "a design that starts at zero sees no edge in its first values" {
+    design top "$PINS, input fire" clk rst_n 'reg [11:0] shots = 0;
+        always @(negedge fire) shots <= shots + 1; assign {hs, vs, rgb} = {h, v, c ^ shots};'
+    gamevpi 0 design.v --zero
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 

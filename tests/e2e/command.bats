@@ -199,6 +199,13 @@ END
     [[ $output =~ after\ [0-9]{5}\ clocks ]]
 }
 
+@test "a reset of the other level is found behind a power-up delay" {
+    design top 'input clk, reset, output hs, vs, output [11:0] rgb' clk 'waited[16]' "$WIRED
+        reg [16:0] waited; always @(posedge clk) waited <= reset ? waited + !waited[16] : 0;"
+    gamevpi 0 design.v
+    says 'found by trial' 'reset_active=low'
+}
+
 @test "--watch runs again at each save, in the same window" {
     design top "$PINS" clk rst_n "$WIRED"
     start_display

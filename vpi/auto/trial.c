@@ -13,12 +13,6 @@
  */
 enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_COUNTING, TRIAL_DEAD, TRIAL_UNDER_WAY };
 
-enum kind_of_trial {
-    TRY_BRIEFLY,
-    TRY_PATIENTLY, /* where the host cannot show that the design is counting */
-    TRY_FROM_ZEROS /* which asks only whether the sync moves */
-};
-
 enum {
     CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
     DEAD_CLOCKS = 4 * STILLNESS_CLOCKS,
@@ -31,7 +25,7 @@ enum {
 struct trial {
     const struct driver *driver;
     struct wiring wiring;
-    enum kind_of_trial kind;
+    bool is_from_zeros; /* which asks only whether the sync moves */
     int64_t clocks;
     uint64_t levels[2];
     int changes[2]; /* of the line signal, and of vsync */
@@ -50,7 +44,7 @@ static void give_up_in_time(struct trial *trial)
     struct handles variables = variables_within(trial->driver->design, THE_SIGNALS);
     bool is_still = stillness_holds(&variables, &trial->state);
     free(variables.items);
-    if (trial->clocks >= (trial->kind == TRY_PATIENTLY ? POWER_UP_TIMEOUT_CLOCKS : DEAD_CLOCKS))
+    if (trial->clocks >= DEAD_CLOCKS)
         _exit(is_still ? TRIAL_DEAD : TRIAL_COUNTING);
 }
 
@@ -74,8 +68,7 @@ static void look(void *context)
     }
     trial->clocks += CLOCKS_BETWEEN_LOOKS;
     bool is_alive = trial->changes[0] > PULSE_CHANGES;
-    if (is_alive &&
-        (is_lit || trial->wiring.format.kind == COLOR_INDEXED || trial->kind == TRY_FROM_ZEROS))
+    if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED || trial->is_from_zeros))
         _exit(TRIAL_LIT);
     if (is_alive && (trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS))
         _exit(TRIAL_BLACK);
@@ -86,7 +79,7 @@ static void look(void *context)
 }
 
 static enum outcome_of_trial try_out(struct driver *driver, const struct wiring *wiring,
-                                     enum kind_of_trial kind)
+                                     bool is_from_zeros)
 {
     struct run *run = driver->run;
     int status;
@@ -94,10 +87,10 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
         return status >= TRIAL_LIT && status < TRIAL_DEAD ? (enum outcome_of_trial)status
                                                           : TRIAL_DEAD;
     struct trial *trial = RUN_NEW(run, struct trial);
-    *trial = (struct trial){driver, *wiring, kind, .look = {look, trial}};
+    *trial = (struct trial){driver, *wiring, is_from_zeros, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
     run_on(run, EVENT_END, end_as_dead, NULL);
-    if (option_is_on(&run->plusargs, OPT_ZERO) || kind == TRY_FROM_ZEROS)
+    if (option_is_on(&run->plusargs, OPT_ZERO) || is_from_zeros)
         power_up_with_zeros(run);
     driver_start(driver);
     host_defer(AFTER_DELAY, 2 * (uint64_t)DRIVER_RESET_CLOCKS * driver->half_period, &trial->look);
@@ -143,7 +136,7 @@ static enum outcome_of_trial blame_unknowns(struct driver *driver, const struct 
     struct run *run = driver->run;
     if (run_plusargs(run, "zero timeout")->count)
         return TRIAL_DEAD;
-    enum outcome_of_trial outcome = try_out(driver, wiring, TRY_FROM_ZEROS);
+    enum outcome_of_trial outcome = try_out(driver, wiring, true);
     if (outcome == TRIAL_LIT) {
         char *word = string_format("timeout=%d", DEAD_CLOCKS);
         options_parse_one(&run->plusargs, word, "timeout", &(struct error){""});
@@ -155,8 +148,7 @@ static enum outcome_of_trial blame_unknowns(struct driver *driver, const struct 
 
 bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
 {
-    enum outcome_of_trial first = try_out(driver, wiring, TRY_BRIEFLY), outcome = first,
-                          best = first;
+    enum outcome_of_trial first = try_out(driver, wiring, false), outcome = first, best = first;
     if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
         return first == TRIAL_UNDER_WAY;
     struct guesses guesses = list_guesses(driver);
@@ -168,9 +160,7 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
         bool is_other_level = i < original.reset_count;
         *driver = original;
         driver_replace_reset(driver, guesses.items[i]);
-        outcome = try_out(driver, wiring,
-                          is_other_level && !has_sync && !driver->run->sees_inside ? TRY_PATIENTLY
-                                                                                   : TRY_BRIEFLY);
+        outcome = try_out(driver, wiring, false);
         if (outcome < best && (outcome != TRIAL_COUNTING || is_other_level)) {
             best = outcome;
             chosen = i;

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "command/plan.h"
-#include "watch/explain.h"
 
 static void drop_trailing_comma(struct verilog *source, int open)
 {
@@ -156,40 +155,6 @@ void dialect_drop_case_checks(struct verilog *source)
         if (token_is_among(source, token, "unique unique0 priority") &&
             token_is_among(source, token + 1, "case casez casex if"))
             verilog_patch_tokens(source, token, token, NULL);
-}
-
-static bool waits_for_levels(const struct verilog *source, int open)
-{
-    for (int token = open; token < token_closing(source, open); token++)
-        if (token_is_among(source, token, "posedge negedge edge") ||
-            source->tokens[token].kind == TOKEN_MACRO)
-            return false;
-    return token_is(source, open, "(");
-}
-
-/* A register has its first value before any block waits, so a block that reads only such registers
- * would never run. Each is given a wire to wake it, which changes once, as time starts. */
-void dialect_wake_logic(const struct module *module)
-{
-    struct verilog *source = module->source;
-    bool has_logic = false;
-    for (int token = module->header_end + 1; token + 4 < module->last; token++) {
-        int list = token + 2;
-        if (!token_is(source, token, "always") || !token_is(source, token + 1, "@"))
-            continue;
-        if (token_is(source, list, "*") ||
-            (token_is(source, list, "(") && token_is(source, list + 1, "*")))
-            verilog_insert_after(source, token_closing(source, list),
-                                 memory_copy_string(" if (!" WAKING_WIRE ") ; else "));
-        else if (waits_for_levels(source, list))
-            verilog_insert_after(source, list, memory_copy_string(WAKING_WIRE " or "));
-        else
-            continue;
-        has_logic = true;
-    }
-    if (has_logic)
-        verilog_insert_after(source, module->header_end,
-                             memory_copy_string(" wire " WAKING_WIRE " = 1'b1;"));
 }
 
 void dialect_mend(const struct module *module)

@@ -23,14 +23,6 @@ void job_add_compiler_flags(const struct job *job, struct words *arguments)
     }
 }
 
-static bool starts_at_zero(const struct job *job)
-{
-    const struct plan *plan = &job->plan;
-    return !plan->is_testbench && !option_given(&job->request->options, OPT_ZERO) &&
-           (plan->has_vendor_parts || (module_placed_ports(plan->project, plan->top) &&
-                                       !string_starts_with(plan->top->name, "tt_um_")));
-}
-
 void job_announce(const struct job *job)
 {
     const struct plan *plan = &job->plan;
@@ -50,7 +42,7 @@ void job_announce(const struct job *job)
         text_add_item(&names, plan->stand_ins.items[i]);
     if (names.length)
         say(job->request, "stand-ins for: %s", names.data);
-    if (starts_at_zero(job))
+    if (plan_guesses_zeros(plan))
         say(job->request, "it is for an FPGA, so registers start at 0; --zero=no keeps their X");
     text_free(&names);
 }
@@ -64,7 +56,7 @@ static void choose_plusargs(struct job *job)
     if (!option_given(given, OPT_AUTO) &&
         (!plan->is_testbench || (plan->has_video && !plan->calls_tasks)))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "auto");
-    if (starts_at_zero(job))
+    if (plan_guesses_zeros(plan))
         WORDS_ADD(&job->plusargs, PLUSARG_PREFIX "zero");
     if (!option_given(given, OPT_CLK) && module_unnamed_clock(plan->top))
         words_add(&job->plusargs,
@@ -86,7 +78,7 @@ static bool make_plan(struct job *job, const char *work, enum engine engine, str
         return false;
     choose_plusargs(job);
     /* Starting at 0 would hide the X that an empty memory shows. */
-    return !starts_at_zero(job) || !*job->plan.lost_data.message ||
+    return !plan_guesses_zeros(&job->plan) || !*job->plan.lost_data.message ||
            FAIL(error, "%s\n  name its folder with -I, or run on an empty memory with --zero",
                 job->plan.lost_data.message);
 }

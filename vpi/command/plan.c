@@ -164,8 +164,6 @@ static bool follow_all(struct plan *plan, struct error *error)
             follow_instance(plan, module, &module->instances[i]);
         follow_tokens(plan, module->source, module->first + 2, module->last, &packages);
         dialect_mend(module);
-        if (!plan->is_testbench && !plan->is_for_verilator)
-            dialect_wake_logic(module);
         is_followed = !*plan->problem.message || FAIL(error, "%s", plan->problem.message);
     }
     name_set_free(&packages);
@@ -216,10 +214,21 @@ static bool stage_source(struct plan *plan, struct verilog *source, struct error
     return is_written;
 }
 
+bool plan_guesses_zeros(const struct plan *plan)
+{
+    return !plan->is_testbench && !option_given(&plan->project->request->options, OPT_ZERO) &&
+           (plan->has_vendor_parts || (module_placed_ports(plan->project, plan->top) &&
+                                       !string_starts_with(plan->top->name, "tt_um_")));
+}
+
 bool plan_stage(struct plan *plan, struct error *error)
 {
     if (!follow_all(plan, error) || !write_copy(plan, EMPTY_INCLUDE, &(struct text){0}, error))
         return false;
+    bool starts_at_zero =
+        plan_guesses_zeros(plan) || option_is_on(&plan->project->request->options, OPT_ZERO);
+    for (int i = 0; i < plan->needed_count && !plan->is_testbench && !plan->is_for_verilator; i++)
+        chip_imitate(plan->needed[i], starts_at_zero);
     for (int i = 0; i < plan->source_count; i++)
         if (!stage_source(plan, plan->sources[i], error))
             return false;

@@ -52,6 +52,8 @@ bool module_has_video_ports(const struct module *module);
 
 /* plan.c. Finds all that the top needs, and writes copies of it under `work`. */
 bool plan_stage(struct plan *plan, struct error *error);
+/* Whether the design is for an FPGA, and the user has not said how it starts. */
+bool plan_guesses_zeros(const struct plan *plan);
 /* The folder of those copies that stands for the working directory. The caller frees it. */
 char *plan_staging_folder(const struct plan *plan);
 
@@ -68,9 +70,10 @@ bool data_find_files(struct plan *plan, struct verilog *source, struct error *er
 /* Converts a .mif or .coe, or copies any other. Returns the copy's name, or NULL after an error. */
 char *data_stage(struct plan *plan, const char *path, struct error *error);
 
+/* chip.c. Makes Icarus do with a module what a chip would. */
+void chip_imitate(const struct module *module, bool starts_at_zero);
+
 /* dialect.c. Mends what vendors' tools take and simulators do not. */
 void dialect_mend(const struct module *module);
-/* Makes combinational blocks run at time 0, as they do on a chip and under Verilator. */
-void dialect_wake_logic(const struct module *module);
 /* Icarus only warns of a `unique` or `priority` that does not hold, where Verilator would stop. */
 void dialect_drop_case_checks(struct verilog *source);
