@@ -22,8 +22,9 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     [ -s icarus/a.wav ]
 }
 
-@test "stand-ins and data files work" {
+@test "stand-ins, data files and the lint comments of later versions work" {
     design top 'input clk, output hs, vs, output [11:0] rgb' clk_pix locked 'wire clk_pix, fast, locked;
+        /* verilator lint_off NOTYETKNOWN */ /* verilator lint_off WIDTH */
         rPLL m (.CLKIN(clk), .CLKOUT(fast), .CLKOUTD3(clk_pix), .LOCK(locked), .RESET(0));
         reg [11:0] masks[0:0]; initial $readmemh("mask.hex", masks); assign {hs, vs, rgb} = {h, v, c & masks[0]};'
     mkdir data && echo fff >data/mask.hex

@@ -1,5 +1,6 @@
 /* Turns a plan into a shared library with Verilator and a C++ compiler, and simulates that here.
  * Verilator is quick and runs every time. The C++ that it writes is the key to the cache. */
+#include <ctype.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,6 +118,22 @@ static bool run_tool(struct build *build, struct words *arguments, const char *f
     return status == 0;
 }
 
+/* Verilator stops at a comment that names a warning of a later version. */
+static void allow_lint_comments(struct words *arguments, const struct plan *plan)
+{
+    for (int i = 0; i < plan->source_count; i++) {
+        for (const char *at = text_string(&plan->sources[i]->text);
+             (at = strstr(at, "lint_off "));) {
+            at += strlen("lint_off") + strspn(at + strlen("lint_off"), " ");
+            char *flag =
+                string_format("-Wfuture-%.*s", (int)strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), at);
+            if (isupper((unsigned char)*at) && !words_have(arguments, flag))
+                WORDS_ADD(arguments, flag);
+            free(flag);
+        }
+    }
+}
+
 static bool verilate(struct build *build)
 {
     const struct plan *plan = &build->job->plan;
@@ -130,6 +147,7 @@ static bool verilate(struct build *build)
               build->folder, "--top-module", plan->top->name, configuration);
     if (plan->has_assertions)
         WORDS_ADD(&arguments, "--assert");
+    allow_lint_comments(&arguments, plan);
     job_add_compiler_flags(build->job, &arguments);
     words_add_copies(&arguments, (const char *const *)plan->compiled.items);
     bool is_done = run_tool(build, &arguments, folder, &said);
