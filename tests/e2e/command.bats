@@ -200,8 +200,8 @@ END
 }
 
 @test "a reset of the other level is found behind a power-up delay" {
-    design top 'input clk, reset, output hs, vs, output [11:0] rgb' clk 'waited[16]' "$WIRED
-        reg [16:0] waited; always @(posedge clk) waited <= reset ? waited + !waited[16] : 0;"
+    design top 'input clk, reset, output hs, vs, ready, output [11:0] rgb' clk ready "$WIRED
+        reg [16:0] waited; assign ready = waited[16]; always @(posedge clk) waited <= reset ? waited + !waited[16] : 0;"
     gamevpi 0 design.v
     says 'found by trial' 'reset_active=low'
 }
