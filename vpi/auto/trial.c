@@ -1,5 +1,6 @@
 #include "auto/trial.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -28,7 +29,8 @@ struct trial {
     bool is_from_zeros; /* which asks only whether the sync moves */
     int64_t clocks;
     uint64_t levels[2];
-    int changes[2]; /* of the line signal, and of vsync */
+    int changes[2];           /* of the line signal, and of vsync */
+    struct handles variables; /* listed only once the sync has been slow to come */
     struct text state;
     struct deferred look;
 };
@@ -41,9 +43,10 @@ static _Noreturn void end_as_dead(void *context)
 
 static void give_up_in_time(struct trial *trial)
 {
-    struct handles variables = variables_within(trial->driver->design, THE_SIGNALS);
-    bool is_still = stillness_holds(&variables, &trial->state);
-    free(variables.items);
+    static_assert(STILLNESS_CLOCKS % CLOCKS_BETWEEN_LOOKS == 0, "a look must fall on that clock");
+    if (!trial->variables.items)
+        trial->variables = variables_within(trial->driver->design, THE_SIGNALS);
+    bool is_still = stillness_holds(&trial->variables, &trial->state);
     if (trial->clocks >= DEAD_CLOCKS)
         _exit(is_still ? TRIAL_DEAD : TRIAL_COUNTING);
 }

@@ -2,7 +2,7 @@
  * design with no testbench are changed to do as the chip does, which is also what Verilator does.
  *
  * Not modelled: event lists that leave a signal out, races between blocks, and a function that
- * reads a memory, or that reads signals through another function. */
+ * reads a memory, or signals through another function, or more than 256 bits of them. */
 #include <stdlib.h>
 
 #include "auto/search.h"
@@ -93,18 +93,20 @@ static void add_hidden_inputs(struct text *list, const struct verilog *source,
                               const struct name_set *signals, int first, int last)
 {
     struct name_set left_out = list_declared(source, first + 1, last);
-    for (int pass = 0; pass < 2; pass++) {
-        for (int token = first; token < last; token++) {
-            char *name = token_text(source, token);
-            bool is_set = token_is(source, token + 1, "=") && !token_is(source, token + 2, "=");
-            if ((pass || is_set) && source->tokens[token].kind == TOKEN_NAME &&
-                name_set_find(signals, name) && !name_set_find(&left_out, name)) {
-                name_set_add(&left_out, name);
-                if (pass)
-                    text_add_item(list, name);
-            }
-            free(name);
+    for (int token = first; token < last; token++) {
+        char *name = token_text(source, token);
+        if (token_is(source, token + 1, "=") && !token_is(source, token + 2, "="))
+            name_set_add(&left_out, name);
+        free(name);
+    }
+    for (int token = first; token < last; token++) {
+        char *name = token_text(source, token);
+        if (source->tokens[token].kind == TOKEN_NAME && name_set_find(signals, name) &&
+            !name_set_find(&left_out, name)) {
+            name_set_add(&left_out, name);
+            text_add_item(list, name);
         }
+        free(name);
     }
     name_set_free(&left_out);
 }

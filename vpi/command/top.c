@@ -271,14 +271,6 @@ static bool check_language(const struct project *project, struct error *error)
     return true;
 }
 
-static bool refuse_none(const struct project *project, struct error *error)
-{
-    if (project->request->top)
-        return FAIL(error, "there is no module %s", project->request->top);
-    return check_language(project, error) &&
-           FAIL(error, "found no Verilog module in %s", project->request->paths.items[0]);
-}
-
 /* A project file's top that is not Verilog leaves only its parts, which would give a wrong picture.
  */
 static bool check_named_top(struct plan *plan, struct error *error)
@@ -308,8 +300,10 @@ bool plan_choose_top(struct plan *plan, struct error *error)
         prefer(plan, &candidates, has_video ? is_design : is_a_testbench);
     /* A tool leaves netlists and stubs in Verilog for a design that is in another language. */
     if (!prefer(plan, &candidates, is_original) && !plan->project->request->top &&
-        !check_language(plan->project, error))
-        candidates.count = 0;
+        !check_language(plan->project, error)) {
+        free(candidates.items);
+        return false;
+    }
     prefer(plan, &candidates, is_named_as_top);
     prefer(plan, &candidates, has_color);
     prefer(plan, &candidates, is_on_board);
@@ -322,8 +316,11 @@ bool plan_choose_top(struct plan *plan, struct error *error)
                        has_video ? "several modules could be the top"
                                  : "found no module with video, such as hsync, among its ports",
                        error);
+    else if (candidates.count == 0 && plan->project->request->top)
+        error_format(error, "there is no module %s", plan->project->request->top);
     else if (candidates.count == 0)
-        refuse_none(plan->project, error);
+        error_format(error, "found no Verilog module in %s",
+                     plan->project->request->paths.items[0]);
     free(candidates.items);
     plan->is_testbench = plan->top && is_testbench(plan->top);
     plan->has_video = has_video;
