@@ -164,6 +164,7 @@ END
     says 'ink.coe, which is not in the project'
     printf '%s\n' 000011110000 000000001111 000011110000 0 >rom.mif
     gamevpi 0 design.v
+    says 'from its .mif, since its .coe is missing'
     pictures '[colour("frame_0000.png", 9, y) for y in (1, 9, 17)] == [0xFF00, 0xFF, 0xFF00]'
 }
 

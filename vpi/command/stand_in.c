@@ -178,17 +178,18 @@ static const struct {
                     {"dinb", "0", WORD},   {"doutb dpo", "", RESULT}};
 
 /* The .coe is often left on its author's desktop. Xilinx's tools put a copy beside the description,
- * in binary, under the core's name and .mif. */
-static void add_contents(struct text *parameters, struct plan *plan, const char *core,
+ * in binary, under the core's name and .mif. Returns whether that copy is used. */
+static bool add_contents(struct text *parameters, struct plan *plan, const char *core,
                          const struct text *description, const char *path)
 {
     char *name = vendor_value(description->data, "Coe_File"),
          *copy_name = string_format("%s.mif", core), *staged = NULL;
     name = name ? name : vendor_value(description->data, "coefficient_file");
     struct text doubt = {0};
+    bool is_copy = false;
     if (name && string_ends_with(name, ".coe")) {
         const struct project_file *file = project_find(plan->project, path, name, &doubt);
-        bool is_copy = !file && !doubt.length;
+        is_copy = !file && !doubt.length;
         file = is_copy ? project_find(plan->project, path, copy_name, &doubt) : file;
         if (!file)
             error_format(&plan->problem, "%s is filled from %s, which %s%s", path, name,
@@ -201,6 +202,7 @@ static void add_contents(struct text *parameters, struct plan *plan, const char 
     free(name);
     free(copy_name);
     free(staged);
+    return is_copy;
 }
 
 static struct module *make_memory(struct plan *plan, const char *name,
@@ -234,10 +236,13 @@ static struct module *make_memory(struct plan *plan, const char *name,
                  : connection_named(connections, "qspo") != NULL,
         is_block ? 1 + (int)number_for(description, "Register_PortB_Output_of_Memory_Primitives")
                  : 0);
-    add_contents(&text, plan, name, description, path);
+    bool is_from_copy = add_contents(&text, plan, name, description, path);
     text_add(&text, ") memory (%s);\nendmodule\n", wires.data);
     text_free(&wires);
-    return adopt(plan, name, " (a memory)", text);
+    return adopt(plan, name,
+                 is_from_copy ? " (a memory, from its .mif, since its .coe is missing)"
+                              : " (a memory)",
+                 text);
 }
 
 struct module *stand_in_make(struct plan *plan, const struct module *parent,
