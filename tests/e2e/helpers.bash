@@ -60,7 +60,7 @@ gamevpi() {
 design() {
     [ -e design.v ] || cat "$ROOT/tests/verilog/video_source.v" >design.v
     echo "module $1 ($2); wire h, v, e; wire [11:0] c;
-        video_source #(${MODE:-$TINY}) source ($3, $4, h, v, e, c); $5 endmodule" >>design.v
+        $5 video_source #(${MODE:-$TINY}) source ($3, $4, h, v, e, c); endmodule" >>design.v
 }
 
 passes() { ends_with 0 "$@" && [[ ${lines[-1]} == *' 0 failed' ]]; }

@@ -16,7 +16,7 @@ load ../e2e/helpers
     says '44 passed'
 }
 
-@test "progress shows on a terminal, and nowhere else" {
+@test "progress shows on a terminal" {
     video '.CLOCKS(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     # shellcheck disable=SC2086
     "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \
