@@ -88,10 +88,10 @@ def measure(*arguments, status=0, program=VVP):
     return time.monotonic() - began, usage.ru_maxrss / 1024
 
 
-def compare_memory(name, body, clocks, *plusargs, status=0, factor=10, goal=1.15):
+def compare_memory(name, body, clocks, *plusargs, status=0, factor=10):
     short, long = (measure(testbench(body, n), *plusargs, status=status)[1]
                    for n in (clocks, factor * clocks))
-    report(f"{name} ({short:.0f} -> {long:.0f} MB)", long / short, goal)
+    report(f"{name} ({short:.0f} -> {long:.0f} MB)", long / short, 1.15)
 
 
 def golden_milliseconds():
@@ -146,9 +146,8 @@ def memory():
         initial $check_bricks(uut);
         always @(posedge score[4]) begin #1 rst_n = 0; #40 rst_n = 1; end
         """, 4_300_000, "+gamevpi.record=f.gif", "+gamevpi.every=12", "+gamevpi.report=r.html")
-    # Sooner or later the heap takes room for one more frame, and here that is a fifth of the whole.
     compare_memory("1920x1080, 3 -> 9 frames to PNG", FULL_HD, 3 * 2200 * 1125,
-                   "+gamevpi.record=f%d.png", factor=3, goal=1.25)
+                   "+gamevpi.record=f%d.png", factor=3)
 
 
 def frame_rates(few, many, *runs):

@@ -4,6 +4,9 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "icarus/icarus.h"
 #include "icarus/interrupts.h"
@@ -118,6 +121,10 @@ static void start_up(void)
     if (has_started)
         return;
     has_started = true;
+#ifdef __GLIBC__
+    /* Left to itself, glibc moves large frames into the heap, where a freed one leaves a hole. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
     for (const struct task *const *family = task_families; *family; family++)
         for (const struct task *task = *family; task->name; task++)
             vpi_register_systf(
