@@ -80,3 +80,11 @@ END
     fails
     says 'tb.v:4: ERROR $readmemh' '"a.hex" is not there'
 }
+
+@test "a mode that \$fopen does not have opens nothing" {
+    echo kept >level.txt
+    steps 'n = $fopen("level.txt", "wr"); $check_equal(n, 0); n = $fopen("level.txt", "rb+"); $check(n != 0);'
+    passes
+    says 'tb.v:3: warning: "wr" is no mode'
+    [ "$(cat level.txt)" = kept ]
+}

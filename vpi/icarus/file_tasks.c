@@ -69,7 +69,9 @@ static void open_file(struct call *call)
     char *name = name_in(&call->arguments[0]),
          *mode = call->count > 1 ? name_in(&call->arguments[1]) : NULL;
     char *path = data_files_path(call->site, name, mode ? mode : "w");
-    call->result = (struct logic){mode ? (uint32_t)vpi_fopen(path, mode) : vpi_mcd_open(path)};
+    call->result = (struct logic){!path  ? 0
+                                  : mode ? (uint32_t)vpi_fopen(path, mode)
+                                         : vpi_mcd_open(path)};
     free(name);
     free(mode);
     free(path);

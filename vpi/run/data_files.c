@@ -76,6 +76,13 @@ static enum search_result find(struct call_site *site, const char *name, char **
 
 char *data_files_path(struct call_site *site, const char *name, const char *mode)
 {
+    /* C's fopen would take "wr" for "w", and empty the file. */
+    static const char modes[] = "r w a rb wb ab r+ w+ a+ r+b w+b a+b rb+ wb+ ab+";
+    if (!words_include(modes, mode) || mode[strspn(mode, "rwab+")]) {
+        log_always(site->run, "%s:%d: warning: \"%s\" is no mode of $fopen, so %s is not opened",
+                   site->place.file, site->place.line, mode, name);
+        return NULL;
+    }
     /* A silent copy must not append to a file, or the real run's lines would follow the copy's. */
     if (*mode == 'a' && site->run->is_silent_copy)
         return memory_copy_string("/dev/null");

@@ -12,7 +12,8 @@
 /* For $readmemh and $readmemb, on a memory with these addresses. An error ends the run. */
 void data_files_fill(struct call_site *site, const char *name, struct memory_load load,
                      int64_t lowest, int64_t highest);
-/* For $fopen: the path to open in this mode. The caller frees it. */
+/* For $fopen: the path to open in this mode, or NULL if there is no such mode. The caller frees it.
+ */
 char *data_files_path(struct call_site *site, const char *name, const char *mode);
 /* For $readmempath, whose list has colons between its folders. */
 void data_files_set_folders(struct run *run, const char *list);

@@ -84,7 +84,9 @@ inline void read_memory(bool is_hex, int width, QData depth, int lowest, const s
 inline std::string path_to_open(const std::string &name, const std::string &mode)
 {
     char *found = reach_host().path(name.c_str(), mode.c_str());
-    const std::string path = running->is_quiet && mode[0] != 'r' ? "/dev/null" : found;
+    const std::string path = !found                                ? ""
+                             : running->is_quiet && mode[0] != 'r' ? "/dev/null"
+                                                                   : found;
     free(found);
     return path;
 }
