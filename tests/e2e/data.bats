@@ -88,3 +88,12 @@ END
     says 'tb.v:3: warning: "wr" is no mode'
     [ "$(cat level.txt)" = kept ]
 }
+
+@test "an address in the file of a memory with rows is refused, since simulators count it otherwise" {
+    testbench 'reg [7:0] tiles[0:1][0:1]; initial begin $readmemh("t.hex", tiles); $check_equal(tiles[1][0], 3); $finish; end'
+    echo '@0 1 2 3 4' >t.hex
+    gamevpi 0 tb.v
+    echo '@1 3 4' >t.hex
+    gamevpi 1 tb.v
+    says 't.hex:1' 'several dimensions'
+}

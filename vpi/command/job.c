@@ -60,6 +60,19 @@ static void brief_rates(struct plan *plan)
     }
 }
 
+/* Icarus does not tell a simulation how many dimensions a memory has. */
+static void brief_readers_of_rows(const struct module *module)
+{
+    for (const struct token *at = module->header_end; at < module->whole.last; at++) {
+        const struct token *name =
+            token_is_any(at, "$readmemh $readmemb") ? token_next_item(at + 2) : NULL;
+        const struct declaration *memory =
+            name && token_is_any(name + 1, ", )") ? module_declaration(module, name->text) : NULL;
+        if (memory && memory->is_memory && token_is(token_after(memory->at + 1), "["))
+            brief_add(BRIEF_READS_ROWS, string_format("%s:%d", at->origin->path, at->line));
+    }
+}
+
 /* A design with no testbench needs auto. So does a testbench that has video and calls no task of
  * gamevpi's. */
 static bool needs_auto(struct plan *plan)
@@ -273,6 +286,8 @@ static void write_brief(struct attempt *attempt)
     brief_add_all(BRIEF_CLOCK, &attempt->build.clocks.lines);
     if (attempt->outcome == IS_COMPILED)
         brief_rates(plan);
+    for (int i = 0; attempt->outcome == IS_COMPILED && i < plan->design.outline.module_count; i++)
+        brief_readers_of_rows(plan->design.outline.modules[i]);
     if (attempt->outcome == IS_COMPILED && !plan_has_timescale(plan))
         brief_add(BRIEF_NO_TIMESCALE, "");
     if (!plan->is_testbench)

@@ -17,6 +17,7 @@ enum { MAX_DATA_BYTES = 256 << 20, MAX_NOTES = 1000 };
 struct data_files {
     struct finder finder;
     struct words folders; /* of $readmempath */
+    struct words readers_of_rows;
     struct name_set notes, inputs;
     int note_count;
 };
@@ -26,6 +27,7 @@ static void free_data_files(void *context)
     struct data_files *data = context;
     finder_free(&data->finder);
     words_free(&data->folders);
+    words_free(&data->readers_of_rows);
     name_set_free(&data->notes);
     name_set_free(&data->inputs);
     free(data);
@@ -38,6 +40,7 @@ static struct data_files *data_files_of(struct run *run)
         run->data_files->finder =
             (struct finder){brief_read(BRIEF_DECLARED), brief_read(BRIEF_ROOT),
                             brief_read(BRIEF_HOME), brief_read(BRIEF_SOURCE), run->judges};
+        run->data_files->readers_of_rows = brief_read(BRIEF_READS_ROWS);
     }
     return run->data_files;
 }
@@ -137,6 +140,8 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
                      int64_t lowest, int64_t highest)
 {
     char *plain = plain_name(site->run, name, &load.format), *path = NULL;
+    char *place = string_format("%s:%d", site->place.file, site->place.line);
+    load.has_rows = words_have(&data_files_of(site->run)->readers_of_rows, place);
     struct text text = {0};
     struct error error;
     error_format(&error, "the addresses %lld to %lld are outside the memory's, %lld to %lld",
@@ -144,8 +149,8 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
                  (long long)highest);
     /* A parameter for a file's name is often left empty, to mean that there is no file. */
     if (!*plain)
-        note_once(site->run, string_format("%s:%d: the file's name is empty, so nothing is read",
-                                           site->place.file, site->place.line));
+        note_once(site->run,
+                  string_format("%s: the file's name is empty, so nothing is read", place));
     else if (min64(load.first, load.last) >= lowest && max64(load.first, load.last) <= highest &&
              find(site, plain, &path, &error) <= FOUND_BY_SEARCH &&
              files_reserve(site->run, path, READ_AS_DATA, &error) &&
@@ -155,6 +160,7 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
     else
         give_up(site, &error);
     text_free(&text);
+    free(place);
     free(plain);
     free(path);
 }

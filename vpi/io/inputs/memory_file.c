@@ -139,6 +139,15 @@ static bool put_word(struct reader *reader, int64_t address)
     return fits;
 }
 
+static bool take_address(struct reader *reader, long long *address)
+{
+    const char *start = reader->at += strspn(reader->at, blanks);
+    for (*address = 0; isxdigit((unsigned char)*reader->at) || *reader->at == '_'; reader->at++)
+        if (*reader->at != '_' && *address < INT64_MAX / 16)
+            *address = 16 * *address + (strchr(hex_digits, *reader->at) - hex_digits);
+    return reader->at > start;
+}
+
 /* As the language has it, reading stops at the first word for which there is no room. */
 static bool read_plain(struct reader *reader)
 {
@@ -148,10 +157,14 @@ static bool read_plain(struct reader *reader)
         const char *start = reader->at;
         if (take(reader, "@")) {
             has_addresses = true;
-            if (take_number(reader, 16, &address) && (load->count || holds(load, address)))
+            bool is_address =
+                take_address(reader, &address) && (load->count || holds(load, address));
+            if (is_address && !(load->has_rows && address))
                 continue;
             reader->at = start;
-            return refuse(reader, "an address that the memory has");
+            return refuse(reader, is_address ? "no address, as the memory has several dimensions "
+                                               "(the standard counts rows, and simulators words)"
+                                             : "an address that the memory has");
         }
         if (!take_word(reader, is_hex ? 16 : 2))
             return refuse(reader, is_hex ? "a word in hex" : "a word in binary");

@@ -19,6 +19,7 @@ struct memory_load {
     /* Gets one of 0, 1, x and z for each bit of the word, top bit first. */
     void (*put)(void *context, int64_t address, const char *digits);
     void *context;
+    bool has_rows; /* the memory has several dimensions */
 
     /* What the file turned out to hold. A vendor's format leaves no word out: those are 0. */
     int64_t count;

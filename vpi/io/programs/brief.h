@@ -16,6 +16,7 @@ enum brief_part {
     BRIEF_GAME_FILE = 'g',    /* under --watch, where a run leaves its keys for the next */
     BRIEF_NOTE = 'n',         /* a guess or a choice, for the log and the reports */
     BRIEF_INPUT = 'i',        /* a file that was read, or looked for in vain */
+    BRIEF_READS_ROWS = 'm',   /* the file:line of a $readmem into several dimensions */
     /* These four make up a struct finder. */
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',
