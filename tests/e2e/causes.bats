@@ -33,7 +33,7 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
     design top "$PINS" clk rst_n "$COUNTED"
     pictures 'save(card(32, 24), "g0.png") and save(paint(32, 24, lambda x, y: colour(card(32, 24, 1), x, y) ^ ((x, y) == (4, 7))), "g1.png")'
     gamevpi 1 design.v --golden=g%d.png
-    says '--skip=1 --explain=4,7'
+    says "${ENGINE:+--engine=$ENGINE }--skip=1 --explain=4,7"
     run sh -c "$(sed -n 's/^  to see why: //p' <<<"$output")"
     says "pixel (4,7) of frame 1 is 24'h557788"
     output=$(tr -s ' ' <<<"$output")

@@ -108,8 +108,6 @@ static char *advise_icarus(const struct request *request)
 {
     struct text line = {0};
     text_add(&line, "run it on Icarus: %s", request->line.data);
-    text_replace(&line, " --engine=verilator", "");
-    text_replace(&line, " --engine verilator", "");
     for (int i = 0; i < request->plusargs.count; i++) {
         if (option_is_left_out_of_replays(request->plusargs.items[i])) {
             text_add(&line, " --");
@@ -342,11 +340,14 @@ int job_run(const struct request *request, const char *plugin_folder, const char
 {
     struct launch launch = {"gamevpi", plugin_folder, 0, request->plusargs.items,
                             request->plusargs.count};
-    brief_add(BRIEF_COMMAND, request->line.data);
     brief_add_all(BRIEF_INPUT, &request->lists);
-    if (request->problem)
+    struct attempt *attempt =
+        request->problem ? NULL : choose_engine(request, plugin_folder, path_join(work, "job"));
+    bool is_on_verilator = attempt && attempt->engine == &verilator_engine;
+    brief_add(BRIEF_COMMAND, string_format("%s%s", request->line.data,
+                                           is_on_verilator ? " --engine=verilator" : ""));
+    if (!attempt)
         return lifecycle_refuse(&launch, request->problem);
-    struct attempt *attempt = choose_engine(request, plugin_folder, path_join(work, "job"));
     write_brief(attempt);
     int status = attempt->outcome == IS_COMPILED
                      ? attempt->engine->run(&attempt->build, &attempt->error)

@@ -114,7 +114,7 @@ static void add_command(struct window *window, struct text *text)
                                (!*input_legend(run) && !run->strip && run->has_no_testbench)
                            ? NULL
                            : input_save_game(run, "explain.keys");
-    text_add(text, "to see it again: %s%s", run->command, run->has_x ? "" : " --engine=verilator");
+    text_add(text, "to see it again: %s", run->command);
     if (keys) {
         text_add(text, " +gamevpi.input=");
         text_add_shell_word(text, keys);
