@@ -229,8 +229,12 @@ END
     for course in 'n < 2 ? 0 : n - 2' 'n + 2'; do
         plays "$course"
         fails +gamevpi.golden=g%d.png +gamevpi.slack=1
-        passes +gamevpi.golden=g%d.png +gamevpi.slack=2
+        passes +gamevpi.golden=g%d.png +gamevpi.slack=2 +gamevpi.frames=6
     done
+    fails +gamevpi.golden=g%d.png +gamevpi.slack=2
+    says 'of frame 6 differ from g7.png' 'has passed the last golden; +gamevpi.frames=6'
+    plays 'n < 2 ? 0 : n - 2'
+    passes +gamevpi.golden=g%d.png +gamevpi.slack=2
     for course in 'n < 3 ? n : 3' 'n ^ 1' 'n == 7 ? 99 : n'; do
         plays "$course"
         fails +gamevpi.golden=g%d.png +gamevpi.slack=2

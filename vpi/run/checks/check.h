@@ -12,7 +12,6 @@ struct call_site {
     int check_count;
     int told, noted;
     int64_t golden_reached; /* under slack=, the number of the golden that was last matched */
-    bool is_past_goldens;   /* that was the last, and the frame came early */
 };
 
 struct failure {

@@ -10,7 +10,7 @@
 #include "run/files.h"
 #include "run/outputs/gallery.h"
 
-enum { MAX_IGNORED = OPTIONS_MAX_REPEATS + 2, NO_GOLDEN = -1 };
+enum { MAX_IGNORED = OPTIONS_MAX_REPEATS + 2 };
 
 struct comparison {
     struct call_site *site;
@@ -23,6 +23,7 @@ struct comparison {
     struct leeway leeway;
     int64_t max_pixels;
     bool is_series, same_size, pixels_match;
+    bool is_past_goldens; /* under slack=, an earlier frame has matched the last of them */
     const struct frame
         *explainable; /* the picture without a strip, if it is captured from signals */
     struct difference difference;
@@ -85,6 +86,11 @@ static void add_advice(struct text *text, const struct comparison *it)
              option_is_on(&it->site->run->plusargs, OPT_UPDATE)
                  ? "another frame of this run has that golden: give each its own name, or use %d"
                  : "if the change is meant, run again with +gamevpi.update");
+    if (it->is_past_goldens)
+        text_add(text,
+                 "\nthe run is early, and has passed the last golden; +gamevpi.frames=%lld ends it "
+                 "there",
+                 (long long)it->whole->number);
 }
 
 static void add_explaining_command(struct text *text, const struct comparison *it)
@@ -294,13 +300,10 @@ static int64_t choose_golden(const struct comparison *it, const char *pattern)
         char *path = path_with_number(pattern, number);
         bool matches = frame_matches(*it, path);
         free(path);
-        if (matches) {
-            site->is_past_goldens |= number > own && number + 1 == golden_series_length(pattern);
+        if (matches)
             return site->golden_reached = number;
-        }
     }
-    return site->is_past_goldens && own <= site->golden_reached ? NO_GOLDEN
-                                                                : max64(own, site->golden_reached);
+    return max64(own, site->golden_reached);
 }
 
 void golden_check(struct call_site *site, struct screen *screen, const char *pattern,
@@ -321,9 +324,9 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
                             .is_series = path_is_pattern(pattern) || !site->place.file,
                             .explainable = screen->source->scope ? picture : NULL};
     int64_t number = choose_golden(&it, pattern);
-    if (number == NO_GOLDEN)
-        return;
     char *path = path_with_number(pattern, number);
+    it.is_past_goldens =
+        site->golden_reached > 0 && site->golden_reached + 1 == golden_series_length(pattern);
     it.path = path;
     if (files_reserve(site->run, path, READ_AS_GOLDEN, &it.why_unread)) {
         it.check = site_check(site, path);
