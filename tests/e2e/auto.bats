@@ -165,3 +165,14 @@ load helpers
     run ffprobe -v error -show_entries stream=duration -of csv=p=0 film.mp4
     pictures "all(abs(seconds - 1) < 0.04 for seconds in (${lines[0]}, ${lines[1]}))"
 }
+
+@test "a key lands on the same clock whichever checks and outputs are asked for" {
+    MODE=$QUARTER design top "$PINS, input left" clk rst_n "$WIRED always @(left) if (rst_n) \$display(\"key at %0d\", source.now);"
+    printf '%s\n' 'Left down 1' 'Left up 2' 'end 3' >keys
+    for flags in '' --frames=3 '--golden=g%d.png --update' --check_timing; do
+        # shellcheck disable=SC2086  # several flags
+        gamevpi 0 design.v --input=keys --zero $flags
+        grep 'key at [0-9]\{5\}' <<<"$output" | xargs >>landings
+    done
+    [ "$(sort -u landings | wc -w)" = 6 ]
+}

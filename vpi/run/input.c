@@ -37,6 +37,7 @@ static void change_key(struct input *input, int key, bool down, int64_t frame)
 
 static void begin_frame(struct input *input, int64_t frame)
 {
+    input->frames_begun = frame + 1;
     for (int key = 0; key < KEY_COUNT; key++) {
         if (input->changes_due[key] > 0) {
             input->changes_due[key]--;
@@ -59,10 +60,21 @@ static void begin_frame(struct input *input, int64_t frame)
     }
 }
 
+/* A golden or a check of timing has frame 0 wait for the end of frame 1. The keys do not wait, so
+ * they land on the same clocks as in any other run. */
+static void on_held_back(struct sink *sink)
+{
+    struct input *input = (struct input *)sink;
+    if (input->frames_begun == 1)
+        begin_frame(input, 1);
+}
+
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct input *input = (struct input *)sink;
-    begin_frame(input, screen->frames);
+    bool was_held_back = screen->frames == 1 && input->frames_begun == 2;
+    if (screen->frames + was_held_back >= input->frames_begun)
+        begin_frame(input, screen->frames + was_held_back);
     if (input->record_path && input->is_unsaved && run_wall_time() >= input->save_at)
         input_save_recording(input);
 }
@@ -100,7 +112,7 @@ static void follow_main_screen(void *context)
 void input_start(struct run *run)
 {
     struct input *input = run->input = NEW(struct input);
-    *input = (struct input){.sink.frame = on_frame,
+    *input = (struct input){.sink = {.frame = on_frame, .held_back = on_held_back},
                             .run = run,
                             .replay_site = site_of_plusarg(run, "+gamevpi.input"),
                             .record_site = site_of_plusarg(run, "+gamevpi.save_input")};

@@ -97,7 +97,7 @@ void input_relive(struct run *run, const struct text *script, int64_t frames)
     for (const struct key_event *it = input->past.events;
          it < input->past.events + input->past.count; it++) {
         input_script_add_event(&input->game, *it);
-        input->relived += input->screen && it->frame <= input->screen->frames;
+        input->relived += it->frame < input->frames_begun;
     }
     input->game_frames = frames;
 }

@@ -24,6 +24,7 @@ struct input {
     struct call_site *replay_site;
     struct input_script script;
     int replayed;
+    int64_t frames_begun;
 
     struct text game; /* the game that is being replayed, or empty */
     struct input_script past;

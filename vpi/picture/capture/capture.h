@@ -78,7 +78,8 @@ struct capture_listener {
     void (*late_flaw)(void *context, const char *flaw);
     void (*remark)(void *context, const char *text);
     void (*timing)(void *context, const struct timing *timing);
-    void (*stalled)(void *context); /* no frame is to be expected; `explain` says why */
+    void (*stalled)(void *context);   /* no frame is to be expected; `explain` says why */
+    void (*held_back)(void *context); /* frame 0 is whole, and waits only because of needs_period */
 };
 
 struct progress {

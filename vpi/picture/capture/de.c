@@ -232,9 +232,12 @@ static struct frame *picture(struct scan *scan, const struct field *field, struc
     return frame;
 }
 
-/* A signal may start in mid-picture, so its height is sure only if no mode is taller. */
-static bool is_surely_whole(const struct scan *scan, const struct field *field)
+/* A signal may start in mid-picture, so its height is sure only if it is given, or if no mode is
+ * taller. */
+static bool is_surely_whole(struct scan *scan, const struct field *field)
 {
+    if (given_size(scan).width)
+        return field->line_count >= given_size(scan).height;
     const struct video_mode *mode = mode_showing(scan, field->shape, field->tail);
     for (int i = 0; mode && i < video_mode_count; i++)
         if (video_modes[i].horizontal.visible == mode->horizontal.visible &&
@@ -280,6 +283,7 @@ struct capture *de_capture_new(const struct capture_settings *settings)
                                            .lock = lock,
                                            .picture = picture,
                                            .guess = guess,
+                                           .is_sure = is_surely_whole,
                                            .preview = preview,
                                            .expected_lines = expected_lines};
     struct de *de = NEW(struct de);

@@ -33,6 +33,8 @@ struct decoder {
     /* The same with no lock. Unless `must_be_sure`, the likeliest reading will do. */
     struct frame *(*guess)(struct scan *scan, const struct field *field, bool must_be_sure,
                            struct timing *timing);
+    /* Whether a guess that must be sure would give a picture of this closed field. */
+    bool (*is_sure)(struct scan *scan, const struct field *field);
     /* The picture so far, and how many lines are expected in all. Either may be unknown. */
     struct frame *(*preview)(const struct scan *scan, const struct field *field);
     int (*expected_lines)(const struct scan *scan, const struct field *field);

@@ -232,8 +232,14 @@ void scan_take_field(struct scan *scan, struct field *field)
 
 void scan_guess_held(struct scan *scan, bool must_be_sure)
 {
-    if (must_be_sure && scan->capture.settings.needs_period)
+    const struct capture_listener *listener = &scan->capture.listener;
+    if (must_be_sure && scan->capture.settings.needs_period) {
+        const struct field *first = scan->held;
+        if (scan->held_count && !first->is_opened && !first->is_delivered && first->lines &&
+            !first->is_overrun && scan->decoder->is_sure(scan, first))
+            listener->held_back(listener->context);
         return;
+    }
     for (struct field *field = scan->held; field < scan->held + scan->held_count; field++) {
         if (field->is_opened && !field->is_delivered) {
             /* Frames come in order, and none can be judged before this period. */

@@ -238,10 +238,17 @@ static void on_stall(void *context)
     screen_stall(context);
 }
 
+static void on_held_back(void *context)
+{
+    for (struct sink *sink = ((struct screen *)context)->sinks; sink; sink = sink->next)
+        if (sink->held_back)
+            sink->held_back(sink);
+}
+
 struct capture_listener screen_listener(struct screen *screen)
 {
-    return (struct capture_listener){screen,    on_frame,  on_late_flaw,
-                                     on_remark, on_timing, on_stall};
+    return (struct capture_listener){screen,    on_frame, on_late_flaw, on_remark,
+                                     on_timing, on_stall, on_held_back};
 }
 
 void screen_close(struct screen *screen)

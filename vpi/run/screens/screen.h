@@ -51,6 +51,7 @@ struct sink {
     void (*timing)(struct sink *sink, const struct timing *timing);
     void (*pulse)(struct sink *sink, struct screen *screen); /* every so many clocks */
     void (*vsync)(struct sink *sink, struct screen *screen); /* at each edge of it */
+    void (*held_back)(struct sink *sink); /* frame 0 has ended, and will come with frame 1 */
     void (*close)(struct sink *sink, struct screen *screen);
     /* Of one that shows or compares frames: whether skip= or every= leaves the latest out. */
     bool (*leaves_out)(const struct sink *sink, const struct screen *screen);

@@ -297,6 +297,13 @@ static struct frame *guess_in_open_field(struct vga *vga, struct field field, st
     return take(vga, &crop, &rows, timing);
 }
 
+static bool is_sure(struct scan *scan, const struct field *field)
+{
+    struct crop crop = guess_at_vsync((struct vga *)scan, field, true);
+    struct rows rows = rows_of(scan, field, crop.lines);
+    return crop.width && crop_is_covered(&crop, &rows);
+}
+
 static struct frame *guess(struct scan *scan, const struct field *field, bool must_be_sure,
                            struct timing *timing)
 {
@@ -335,6 +342,7 @@ struct capture *vga_capture_new(const struct capture_settings *settings)
                                            .lock = lock,
                                            .picture = picture,
                                            .guess = guess,
+                                           .is_sure = is_sure,
                                            .preview = preview,
                                            .expected_lines = expected_lines};
     struct vga *vga = NEW(struct vga);
