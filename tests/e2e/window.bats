@@ -107,16 +107,16 @@ shows_score() { shows "colour(seen, 110, 110) == 17 * $1"; }
 
 @test "a failure stands when the run ends at an earlier frame, and a run that has ended can go back" {
     game
-    sed -i 's/assign led = sw;/& always @(posedge clk) if (frame == 9 \&\& e) begin $error("late"); $finish; end/' design.v
+    sed -i 's/assign led = sw;/& initial $error("early"); always @(posedge clk) if (frame == 9 \&\& e) begin $error("late"); $error("later"); $finish; end/' design.v
     play --zero --junit=j.xml --hold=60
-    eventually title_has paused
-    xdotool key F5
-    eventually title_has 'has ended'
+    resumes() { title_has 'has ended' || { title_has paused && xdotool key F5 && false; }; }
+    eventually resumes
     xdotool key F7
     eventually title_has paused
     xdotool key Escape
     finishes "$SIMULATION" 1
     grep -q 'before the run went back' j.xml
+    for word in early late later; do grep -q ": $word\b" j.xml; done
 }
 
 @test "a run that has gone back ends at a signal, and leaves no process" {

@@ -39,13 +39,14 @@ static bool has_open_file(const struct window *window)
     return checkpoints_has_open_file(window->viewer.socket, window->terminal);
 }
 
-/* Packs the message for the process that takes over: the playback, and then the note, the viewer's
- * unread events and the game's keys, each ending in a NUL. */
+/* Packs the message for the process that takes over: the playback, and then the note, the failures,
+ * the viewer's unread events and the game's keys, each ending in a NUL. */
 static struct text pack(const struct window *window)
 {
     struct text message = {0};
     text_add_bytes(&message, &window->playback, sizeof window->playback);
     text_add_bytes(&message, text_string(&window->note), window->note.length + 1);
+    text_add_bytes(&message, text_string(&window->all_failures), window->all_failures.length + 1);
     text_add_bytes(&message, text_string(&window->viewer.heard),
                    strlen(text_string(&window->viewer.heard)) + 1);
     input_add_game(window->run, &message);
@@ -65,9 +66,10 @@ static void take_over(struct window *window, const struct text *message)
     struct text game = {0};
     window_set_note(window, NULL);
     memcpy(playback, message->data, sizeof *playback);
-    unpack_text(unpack_text(unpack_text(message->data + sizeof *playback, &window->note),
-                            &window->viewer.heard),
-                &game);
+    const char *packed = unpack_text(message->data + sizeof *playback, &window->note);
+    packed = unpack_text(packed, &window->all_failures);
+    packed = unpack_text(packed, &window->viewer.heard);
+    unpack_text(packed, &game);
     input_relive(window->run, &game, playback->furthest);
     if (playback->has_played)
         input_mark_played(window->run);

@@ -6,7 +6,7 @@
 #include "io/programs/viewer_link.h"
 #include "run/window/window.h"
 
-enum { WINDOW_STRIP_WIDTH = 640, MAX_SIGNAL_PATH = 512, MAX_KEPT_MESSAGE = 512 };
+enum { WINDOW_STRIP_WIDTH = 640, MAX_SIGNAL_PATH = 512 };
 
 /* What the user has asked for. It passes to the process that takes over when the run goes back. */
 struct playback {
@@ -25,7 +25,6 @@ struct playback {
     bool is_held[KEY_COUNT];
     bool is_flipped[KEY_COUNT]; /* switches that were clicked while the game stood still */
     bool has_played;            /* a key was pressed, even if on a course that is forgotten */
-    char first_failure[MAX_KEPT_MESSAGE]; /* on any course, or empty */
     double playing_seconds;
     int64_t frames_played;
 };
@@ -42,6 +41,9 @@ struct window {
 
     struct playback playback;
     struct text note;
+    /* The first line of each failure: in the whole game, and since the run last went back to a time
+     * before it. */
+    struct text all_failures, own_failures;
     struct painting painting;
     int clicked_key; /* of the button that the mouse holds, or KEY_NONE */
 

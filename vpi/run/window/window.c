@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/words.h"
 #include "io/media/resampler.h"
 #include "run/log.h"
 #include "run/outputs/audio.h"
@@ -191,11 +192,13 @@ static void on_failure(void *context)
 {
     struct window *window = context;
     const struct told_failure *told = &window->run->told;
+    char *line = string_format("%.*s\n", (int)strcspn(told->message, "\n"), told->message);
+    text_add(&window->own_failures, "%s", line);
+    if (window->run->phase != PHASE_CLOSING && !strstr(text_string(&window->all_failures), line))
+        text_add(&window->all_failures, "%s", line);
+    free(line);
     if (!window->is_open || window->is_silenced || told->result->failures > 1)
         return;
-    if (!*window->playback.first_failure && window->run->phase != PHASE_CLOSING)
-        snprintf(window->playback.first_failure, sizeof window->playback.first_failure, "%.*s",
-                 (int)strcspn(told->message, "\n"), told->message);
     window_set_note(window, told->message);
     window->playback.outline = told->place;
     if (told->is_error || window->playback.target > window->screen->frames + 1)
@@ -215,13 +218,18 @@ static void on_failure(void *context)
 /* Going back undoes the count of a failure, but the design did fail. */
 static void fail_again(const struct window *window)
 {
-    if (!*window->playback.first_failure || window->run->results.failures)
-        return;
-    char *text =
-        string_format("before the run went back, this failed:\n%s", window->playback.first_failure);
-    check_fail(window->site, site_check(window->site, "nothing failed before going back"),
-               &(struct failure){.text = text});
-    free(text);
+    struct words lines = {0};
+    struct text undone = {0};
+    words_add_split(&lines, text_string(&window->all_failures), "\n");
+    for (int i = 0; i < lines.count; i++)
+        if (!strstr(text_string(&window->own_failures), lines.items[i]))
+            text_add(&undone, "%s\n%s",
+                     undone.length ? "" : "before the run went back, this failed:", lines.items[i]);
+    if (undone.length)
+        check_fail(window->site, site_check(window->site, "nothing failed before going back"),
+                   &(struct failure){.text = undone.data});
+    text_free(&undone);
+    words_free(&lines);
 }
 
 static void on_close(struct sink *sink, struct screen *screen)
@@ -247,6 +255,8 @@ static void on_close(struct sink *sink, struct screen *screen)
     fail_again(window);
     window_drop_painting(window);
     text_free(&window->note);
+    text_free(&window->all_failures);
+    text_free(&window->own_failures);
 }
 
 void window_open(struct call_site *site, struct screen *screen, const struct options *options)
