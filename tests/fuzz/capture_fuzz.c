@@ -102,8 +102,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     uint64_t time = 0;
     bool is_pixels = bytes[0] % 3 == 2;
     struct capture *capture = capture_from(bytes, is_pixels);
-    capture->listener = (struct capture_listener){&digest,     take_frame,  take_remark,
-                                                  take_remark, take_timing, take_stall};
+    capture->listener = (struct capture_listener){&digest,     take_frame, take_remark, take_remark,
+                                                  take_timing, take_stall, take_stall};
     for (int repeat = 0; repeat < 4; repeat++)
         for (size_t at = HEADER; at + GROUP <= count; at += GROUP)
             play_lines(capture, is_pixels, bytes + at, &time);

@@ -137,7 +137,7 @@ static bool may_make_trials(struct run *run)
 /* A twin could not follow the keys of a window. */
 static bool needs_twins(const struct run *run)
 {
-    return run->judges && run->has_x && !run->is_silent_copy && !run_was_cut_short(run) &&
+    return run->judges && run->has_x && !run_is_copy(run) && !run_was_cut_short(run) &&
            !option_is_on(&run->plusargs, OPT_ZERO) && !option_is_on(&run->plusargs, OPT_SHOW) &&
            !option_is(&run->plusargs, OPT_UNKNOWN, "allow");
 }

@@ -2,17 +2,22 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "auto/stillness.h"
 #include "base/names.h"
 #include "base/number.h"
-#include "io/programs/child.h"
+#include "run/copies.h"
 #include "run/log.h"
 
 /* The best come first. A design that is counting has no sync yet, but may be in a power-up delay.
  */
-enum outcome_of_trial { TRIAL_LIT, TRIAL_BLACK, TRIAL_COUNTING, TRIAL_DEAD, TRIAL_UNDER_WAY };
+enum outcome_of_trial {
+    TRIAL_LIT = COPY_IS_GONE + 1,
+    TRIAL_BLACK,
+    TRIAL_COUNTING,
+    TRIAL_DEAD,
+    TRIAL_UNDER_WAY
+};
 
 enum {
     CLOCKS_BETWEEN_LOOKS = 7, /* a prime, so that a short pulse is met sooner or later */
@@ -24,6 +29,7 @@ enum {
 };
 
 struct trial {
+    struct copy parent;
     const struct driver *driver;
     struct wiring wiring;
     bool is_from_zeros; /* which asks only whether the sync moves */
@@ -35,12 +41,6 @@ struct trial {
     struct deferred look;
 };
 
-static _Noreturn void end_as_dead(void *context)
-{
-    (void)context;
-    _exit(TRIAL_DEAD);
-}
-
 static void give_up_in_time(struct trial *trial)
 {
     static_assert(STILLNESS_CLOCKS % CLOCKS_BETWEEN_LOOKS == 0, "a look must fall on that clock");
@@ -48,7 +48,7 @@ static void give_up_in_time(struct trial *trial)
         trial->variables = variables_within(trial->driver->design, THE_REGISTERS);
     bool is_still = stillness_holds(&trial->variables, &trial->state);
     if (trial->clocks >= DEAD_CLOCKS)
-        _exit(is_still ? TRIAL_DEAD : TRIAL_COUNTING);
+        copy_answer(trial->parent, is_still ? TRIAL_DEAD : TRIAL_COUNTING, NULL, 0);
 }
 
 /* X counts as light, so that no trial hides a register that has no reset. */
@@ -72,9 +72,9 @@ static void look(void *context)
     trial->clocks += CLOCKS_BETWEEN_LOOKS;
     bool is_alive = trial->changes[0] > PULSE_CHANGES;
     if (is_alive && (is_lit || trial->wiring.format.kind == COLOR_INDEXED || trial->is_from_zeros))
-        _exit(TRIAL_LIT);
+        copy_answer(trial->parent, TRIAL_LIT, NULL, 0);
     if (is_alive && (trial->changes[1] > PULSE_CHANGES || trial->clocks > DARK_CLOCKS))
-        _exit(TRIAL_BLACK);
+        copy_answer(trial->parent, TRIAL_BLACK, NULL, 0);
     if (!is_alive && trial->clocks % STILLNESS_CLOCKS == 0)
         give_up_in_time(trial);
     host_defer(AFTER_DELAY, 2 * (uint64_t)CLOCKS_BETWEEN_LOOKS * trial->driver->half_period,
@@ -85,18 +85,19 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
                                      bool is_from_zeros)
 {
     struct run *run = driver->run;
-    pid_t copy = child_fork_silent();
-    if (copy < 0)
+    struct copy copy = copy_fork(run, FOR_TRIAL, NULL);
+    if (copy.pid < 0 && !run->signal)
         log_note(run, "cannot start a process, so no other reset is tried");
-    int status = copy ? child_wait(copy) : 0;
-    if (copy)
-        return status >= TRIAL_LIT && status < TRIAL_DEAD ? (enum outcome_of_trial)status
-                                                          : TRIAL_DEAD;
+    if (copy.pid) {
+        struct text message = {0};
+        int outcome = copy_receive(run, copy, &message);
+        text_free(&message);
+        copy_dismiss(&copy);
+        return outcome == COPY_IS_GONE ? TRIAL_DEAD : (enum outcome_of_trial)outcome;
+    }
     struct trial *trial = RUN_NEW(run, struct trial);
-    *trial = (struct trial){driver, *wiring, is_from_zeros, .look = {look, trial}};
-    run->is_silent_copy = true;
+    *trial = (struct trial){copy, driver, *wiring, is_from_zeros, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
-    run_on(run, EVENT_END, end_as_dead, NULL);
     if (option_is_on(&run->plusargs, OPT_ZERO) || is_from_zeros)
         host_power_up(POWER_UP_ZEROS);
     driver_start(driver);

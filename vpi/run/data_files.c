@@ -1,5 +1,6 @@
 #include "run/data_files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,14 +13,15 @@
 #include "run/files.h"
 #include "run/log.h"
 
-enum { MAX_DATA_BYTES = 256 << 20, MAX_NOTES = 1000 };
+enum { MAX_DATA_BYTES = 256 << 20, MAX_NOTES = 1000, MAX_PRIVATE_FILES = 64 };
 
 struct data_files {
     struct finder finder;
     struct words folders; /* of $readmempath */
     struct words readers_of_rows;
     struct name_set notes, inputs;
-    int note_count;
+    struct name_set private_files; /* that a copy has written; the number is a descriptor */
+    int note_count, private_count;
 };
 
 static void free_data_files(void *context)
@@ -30,6 +32,7 @@ static void free_data_files(void *context)
     words_free(&data->readers_of_rows);
     name_set_free(&data->notes);
     name_set_free(&data->inputs);
+    name_set_free(&data->private_files);
     free(data);
 }
 
@@ -69,12 +72,32 @@ static enum search_result find(struct call_site *site, const char *name, char **
                                struct error *error)
 {
     struct data_files *data = data_files_of(site->run);
+    const struct name_entry *private = name_set_find(&data->private_files, name);
+    if (private && private->number) {
+        *path = string_format("/dev/fd/%d", (int)private->number);
+        return FOUND_AS_NAMED;
+    }
     enum search_result result = finder_find(&data->finder, site->place.file, name, path, error);
     if (result == FOUND_BY_SEARCH)
         note_once(site->run, string_format("found \"%s\" as %s", name, *path));
     if (name_set_add(&data->inputs, *path ? *path : name)->number++ == 0)
         brief_add(BRIEF_INPUT, *path ? *path : name);
     return result;
+}
+
+/* What a copy's design writes goes to a temporary file, from which it can be read back. */
+static char *make_private_file(struct data_files *data, const char *name, bool keeps_contents)
+{
+    struct name_entry *entry = name_set_add(&data->private_files, name);
+    struct text contents = {0};
+    FILE *file = !entry->number && data->private_count++ < MAX_PRIVATE_FILES ? tmpfile() : NULL;
+    if (file && keeps_contents && file_read(name, MAX_DATA_BYTES, &contents, &(struct error){""}))
+        fwrite(text_string(&contents), 1, contents.length, file);
+    if (file && fflush(file) == 0)
+        entry->number = fileno(file);
+    text_free(&contents);
+    return entry->number ? string_format("/dev/fd/%d", (int)entry->number)
+                         : memory_copy_string("/dev/null");
 }
 
 char *data_files_path(struct call_site *site, const char *name, const char *mode)
@@ -86,9 +109,8 @@ char *data_files_path(struct call_site *site, const char *name, const char *mode
                    site->place.file, site->place.line, mode, name);
         return NULL;
     }
-    /* A silent copy must not append to a file, or the real run's lines would follow the copy's. */
-    if (*mode == 'a' && site->run->is_silent_copy)
-        return memory_copy_string("/dev/null");
+    if (run_is_copy(site->run) && (*mode != 'r' || strchr(mode, '+')))
+        return make_private_file(data_files_of(site->run), name, *mode == 'r');
     char *path = NULL;
     struct error error;
     if (*mode == 'r' && !strchr(mode, '+') && find(site, name, &path, &error) == FOUND_IN_DOUBT)

@@ -202,7 +202,7 @@ char *files_output_path(const struct run *run, const char *path)
 char *files_failure_path(struct run *run, const char *stem)
 {
     struct files *files = files_of(run);
-    if (files->failure_count == MAX_FAILURE_PICTURES || run->is_silent_copy)
+    if (files->failure_count == MAX_FAILURE_PICTURES || run_is_copy(run))
         return NULL;
     files->failure_count++;
     long long copy = ++name_set_add(&files->failure_stems, stem)->number;

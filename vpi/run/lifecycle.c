@@ -193,7 +193,7 @@ void lifecycle_become_replay(struct run *run, enum power_up state, option_set ou
 {
     struct option_union kept = {0};
     option_union_add(&kept, OPTIONS(OPT_FRAMES, OPT_SCREEN));
-    run->is_silent_copy = true;
+    run->purpose = FOR_TWIN;
     run->plusargs = *run_plusargs(run, option_union_add(&kept, outputs));
     input_stop_recording(run);
     host_power_up(state);
@@ -211,6 +211,9 @@ void lifecycle_close(struct run *run)
 int lifecycle_give_verdict(struct run *run)
 {
     struct results *results = &run->results;
+    run_announce(run, EVENT_CLOSED);
+    if (run_is_copy(run))
+        _exit(EXIT_SUCCESS);
     reports_check_dump(run);
     golden_updates_write(run);
     checks_close(run);

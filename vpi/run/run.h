@@ -20,12 +20,24 @@ enum ending {
     ENDING_SIGNAL,
 };
 
+/* What a process is for. All but the first are silent copies: see run/copies.h. */
+enum purpose {
+    FOR_THE_USER,
+    FOR_TRIAL,
+    FOR_DRY_RUN,
+    FOR_SECOND_TAKE,
+    FOR_COMPARING,
+    FOR_SCOUTING,
+    FOR_TWIN
+};
+
 /* How the parts of a run hear from the layers below them. */
 enum run_event {
     EVENT_START,      /* the simulation is about to start */
     EVENT_NEW_SCREEN, /* it is the last of `screens` */
     EVENT_FAILURE,    /* one has been told; its hooks must not tell another */
     EVENT_END,        /* the simulation is over, and the screens are about to close */
+    EVENT_CLOSED,     /* they have closed, and every failure has been told; a copy ends here */
     EVENT_VERDICT,    /* `status` is the one that the process will exit with */
     EVENT_FREE,
 };
@@ -53,6 +65,7 @@ struct run {
     struct options plusargs;
     struct results results;
     struct told_failure told;
+    enum purpose purpose;
     enum phase phase;
     int status;
     volatile sig_atomic_t ending, signal; /* an enum ending, and the signal that caused it */
@@ -66,10 +79,8 @@ struct run {
     bool has_x;    /* the host has X, which an `if` can hide; otherwise X is where its copies of the
                       design differ */
     bool is_guest; /* of cocotb, which ends the simulation when its own tests are done */
-    bool is_silent_copy; /* of the process, as for a trial; the real run replaces the files that the
-                            design writes */
-    bool judges;         /* see options_judge */
-    bool awaits_frames;  /* what happens as a frame is delivered reads or writes the design */
+    bool judges;   /* see options_judge */
+    bool awaits_frames;    /* what happens as a frame is delivered reads or writes the design */
     uint64_t clock_period; /* of any watched clock, or 0 */
     double began;
     bool is_in_task, shows_status;
@@ -116,6 +127,11 @@ void run_finish(struct run *run, enum ending ending);
 static inline void run_abort(struct run *run)
 {
     run_finish(run, ENDING_ABORTED);
+}
+
+static inline bool run_is_copy(const struct run *run)
+{
+    return run->purpose != FOR_THE_USER;
 }
 
 /* A run that was aborted or interrupted does not report its unreached checks. */

@@ -98,7 +98,7 @@ static void name_dump(struct call *call)
 static void choose_for_dump(struct call *call)
 {
     struct error error;
-    if (call->run->is_silent_copy)
+    if (run_is_copy(call->run))
         return;
     if (!own.dump &&
         !(own.dump = vcd_open(call->run, own.dump_path ? own.dump_path : "dump.vcd", &error))) {

@@ -2,12 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "auto/video_pins.h"
 #include "devices/microphone.h"
-#include "io/programs/child.h"
-#include "run/lifecycle.h"
+#include "run/copies.h"
+#include "run/files.h"
 #include "run/log.h"
 #include "run/outputs/audio.h"
 
@@ -63,46 +62,47 @@ static void tell_channels(struct run *run, const struct slice *channels, int cou
     text_free(&names);
 }
 
-/* A retake is a copy of the process that waits to hear whether the sound was X. If it was, the copy
- * simulates the run with every register starting at 0, and writes the file again. */
-struct retake {
-    pid_t pid;
-    int pipe;
+/* A second take is a copy that waits to hear whether the sound was X. If it was, the copy simulates
+ * the run with every register starting at 0, and writes the file again. */
+struct second_take {
+    struct run *run;
+    struct copy copy;
 };
 
-static bool make_retake(void *context)
+enum { TAKE_IS_WANTED = COPY_IS_GONE + 1, TAKE_IS_MADE };
+
+static bool make_second_take(void *context)
 {
-    const struct retake *retake = context;
-    return write(retake->pipe, "", 1) == 1 && child_wait(retake->pid) == EXIT_SUCCESS;
+    const struct second_take *take = context;
+    struct text message = {0};
+    copy_send(take->copy, TAKE_IS_WANTED, NULL, 0);
+    bool is_made = copy_receive(take->run, take->copy, &message) == TAKE_IS_MADE;
+    text_free(&message);
+    return is_made;
 }
 
-static _Noreturn void end_retake(void *context)
+static void end_second_take(void *context)
 {
-    const struct run *run = context;
-    _exit(run->results.failures || run_was_cut_short(run) ? EXIT_FAILURE : EXIT_SUCCESS);
+    struct second_take *take = context;
+    if (take->run->purpose == FOR_THE_USER)
+        copy_dismiss(&take->copy);
+    else if (take->run->purpose == FOR_SECOND_TAKE && !take->run->results.failures &&
+             !run_was_cut_short(take->run))
+        copy_answer(take->copy, TAKE_IS_MADE, NULL, 0);
 }
 
-/* Forks a retake, or returns NULL if it cannot. It also returns in the copy, once that is woken,
- * with a pid of 0. */
-static struct retake *fork_retake(struct run *run)
+/* It also returns in the copy, once that is wanted. */
+static struct second_take *fork_second_take(struct run *run, const char *name)
 {
-    int ends[2];
-    if (pipe(ends) != 0)
-        return NULL;
-    pid_t pid = child_fork_silent();
-    if (pid < 0) {
-        close(ends[0]);
-        close(ends[1]);
-        return NULL;
-    }
-    struct retake *retake = RUN_NEW(run, struct retake);
-    *retake = (struct retake){pid, ends[1]};
-    close(ends[pid ? 0 : 1]);
-    if (pid == 0 && read(ends[0], &(char){0}, 1) != 1)
-        _exit(EXIT_SUCCESS);
-    if (pid == 0)
-        lifecycle_become_replay(run, POWER_UP_ZEROS, OPTIONS(OPT_OUT));
-    return retake;
+    struct second_take *take = RUN_NEW(run, struct second_take);
+    *take = (struct second_take){
+        run, copy_fork(run, FOR_SECOND_TAKE, run_keep(run, files_output_path(run, name)))};
+    run_on(run, EVENT_CLOSED, end_second_take, take);
+    if (run_is_copy(run) && copy_receive(run, take->copy, &(struct text){0}) != TAKE_IS_WANTED)
+        copy_answer(take->copy, COPY_IS_GONE, NULL, 0);
+    if (run_is_copy(run))
+        host_power_up(POWER_UP_ZEROS);
+    return take;
 }
 
 bool speaker_connect(struct screen *screen, const struct driver *driver, handle_t video_clock,
@@ -137,15 +137,13 @@ bool speaker_connect(struct screen *screen, const struct driver *driver, handle_
                      : driver->fastest ? driver->fastest->drive.signal
                                        : driver->clock;
     /* A copy could not follow the keys of a window. */
-    bool may_retake = path && driver->half_period && !run->judges && !run->is_silent_copy &&
-                      !option_is_on(&run->plusargs, OPT_ZERO) &&
-                      !option_is_on(&run->plusargs, OPT_SHOW);
-    struct retake *retake = may_retake ? fork_retake(run) : NULL;
+    bool may_take_again = path && driver->half_period && !run->judges && !run_is_copy(run) &&
+                          !option_is_on(&run->plusargs, OPT_ZERO) &&
+                          !option_is_on(&run->plusargs, OPT_SHOW);
+    struct second_take *take = may_take_again ? fork_second_take(run, path) : NULL;
     microphone_start(site_of_plusarg(run, "+gamevpi.audio"), design, clock, origin ? hz : 0,
                      channels, count, path, options);
-    if (retake && retake->pid == 0)
-        run_on(run, EVENT_END, end_retake, run);
-    else if (retake && run->audio)
-        audio_allow_retake(run->audio, make_retake, retake);
+    if (take && run->audio && !run_is_copy(run))
+        audio_allow_second_take(run->audio, make_second_take, take);
     return true;
 }

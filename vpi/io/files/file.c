@@ -47,10 +47,21 @@ static void open_hidden(struct draft *draft)
     }
 }
 
+static bool discards_drafts;
+static const char *kept_path;
+
+void drafts_discard_all_but(const char *path)
+{
+    discards_drafts = true;
+    kept_path = path;
+}
+
 bool draft_open(struct draft *draft, const char *path, struct error *error)
 {
     if (!*path)
         return FAIL(error, "the file name is empty");
+    if (discards_drafts && !(kept_path && strcmp(path, kept_path) == 0))
+        path = "/dev/null";
     struct stat old, link;
     bool exists = stat(path, &old) == 0;
     bool is_special = exists && !S_ISREG(old.st_mode);

@@ -24,6 +24,8 @@ struct draft {
     char *hidden; /* NULL once published, and for a device or pipe, which is written in place */
 };
 
+/* From now on, what this process writes to any other path is lost. The path may be NULL. */
+void drafts_discard_all_but(const char *path);
 bool draft_open(struct draft *draft, const char *path, struct error *error);
 bool draft_write(struct draft *draft, const void *bytes, size_t count, struct error *error);
 bool draft_publish(struct draft *draft, struct error *error);

@@ -40,8 +40,8 @@ struct audio {
     uint64_t first_time, unknown_time;
     int64_t unknown_clocks;
     double ticks_a_clock;
-    bool (*retake)(void *context);
-    void *retake_context;
+    bool (*take_again)(void *context);
+    void *take_context;
 };
 
 static void give_up(struct audio *audio, const char *why)
@@ -160,23 +160,23 @@ static void follow_first_screen(void *context)
     }
 }
 
-void audio_allow_retake(struct audio *audio, bool (*retake)(void *context), void *context)
+void audio_allow_second_take(struct audio *audio, bool (*take_again)(void *context), void *context)
 {
-    audio->retake = retake;
-    audio->retake_context = context;
+    audio->take_again = take_again;
+    audio->take_context = context;
 }
 
 static void tell_unknown(struct audio *audio, const char *causes)
 {
     const struct run *run = audio->site->run;
     long long clocks = audio->unknown_clocks;
-    if (audio->retake && !run_was_cut_short(run) && audio->retake(audio->retake_context)) {
+    if (audio->take_again && !run_was_cut_short(run) && audio->take_again(audio->take_context)) {
         site_note(audio->site,
                   "the sound depends on power-up, and is recorded with every register starting at "
                   "0; a chip may sound otherwise%s",
                   causes);
     } else if (audio->allows_unknown || (!run->judges && option_is_on(&run->plusargs, OPT_SHOW)) ||
-               (audio->retake && run_was_cut_short(run))) {
+               (audio->take_again && run_was_cut_short(run))) {
         site_note(audio->site, "the sound is X or Z for %lld clocks%s", clocks, causes);
     } else {
         char *text = string_format(

@@ -19,7 +19,7 @@ void audio_reach(struct audio *audio, int64_t clock);
 void audio_end(struct audio *audio, int64_t clock, const char *causes);
 /* If the sound turns out to be X, the function writes the file anew from one power-up state, and
  * returns whether that had none. */
-void audio_allow_retake(struct audio *audio, bool (*retake)(void *context), void *context);
+void audio_allow_second_take(struct audio *audio, bool (*take_again)(void *context), void *context);
 
 /* The sound for a film whose first frame ended at `time`, with `ticks` from each frame to the next.
  * False if the run has recorded none. */

@@ -63,6 +63,8 @@ static size_t share_of_screen(const struct run *run)
 static void keep_frame(struct sink *sink, struct screen *screen)
 {
     struct keeper *keeper = (struct keeper *)sink;
+    if (run_is_copy(screen->run))
+        return;
     bool is_kept = (screen->frames - 1) % keeper->stride == 0;
     const struct frame *picture = is_kept || screen->latest ? screen_picture(screen, NULL) : NULL;
     if (picture && screen->latest) {

@@ -65,6 +65,8 @@ static char *output_path(const struct run *run, const char *pattern, int64_t num
 static bool write_png(struct run *run, const char *path, const struct frame *frame, int scale,
                       struct error *error)
 {
+    if (run_is_copy(run))
+        return true;
     int width = frame->width * scale, height = frame->height * scale;
     if (!frame_size_allowed(width, height, error))
         return FAIL(error, "scale=%d is too much: %s", scale, error->message);
@@ -117,6 +119,8 @@ static bool open_film(struct recorder *recorder, const struct frame *frame, stru
 
 static bool add_to_film(struct recorder *recorder, const struct frame *frame, struct error *error)
 {
+    if (run_is_copy(recorder->site->run))
+        return true;
     if (!recorder->film && !open_film(recorder, frame, error))
         return false;
     int width = recorder->settings.width, height = recorder->settings.height;

@@ -81,7 +81,7 @@ static void refresh(struct run *run, bool is_urgent)
 {
     struct reports *reports = run->reports;
     double began = run_wall_time();
-    if (!is_urgent && began < reports->refresh_at)
+    if (run_is_copy(run) || (!is_urgent && began < reports->refresh_at))
         return;
     write_report(run, &reports->html);
     write_report(run, &reports->junit);
@@ -145,7 +145,7 @@ void reports_start(struct run *run)
 
 static const char *dump_of(const struct run *run)
 {
-    return run->reports && host_now() > 0 && !run->is_silent_copy ? run->dump : NULL;
+    return run->reports && host_now() > 0 ? run->dump : NULL;
 }
 
 void reports_check_dump(struct run *run)

@@ -64,7 +64,7 @@ void progress_follow(struct screen *screen)
             if (sink->pulse == on_pulse)
                 return;
     bool is_for_log = !log_has_status_line(run);
-    if (option_is_on(&run->plusargs, OPT_QUIET) || run->is_silent_copy ||
+    if (option_is_on(&run->plusargs, OPT_QUIET) || run_is_copy(run) ||
         (is_for_log && !(run->has_flags && run->has_x)))
         return;
     struct status *status = RUN_NEW(run, struct status);

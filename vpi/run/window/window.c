@@ -271,7 +271,7 @@ void window_open(struct call_site *site, struct screen *screen, const struct opt
                            ? !option_is_on(&run->plusargs, OPT_SHOW)
                            : option_given(&run->plusargs, OPT_INPUT);
     const struct palette *palette = option_palette(options);
-    if (is_headless || run->is_silent_copy || !screen_takes_palette(screen, site, palette))
+    if (is_headless || run_is_copy(run) || !screen_takes_palette(screen, site, palette))
         return;
     struct child viewer;
     struct error error;

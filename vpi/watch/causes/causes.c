@@ -16,8 +16,8 @@ struct causes {
     struct deferred begin;
 };
 
-/* The dry run may start late, near its frame, only if no file is open by then. The copy would
- * otherwise write to the files of a testbench or a sound. */
+/* The dry run may start late, near its frame, only where no testbench or window shares a file with
+ * it. */
 struct causes *causes_prepare(struct run *run)
 {
     struct causes *causes = RUN_NEW(run, struct causes);
@@ -25,9 +25,9 @@ struct causes *causes_prepare(struct run *run)
     static const struct inspector inspector = {explain_pixel, paint_signal};
     run->inspector = &inspector;
     causes->run = run;
-    causes->is_late =
-        run->has_no_testbench && option_number(plusargs, OPT_SKIP, 0) >= FIRST_LATE_FRAME &&
-        !options_any(&run->plusargs, OPTIONS(OPT_DUMP, OPT_AUDIO, OPT_SHOW, OPT_SAVE_INPUT));
+    causes->is_late = run->has_no_testbench &&
+                      option_number(plusargs, OPT_SKIP, 0) >= FIRST_LATE_FRAME &&
+                      !options_any(&run->plusargs, OPTIONS(OPT_DUMP, OPT_SHOW));
     bool makes_dump = run->dump && run->has_no_testbench;
     if ((makes_dump || option_given(plusargs, OPT_EXPLAIN)) && !causes->is_late &&
         !run_was_cut_short(run))
@@ -38,7 +38,7 @@ struct causes *causes_prepare(struct run *run)
 void causes_start(struct causes *causes)
 {
     struct run *run = causes->run;
-    if (run->dump && run->has_no_testbench && causes->dry_run && !run->is_silent_copy)
+    if (run->dump && run->has_no_testbench && causes->dry_run && !run_is_copy(run))
         dump_start(run, dry_run_lookahead(causes->dry_run));
 }
 
@@ -47,8 +47,12 @@ static void begin(void *context)
     struct causes *causes = context;
     const struct options *plusargs = &causes->run->plusargs;
     bool explains = option_given(plusargs, OPT_EXPLAIN);
-    if (explains && causes->is_late && !(causes->dry_run = dry_run_hold_late(causes->screen)))
+    if (explains && causes->is_late)
+        causes->dry_run = dry_run_hold(causes->run, false);
+    if (run_is_copy(causes->run)) {
+        dry_run_follow(causes->dry_run, causes->screen);
         return;
+    }
     for (const struct option_value *name = NULL; (name = option_next(plusargs, OPT_PAINT, name));)
         paint_start(causes->screen, name->text);
     if (explains)
@@ -77,9 +81,9 @@ static void on_close(struct sink *sink, struct screen *screen)
 void causes_attach(struct causes *causes, struct screen *screen)
 {
     struct run *run = causes->run;
-    if (causes->dry_run && run->is_silent_copy)
+    if (run->purpose == FOR_DRY_RUN)
         dry_run_follow(causes->dry_run, screen);
-    if (run->is_silent_copy || !options_any(&run->plusargs, OPTIONS(OPT_EXPLAIN, OPT_PAINT)))
+    if (run_is_copy(run) || !options_any(&run->plusargs, OPTIONS(OPT_EXPLAIN, OPT_PAINT)))
         return;
     causes->screen = screen;
     causes->sink = (struct sink){on_frame, .close = on_close};

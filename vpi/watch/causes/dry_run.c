@@ -1,14 +1,15 @@
 #include "watch/causes/dry_run.h"
 
-#include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "io/programs/child.h"
+#include "run/copies.h"
+
+enum { LOOKAHEAD = COPY_IS_GONE + 1 };
 
 struct dry_run {
     struct sink sink;
     struct run *run;
-    int pipe;
+    struct copy copy;
     bool waits_for_failure;
     struct lookahead lookahead;
 };
@@ -18,10 +19,9 @@ static void send(struct dry_run *dry_run)
 {
     struct lookahead *lookahead = &dry_run->lookahead;
     lookahead->clock_ticks = dry_run->run->clock_period;
-    if (write(dry_run->pipe, lookahead, sizeof *lookahead) < 0)
-        _exit(EXIT_FAILURE);
     if (lookahead->width && (lookahead->has_failure || !dry_run->waits_for_failure))
-        run_abort(dry_run->run);
+        copy_answer(dry_run->copy, LOOKAHEAD, lookahead, sizeof *lookahead);
+    copy_send(dry_run->copy, LOOKAHEAD, lookahead, sizeof *lookahead);
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
@@ -54,49 +54,19 @@ static void on_failure(void *context)
 
 struct dry_run *dry_run_hold(struct run *run, bool waits_for_failure)
 {
-    int ends[2];
     struct dry_run *dry_run = RUN_NEW(run, struct dry_run);
-    if (pipe(ends) != 0)
-        return dry_run;
-    *dry_run = (struct dry_run){{on_frame}, run, ends[1], waits_for_failure};
-    pid_t copy = child_fork_silent();
-    if (copy == 0) {
-        run->is_silent_copy = true;
+    *dry_run =
+        (struct dry_run){{on_frame}, run, copy_fork(run, FOR_DRY_RUN, NULL), waits_for_failure};
+    if (run_is_copy(run)) {
         run_on(run, EVENT_FAILURE, on_failure, dry_run);
-    } else {
-        close(ends[1]);
-        for (struct lookahead sent; read(ends[0], &sent, sizeof sent) == sizeof sent;)
-            dry_run->lookahead = sent;
-        dry_run->sink.frame = NULL;
-        child_wait(copy);
-    }
-    close(ends[0]);
-    return dry_run;
-}
-
-static void leave(void *context)
-{
-    (void)context;
-    _exit(EXIT_SUCCESS);
-}
-
-static void on_late_frame(struct sink *sink, struct screen *screen)
-{
-    on_frame(sink, screen);
-    if (run_was_cut_short(screen->run))
-        leave(NULL);
-}
-
-/* The copy shares the original's open files, so it leaves before any other sink has the frame. */
-struct dry_run *dry_run_hold_late(struct screen *screen)
-{
-    struct dry_run *dry_run = dry_run_hold(screen->run, false);
-    if (!screen->run->is_silent_copy)
         return dry_run;
-    dry_run->sink = (struct sink){on_late_frame, .next = screen->sinks};
-    screen->sinks = &dry_run->sink;
-    run_on(screen->run, EVENT_END, leave, NULL);
-    return NULL;
+    }
+    struct text message = {0};
+    while (copy_receive(run, dry_run->copy, &message) == LOOKAHEAD)
+        memcpy(&dry_run->lookahead, message.data, sizeof dry_run->lookahead);
+    text_free(&message);
+    copy_dismiss(&dry_run->copy);
+    return dry_run;
 }
 
 void dry_run_follow(struct dry_run *dry_run, struct screen *screen)

@@ -18,12 +18,9 @@ struct lookahead {
     uint64_t failure_time, clock_ticks;
 };
 
-/* Call before time starts, and before any output is opened. `waits_for_failure` lets the copy run
- * on past the pixel. It returns in the copy too, where `run->is_silent_copy` is set. */
+/* Call before time starts, or while the design has no file open. `waits_for_failure` lets the copy
+ * run on past the pixel. It returns in the copy too. */
 struct dry_run *dry_run_hold(struct run *run, bool waits_for_failure);
-/* The same in the middle of a run that writes nothing before that frame. It returns NULL in the
- * copy. */
-struct dry_run *dry_run_hold_late(struct screen *screen);
 /* For the copy. */
 void dry_run_follow(struct dry_run *dry_run, struct screen *screen);
 const struct lookahead *dry_run_lookahead(const struct dry_run *dry_run);
