@@ -1,8 +1,6 @@
 # From a wrong pixel to its cause.
 load helpers
 
-# Verilator's copies of a counter agree in some of its bits.
-[ "$ENGINE" = verilator ] || UNSET='has never had a value'
 COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column + 1 : 0;
     wire sprite_on = column >= 4 && column < 6; assign {hs, vs, rgb} = {h, v, c};'
 
@@ -18,7 +16,7 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
     echo '@1 f' >short.hex
     line=$(grep -n 'reg \[11:0\] shade' design.v | cut -d: -f1)
     gamevpi 1 design.v
-    says "design.v:$((line + 4)): top.frame $UNSET" "design.v:$line: top.shade" \
+    says "design.v:$((line + 4)): top.frame has never had a value" "design.v:$line: top.shade" \
         "top.inks is X in 3 of 4 words: the \$readmem at design.v:$((line + 2)) did not fill it"
     never_says top.fine
 }
@@ -26,14 +24,16 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
 @test "a stuck sync names its source too" {
     design top "$PINS" clk rst_n 'reg [3:0] count; always @(posedge clk) count <= ~count; assign {hs, vs, rgb} = {count[3], v, c};'
     gamevpi 1 design.v --timeout=1000
-    says 'hsync is stuck at X' "top.count $UNSET"
+    says 'top.count has never had a value'
+    [ "$ENGINE" = verilator ] || says 'hsync is stuck at X'
 }
 
 @test "a mismatch ends with the command that explains it, which gives the state at that pixel" {
     design top "$PINS" clk rst_n "$COUNTED"
     pictures 'save(card(32, 24), "g0.png") and save(paint(32, 24, lambda x, y: colour(card(32, 24, 1), x, y) ^ ((x, y) == (4, 7))), "g1.png")'
     gamevpi 1 design.v --golden=g%d.png
-    says "${ENGINE:+--engine=$ENGINE }--skip=1 --explain=4,7"
+    says '--skip=1 --explain=4,7'
+    [ "$ENGINE" != verilator ] || says '--engine=verilator --skip=1'
     run sh -c "$(sed -n 's/^  to see why: //p' <<<"$output")"
     says "pixel (4,7) of frame 1 is 24'h557788"
     output=$(tr -s ' ' <<<"$output")

@@ -43,7 +43,7 @@ become_vvp() { ulimit -t 900 && exec $VVP -M"$MODULES" -mgamevpi tb.vvp "$@"; }
 # The first line of each failure. The command calls a plusarg by the name of its flag, and knows of
 # a project in which it has looked for a file.
 failures() {
-    grep -a 'FAIL\|ERROR' <<<"$output" | sed 's/+gamevpi[. ]*\|--//g; s/ \+/ /g; s/not in the project.*/not there/' | sort
+    grep -a 'FAIL\|ERROR' <<<"$output" | sed 's/+gamevpi[. ]*\|--//g; s/ \+/ /g; s/not in the project.*/not there/; s/from another power-up state: //' | sort
 }
 
 # Runs the latest testbench through the command, keeps what that leaves as the twin, and puts the

@@ -1,4 +1,4 @@
-# What a register's power-up value may decide. tests/slow/verilator.bats runs these on the other engine too.
+# What a register's power-up value may decide. These run on both engines.
 load helpers
 
 FRAME='wire [31:0] frame = source.now / 1200 - 1;'
@@ -35,6 +35,8 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     design top "$PINS, output led" clk rst_n "reg [9:0] blink; always @(posedge clk) blink <= blink + 1; assign led = blink[9]; $WIRED"
     gamevpi 0 design.v --frames=5 --golden=g%d.png --update
     pictures 'same("g4.png", card(32, 24, 4))'
+    # Verilator leaves out what nothing watches.
+    [ "$ENGINE" = verilator ] || says 'top.blink never had a value; 10 power-up states were tried'
 }
 
 @test "X in a frame that is left out is told, and is no failure" {
@@ -71,13 +73,19 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     cmp a.wav zero.wav
     pictures 'abs(loudest("a.wav") - 1500) < 3'
     gamevpi 1 design.v --audio=a.wav --hz=48000 --frames=9 --junit=j.xml
-    says 'the sound is X' top.phase
+    says "FAIL --audio" top.phase
+    if [ "$ENGINE" = verilator ]; then says 'the sound depends on power-up'; else says 'the sound is X'; fi
 }
 
 @test "a design that resets itself late is waited for, and so is a trial behind a delay" {
     design top 'input clk, output hs, vs, output [11:0] rgb' clk 'age != 99000' \
         "reg [16:0] age = 0; always @(posedge clk) age <= age + (age <= 99000); $WIRED"
-    gives_the_card design.v
+    if [ "$ENGINE" = verilator ]; then
+        gamevpi 1 design.v # the frames before that reset are real here
+        says 'differ from one power-up state to another' top.source.now
+    else
+        gives_the_card design.v
+    fi
     rm design.v
     design top 'input clk, reset, output hs, vs, output [11:0] rgb' clk 'age[16]' \
         "reg [16:0] age; always @(posedge clk) age <= reset ? age + !age[16] : 0; $WIRED"
@@ -89,4 +97,88 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     design top "$PINS, input invert" clk rst_n "$FRAME assign {hs, vs, rgb} = {h, v, e ? (frame < 4 ? 12'd0 : c) ^ {12{invert}} : 12'd0};"
     gamevpi 0 design.v --skip=5
     pictures 'same("frame_0005.png", card(32, 24, 5))'
+}
+
+@test "any two of a few flags take all four combinations" {
+    shows_if ok 'reg [5:0] f; always @(posedge clk) f <= f; reg ok; integer a, b;
+        initial if (!$value$plusargs("a=%d", a) || !$value$plusargs("b=%d", b)) $finish;
+        always @(posedge clk) if (f[a] && !f[b]) ok <= 0; else ok <= 1;'
+    for pair in 0,1 1,0 2,5 5,2 3,4 4,0 1,3; do gamevpi 1 design.v --junit=j.xml "+a=${pair%,*}" "+b=${pair#*,}"; done
+    gamevpi 0 design.v --junit=j.xml +a=2 +b=2
+}
+
+@test "a position with no reset is tried on the screen" {
+    shows_if ok 'reg [15:0] px, py; always @(posedge clk) {px, py} <= {px, py}; reg ok;
+        always @(negedge clk) if (source.x == px && source.y == py && px > 0) ok <= 0; else ok <= 1;'
+    gamevpi 1 design.v --junit=j.xml
+    says '1 pixel of frame 0 is X' top.px top.py
+}
+
+@test "a register that an if gives a value in the reset still differs" {
+    shows_if phase 'reg turn, phase; always @(posedge clk) begin if (turn) turn <= 0; else turn <= 1; if (!rst_n) phase <= turn; end'
+    gamevpi 1 design.v --junit=j.xml
+    says top.turn
+}
+
+# counter RESET ITEMS: a testbench around a counter whose `valid` is random until its reset has acted.
+counter() {
+    cat >tb.v <<END
+\`timescale 1ns / 1ns
+module counter (input clk, $1, output reg valid, output reg [3:0] count, lost);
+  \`ifdef SYNC reg [1:0] flops; always @(posedge clk) flops <= {flops, $1}; wire clear = flops[1];
+  \`else wire clear = $1; \`endif
+  always @(posedge clk) begin valid <= !clear; count <= clear || count == 9 ? 0 : count + 1; if (count == 7) lost <= 1; end
+endmodule
+module tb;
+  reg clk = 0, $1 = 1; always #5 clk = ~clk; initial #22 $1 = 0;
+  wire valid; wire [3:0] count, lost; counter uut (clk, $1, valid, count, lost);
+  $2
+endmodule
+END
+}
+
+@test "what a testbench sees before the reset has acted raises no alarm" {
+    local items='integer n = 0; reg done; always @(posedge clk) if (valid) begin n <= n + 1; assert (count < 10); end
+        initial #300 done = 1; initial begin wait (done) $check_equal(n, 27); $finish; end'
+    counter rst "$items"
+    gamevpi 0 tb.v
+    never_says 'never had a value'
+    counter go "$items"
+    gamevpi 0 tb.v
+    counter rst 'always @(posedge clk) if (valid) assert (count < 10); initial #300 $finish;'
+    gamevpi 0 tb.v -DSYNC
+}
+
+@test "a testbench fails on a register with no reset, however it checks" {
+    while read -r check; do
+        counter rst "integer errors = 0; initial begin $check #200 \$finish; end"
+        gamevpi 1 tb.v
+        says 'tb.v:10: FAIL'
+        gamevpi 0 tb.v --zero
+    done <<'END'
+#30 if (lost != 0) $error("lost");
+#30 if (lost !== 0) errors = errors + 1; #100 if (errors) $fatal(1, "errors");
+#12 if (lost != 0) $error("in the reset");
+#30 $check_equal(lost, lost);
+END
+}
+
+@test "twins read the testbench's files for themselves, and write none" {
+    seq 3000 >in.txt
+    counter rst 'integer in, out, value, n; reg [3:0] seen[0:0]; reg [7:0] idle; always @(posedge clk) idle <= idle;
+        initial begin in = $fopen("in.txt", "r"); out = $fopen("out.txt", "w"); $dumpfile("w.vcd"); $dumpvars;
+          for (n = 1; n <= 3000; n++) begin @(posedge clk) $check($fscanf(in, "%d", value) == 1 && value == n); end
+          $fdisplay(out, "%0d", idle === 255); $fclose(out); seen[0] = idle === 255; $writememh("seen.hex", seen);
+          in = $fopen("out.txt", "r"); $check($fscanf(in, "%d", value) == 1 && value == (idle === 255)); $finish; end'
+    gamevpi 0 tb.v
+    says 'tb.idle never had a value'
+    [ "$(grep -hv // out.txt seen.hex | xargs)" = '0 0' ]
+    [ "$(grep -c enddefinitions w.vcd)" = 1 ]
+    [ "$(grep -c '^b11111111 ' w.vcd)" -lt 20 ]
+}
+
+@test "a twin that never gets to the end is a failure" {
+    counter rst 'reg stuck; always @(posedge clk) stuck <= stuck; initial begin #30 while (stuck === 1) @(posedge clk); $finish; end'
+    gamevpi 1 tb.v
+    says 'does not get this far' tb.stuck
 }

@@ -26,7 +26,7 @@ END
     testbench "$COUNTER
         always @(posedge clk) begin if (count > 30) \$error(\"over\"); if (done && count < 9) \$finish; end
         initial begin wait (done); #1 \$check_equal(count, 21); end
-        initial begin wait (count == 0 && !done) #1 \$check_equal(\$time, 11); wait (count == 25) \$finish; end"
+        initial begin wait (count == 1 && !done) #1 \$check_equal(\$time, 91); wait (count == 25) \$finish; end"
     passes
     says '2 passed'
     testbench 'reg clear; reg [3:0] q; always @(posedge clk or posedge clear) q <= clear ? 3 : q + 1;
@@ -34,11 +34,10 @@ END
     passes
 }
 
-@test "a testbench whose course rests on a power-up value is told so, unless it starts at zero" {
+@test "edges that a testbench counts before the reset are no fault" {
     testbench "$COUNTER integer rises = 0; reg even; always @(posedge clk) even <= !rst_n || count[0]; always @(posedge even) rises = rises + 1;
         initial begin wait (rises == 3) \$check(1); \$finish; end"
-    gamevpi 1 --engine=verilator tb.v
-    says 'tb.v:4: ERROR $finish' 'depends on how its registers power up'
+    gamevpi 0 --engine=verilator tb.v
     gamevpi 0 --engine=verilator tb.v --zero
 }
 

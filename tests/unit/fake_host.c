@@ -230,9 +230,10 @@ uint64_t host_now(void)
     return fake.now;
 }
 
-void host_power_up(enum power_up state)
+void host_power_up(struct deferred *fill, bool x_level)
 {
-    (void)state;
+    (void)fill;
+    (void)x_level;
 }
 
 void host_finish(void)

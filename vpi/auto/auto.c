@@ -8,7 +8,6 @@
 #include "auto/stillness.h"
 #include "auto/title_screen.h"
 #include "auto/trial.h"
-#include "auto/twins.h"
 #include "base/number.h"
 #include "designs/nes.h"
 #include "devices/expectations.h"
@@ -134,14 +133,6 @@ static bool may_make_trials(struct run *run)
     return !run->judges && !options_any(&run->plusargs, OPTIONS(OPT_RESET, OPT_RESET_ACTIVE));
 }
 
-/* A twin could not follow the keys of a window. */
-static bool needs_twins(const struct run *run)
-{
-    return run->judges && run->has_x && !run_is_copy(run) && !run_was_cut_short(run) &&
-           !option_is_on(&run->plusargs, OPT_ZERO) && !option_is_on(&run->plusargs, OPT_SHOW) &&
-           !option_is(&run->plusargs, OPT_UNKNOWN, "allow");
-}
-
 /* A testbench may end before a known design's first frame, and its state still makes a picture. */
 static void draw_state_if_empty(struct sink *sink, struct screen *screen)
 {
@@ -194,15 +185,6 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
     return video->source.screen;
 }
 
-/* A design with no video has its display's pins added to the wiring, so that the twins compare
- * those. */
-static void wire_display(struct wiring *wiring, const struct board_pins *pins)
-{
-    const struct slices *display = pins->spi.count ? &pins->spi : &pins->plot;
-    for (int i = 0; i < display->count; i++)
-        wiring_add(wiring, display->items[i].signal, WIRE_X);
-}
-
 /* NULL after an error, which is told unless it is in `error`. */
 static struct screen *start_known_design(struct call_site *site,
                                          const struct video_location *location, struct error *error)
@@ -240,9 +222,6 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
         return false;
     add_defaults(run, screen, location->is_driven);
     input_check_keys(run);
-    if (location->is_driven && !location->is_known_design && needs_twins(run) &&
-        twins_compare(driver, wiring, screen))
-        return true;
     return speaker_connect(screen, driver, wiring->clock, error);
 }
 
@@ -271,9 +250,7 @@ static bool wire_up(struct call_site *site, const struct video_location *locatio
         (location->is_driven && !driver_time_clocks(driver, error)))
         return false;
     struct wiring wiring = {.clock = driver->clock, .scope = location->design};
-    if (location->has_no_video)
-        wire_display(&wiring, &pins);
-    else
+    if (!location->has_no_video)
         pins.spi.count = pins.plot.count = 0;
     if (!location->is_known_design && !location->has_no_video) {
         if (!video_pins_wire(&location->video_pins, location->design,

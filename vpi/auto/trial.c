@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "auto/power_up/power_up.h"
 #include "auto/stillness.h"
 #include "base/names.h"
 #include "base/number.h"
@@ -99,7 +100,7 @@ static enum outcome_of_trial try_out(struct driver *driver, const struct wiring 
     *trial = (struct trial){copy, driver, *wiring, is_from_zeros, .look = {look, trial}};
     run->ending = ENDING_ABORTED; /* so that nothing else of the run starts */
     if (option_is_on(&run->plusargs, OPT_ZERO) || is_from_zeros)
-        host_power_up(POWER_UP_ZEROS);
+        power_up_from_zeros(run);
     driver_start(driver);
     host_defer(AFTER_DELAY, driver->clocks->reset_ends - driver->half_period, &trial->look);
     return TRIAL_UNDER_WAY;

@@ -290,6 +290,12 @@ static void write_brief(struct attempt *attempt)
         brief_add(BRIEF_NO_TIMESCALE, "");
     if (!plan->is_testbench)
         brief_add(BRIEF_NO_TESTBENCH, "");
+    for (int i = 0; attempt->outcome == IS_COMPILED && plan->is_testbench && i < plan->roots.count;
+         i++) {
+        const struct module *root = plan_module(plan, plan->roots.items[i]);
+        struct words scripted = root ? testbench_list_scripted(root) : (struct words){0};
+        brief_add_all(BRIEF_SCRIPTED, &scripted);
+    }
     if (plan->judges)
         brief_add(BRIEF_JUDGES, "");
 }

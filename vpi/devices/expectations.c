@@ -40,7 +40,6 @@ struct expectations {
     struct board *board;
     struct expectation *items;
     int count;
-    uint32_t doubted;
 };
 
 bool digits_are_as_expected(const struct board *board, const char *text, struct text *why)
@@ -166,11 +165,6 @@ static void on_frame(struct sink *sink, struct screen *screen)
         it->finding = evaluate_at_frame(it, all->board, screen->latest);
         it->is_seen = true;
         it->seen_at_frame = screen->frames - 1;
-        if (!it->finding.why_not.length && all->doubted >> (it - all->items) & 1)
-            text_add(&it->finding.why_not,
-                     "%s differs from one power-up state to another\n+gamevpi.zero starts "
-                     "everything at 0, as an FPGA does",
-                     it->name);
         if (it->frame != AT_THE_LAST_FRAME)
             judge(all, it, screen);
     }
@@ -216,20 +210,16 @@ int64_t expectations_frames(const struct run *run)
     return frames;
 }
 
-void expectations_sum_up(const struct screen *screen, uint32_t sums[OPTIONS_MAX_REPEATS])
+uint32_t expectations_sum_up(const struct run *run)
 {
-    const struct expectations *all = screen->run->expectations;
+    const struct expectations *all = run->expectations;
+    uLong sum = 0;
     for (int i = 0; all && i < all->count; i++) {
-        struct text seen = evaluate_at_frame(&all->items[i], all->board, screen->latest).why_not;
-        sums[i] = (uint32_t)crc32_z(0, (const Bytef *)text_string(&seen), seen.length);
+        struct text seen = evaluate(&all->items[i], all->board).why_not;
+        sum = crc32_z(sum, (const Bytef *)text_string(&seen), seen.length + 1);
         text_free(&seen);
     }
-}
-
-void expectations_doubt(struct run *run, uint32_t doubted)
-{
-    if (run->expectations)
-        run->expectations->doubted = doubted;
+    return (uint32_t)sum;
 }
 
 static int depth_of(handle_t signal)

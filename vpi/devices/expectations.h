@@ -10,12 +10,8 @@ int64_t expectations_frames(const struct run *run);
 /* Names the screen whose frames they count. With NULL, they are judged as the run ends. */
 void expectations_follow(struct run *run, struct screen *screen);
 
-/* A checksum of what each one sees at the latest frame, by which runs from other power-up states
- * are compared. */
-void expectations_sum_up(const struct screen *screen, uint32_t sums[OPTIONS_MAX_REPEATS]);
-/* Marks, with a bit each, the expectations whose result at this frame depends on the power-up
- * state. */
-void expectations_doubt(struct run *run, uint32_t doubted);
+/* A checksum of what they see now, by which twins are compared. */
+uint32_t expectations_sum_up(const struct run *run);
 
 /* Returns whether the digits read as the text, and adds the reason if they do not. $check_digits
  * uses it too. */

@@ -148,7 +148,7 @@ static FILE *open_compiled_file(void)
                                                                        : NULL;
 }
 
-char **compiled_file_list_sources(int *count)
+char **compiled_file_list_sources(int *count, bool *writes_files)
 {
     s_vpi_vlog_info info;
     vpi_get_vlog_info(&info);
@@ -164,6 +164,9 @@ char **compiled_file_list_sources(int *count)
             GROW(sources, *count);
             sources[(*count)++] = string_format("%.*s", (int)(last - first - 1), first + 1);
         }
+        if (!is_list && first)
+            *writes_files |= string_starts_with(first, "\"$dumpvars") ||
+                             string_starts_with(first, "\"$writemem");
         is_list |= string_starts_with(line, ":file_names ");
     }
     if (file)

@@ -51,7 +51,7 @@ static struct testbench *testbench(void)
     vpi_get_vlog_info(&info);
     struct launch launch = {path_stem(info.argv[0]), own_folder(), vpi_get(vpiTimePrecision, NULL),
                             info.argv + 1, info.argc - 1};
-    launch.sources = compiled_file_list_sources(&launch.source_count);
+    launch.sources = compiled_file_list_sources(&launch.source_count, &launch.has_unguarded_writes);
     launch.command = command_line(&info, launch.folder);
     launch.has_x = true;
     interrupts_prepare();

@@ -77,7 +77,17 @@ static void open_file(struct call *call)
     free(path);
 }
 
+static void is_copy(struct call *call)
+{
+    call->result = (struct logic){run_is_copy(call->run)};
+}
+
 const struct task file_tasks[] = {
+    {"$gamevpi_is_copy",
+     {"value..."},
+     .run = is_copy,
+     .is_part_of_design = true,
+     .is_function = true},
     {"$readmemh", {"value..."}, .run = read_memory_file, .is_part_of_design = true},
     {"$readmemb", {"value..."}, .run = read_memory_file, .is_part_of_design = true},
     {"$readmempath", {"value..."}, .run = set_folders, .is_part_of_design = true},

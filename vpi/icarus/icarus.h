@@ -23,8 +23,9 @@ int lowest_address(vpiHandle memory);
 /* The module that an object is in, or NULL. */
 vpiHandle module_around(vpiHandle object);
 
-/* compiled_file.c. The compiled file and the sources that it names. They are never freed. */
-char **compiled_file_list_sources(int *count);
+/* compiled_file.c. The compiled file and the sources that it names. They are never freed. It also
+ * finds whether the design calls $dumpvars or $writemem. */
+char **compiled_file_list_sources(int *count, bool *writes_files);
 
 /* host.c. Returns the major version. */
 int icarus_version(void);

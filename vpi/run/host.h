@@ -69,17 +69,10 @@ enum moment {
 
 void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred);
 
-/* What registers and memories hold if the design gives them no first value. */
-enum power_up {
-    POWER_UP_ZEROS,
-    POWER_UP_ONES,
-    POWER_UP_RANDOM,
-    POWER_UP_OTHER_RANDOM,
-    POWER_UP_COUNT
-};
-
-/* Call before time starts. Without it they are X. */
-void host_power_up(enum power_up state);
+/* Call before time starts. `fill`, which may be NULL, runs at a moment when the bits that have no
+ * first value read as X, and may be written. A host with no X otherwise starts them at 0, and gives
+ * each X in the source the level that is asked for here. */
+void host_power_up(struct deferred *fill, bool x_level);
 
 /* --- The design --- */
 

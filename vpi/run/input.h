@@ -55,7 +55,6 @@ bool input_is_by_hand(const struct run *run, int key);
 /* Saves the game under this name, and returns the path; or NULL. */
 const char *input_save_game(struct run *run, const char *name);
 
-void input_stop_recording(struct run *run);
 /* Says that the testbench will bind this key. */
 void input_expect_binding(struct run *run, int key);
 /* Ends the run if the script has a key that is neither bound nor expected to be. */

@@ -62,11 +62,6 @@ void input_close_recording(struct input *input)
         log_note(run, "wrote %s: replay it with +gamevpi.input", input->record_path);
 }
 
-void input_stop_recording(struct run *run)
-{
-    run->input->record_path = NULL;
-}
-
 void input_add_game(const struct run *run, struct text *script)
 {
     const struct input *input = run->input;

@@ -108,6 +108,8 @@ static struct run *make_run(const struct launch *launch)
     run->has_flags = command != NULL;
     run->command = command ? command : launch->command;
     run->has_x = launch->has_x;
+    run->has_x_values = launch->has_x_values;
+    run->has_unguarded_writes = launch->has_unguarded_writes && !command;
     run->results = (struct results){
         .title = launch->title,
         .precision = launch->precision,
@@ -187,16 +189,6 @@ struct screen *lifecycle_attach_plusargs(struct run *run)
     if (is_shown)
         window_open(site_of_plusarg(run, "+gamevpi.show"), screen, options);
     return screen;
-}
-
-void lifecycle_become_replay(struct run *run, enum power_up state, option_set outputs)
-{
-    struct option_union kept = {0};
-    option_union_add(&kept, OPTIONS(OPT_FRAMES, OPT_SCREEN));
-    run->purpose = FOR_TWIN;
-    run->plusargs = *run_plusargs(run, option_union_add(&kept, outputs));
-    input_stop_recording(run);
-    host_power_up(state);
 }
 
 void lifecycle_close(struct run *run)

@@ -13,7 +13,9 @@ struct launch {
     char *const *sources; /* the files that the simulation was made from */
     int source_count;
     const char *command; /* as a shell would take it */
-    bool has_x;
+    bool has_x;          /* the host has X */
+    bool has_x_values;   /* it has not, and each X in the source is a level that gamevpi chooses */
+    bool has_unguarded_writes; /* the design writes files by tasks that a copy cannot silence */
 };
 
 /* Reads the +gamevpi. words among the arguments, and writes the reports for the first time. */
@@ -25,10 +27,6 @@ int lifecycle_refuse(const struct launch *launch, const char *why);
 /* Applies the plusargs that ask for frames, once the screens of the first time step exist. Returns
  * their screen, or NULL if there are none. */
 struct screen *lifecycle_attach_plusargs(struct run *run);
-
-/* For a copy of the process, before time starts: it gets the same keys and frames as the original,
- * from this power-up state. It writes only what these further plusargs ask for. */
-void lifecycle_become_replay(struct run *run, enum power_up state, option_set outputs);
 
 /* Closes every screen and output. More failures may be told before the verdict. */
 void lifecycle_close(struct run *run);

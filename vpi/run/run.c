@@ -58,7 +58,7 @@ void *run_keep(struct run *run, void *block)
  * `wait (n == 2)` would be skipped. One tick later they have all run. */
 void run_finish(struct run *run, enum ending ending)
 {
-    if ((int)ending <= run->ending)
+    if ((int)ending <= run->ending || run->purpose == FOR_SCOUTING)
         return;
     run->ending = (sig_atomic_t)ending;
     if (run->phase == PHASE_CLOSING || (run->is_guest && ending == ENDING_LAST_FRAME))

@@ -51,6 +51,7 @@ struct told_failure {
     struct box place;
     const char *message;
     bool is_error;
+    const char *text; /* the message without its place and time */
 };
 
 /* The board that is drawn under a picture of some width. */
@@ -76,10 +77,10 @@ struct run {
     const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
-    bool has_x;    /* the host has X, which an `if` can hide; otherwise X is where its copies of the
-                      design differ */
-    bool is_guest; /* of cocotb, which ends the simulation when its own tests are done */
-    bool judges;   /* see options_judge */
+    bool has_x, has_x_values, has_unguarded_writes; /* see struct launch */
+    bool compares_values;                           /* with those of twins */
+    bool is_guest;         /* of cocotb, which ends the simulation when its own tests are done */
+    bool judges;           /* see options_judge */
     bool awaits_frames;    /* what happens as a frame is delivered reads or writes the design */
     uint64_t clock_period; /* of any watched clock, or 0 */
     double began;
@@ -106,6 +107,7 @@ struct run {
     struct board *board;
     struct expectations *expectations;
 
+    struct call_site *latest_site;
     struct hook *hooks;
     int hook_count;
     struct deferred finish;

@@ -7,8 +7,10 @@
 
 #include "auto/auto.h"
 #include "auto/clocks/clocks.h"
+#include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
 #include "run/input.h"
+#include "run/window/window.h"
 #include "tasks/argument.h"
 #include "tasks/call.h"
 #include "watch/causes/causes.h"
@@ -263,8 +265,10 @@ void testbench_start(struct testbench *testbench)
     run->phase = PHASE_SIMULATING;
     run_announce(run, EVENT_START);
     causes_start(testbench->causes);
-    if (option_is_on(&run->plusargs, OPT_ZERO))
-        host_power_up(POWER_UP_ZEROS);
+    bool has_window = option_is_on(&run->plusargs, OPT_SHOW);
+    for (int i = 0; i < testbench->call_count; i++)
+        has_window |= strcmp(testbench->calls[i]->task->name, "$show_frames") == 0;
+    power_up_start(run, has_window && !window_is_turned_off(run));
     plls_start(clocks_of(run));
     schedule_offer(testbench);
 }
@@ -290,6 +294,9 @@ void testbench_run_call(struct testbench *testbench, struct call *call)
     struct run *run = testbench->run;
     call->result = (struct logic){0, UINT32_MAX};
     if ((run_was_cut_short(run) || run->finish_is_due) && !call->task->is_part_of_design)
+        return;
+    /* What a scout sees before the reset must not end it. */
+    if (run->purpose == FOR_SCOUTING && call->task->ends_run)
         return;
     run->is_in_task = true;
     /* $draw_done can finish a frame before the time step is over. */

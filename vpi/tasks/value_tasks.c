@@ -89,6 +89,7 @@ static void check_equal(struct call *call)
     } else {
         struct bits a = argument_bits(actual), b = argument_bits(expected);
         are_equal = bits_are_equal(a, b);
+        site_add_value(call->site, "the value that it checks", a.digits, strlen(a.digits));
         free(a.digits);
         free(b.digits);
     }

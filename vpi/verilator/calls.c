@@ -1,6 +1,5 @@
-/* The model's calls of tasks: their arguments as the host's objects, and which copies make them. */
+/* The model's calls of tasks, with their arguments as the host's objects. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,6 @@ struct enrolled {
     const struct source_call *source;
     struct call *call;
     struct handles arguments;
-    unsigned strays; /* a bit for each copy that has made the call without the others */
 };
 
 static struct {
@@ -35,25 +33,24 @@ static void set_kind(handle_t it, const struct model_value *value)
         it->object.description = value->kind == VALUE_TEXT ? "a string" : "a real number";
     }
     int bytes = (int)max64((it->object.width + 31) / 32 * 4, sizeof value->bits);
-    for (int copy = 0; copy < MODEL_MAX_COPIES && bytes > it->bytes; copy++)
-        memset(it->data[copy] = memory_resize(it->data[copy], (size_t)bytes, 1), 0, (size_t)bytes);
+    if (bytes > it->bytes)
+        memset(it->data = memory_resize(it->data, (size_t)bytes, 1), 0, (size_t)bytes);
     it->bytes = (int)max64(bytes, it->bytes);
 }
 
-/* A real on which the copies differ is not a number, as an X would make it. */
-static void store(handle_t it, const struct model_value *const *values)
+static size_t bytes_of(const struct model_value *value)
 {
-    set_kind(it, values[0]);
+    return value->data ? (size_t)(value->width + 31) / 32 * 4 : sizeof value->bits;
+}
+
+static void store(handle_t it, const struct model_value *value)
+{
+    set_kind(it, value);
     free(it->text);
-    it->text = values[0]->kind == VALUE_TEXT ? memory_copy_string(values[0]->data) : NULL;
-    it->real = values[0]->real;
-    for (int copy = 0; copy < MODEL_MAX_COPIES; copy++) {
-        const struct model_value *value = values[copy];
-        it->real = value->bits == values[0]->bits ? it->real : NAN;
-        if (value->kind == VALUE_BITS)
-            memcpy(it->data[copy], value->data ? value->data : &value->bits,
-                   value->data ? (size_t)(value->width + 31) / 32 * 4 : sizeof value->bits);
-    }
+    it->text = value->kind == VALUE_TEXT ? memory_copy_string(value->data) : NULL;
+    it->real = value->real;
+    if (value->kind == VALUE_BITS)
+        memcpy(it->data, value->data ? value->data : &value->bits, bytes_of(value));
 }
 
 static handle_t make_value(const struct source_argument *source, const struct model_value *value)
@@ -68,7 +65,7 @@ static handle_t make_value(const struct source_argument *source, const struct mo
                                .path = "?",
                                .name = "?",
                                .is_passed = true};
-    store(it, (const struct model_value *[]){value, value, value, value});
+    store(it, value);
     if (source->kind == ARGUMENT_OMITTED)
         it->text = " ";
     if (source->kind == ARGUMENT_MEMORY)
@@ -122,116 +119,39 @@ static int enrol(int number, const char *where, const struct model_value *values
     return (int)(entry->number = calls.count);
 }
 
-static bool copies_differ(const struct model_value *const *values)
+static void take_arguments(const struct enrolled *it, const struct model_value *values)
 {
-    for (int copy = 1; copy < MODEL_MAX_COPIES; copy++)
-        if (values[0]->data
-                ? memcmp(values[0]->data, values[copy]->data, (size_t)values[0]->width / 8) != 0
-                : values[0]->bits != values[copy]->bits)
-            return true;
-    return false;
-}
-
-/* `lists` has the values of each copy. */
-static void take_arguments(const struct enrolled *it, const struct model_value **lists)
-{
-    for (int i = 0; i < it->source->count + it->source->operands; i++) {
-        bool is_operand = i >= it->source->count;
-        handle_t argument = it->arguments.items[is_operand ? 0 : i];
-        if (!is_operand && !it->source->arguments[i].is_passed)
-            continue;
-        if (!is_operand && argument->is_passed)
-            store(argument, lists);
-        else if (is_operand && copies_differ(lists))
-            *argument->data[1] = !*argument->data[0];
-        for (int copy = 0; copy < MODEL_MAX_COPIES; copy++)
-            lists[copy]++;
-    }
     struct call *call = it->call;
+    for (int i = 0; i < it->source->count; i++) {
+        if (it->source->arguments[i].is_passed && it->arguments.items[i]->is_passed)
+            store(it->arguments.items[i], values);
+        values += it->source->arguments[i].is_passed;
+    }
+    for (int i = 0; i < it->source->operands; i++, values++)
+        site_add_value(call->site, "the value that it checks",
+                       values->data ? values->data : &values->bits, bytes_of(values));
     for (int i = 0; i < call->count; i++)
         call->arguments[i] = call->arguments[i].handle->object;
     if (call->option_string.handle)
         call->option_string = call->option_string.handle->object;
 }
 
-/* When the copies wait in different calls, a conditional call is served first, since the other
- * copies may have skipped it. */
-static int choose_call(struct model_arrival *const *arrivals, int copies)
-{
-    int chosen = 0, best = -1;
-    for (int copy = 0; copy < copies; copy++) {
-        int call = arrivals[copy] && !arrivals[copy]->is_served ? arrivals[copy]->call : 0;
-        const struct source_call *source = call ? calls.items[call - 1].source : NULL;
-        int rank = !source ? -1 : call_is_meeting(source->task) ? 2 : source->is_conditional;
-        if (rank > best || (source && rank == best && call < chosen)) {
-            chosen = call;
-            best = rank;
-        }
-    }
-    return chosen;
-}
-
-static bool has_unknown_argument(const struct call *call)
-{
-    for (int i = 0; i < call->count; i++)
-        if (object_has_bits(&call->arguments[i]) &&
-            strchr(host_read_digits(call->arguments[i].handle), 'x'))
-            return true;
-    return false;
-}
-
-/* If only some copies make a call, Icarus would have seen an X: in its condition, or as the old
- * value of a signal that it awaits. Verilator also sees a change in every signal at time 0, which
- * Icarus does not. */
-static bool would_icarus_make(const struct enrolled *it, bool have_all_come)
-{
-    if (it->source->awaits_change && !(have_all_come && host_now() > 0))
-        return !has_unknown_argument(it->call);
-    return have_all_come || it->source->is_taken_by_x;
-}
-
 /* A function's X result is an error, since the model would see a number that a check might
  * accept. */
-static uint32_t make_call(struct call *call)
+static uint32_t make_call(int number, const struct model_value *values)
 {
+    const struct enrolled *it = &calls.items[number - 1];
+    struct call *call = it->call;
+    simulation_catch_up();
+    take_arguments(it, values);
+    probes_tell(it->source->is_mid_update ? PROBES_ON_CLOCKS : PROBES_ALL);
     int64_t failures = call->run->results.failures, runs = call->runs;
     testbench_run_call(calls.testbench, call);
     if (call->task->is_function && call->result.unknown && call->runs > runs &&
         call->run->results.failures == failures)
         site_error(call->site, "it gives X, for a pixel that is X or was never written");
+    simulation_catch_up();
     return (uint32_t)call->result.bits;
-}
-
-static void serve(struct model_arrival *const *arrivals, int copies)
-{
-    simulation_catch_up();
-    int number = choose_call(arrivals, copies);
-    struct enrolled *it = &calls.items[number - 1];
-    const struct model_value *lists[MODEL_MAX_COPIES] = {0};
-    unsigned here = 0, all = (1U << copies) - 1;
-    for (int copy = 0; copy < copies; copy++) {
-        if (!arrivals[copy] || arrivals[copy]->is_served || arrivals[copy]->call != number)
-            continue;
-        for (int other = here ? copy : 0; other < MODEL_MAX_COPIES; other++)
-            lists[other] = arrivals[copy]->values;
-        arrivals[copy]->is_served = true;
-        here |= 1U << copy;
-    }
-    if (!here)
-        return;
-    take_arguments(it, lists);
-    if (would_icarus_make(it, here == all)) {
-        if (here == all)
-            probes_tell(it->source->is_mid_update ? PROBES_ON_CLOCKS : PROBES_ALL);
-        uint32_t result = make_call(it->call);
-        for (int copy = 0; copy < copies; copy++)
-            if (here >> copy & 1)
-                arrivals[copy]->result = result;
-        it->strays = 0;
-    } else {
-        call_take_stray(it->call, ((it->strays |= here) & all) == all);
-    }
-    simulation_catch_up();
 }
 
 void calls_serve(struct testbench *testbench, const struct source_call *sources,
@@ -240,7 +160,7 @@ void calls_serve(struct testbench *testbench, const struct source_call *sources,
     calls.testbench = testbench;
     calls.sources = sources;
     host->enrol = enrol;
-    host->serve = serve;
+    host->call = make_call;
 }
 
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes)

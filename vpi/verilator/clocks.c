@@ -18,7 +18,7 @@ struct model_clock *clock_on(handle_t signal)
 {
     for (int i = 0; i < clocks.count; i++)
         for (int j = 0; j < clocks.items[i]->level_count; j++)
-            if (clocks.items[i]->levels[j] == signal->data[0])
+            if (clocks.items[i]->levels[j] == signal->data)
                 return clocks.items[i];
     return NULL;
 }
@@ -30,8 +30,8 @@ void host_start_clock(struct host_clock *clock, uint64_t delay)
         (struct model_clock *)memory_zeroed(2, sizeof *started) + 1;
     *started = (struct model_clock){host_now() + delay,
                                     {clock->lasts[0], clock->lasts[1]},
-                                    *clock->signal->data[0],
-                                    .levels = {clock->signal->data[0]},
+                                    *clock->signal->data,
+                                    .levels = {clock->signal->data},
                                     .level_count = 1};
     clocks.calls->describe_clock(started);
     GROW(clocks.items, clocks.count);

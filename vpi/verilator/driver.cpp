@@ -1,4 +1,4 @@
-// This is compiled with each model, and steps its copies for the host. The command writes
+// This is compiled with each model, and steps it for the host. The command writes
 // stepping.h, which has all that depends on Verilator's version.
 #include "settings.hpp"
 
@@ -6,7 +6,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "copies.hpp"
+#include "calls.hpp"
+#include "signals.hpp"
 #include "stepping.h"
 
 namespace
@@ -14,91 +15,129 @@ namespace
 
 enum Need { NOTHING, DIRECT_STEP, PLAIN_EVAL = 3, FIRST_EVAL };
 
-void describe_clock(model_clock *clock)
+VerilatedContext *context;
+Vtop *top;
+
+void list_x_value(const model_signal *signal)
 {
-    list_clock_parts(models[0]->top->rootp, *clock);
+    if (signal->role == MODEL_X_VALUE)
+        memset(signal->data, x_level ? 0xFF : 0, signal->bytes);
 }
 
-inline void evaluate(int copies, uint64_t time, int need)
+// Later versions of Verilator have chosen the X values by now, and always at random.
+void make(char *const *arguments, int count, model_finder *found)
 {
-    for (int copy = 0; need && copy < copies; copy++) {
-        Model *model = enter(copy);
-        model->time(time);
-        has_resumed_any |= HAS_DELAYS && need >= PLAIN_EVAL;
-        if (need == FIRST_EVAL)
-            model->top->eval();
-        else if (need == PLAIN_EVAL || !step_directly(model->top->rootp))
-            evaluate_plainly(model->top);
-        if (VL_UNLIKELY(lockstep.has_followers))
-            return finish_followers(copy);
-    }
+    context = new VerilatedContext;
+    context->threads(1);
+    context->commandArgs(count, const_cast<char **>(arguments));
+    top = new Vtop(context, "");
+    static_cast<Pins *>(top)->list(found);
+    list_public(*context, found);
+    list_state(*top->rootp->vlSymsp, found);
+    list_state(*top->rootp->vlSymsp, list_x_value);
+}
+
+ptrdiff_t make_with_ones()
+{
+    auto *other = new VerilatedContext;
+    other->threads(1);
+    other->randReset(1);
+    const Vtop *ones = new Vtop(other, "");
+    Verilated::threadContextp(context);
+    return reinterpret_cast<char *>(ones->rootp) - reinterpret_cast<char *>(top->rootp);
+}
+
+void take_x_as_one()
+{
+    context->randReset(x_level = true);
+    list_state(*top->rootp->vlSymsp, list_x_value);
+}
+
+uint64_t next_alarm()
+{
+    return HAS_DELAYS && top->eventsPending() ? top->nextTimeSlot() : UINT64_MAX;
+}
+
+void describe_clock(model_clock *clock)
+{
+    list_clock_parts(top->rootp, *clock);
+}
+
+inline void evaluate(uint64_t time, int need)
+{
+    context->time(time);
+    has_resumed_any |= HAS_DELAYS && need >= PLAIN_EVAL;
+    if (need == FIRST_EVAL)
+        top->eval();
+    else if (need == PLAIN_EVAL || (need && !step_directly(top->rootp)))
+        evaluate_plainly(top);
 }
 
 void settle(const model_job *job)
 {
-    evaluate(lockstep.copies = job->copies, job->now, FIRST_EVAL);
+    evaluate(job->now, FIRST_EVAL);
+}
+
+void recompute()
+{
+    recompute_logic(top->rootp);
 }
 
 void start(const model_job *job)
 {
     settle(job);
-    for (int copy = 0; copy < job->copies; copy++)
-        give_resets_an_edge(models[copy]->top->rootp);
+    give_resets_an_edge(top->rootp);
 }
 
 // Runs the variables' initialisers in silence, which enrols the calls. They run again at time 0.
 void enrol_calls()
 {
-    Model *model = enter(0);
-    model->own.is_quiet = true;
-    give_first_values(model->top->rootp);
-    model->own.is_quiet = false;
-    model->own.seeds[0] = model->own.seeds[1] = 0;
+    is_enrolling = true;
+    give_first_values(top->rootp);
+    is_enrolling = false;
+    seeds[0] = seeds[1] = 0;
 }
 
-inline void set(int copies, uint8_t *const *bytes, int count, uint8_t level)
+inline void set(uint8_t *const *bytes, int count, uint8_t level)
 {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         *bytes[i] = level;
-        for (int copy = 1; copy < copies; copy++)
-            bytes[i][models[copy]->shift] = level;
-    }
 }
 
 // A block that waits for an edge compares the clock with its past level.
-inline int toggle(int copies, model_clock &clock)
+inline int toggle(model_clock &clock)
 {
     const uint8_t level = clock.level ^= 1;
     clock.edges[level]++;
     clock.next += clock.lasts[level];
-    set(copies, clock.levels, clock.level_count, level);
+    set(clock.levels, clock.level_count, level);
     if (clock.use == CLOCK_IS_DATA)
         return PLAIN_EVAL;
     if (level || clock.use == CLOCK_HAS_EDGES)
         return DIRECT_STEP;
-    set(copies, clock.pasts, clock.past_count, 0);
+    set(clock.pasts, clock.past_count, 0);
     return NOTHING;
 }
 
 // A leap goes from one rising edge to the next: the level stays high, and only the previous level
 // is cleared.
-inline int leap(int copies, model_clock &clock)
+inline int leap(model_clock &clock)
 {
     clock.level = 1;
     clock.edges[1]++;
     clock.next += clock.lasts[0] + clock.lasts[1];
-    set(copies, clock.pasts, clock.past_count, 0);
+    set(clock.pasts, clock.past_count, 0);
     return DIRECT_STEP;
 }
 
 model_news step(model_job *job)
 {
-    int need = next_alarm(job->copies) <= job->now ? PLAIN_EVAL : NOTHING;
+    int need = next_alarm() <= job->now ? PLAIN_EVAL : NOTHING;
     for (int i = 0; i < job->clock_count; i++)
         if (job->clocks[i]->next == job->now)
-            need |= toggle(job->copies, *job->clocks[i]);
+            need |= toggle(*job->clocks[i]);
     has_resumed_any = false;
-    evaluate(lockstep.copies = job->copies, job->now, need);
+    evaluate(job->now, need);
     return !need ? NEWS_OF_CLOCKS
            : updates_memories || !tells_of_resumes || has_resumed_any || need == PLAIN_EVAL
                ? NEWS_OF_MEMORIES
@@ -113,8 +152,8 @@ void start_leaping(model_job *job)
         model_clock &clock = *job->clocks[i];
         if (clock.leaps) {
             clock.next += clock.level ? clock.lasts[0] : 0;
-            set(job->copies, clock.levels, clock.level_count, 1);
-            set(job->copies, clock.pasts, clock.past_count, 1);
+            set(clock.levels, clock.level_count, 1);
+            set(clock.pasts, clock.past_count, 1);
         }
     }
     is_leaping = true;
@@ -127,8 +166,8 @@ void stop_leaping(model_job *job)
         if (clock.leaps) {
             clock.level &= clock.next > job->now + clock.lasts[0];
             clock.next -= clock.level ? clock.lasts[0] : 0;
-            set(job->copies, clock.levels, clock.level_count, clock.level);
-            set(job->copies, clock.pasts, clock.past_count, clock.level);
+            set(clock.levels, clock.level_count, clock.level);
+            set(clock.pasts, clock.past_count, clock.level);
         }
     }
     is_leaping = false;
@@ -161,23 +200,10 @@ inline bool trips_guard(const model_guard *guards, int count)
 }
 
 // A new delay can begin only after a process has resumed, so the search is skipped otherwise.
-inline bool has_alarm_before(uint64_t end, int copies)
+inline bool has_alarm_before(uint64_t end)
 {
     return HAS_DELAYS && (!tells_of_resumes || std::exchange(has_resumed_any, false)) &&
-           next_alarm(copies) < end;
-}
-
-bool copies_differ(const model_job &job)
-{
-    unsigned differences = 0;
-    for (int copy = 1; copy < job.copies; copy++) {
-        const ptrdiff_t shift = models[copy]->shift;
-        for (int i = 0; i < job.compared_count; i++)
-            differences |= *job.columns[i] ^ job.columns[i][shift];
-        for (int i = 0; i < job.guard_count; i++)
-            differences |= (*job.guards[i].byte ^ job.guards[i].byte[shift]) & job.guards[i].mask;
-    }
-    return differences;
+           next_alarm() < end;
 }
 
 // The quick loop updates its job's time and counts only when it stops or calls the host.
@@ -188,7 +214,7 @@ void update_quick_job(bool is_interrupted)
     if (model_job *job = std::exchange(quick_job, nullptr)) {
         model_clock &clock = *job->clocks[0];
         const uint64_t period = job->block->period,
-                       steps = ((job->now = models[0]->time()) - clock.next) / period + 1;
+                       steps = ((job->now = context->time()) - clock.next) / period + 1;
         clock.next += steps * period;
         clock.edges[1] += steps;
         clock.level = 1;
@@ -199,12 +225,12 @@ void update_quick_job(bool is_interrupted)
 // Two guards are enough for a sync and a reset.
 enum Guards { NO_GUARDS, TWO_GUARDS, ANY_GUARDS };
 
-// This is the hot loop, for the usual case of one copy and one clock.
+// This is the hot loop, for the usual case of one clock.
 template <Guards guarding>
 void fill_quickly(model_job &job, model_block &block, model_clock &clock, uint64_t end)
 {
-    Model *const model = enter(0);
-    const auto root = model->top->rootp;
+    VerilatedContext *const model = context;
+    const auto root = top->rootp;
     const uint64_t period = block.period = clock.lasts[0] + clock.lasts[1];
     uint64_t time = block.times[1] = clock.next;
     if (time >= end)
@@ -224,28 +250,28 @@ void fill_quickly(model_job &job, model_block &block, model_clock &clock, uint64
         model->time(time);
         *past = 0;
         if (guarding == ANY_GUARDS && past_count > 1)
-            set(1, clock.pasts, clock.past_count, 0);
+            set(clock.pasts, clock.past_count, 0);
         if (VL_UNLIKELY(!step_directly(root)))
-            evaluate_plainly(model->top);
+            evaluate_plainly(top);
         if (VL_UNLIKELY(!quick_job ||
                         (guarding == TWO_GUARDS && (changes_in(first) | changes_in(second))) ||
                         (guarding == ANY_GUARDS && trips_guard(guards, guard_count))))
             return update_quick_job(true);
         record(columns, column_count, cell);
         time += period;
-    } while (cell++ < last && !has_alarm_before(end, 1));
+    } while (cell++ < last && !has_alarm_before(end));
     update_quick_job(false);
 }
 
 void fill_block(model_job *job)
 {
     model_block &block = *job->block;
-    const int copies = lockstep.copies = job->copies, clock_count = job->clock_count;
-    const uint64_t end = std::min(job->end, next_alarm(copies));
+    const int clock_count = job->clock_count;
+    const uint64_t end = std::min(job->end, next_alarm());
     start_leaping(job);
     block.count = block.period = 0;
     record(job->columns, job->column_count, block.cells);
-    if (copies == 1 && clock_count == 1 && job->clocks[0]->leaps)
+    if (clock_count == 1 && job->clocks[0]->leaps)
         return (job->guard_count > 2 || job->clocks[0]->past_count > 1 ? fill_quickly<ANY_GUARDS>
                 : job->guard_count                                     ? fill_quickly<TWO_GUARDS>
                                    : fill_quickly<NO_GUARDS>)(*job, block, *job->clocks[0], end);
@@ -253,15 +279,14 @@ void fill_block(model_job *job)
         uint64_t time = UINT64_MAX;
         for (int i = 0; i < clock_count; i++)
             time = std::min(time, job->clocks[i]->next);
-        if (time >= end || has_alarm_before(end, copies))
+        if (time >= end || has_alarm_before(end))
             return;
         int need = NOTHING;
         for (int i = 0; i < clock_count; i++)
             if (model_clock &clock = *job->clocks[i]; clock.next == time)
-                need |= clock.leaps ? leap(copies, clock) : toggle(copies, clock);
-        evaluate(copies, job->now = time, need);
-        if (job->is_interrupted || trips_guard(job->guards, job->guard_count) ||
-            (copies > 1 && copies_differ(*job))) {
+                need |= clock.leaps ? leap(clock) : toggle(clock);
+        evaluate(job->now = time, need);
+        if (job->is_interrupted || trips_guard(job->guards, job->guard_count)) {
             job->is_interrupted = true;
             return;
         }
@@ -278,21 +303,24 @@ const model_host &reach_host()
 
 int precision()
 {
-    return models[0]->timeprecision();
+    return context->timeprecision();
 }
 
 void finish()
 {
-    forget_followers();
-    lockstep.copies = 1;
-    enter(0)->top->final();
+    top->final();
+}
+
+uint64_t now()
+{
+    return context->time();
 }
 
 } // namespace
 
 int model_printf(const char *format, ...)
 {
-    if (running->is_quiet)
+    if (is_enrolling)
         return 0;
     reach_host().catch_up();
     va_list arguments;
@@ -304,13 +332,13 @@ int model_printf(const char *format, ...)
 
 void vl_finish(const char *file, int line, const char *)
 {
-    if (!running->is_quiet)
+    if (!is_enrolling)
         reach_host().end(file, line, nullptr);
 }
 
 void vl_stop(const char *file, int line, const char *)
 {
-    if (!running->is_quiet)
+    if (!is_enrolling)
         reach_host().end(file, line,
                          "the design called $error or $fatal, or an assertion does not hold");
 }
@@ -322,5 +350,6 @@ void vl_fatal(const char *file, int line, const char *, const char *why)
 }
 
 extern "C" __attribute__((visibility("default"))) const model_calls gamevpi_model_calls = {
-    add_copy, precision,  enrol_calls,  describe_clock, start,  settle,
-    step,     fill_block, stop_leaping, next_alarm,     finish, &host};
+    make,           make_with_ones, take_x_as_one, precision, now,  enrol_calls,
+    describe_clock, start,          settle,        recompute, step, fill_block,
+    stop_leaping,   next_alarm,     finish,        &host};

@@ -47,14 +47,18 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
     events.soonest = time < events.soonest ? time : events.soonest;
 }
 
+static enum event_kinds kind_of(const struct event *event)
+{
+    if (event->moment == AT_THE_NEXT_STEP)
+        return event->deferred->is_patient ? EVENTS_OF_NEXT_STEP : EVENTS_URGENT_OF_NEXT_STEP;
+    return event->deferred->is_patient ? EVENTS_PATIENT : EVENTS_URGENT;
+}
+
 uint64_t events_next_time(enum event_kinds kinds)
 {
     uint64_t time = UINT64_MAX;
     for (const struct event *it = events.items; it < events.items + events.count; it++)
-        if (kinds & (it->moment == AT_THE_NEXT_STEP ? EVENTS_OF_NEXT_STEP
-                     : it->deferred->is_patient     ? EVENTS_PATIENT
-                                                    : EVENTS_URGENT) &&
-            it->time < time)
+        if (kinds & kind_of(it) && it->time < time)
             time = it->time;
     return time;
 }

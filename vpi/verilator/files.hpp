@@ -16,13 +16,9 @@ model_host host;
 // Every call of the host goes through this.
 const model_host &reach_host();
 
-// `running` points to the state of the copy that is being evaluated.
-struct Copy {
-    int number;
-    bool is_quiet;
-    model_fill power_up;
-    IData seeds[2]; // of $random, and of $urandom
-} * running;
+bool is_enrolling; // so nothing may print, or write a file
+bool x_level;      // that an X stands for
+IData seeds[2];    // of $random, and of $urandom
 
 struct Memory {
     uint8_t *words;
@@ -30,7 +26,7 @@ struct Memory {
     int64_t lowest;
 };
 
-// The generator of IEEE 1364, which gives every copy the numbers that Icarus has.
+// The generator of IEEE 1364, which gives the numbers that Icarus has.
 inline IData uniform(IData &seed, int64_t least, int64_t most)
 {
     seed = 69069 * (seed ? seed : 259341593) + 1;
@@ -40,24 +36,18 @@ inline IData uniform(IData &seed, int64_t least, int64_t most)
         std::max(least, static_cast<int64_t>(value >= 0 ? value : value - 1)));
 }
 
-inline IData random_signed(IData &seed = running->seeds[0])
+inline IData random_signed(IData &seed = seeds[0])
 {
     return uniform(seed, INT32_MIN, INT32_MAX);
 }
 
-inline IData random_unsigned(IData a, IData b, IData &seed = running->seeds[1])
+inline IData random_unsigned(IData a, IData b, IData &seed = seeds[1])
 {
     const int64_t least = std::min(a, b), most = std::max(a, b);
     return a == b ? a : uniform(seed, least + INT32_MIN, most + INT32_MIN) - INT32_MIN;
 }
 
-inline int unknown_bit()
-{
-    return running->power_up == FILL_RANDOM ? rand() & 1 : running->power_up;
-}
-
-// A word takes 1, 2, 4 or 8 bytes, or else a multiple of 4, and the machine is little-endian. An X
-// gets what a register with no first value does.
+// A word takes 1, 2, 4 or 8 bytes, or else a multiple of 4, and the machine is little-endian.
 void put_word(void *opaque, int64_t address, const char *digits)
 {
     const Memory *memory = static_cast<Memory *>(opaque);
@@ -68,7 +58,7 @@ void put_word(void *opaque, int64_t address, const char *digits)
     memset(word, 0, bytes);
     for (int bit = 0; bit < width; bit++) {
         const char digit = digits[width - 1 - bit];
-        word[bit / 8] |= (digit > '1' ? unknown_bit() : digit - '0') << bit % 8;
+        word[bit / 8] |= (digit > '1' ? x_level : digit - '0') << bit % 8;
     }
 }
 
@@ -84,9 +74,7 @@ inline void read_memory(bool is_hex, int width, QData depth, int lowest, const s
 inline std::string path_to_open(const std::string &name, const std::string &mode)
 {
     char *found = reach_host().path(name.c_str(), mode.c_str());
-    const std::string path = !found                                ? ""
-                             : running->is_quiet && mode[0] != 'r' ? "/dev/null"
-                                                                   : found;
+    const std::string path = !found ? "" : is_enrolling && mode[0] != 'r' ? "/dev/null" : found;
     free(found);
     return path;
 }
@@ -104,8 +92,7 @@ void read_memory(bool is_hex, int width, const std::string &name, Array &array, 
 #define VL_RANDOM_I random_signed
 #define VL_RANDOM_SEEDED_II random_signed
 #define VL_URANDOM_RANGE_I random_unsigned
-#define VL_URANDOM_SEEDED_II(seed) random_unsigned(0, UINT32_MAX, running->seeds[1] = (seed))
+#define VL_URANDOM_SEEDED_II(seed) random_unsigned(0, UINT32_MAX, seeds[1] = (seed))
 #define VL_READMEM_N read_memory
-#define VL_WRITEMEM_N(...) (running->is_quiet ? void() : VL_WRITEMEM_N(__VA_ARGS__))
 #define VL_FOPEN_NN(name, mode) VL_FOPEN_NN(path_to_open(name, mode), mode)
 #define VL_FOPEN_MCD_N(name) VL_FOPEN_MCD_N(path_to_open(name, "w"))

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-enum { MODEL_MAX_COPIES = 4, MODEL_MAX_ALIASES = 256 };
+enum { MODEL_MAX_ALIASES = 256 };
 
 enum model_role {
     MODEL_INPUT,
@@ -12,9 +13,8 @@ enum model_role {
     MODEL_PUBLIC,    /* a signal inside, which Verilator was told to keep */
     MODEL_PARAMETER, /* the same, for a parameter */
     MODEL_STATE,     /* anything that the model holds from one clock to the next */
-    MODEL_OPAQUE,    /* the same, where its bytes are not its value, as with a queue */
-    MODEL_TEXT,
-    MODEL_X_VALUE, /* what an X in the source stands for in this copy */
+    MODEL_OPAQUE,    /* the same, where its bytes are not its value, as with a queue or a string */
+    MODEL_X_VALUE,   /* what an X in the source stands for */
 };
 
 /* Its bytes are in the machine's order, which is little-endian. */
@@ -34,7 +34,6 @@ enum model_clock_use {
     CLOCK_ONLY_RISES, /* the same, and none waits for it to fall */
 };
 
-/* Its pointers are into the first copy of the model. */
 struct model_clock {
     uint64_t next, lasts[2]; /* when it next toggles; and how long it stays low, and high */
     uint8_t level, edges[2]; /* `edges` counts falls and rises, modulo 256 */
@@ -66,12 +65,10 @@ struct model_block {
 /* What the host wants run, and recorded. */
 struct model_job {
     uint64_t now, end;
-    int copies;
     struct model_clock **clocks;
     const uint8_t **columns;
     struct model_guard *guards;
     int clock_count, column_count, guard_count;
-    int compared_count; /* this many leading columns are compared between the copies */
     struct model_block *block;
     bool is_interrupted; /* the step at `now` is in no row, and the host must look at the model */
 };
@@ -79,15 +76,7 @@ struct model_job {
 /* What may have changed in a step. Each includes those before it. */
 enum model_news { NEWS_OF_CLOCKS, NEWS_OF_SIGNALS, NEWS_OF_MEMORIES };
 
-/* These are Verilator's numbers. */
-enum model_fill { FILL_ZEROS, FILL_ONES, FILL_RANDOM };
-
-struct model_copy {
-    enum model_fill registers, unknowns; /* the second is for each X in the source */
-    char *const *arguments;              /* for $test$plusargs */
-    int argument_count;
-    void (*found)(const struct model_signal *signal);
-};
+typedef void model_finder(const struct model_signal *signal);
 
 /* An argument of a task. Bits that do not fit `bits` are at `data`, in words of 32. */
 struct model_value {
@@ -101,14 +90,6 @@ struct model_value {
     const void *data;
 };
 
-/* A copy that waits in a call of a task. */
-struct model_arrival {
-    int call;
-    const struct model_value *values;
-    uint32_t result;
-    bool is_served;
-};
-
 /* These are the model's calls of the host. Each file name is followed by a line break, and the line
  * and file of the Verilog call. */
 struct model_host {
@@ -120,19 +101,24 @@ struct model_host {
     char *(*path)(const char *name, const char *mode);
     /* Gives the number by which this instance makes a call of verilator/source_calls.h. */
     int (*enrol)(int source, const char *scope, const struct model_value *values);
-    /* Carries out one waiting call, once no copy can go on. A copy that is not waiting is NULL. */
-    void (*serve)(struct model_arrival *const *arrivals, int copies);
+    /* Makes the call that has this number, and returns a function's value. */
+    uint32_t (*call)(int number, const struct model_value *values);
+    bool (*is_copy)(void);
     /* Call before printing. It does not return if the run has ended meanwhile. */
     void (*catch_up)(void);
     /* `why` is NULL for a plain $finish. It does not return. */
     void (*end)(const char *file, int line, const char *why);
 };
 
-/* Each call that takes `copies` applies to that many, from the first. */
 struct model_calls {
-    /* A copy that is not the first prints nothing, and writes no file. */
-    void (*add_copy)(const struct model_copy *copy);
+    /* Makes the model, with every register at 0. The arguments are for $test$plusargs. */
+    void (*make)(char *const *arguments, int count, model_finder *found);
+    /* Makes another, with ones in the bits that have no first value. Returns how many bytes after
+     * the model's its signals are. */
+    ptrdiff_t (*make_with_ones)(void);
+    void (*take_x_as_one)(void);
     int (*precision)(void);
+    uint64_t (*now)(void);
     /* Enrols the calls of tasks. */
     void (*enrol_calls)(void);
     void (*describe_clock)(struct model_clock *clock);
@@ -140,15 +126,17 @@ struct model_calls {
     void (*start)(const struct model_job *job);
     /* Evaluates after the host has written. The initial blocks run at the first call. */
     void (*settle)(const struct model_job *job);
+    /* Call first if the host has written to state that the design alone was meant to write. */
+    void (*recompute)(void);
     /* Takes the edges and the delays that are due now. */
     enum model_news (*step)(struct model_job *job);
     /* Takes edges until the block is full, or the next is at `end` or later. It is interrupted by a
-     * guard, and by copies that differ. */
+     * guard. */
     void (*fill_block)(struct model_job *job);
     /* Brings the clocks that leap back to their true levels, after the last block. */
     void (*stop_leaping)(struct model_job *job);
     /* When the next delay ends, or UINT64_MAX. */
-    uint64_t (*next_alarm)(int copies);
+    uint64_t (*next_alarm)(void);
     /* Runs the final blocks. */
     void (*finish)(void);
     struct model_host *host; /* for the host to fill in */

@@ -2,11 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/writes.h"
 #include "tasks/argument.h"
 #include "tasks/call.h"
 #include "verilator/calls.h"
-#include "watch/causes/unknowns.h"
 #include "watch/causes/vcd.h"
 #include "watch/hierarchy.h"
 
@@ -33,7 +31,6 @@ int own_tasks_exit_status(void)
     return own.exit_status;
 }
 
-/* A clock that is X is not started, since on Icarus it would stay X. */
 static void start_clock(struct call *call)
 {
     struct host_clock *clock = RUN_NEW(call->run, struct host_clock);
@@ -42,7 +39,7 @@ static void start_clock(struct call *call)
         site_error(call->site,
                    "this clock cannot run: half its period is less than one step of time");
         run_abort(call->run);
-    } else if (!tree_read(clock->signal).unknown) {
+    } else {
         host_start_clock(clock, 0);
     }
 }
@@ -55,40 +52,6 @@ static void end_burst(struct call *call)
     events_run(AFTER_DELAY);
 }
 
-bool call_is_meeting(const struct task *task)
-{
-    return strcmp(task->name, TASK_MEET) == 0;
-}
-
-static void meet(struct call *call)
-{
-    host_write(call->arguments[0].handle, "0");
-    call->result = (struct logic){1};
-}
-
-static void fail_out_of_step(struct call *call)
-{
-    struct unknowns *unknowns = unknowns_new(call->run, call->scope);
-    struct text text = {0};
-    text_add(&text, "when the testbench gets here depends on how its registers power up\n"
-                    "count edges only after the reset, or start registers at 0 with +gamevpi.zero");
-    unknowns_look(unknowns, host_now());
-    unknowns_name(unknowns, host_now(), &text);
-    call->site->place.task = call_is_meeting(call->task) ? "wait" : call->task->name;
-    site_error(call->site, "%s", text.data);
-    run_abort(call->run);
-    text_free(&text);
-}
-
-void call_take_stray(struct call *call, bool have_all_strayed)
-{
-    handle_t nudge = call_is_meeting(call->task) ? call->arguments[0].handle : NULL;
-    if (nudge ? tree_read(nudge).bits : call->task->ends_run && have_all_strayed)
-        fail_out_of_step(call);
-    else if (nudge && have_all_strayed)
-        writes_put_later(call->run, nudge, 1);
-}
-
 static void name_dump(struct call *call)
 {
     free(own.dump_path);
@@ -98,8 +61,6 @@ static void name_dump(struct call *call)
 static void choose_for_dump(struct call *call)
 {
     struct error error;
-    if (run_is_copy(call->run))
-        return;
     if (!own.dump &&
         !(own.dump = vcd_open(call->run, own.dump_path ? own.dump_path : "dump.vcd", &error))) {
         site_error(call->site, "%s", error.message);
@@ -135,6 +96,5 @@ const struct task own_tasks[] = {
     {TASK_CLOCK, OWN(start_clock)},
     {TASK_POKE, OWN(end_burst), .watches = true},
     {TASK_DRIVE, OWN(end_burst), .watches = true},
-    {TASK_MEET, OWN(meet), .is_function = true},
     {0},
 };

@@ -27,12 +27,8 @@ void host_watch(struct probe *probe, handle_t handle)
     watch->probe = probe;
     if (handle->object.is_constant)
         return;
-    if (probe->is_blind) {
-        watch->shadow = memory_zeroed(MODEL_MAX_COPIES, bytes_of(handle));
-        for (int copy = 0; copy < running_copies; copy++)
-            memcpy(watch->shadow + (size_t)copy * bytes_of(handle), tree_bytes(handle, copy),
-                   bytes_of(handle));
-    }
+    if (probe->is_blind)
+        watch->shadow = memcpy(memory_zeroed(1, bytes_of(handle)), handle->data, bytes_of(handle));
     GROW(watches.items, watches.count);
     int place = watches.count++;
     for (; probe->is_on_clock && place > 0 && !watches.items[place - 1]->probe->is_on_clock;
@@ -59,33 +55,21 @@ void host_review_probes(void)
     watches.need_planning = true;
 }
 
-/* Returns whether these bytes of any copy had changed. */
-static bool refresh_shadow(const struct watch *watch, size_t from, size_t count)
-{
-    handle_t handle = watch->probe->handle;
-    bool has_changed = false;
-    for (int copy = 0; copy < running_copies; copy++) {
-        uint8_t *shadow = watch->shadow + (size_t)copy * bytes_of(handle) + from;
-        if (memcmp(shadow, tree_bytes(handle, copy) + from, count) != 0) {
-            memcpy(shadow, tree_bytes(handle, copy) + from, count);
-            has_changed = true;
-        }
-    }
-    return has_changed;
-}
-
 /* Reports each word that has changed. A plain signal counts as a memory of one word. */
 static void tell_blind(struct probe *probe)
 {
-    size_t bytes = (size_t)probe->handle->bytes;
-    int words = (int)max64(probe->handle->object.words, 1);
-    bool is_same = words > 1;
-    for (int copy = 0; copy < running_copies && is_same; copy++)
-        is_same = memcmp(probe->watch->shadow + (size_t)copy * bytes_of(probe->handle),
-                         probe->handle->data[copy], bytes_of(probe->handle)) == 0;
-    for (probe->word = 0; probe->word < words && !is_same; probe->word++)
-        if (refresh_shadow(probe->watch, (size_t)probe->word * bytes, bytes))
+    handle_t handle = probe->handle;
+    uint8_t *shadow = probe->watch->shadow;
+    size_t bytes = (size_t)handle->bytes, all = bytes_of(handle);
+    if (memcmp(shadow, handle->data, all) == 0)
+        return;
+    for (size_t at = 0; at < all; at += bytes) {
+        if (memcmp(shadow + at, handle->data + at, bytes) != 0) {
+            memcpy(shadow + at, handle->data + at, bytes);
+            probe->word = (int)(at / bytes);
             probe->on_change(probe, (struct logic){0}, host_now());
+        }
+    }
 }
 
 static void tell_of_clock(struct watch *watch)
@@ -142,11 +126,11 @@ static void plan_signal(struct model_job *job, struct watch *watch)
             (uint8_t)(probe->is_blind ? ~patient
                                       : (bits & ~(patient << handle->shift)) >> 8 * byte);
         if (patient)
-            add_column(job, handle->data[0] + byte);
+            add_column(job, handle->data + byte);
         if (urgent) {
             job->guards =
                 memory_resize(job->guards, (size_t)job->guard_count + 1, sizeof *job->guards);
-            job->guards[job->guard_count++] = (struct model_guard){handle->data[0] + byte, urgent};
+            job->guards[job->guard_count++] = (struct model_guard){handle->data + byte, urgent};
         }
     }
     watch->bytes = job->column_count - watch->column;
@@ -167,7 +151,6 @@ void probes_plan(struct model_job *job)
             plan_signal(job, *it);
         can_lag &= (!clock || (*it)->probe->reader) && !(*it)->probe->handle->object.words;
     }
-    job->compared_count = job->column_count;
     clocks_plan(job);
     for (struct watch **it = watches.items; it < watches.items + watches.count; it++) {
         if ((*it)->clock) {

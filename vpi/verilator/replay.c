@@ -56,8 +56,8 @@ static void tell_of_wire(const struct model_block *block, struct watch *watch, i
 {
     if (!watch->shadow)
         probe_tell(watch->probe, value_in(block, watch, row), host_now());
-    for (int i = 0; watch->shadow && i < MODEL_MAX_COPIES * watch->bytes; i++)
-        watch->shadow[i] = column(block, watch->column + i % watch->bytes)[row];
+    for (int i = 0; watch->shadow && i < watch->bytes; i++)
+        watch->shadow[i] = column(block, watch->column + i)[row];
 }
 
 static void tell_row(const struct model_block *block, int row)

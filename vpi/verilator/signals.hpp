@@ -18,13 +18,13 @@ namespace
 {
 
 struct Pins : Vtop {
-    void list(const model_copy &copy)
+    void list(model_finder *found)
     {
         const auto add = [&](model_role role, const char *name, void *data, int bytes, int left,
                              int right) {
             const char *plain = name + 1 + (strncmp(name + 1, "__SYM__", 7) == 0 ? 7 : 0);
             const model_signal signal = {role, "", plain, data, bytes, left, right};
-            copy.found(&signal);
+            found(&signal);
         };
 #define PORT(role, address, left, right, ...)                                                      \
     add(role, #address, address, sizeof *address, left, right)
@@ -44,7 +44,7 @@ template <class Variable> const VerilatedRange &range_of(const Variable &variabl
     return *variable.range(0);
 }
 
-void list_public(VerilatedContext &context, const model_copy &copy)
+void list_public(VerilatedContext &context, model_finder *found)
 {
     for (const auto &scope : *context.scopeNameMap()) {
         if (!scope.second->varsp() || strcmp(scope.first, "TOP") == 0)
@@ -61,7 +61,7 @@ void list_public(VerilatedContext &context, const model_copy &copy)
                                          static_cast<int>(variable.entSize()),
                                          has_range ? range_of(variable, 0).left() : 0,
                                          has_range ? range_of(variable, 0).right() : 0};
-            copy.found(&signal);
+            found(&signal);
         }
     }
 }
@@ -74,12 +74,6 @@ template <class Word> void describe(model_signal &signal, Word &word)
         signal.role = MODEL_OPAQUE;
 }
 
-// A string always starts empty, so it is not power-up state.
-void describe(model_signal &signal, std::string &)
-{
-    signal.role = MODEL_TEXT;
-}
-
 // A memory of several dimensions is one row of words.
 template <class Word, std::size_t depth>
 void describe(model_signal &signal, VlUnpacked<Word, depth> &memory)
@@ -88,13 +82,13 @@ void describe(model_signal &signal, VlUnpacked<Word, depth> &memory)
     describe(signal, memory[0]);
 }
 
-void list_state(Vtop__Syms &symbols, const model_copy &copy)
+void list_state(Vtop__Syms &symbols, model_finder *found)
 {
 #define STATE(role, scope, name, member, width)                                                    \
     {                                                                                              \
         model_signal signal = {role, scope, name, nullptr, 0, width - 1};                          \
         describe(signal, symbols.member);                                                          \
-        copy.found(&signal);                                                                       \
+        found(&signal);                                                                            \
     }
 #include "state.h"
 }

@@ -9,13 +9,13 @@
 
 #include "verilator/calls.h"
 
-enum { STEPS_BETWEEN_COMPARISONS = 1 << 12, BLOCKS_BETWEEN_COMPARISONS = 16, CACHE_LINE = 128 };
+enum { CACHE_LINE = 128 };
 
 static struct {
     const struct model_calls *calls;
     struct run *run;
     _Alignas(CACHE_LINE) struct model_job job; /* which the model writes at each step */
-    bool has_new_inputs, is_in_final;
+    bool has_x_values, has_new_inputs, has_new_state, is_in_final;
     jmp_buf out_of_model;
 } simulation;
 
@@ -29,6 +29,32 @@ void host_write(handle_t handle, const char *digits)
 {
     tree_write(handle, digits);
     simulation.has_new_inputs = true;
+    simulation.has_new_state |=
+        simulation.run->purpose == FOR_TWIN && watches.have_values &&
+        (handle->relation == THE_REGISTERS || handle->relation == THE_MEMORIES);
+}
+
+void host_power_up(struct deferred *fill, bool x_level)
+{
+    if (fill) {
+        shift_to_unset = simulation.calls->make_with_ones();
+        fill->run(fill->context);
+        shift_to_unset = 0;
+    }
+    if (x_level)
+        simulation.calls->take_x_as_one();
+}
+
+static void add_signal(const struct model_signal *signal)
+{
+    simulation.has_x_values |= signal->role == MODEL_X_VALUE;
+    if (signal->role <= MODEL_STATE)
+        tree_add(signal);
+}
+
+static bool is_copy(void)
+{
+    return run_is_copy(simulation.run);
 }
 
 static bool is_over(void)
@@ -73,7 +99,9 @@ static void end(const char *file, int line, const char *why)
 
 static void settle(void)
 {
-    simulation.has_new_inputs = false;
+    if (simulation.has_new_state)
+        simulation.calls->recompute();
+    simulation.has_new_inputs = simulation.has_new_state = false;
     simulation.calls->settle(&simulation.job);
     watches.have_values = true;
     probes_tell(PROBES_ALL);
@@ -105,22 +133,16 @@ static void take_step(uint64_t time)
                                           : PROBES_ALL);
 }
 
-/* A run that drops its extra copies after some frames replays without the thread until then, so
- * that the frame count is current. */
 static void run_ahead(void)
 {
     struct model_job *job = &simulation.job;
-    bool may_use_thread = job->copies == 1 || simulation.run->judges;
     job->is_interrupted = false;
-    for (int count = 1;; count++) {
+    for (;;) {
         job->block = blocks_get_empty(job->column_count);
         simulation.calls->fill_block(job);
-        if (job->is_interrupted || job->block->count < BLOCK_ROWS - 1 || is_over() ||
-            !may_use_thread)
+        if (job->is_interrupted || job->block->count < BLOCK_ROWS - 1 || is_over())
             break;
         blocks_pass_on(job->block, true);
-        if (job->copies > 1 && count % BLOCKS_BETWEEN_COMPARISONS == 1)
-            job->copies = copies_thin_out(NULL);
     }
     simulation.calls->stop_leaping(job);
     finish_blocks();
@@ -136,8 +158,6 @@ static uint64_t earlier(uint64_t a, uint64_t b)
 static void simulate(bool is_testbench)
 {
     struct model_job *job = &simulation.job;
-    copies_make_others(simulation.run);
-    job->copies = running_copies;
     /* The initial blocks run once the inputs have their first values. */
     simulation.has_new_inputs = true;
     if (is_testbench) {
@@ -145,16 +165,17 @@ static void simulate(bool is_testbench)
         settle();
     }
     take_step(0);
-    for (uint64_t steps = 1; !is_over(); steps++) {
+    while (!is_over()) {
         probes_plan(job);
         uint64_t edge = UINT64_MAX, longest = 0;
         for (int i = 0; i < job->clock_count; i++) {
             edge = earlier(edge, job->clocks[i]->next);
             longest = (uint64_t)max64((int64_t)longest, (int64_t)job->clocks[i]->lasts[0]);
         }
-        job->end =
-            earlier(events_next_time(EVENTS_URGENT), simulation.calls->next_alarm(job->copies));
-        bool may_run_ahead = edge < job->end && job->end - edge > longest && probes_may_lag(job);
+        job->end = earlier(events_next_time(EVENTS_URGENT), simulation.calls->next_alarm());
+        bool may_run_ahead = edge < job->end && job->end - edge > longest &&
+                             events_next_time(EVENTS_URGENT_OF_NEXT_STEP) == UINT64_MAX &&
+                             probes_may_lag(job);
         if (may_run_ahead) /* a reader may have just deferred an urgent call */
             job->end = earlier(job->end, events_next_time(EVENTS_URGENT));
         uint64_t time =
@@ -165,9 +186,6 @@ static void simulate(bool is_testbench)
             run_ahead();
         else
             take_step(time < host_now() ? host_now() : time);
-        if (job->copies > 1 &&
-            (steps % STEPS_BETWEEN_COMPARISONS == 0 || (may_run_ahead && !job->is_interrupted)))
-            job->copies = copies_thin_out(simulation.run);
     }
 }
 
@@ -186,14 +204,16 @@ int simulation_run(const struct simulation_setting *setting, const struct launch
     signal(SIGXFSZ, SIG_IGN);
     tree_begin(setting, launch->title);
     clocks_begin(simulation.calls);
-    copies_make_first(simulation.calls, launch);
+    simulation.calls->make(launch->arguments, launch->argument_count, add_signal);
     struct launch timed = *launch;
+    timed.has_x_values = simulation.has_x_values;
     timed.precision =
         setting->has_timescale || setting->is_testbench ? simulation.calls->precision() : 0;
     struct testbench *testbench = testbench_new(&timed);
     simulation.run = testbench->run;
     simulation.run->awaits_frames = setting->has_lasting_effects;
-    *simulation.calls->host = (struct model_host){.catch_up = simulation_catch_up, .end = end};
+    *simulation.calls->host =
+        (struct model_host){.catch_up = simulation_catch_up, .end = end, .is_copy = is_copy};
     file_calls_serve(simulation.run, simulation.calls->host);
     calls_serve(testbench, setting->calls, simulation.calls->host);
     if (setting->calls && !setjmp(simulation.out_of_model))

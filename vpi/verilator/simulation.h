@@ -1,7 +1,7 @@
 /* The second host: simulates a model that Verilator has made, under the same auto/ and run/.
  *
- * Verilator has no X. Several copies run side by side, each from another power-up state, and a bit
- * on which they differ is X. docs/your-project.md lists where it still differs from Icarus. */
+ * Verilator has no X: registers start at 0, and auto/power_up/ tries other values. docs/engines.md
+ * lists where it differs from Icarus. */
 #pragma once
 
 #include "run/lifecycle.h"

@@ -27,11 +27,8 @@ struct source_call {
     struct place place;
     struct source_argument *arguments;
     int count;
-    int operands;        /* values after the arguments, whose X makes the first argument X */
-    bool is_conditional; /* it is in a branch */
-    bool is_taken_by_x;  /* Icarus takes that branch where the condition is X */
-    bool awaits_change;  /* it is in no branch of an `always @(a, b)` */
-    bool is_mid_update;  /* some of a clock edge's updates may have been made, and others not */
+    int operands;       /* values after the arguments, which must be the same in each twin */
+    bool is_mid_update; /* some of a clock edge's updates may have been made, and others not */
 };
 
 /* own_tasks.c. The tasks that this host has beside those of tasks/. The command adds the calls of
@@ -40,6 +37,3 @@ extern const struct task own_tasks[];
 #define TASK_CLOCK "$gamevpi_clock" /* (clk), after half a period: the host toggles it from now */
 #define TASK_POKE "$gamevpi_poke"   /* (register...), before and after they are written with = */
 #define TASK_DRIVE "$gamevpi_drive" /* (register...), for those written with <= */
-/* This takes a flag, and returns 1 if every copy has arrived. Otherwise the copy waits for the host
- * to set the flag, and calls again. */
-#define TASK_MEET "$gamevpi_meet"

@@ -92,7 +92,7 @@ static char *true_path(const char *scope)
 }
 
 /* A pin is added before the top module's own copy of it, and the first one is kept. */
-void tree_add(int copy, const struct model_signal *signal)
+void tree_add(const struct model_signal *signal)
 {
     bool is_forced = string_starts_with(signal->name, FORCED_PREFIX);
     if (is_forced && signal->role != MODEL_PUBLIC)
@@ -105,10 +105,10 @@ void tree_add(int copy, const struct model_signal *signal)
     handle_t it = make_object(path, signal->role == MODEL_STATE ? STATE_MARK : "");
     free(scope);
     free(path);
-    if (copy == 0 && (!it->data[0] || (it->is_forced && !is_forced)))
+    if (!it->data || (it->is_forced && !is_forced))
         describe(it, signal);
-    if (!it->data[copy] || is_forced)
-        it->data[copy] = signal->data;
+    if (!it->data || is_forced)
+        it->data = signal->data;
     it->is_forced |= is_forced;
 }
 
@@ -137,8 +137,7 @@ static void make_piece(handle_t piece, handle_t of, size_t offset)
 {
     *piece = *of;
     piece->whole = of->whole ? of->whole : of;
-    piece->offset = of->offset + offset;
-    piece->data[0] = tree_bytes(piece, 0);
+    piece->data += offset;
     piece->object.handle = piece;
     piece->object.kind = OBJECT_SIGNAL;
     piece->object.description = of->object.is_writable ? "a variable" : "a wire";

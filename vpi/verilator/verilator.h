@@ -12,9 +12,8 @@ struct host_object {
     char *path;
     const char *name;
     struct declared declared;
-    uint8_t *data[MODEL_MAX_COPIES];
-    handle_t whole; /* a word or a part starts `offset` bytes into this object */
-    size_t offset;
+    uint8_t *data;
+    handle_t whole; /* of a word or a part */
     int bytes;      /* of one word */
     int shift;      /* of a part of a signal, within its first byte */
     bool is_pin_in; /* of the top */
@@ -24,17 +23,9 @@ struct host_object {
     double real;
 };
 
-/* copies.c. The first copy is made at once, and the others as time starts. */
-void copies_make_first(const struct model_calls *calls, const struct launch *launch);
-void copies_make_others(const struct run *run);
-/* Stops the copies that can reveal no more X, and returns how many are left. If `run` is NULL, only
- * their states are compared. */
-int copies_thin_out(const struct run *run);
-extern int running_copies;
-
-/* tree.c. The signals of the first copy make the tree. */
+/* tree.c */
 void tree_begin(const struct simulation_setting *setting, const char *top);
-void tree_add(int copy, const struct model_signal *signal);
+void tree_add(const struct model_signal *signal);
 /* By its path in the model. It is made if there is none. */
 handle_t tree_scope(const char *path);
 /* Looks in the scope, and then in those around it. NULL if there is no such object. */
@@ -44,11 +35,8 @@ handle_t tree_word(handle_t memory, long address, long lowest);
 handle_t tree_part(handle_t signal, long first, long second, long right);
 
 /* values.c */
-/* A part's address is computed on each use, since copies may be added after the part is made. */
-static inline uint8_t *tree_bytes(handle_t signal, int copy)
-{
-    return signal->whole ? signal->whole->data[copy] + signal->offset : signal->data[copy];
-}
+/* While this is not 0, a bit reads as X if it is 1 this many bytes further on. */
+extern ptrdiff_t shift_to_unset;
 struct logic tree_read(handle_t signal);
 /* The bits of its bytes that are the signal's. */
 static inline uint64_t tree_mask(handle_t signal)
@@ -66,7 +54,13 @@ void simulation_catch_up(void);
 /* events.c. The time as the probes know it, and the calls that wait for a later one. */
 void events_set_time(uint64_t time);
 bool events_have_finished(void);
-enum event_kinds { EVENTS_URGENT = 1, EVENTS_PATIENT = 2, EVENTS_OF_NEXT_STEP = 4, EVENTS_ALL = 7 };
+enum event_kinds {
+    EVENTS_URGENT = 1,
+    EVENTS_PATIENT = 2,
+    EVENTS_OF_NEXT_STEP = 4,
+    EVENTS_URGENT_OF_NEXT_STEP = 8,
+    EVENTS_ALL = 15
+};
 /* When the first of these kinds is due, or UINT64_MAX. */
 uint64_t events_next_time(enum event_kinds kinds);
 /* Runs those that are due by now, for this moment or an earlier one. */
@@ -88,7 +82,7 @@ struct watch {
     struct model_clock *clock; /* that it is on, or NULL */
     uint64_t period;           /* the clock's, copied to avoid sharing a cache line */
     uint8_t edges_seen;
-    uint8_t *shadow;   /* for a blind one: the bytes that each copy last had */
+    uint8_t *shadow;   /* for a blind one: the bytes that it last had */
     int column, bytes; /* its columns in a block; `bytes` is 0 if it has none */
 };
 

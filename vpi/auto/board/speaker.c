@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "auto/power_up/power_up.h"
 #include "auto/video_pins.h"
 #include "devices/microphone.h"
 #include "run/copies.h"
@@ -101,7 +102,7 @@ static struct second_take *fork_second_take(struct run *run, const char *name)
     if (run_is_copy(run) && copy_receive(run, take->copy, &(struct text){0}) != TAKE_IS_WANTED)
         copy_answer(take->copy, COPY_IS_GONE, NULL, 0);
     if (run_is_copy(run))
-        host_power_up(POWER_UP_ZEROS);
+        power_up_from_zeros(run);
     return take;
 }
 
@@ -137,8 +138,8 @@ bool speaker_connect(struct screen *screen, const struct driver *driver, handle_
                      : driver->fastest ? driver->fastest->drive.signal
                                        : driver->clock;
     /* A copy could not follow the keys of a window. */
-    bool may_take_again = path && driver->half_period && !run->judges && !run_is_copy(run) &&
-                          !option_is_on(&run->plusargs, OPT_ZERO) &&
+    bool may_take_again = path && driver->half_period && run->has_x && !run->judges &&
+                          !run_is_copy(run) && !option_is_on(&run->plusargs, OPT_ZERO) &&
                           !option_is_on(&run->plusargs, OPT_SHOW);
     struct second_take *take = may_take_again ? fork_second_take(run, path) : NULL;
     microphone_start(site_of_plusarg(run, "+gamevpi.audio"), design, clock, origin ? hz : 0,

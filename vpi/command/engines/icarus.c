@@ -14,6 +14,7 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     (void)error;
     const struct plan *plan = build->plan;
     const struct outline *outline = &plan->design.outline;
+    copies_skip_writes(adaptation, &plan->design.tokens, "$gamevpi_is_copy");
     for (int i = 0; i < outline->module_count && !plan->is_testbench; i++)
         if (outline->modules[i]->is_needed &&
             plan_kind_of(plan, outline->modules[i]) != SOURCE_STAND_IN)

@@ -130,6 +130,7 @@ void in_view_configure(struct text *text, const struct build *build)
     bool looks_inside = !module_has_video_ports(plan->top) || plan->has_vendor_parts;
     bool is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
                         option_is_on(&plan->request->options, OPT_AUTO);
+    bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
     struct text for_auto = {0};
     struct words given = list_given(plan);
     text_add(text, "`verilator_config\n"
@@ -158,9 +159,9 @@ void in_view_configure(struct text *text, const struct build *build)
         for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
             const struct port *port = module_port(module, it->name);
             bool is_clock = it->number && name_fit(it->name, &clock_vocabulary),
-                 is_given =
-                     is_whole || words_have(&given, it->name) ||
-                     (module_calls(module, "$capture_") && name_fit(it->name, &reset_vocabulary));
+                 is_given = is_whole || words_have(&given, it->name) ||
+                            ((awaits_reset || module_calls(module, "$capture_")) &&
+                             name_fit(it->name, &reset_vocabulary));
             looks_inside |= is_clock && !(port && port->direction == DIRECTION_IN);
             if (it->number && !(port && module == plan->top) &&
                 (is_given || is_clock || any_role_fits(it->name)))

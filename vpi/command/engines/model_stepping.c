@@ -265,6 +265,17 @@ static void write_step(struct text *header, const char *code, long version, bool
     text_add(header, "return false; }\n");
 }
 
+/* Writes a call of the logic that Verilator runs once as time starts, to make every wire follow its
+ * inputs. */
+static void write_recomputing(struct text *header, const char *code)
+{
+    text_add(header, "inline void recompute_logic(" ROOT " *root) { %s }\n",
+             strstr(code, ROOT "___eval_settle(") ? "PHASE(settle);"
+             : strstr(code, ROOT "___eval_stl(")  ? "for (int i = 0; i < 100 && " ROOT
+                                                   "___eval_stl(root, i == 0); i++) {}"
+                                                 : "");
+}
+
 /* On Icarus a reset that is active from the start has an edge from X, so the model is given one
  * too. */
 static void write_first_steps(struct text *header, const struct survey *survey)
@@ -333,6 +344,7 @@ void model_write_stepping(struct text *header, struct text *notes,
     text_add(header, "}\ninline void evaluate_plainly(Vtop *top) { %s; }\n",
              why || version == PHASED ? "top->eval()" : ROOT "___eval(top->rootp)");
     write_first_steps(header, &survey);
+    write_recomputing(header, code);
     text_add(header, "constexpr bool updates_memories = %d;\n", survey.updates_memories);
     write_step(header, code, why ? 0 : version, survey.has_other_triggers);
     name_set_free(&survey.uses);

@@ -12,11 +12,12 @@
 #include "io/programs/child.h"
 #include "verilator/simulation.h"
 
-/* An X shows only as a difference between copies. A design that starts at zero has a second copy
- * only if the run judges, so otherwise no X is written out. */
+/* An X shows only in a twin. A design that starts at zero has one only if the run judges, so
+ * otherwise no X is written out. */
 static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
 {
     struct plan *plan = build->plan;
+    copies_skip_writes(adaptation, &plan->design.tokens, "$c1(\"gamevpi_is_copy()\")");
     if (!calls_adapt(&build->calls, plan, adaptation, error))
         return false;
     for_verilator_propose(adaptation, &plan->design.tokens, &plan->design.outline,

@@ -195,9 +195,9 @@ static bool gather_model(struct workshop *shop)
               model_list_ports(&ports, shop->folder, &shop->error) &&
               workshop_write(shop, "ports.h", &ports) &&
               workshop_write(shop, "stepping.h", &stepping) && write_embedded(shop, "model.h") &&
-              write_embedded(shop, "copies.hpp") && workshop_write(shop, "state.h", &state) &&
-              write_embedded(shop, "files.hpp") && write_embedded(shop, "lockstep.hpp") &&
-              write_embedded(shop, "signals.hpp") && write_embedded(shop, "driver.cpp");
+              workshop_write(shop, "state.h", &state) && write_embedded(shop, "files.hpp") &&
+              write_embedded(shop, "calls.hpp") && write_embedded(shop, "signals.hpp") &&
+              write_embedded(shop, "driver.cpp");
     globfree(&found);
     text_free(&whole);
     text_free(&ports);

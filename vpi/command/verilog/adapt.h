@@ -70,6 +70,12 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay);
 const char *name_for_verilator(const char *module);
+/* for_copies.c. The simulator's own tasks that write files are skipped where `is_copy` holds. */
+void copies_skip_writes(struct adaptation *adaptation, const struct tokens *tokens,
+                        const char *is_copy);
+/* The variables that a testbench's initial blocks and tasks write, and that go to no instance. They
+ * are no hardware, so twins leave them alone. Each is listed as "MODULE NAME". */
+struct words testbench_list_scripted(const struct module *module);
 /* unknown_values.c. Writes an X where Icarus would find one, and Verilator would not. */
 void unknowns_spell_out(struct adaptation *adaptation, const struct outline *outline);
 /* unwatched.c */

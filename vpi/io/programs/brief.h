@@ -17,6 +17,8 @@ enum brief_part {
     BRIEF_NOTE = 'n',         /* a guess or a choice, for the log and the reports */
     BRIEF_INPUT = 'i',        /* a file that was read, or looked for in vain */
     BRIEF_READS_ROWS = 'm',   /* the file:line of a $readmem into several dimensions */
+    BRIEF_SCRIPTED =
+        'v', /* a testbench and a variable of its own bookkeeping, with a space between */
     /* These four make up a struct finder. */
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',

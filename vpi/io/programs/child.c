@@ -39,16 +39,6 @@ static bool exits_well(pid_t pid)
     return child_wait(pid) == 0;
 }
 
-pid_t child_fork_silent(void)
-{
-    fflush(NULL);
-    pid_t pid = fork();
-    for (int fd = 0, nothing = pid ? -1 : open("/dev/null", O_RDWR);
-         nothing >= 0 && fd <= STDERR_FILENO; fd++)
-        dup2(nothing, fd);
-    return pid;
-}
-
 static _Noreturn void become_child(int socket, const char *const *arguments,
                                    child_epilogue *epilogue, void *context)
 {

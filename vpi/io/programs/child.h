@@ -16,8 +16,6 @@ struct child {
 /* The path of a program in `folders`, which is a list like PATH; or NULL. The caller frees it. */
 char *child_find(const char *name, const char *folders);
 
-/* As fork(), with nothing on the copy's input and output. */
-pid_t child_fork_silent(void);
 /* Waits for the process. Returns its exit status, or -1 if it did not exit normally. */
 int child_wait(pid_t pid);
 

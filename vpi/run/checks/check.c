@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "picture/draw.h"
 #include "run/files.h"
@@ -31,7 +32,8 @@ static void free_site(void *context)
 struct call_site *site_new(struct run *run, struct place place)
 {
     struct call_site *site = NEW(struct call_site);
-    *site = (struct call_site){run, place};
+    *site = (struct call_site){run, place, .earlier = run->latest_site};
+    run->latest_site = site;
     run_on(run, EVENT_FREE, free_site, site);
     return site;
 }
@@ -93,6 +95,14 @@ void site_fail_unseen(struct call_site *site, const char *why)
     struct check *check = site_checker(site);
     if (!check->has_seen && !check->result.failures && !run_was_cut_short(site->run))
         check_fail(site, check, &(struct failure){"never ran", why, .is_error = true});
+}
+
+void site_add_value(struct call_site *site, const char *subject, const void *bytes, size_t count)
+{
+    if (site->run->compares_values) {
+        site->subject = subject;
+        site->value_sum = (uint32_t)crc32_z(site->value_sum, bytes, count);
+    }
 }
 
 void check_pass(struct call_site *site, struct check *check)
@@ -170,8 +180,8 @@ static void tell(const struct call_site *site, struct check *check, const struct
     log_always(run, "%s", message.data);
     log_add_words(run, &check->result.messages, message.data);
     text_add(&check->result.messages, "\n");
-    run->told = (struct told_failure){&check->result, failure->picture, failure->place,
-                                      message.data, failure->is_error};
+    run->told = (struct told_failure){&check->result, failure->picture,  failure->place,
+                                      message.data,   failure->is_error, failure->text};
     run_announce(run, EVENT_FAILURE);
     text_free(&message);
 }

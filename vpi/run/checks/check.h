@@ -12,6 +12,9 @@ struct call_site {
     int check_count;
     int told, noted;
     int64_t golden_reached; /* under slack=, the number of the golden that was last matched */
+    const char *subject;    /* what its values are, as in "the sound"; NULL if it has had none */
+    uint32_t value_sum;
+    struct call_site *earlier;
 };
 
 struct failure {
@@ -48,6 +51,10 @@ void check_rename(struct check *check, const char *label);
 void site_skip(struct call_site *site, const char *label, const char *reason);
 /* For the end of a run: fails a checker that had nothing to check, unless the run was cut short. */
 void site_fail_unseen(struct call_site *site, const char *why);
+
+/* Adds to the values that the site has judged, which must be the same in each twin. `subject` is a
+ * constant. */
+void site_add_value(struct call_site *site, const char *subject, const void *bytes, size_t count);
 
 void check_pass(struct call_site *site, struct check *check);
 /* Whether a failure would be told, and so is worth describing and drawing. */

@@ -315,7 +315,8 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
     }
     const struct frame *picture = screen_judge(screen, site, option_palette(options)),
                        *frame = screen_as_saved(screen, picture);
-    if (!frame)
+    /* A twin's frames are compared with the run's instead. */
+    if (!frame || (site->run->purpose == FOR_TWIN && screen->latest))
         return;
     struct comparison it = {.site = site,
                             .options = options,

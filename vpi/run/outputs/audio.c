@@ -39,7 +39,7 @@ struct audio {
     int64_t clock, unknown_from[2]; /* the second is -1 while a channel is known */
     uint64_t first_time, unknown_time;
     int64_t unknown_clocks;
-    double ticks_a_clock;
+    double ticks_a_clock, levels[2];
     bool (*take_again)(void *context);
     void *take_context;
 };
@@ -94,6 +94,13 @@ static void note_time(struct audio *audio, int64_t clock, uint64_t time)
         audio->ticks_a_clock = (double)(time - audio->first_time) / (double)clock;
 }
 
+static void add_levels(struct audio *audio, int64_t clock)
+{
+    double values[] = {(double)clock, audio->levels[0], audio->levels[1]};
+    if (!audio->allows_unknown)
+        site_add_value(audio->site, "the sound", values, sizeof values);
+}
+
 void audio_change(struct audio *audio, int channel, int64_t clock, double level, uint64_t time)
 {
     note_time(audio, clock, time);
@@ -101,6 +108,9 @@ void audio_change(struct audio *audio, int channel, int64_t clock, double level,
         audio->unknown_from[channel] = clock;
     if (isnan(level) || audio->has_ended)
         return;
+    audio->levels[channel] = level;
+    if (clock > AUDIO_FILLING_CLOCKS)
+        add_levels(audio, clock);
     end_unknown(audio, channel, clock, clock <= AUDIO_FILLING_CLOCKS);
     take_change(audio, (struct sound_change){clock, (float)level, channel});
 }
@@ -198,6 +208,7 @@ void audio_end(struct audio *audio, int64_t clock, const char *causes)
         ask_for_rate(audio);
     if (!audio->hz || !audio->path)
         return;
+    add_levels(audio, 0);
     put_out(audio, llround((double)clock * SOUND_RATE / audio->hz));
     for (int i = 0; i < audio->channels; i++)
         end_unknown(audio, i, clock, false);

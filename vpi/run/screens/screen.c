@@ -8,7 +8,7 @@
 void screen_add_sink(struct screen *screen, struct sink *sink)
 {
     struct sink **last = &screen->sinks;
-    while (*last && !(*last)->comes_last)
+    while (*last && !(*last)->comes_last && !sink->comes_first)
         last = &(*last)->next;
     sink->next = *last;
     *last = sink;

@@ -55,7 +55,7 @@ struct sink {
     void (*close)(struct sink *sink, struct screen *screen);
     /* Of one that shows or compares frames: whether skip= or every= leaves the latest out. */
     bool (*leaves_out)(const struct sink *sink, const struct screen *screen);
-    bool comes_last; /* it hears of a frame when all the others have */
+    bool comes_first, comes_last; /* among those that hear of a frame */
     struct sink *next;
 };
 
@@ -75,6 +75,12 @@ struct screen {
     bool is_optional;     /* nothing has asked for its frames, so it may give none */
     bool judges_all;      /* even the frames that every output leaves out */
     struct text hidden_x; /* why pixels of the latest frame are X, where the pins were not */
+    /* In a twin: a checksum of the samples since the latest frame or reset, and how far they go. */
+    struct {
+        bool is_kept;
+        uint32_t sum;
+        uint64_t until;
+    } history;
     bool is_delivering;
     bool is_explained; /* at the close: why frames are missing has been told already */
 

@@ -9,11 +9,22 @@ static const struct capture *capture_of(const struct source *source)
     return ((const struct video_source *)source)->capture;
 }
 
+static void add_to_history(struct screen *screen, const struct batch *batch)
+{
+    uint32_t sum = screen->history.sum;
+    for (const struct sample *it = batch->samples; it < batch->samples + batch->count; it++)
+        sum = it->pins & PINS_IN_RESET ? 0 : (sum * 33 + it->color) * 33 + it->pins;
+    screen->history.sum = sum;
+    screen->history.until = batch->time + (uint64_t)(batch->count - 1) * batch->period;
+}
+
 /* A check of timing needs a whole period. A testbench that counts frames decides itself how long to
  * run. */
 void video_source_feed(struct video_source *video, const struct batch *batch)
 {
-    const struct screen *screen = video->source.screen;
+    struct screen *screen = video->source.screen;
+    if (screen->history.is_kept)
+        add_to_history(screen, batch);
     video->capture->settings.needs_period =
         video->source.needs_period || (screen->timing_is_checked && !screen->is_counted);
     scan_feed(video->capture, batch);

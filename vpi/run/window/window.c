@@ -259,19 +259,21 @@ static void on_close(struct sink *sink, struct screen *screen)
     text_free(&window->own_failures);
 }
 
+bool window_is_turned_off(const struct run *run)
+{
+    return option_given(&run->plusargs, OPT_SHOW) ? !option_is_on(&run->plusargs, OPT_SHOW)
+                                                  : option_given(&run->plusargs, OPT_INPUT);
+}
+
 void window_open(struct call_site *site, struct screen *screen, const struct options *options)
 {
     for (const struct sink *sink = screen->sinks; sink; sink = sink->next)
         if (sink->close == on_close)
             return;
-    /* +gamevpi.input turns the window off unless +gamevpi.show is given, so that a script runs
-     * without a display. */
     struct run *run = site->run;
-    bool is_headless = option_given(&run->plusargs, OPT_SHOW)
-                           ? !option_is_on(&run->plusargs, OPT_SHOW)
-                           : option_given(&run->plusargs, OPT_INPUT);
     const struct palette *palette = option_palette(options);
-    if (is_headless || run_is_copy(run) || !screen_takes_palette(screen, site, palette))
+    if (window_is_turned_off(run) || run_is_copy(run) ||
+        !screen_takes_palette(screen, site, palette))
         return;
     struct child viewer;
     struct error error;

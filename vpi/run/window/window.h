@@ -26,3 +26,6 @@ void window_open(struct call_site *site, struct screen *screen, const struct opt
 bool window_is_reloading(const struct run *run);
 /* Tells a window that --watch keeps open why there is no run. */
 void window_show_refusal(const struct run *run, const char *why);
+/* +gamevpi.input turns it off unless +gamevpi.show is given, so that a script runs without a
+ * display. */
+bool window_is_turned_off(const struct run *run);

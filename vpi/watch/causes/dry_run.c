@@ -45,7 +45,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
 static void on_failure(void *context)
 {
     struct dry_run *dry_run = context;
-    if (dry_run->lookahead.has_failure)
+    if (dry_run->lookahead.has_failure || dry_run->run->purpose != FOR_DRY_RUN)
         return;
     dry_run->lookahead.has_failure = true;
     dry_run->lookahead.failure_time = dry_run->run->told.result->first_failure_time;

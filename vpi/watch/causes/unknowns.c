@@ -65,63 +65,72 @@ void unknowns_look(struct unknowns *unknowns, uint64_t time)
     unknowns->looks[unknowns->count++] = (struct look){time, states};
 }
 
-static void add_suspect(struct text *text, int *named, handle_t suspect, const char *what)
+void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_value,
+                  int unknown_words)
 {
-    if (++*named > MOST_NAMED)
+    struct text *text = &suspects->lines, load = {0};
+    int words = host_describe(variable).words;
+    if (++suspects->count > MOST_NAMED) {
+        text->length = suspects->named_length;
+        text_add(text, "\n  and %d more", suspects->count - MOST_NAMED);
         return;
+    }
     text_add(text, "\n  ");
-    declaration_add_place(text, suspect, NULL, ": ");
-    text_add(text, "%s %s", host_name(suspect, NAME_WITH_PATH), what);
+    declaration_add_place(text, variable, NULL, ": ");
+    text_add(text, "%s ", host_name(variable, NAME_WITH_PATH));
+    if (!words)
+        text_add(text, never_had_value ? "has never had a value" : "is X");
+    else if (unknown_words == words)
+        text_add(text, "is X in all %d words", words);
+    else
+        text_add(text, "is X in %d of %d words", unknown_words, words);
+    if (words)
+        declaration_add_place(&load, variable, "$readmem", "");
+    if (load.length)
+        text_add(text, ": the $readmem at %s did not fill it", load.data);
+    suspects->named_length = text->length;
+    text_free(&load);
 }
 
 /* An integer that is X is nearly always the index of a loop that has not run. */
-static void add_registers(struct text *text, int *named, const struct unknowns *unknowns,
+static void add_registers(struct suspects *suspects, const struct unknowns *unknowns,
                           const char *states, char state)
 {
     for (int i = 0; i < unknowns->registers.count; i++) {
         struct object object = host_describe(unknowns->registers.items[i]);
         if (states[i] == state && !(object.is_signed && object.width == 32))
-            add_suspect(text, named, object.handle,
-                        state == NEVER_KNOWN ? "has never had a value" : "is X");
+            suspects_add(suspects, object.handle, state == NEVER_KNOWN, 0);
     }
 }
 
 /* Memories are read only now. A word that is still X has been so all along, as a rule. */
-static void add_memories(struct text *text, int *named, handle_t scope)
+static void add_memories(struct suspects *suspects, handle_t scope)
 {
     struct handles memories = variables_within(scope, THE_MEMORIES);
     for (int i = 0; i < memories.count; i++) {
-        int words = host_describe(memories.items[i]).words, unknown = 0;
-        for (int word = 0; word < words; word++)
+        int unknown = 0;
+        for (int word = host_describe(memories.items[i]).words; word-- > 0;)
             unknown += strchr(host_read_digits(host_word(memories.items[i], word)), 'x') != NULL;
-        struct text what = {0}, load = {0};
-        text_add(&what, unknown == words ? "is X in all %d words" : "is X in %d of %d words",
-                 unknown, words);
         if (unknown)
-            declaration_add_place(&load, memories.items[i], "$readmem", "");
-        if (load.length)
-            text_add(&what, ": the $readmem at %s did not fill it", load.data);
-        if (unknown)
-            add_suspect(text, named, memories.items[i], what.data);
-        text_free(&what);
-        text_free(&load);
+            suspects_add(suspects, memories.items[i], true, unknown);
     }
     free(memories.items);
 }
 
 bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text)
 {
-    int look = unknowns->count - 1, named = 0;
+    struct suspects suspects = {0};
+    int look = unknowns->count - 1;
     while (look > 0 && unknowns->looks[look].time > time)
         look--;
     if (look < 0)
         return false;
-    add_registers(text, &named, unknowns, unknowns->looks[look].states, NEVER_KNOWN);
-    add_memories(text, &named, unknowns->scope);
-    add_registers(text, &named, unknowns, unknowns->looks[look].states, IS_UNKNOWN);
-    if (named > MOST_NAMED)
-        text_add(text, "\n  and %d more", named - MOST_NAMED);
-    return named > 0;
+    add_registers(&suspects, unknowns, unknowns->looks[look].states, NEVER_KNOWN);
+    add_memories(&suspects, unknowns->scope);
+    add_registers(&suspects, unknowns, unknowns->looks[look].states, IS_UNKNOWN);
+    text_add(text, "%s", text_string(&suspects.lines));
+    text_free(&suspects.lines);
+    return suspects.count > 0;
 }
 
 void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text)

@@ -3,6 +3,16 @@
 
 #include "run/screens/screen.h"
 
+/* A list of the variables that may be the source. Each line starts with its line break. */
+struct suspects {
+    struct text lines;
+    int count;
+    size_t named_length; /* of the lines, without a last one that counts the rest */
+};
+
+void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_value,
+                  int unknown_words);
+
 /* It costs nothing until it is first asked to look. */
 struct unknowns *unknowns_new(struct run *run, handle_t scope);
 /* Call at a clock at which the pins have become X, before that clock has its effect. */

@@ -168,8 +168,7 @@ bool declaration_holds_bits(const struct declaration *declaration)
 /* Returns the VIEW_ access that the task needs to its signals after the call has returned, or 0. */
 static int view_for(const struct task *task)
 {
-    bool writes = strcmp(task->name, TASK_CLOCK) == 0 || strcmp(task->name, TASK_MEET) == 0;
-
+    bool writes = strcmp(task->name, TASK_CLOCK) == 0;
     return writes || task_writes_signals(task) ? VIEW_WRITE : task->watches ? VIEW_READ : 0;
 }
 

@@ -26,7 +26,7 @@ bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adap
 
 enum { MAX_BRANCHES = 256 };
 
-/* An if, a case or an assertion that is open. */
+/* An if or an assertion that is open. */
 struct branch {
     struct span condition;
     const struct token *first_end,

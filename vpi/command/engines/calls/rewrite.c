@@ -4,23 +4,6 @@
 #include "base/names.h"
 #include "command/engines/calls/calls.h"
 
-/* Records whether the call is conditional, and whether Icarus makes it when the condition is X. */
-static void place_in_branch(const struct block *block, const struct token *at,
-                            struct source_call *call)
-{
-    const struct token *first = block->whole.first;
-    call->awaits_change = block->depth == 0 && token_is(first, "always") &&
-                          token_is(first + 1, "@") && !process_clock(block->whole);
-    if (block->depth == 0)
-        return;
-    const struct branch *branch = &block->branches[block->depth - 1];
-    bool is_inverted = false;
-    for (const struct token *it = branch->condition.first; it <= branch->condition.last; it++)
-        is_inverted |= token_is(it, "!==");
-    call->is_conditional = at > branch->condition.last;
-    call->is_taken_by_x = call->is_conditional && (is_inverted || at > branch->first_end);
-}
-
 /* Icarus does not compile the side of an `if` that a constant rules out, so a check there must not
  * count as unreached. Returns the condition under which the call exists. */
 static char *condition_to_exist(const struct block *block, const struct token *at)
@@ -46,7 +29,6 @@ static char *enrol(struct block *block, const struct task *task, const struct to
                                  memory_zeroed((size_t)count, sizeof *call->arguments),
                                  count,
                                  .is_mid_update = block->is_clocked};
-    place_in_branch(block, at, call);
     text_add(&block->declarations,
              "int gamevpi_call%d = $c32(\"gamevpi_enrol(%d,\", (%s), \",\", $sformatf(\"%%0t "
              "%%m\", 1), \", {\"",
@@ -77,8 +59,8 @@ char *call_make(struct block *block, const char *name, const struct token *place
     return string_format("%s%s", enrol(block, task, place, arguments, count), ending_of(task));
 }
 
-/* On Icarus `count != 5` is X if count is, yet it may be true in every copy of the model. So the
- * operands of a plain comparison are passed too, and the host looks for an X in them. */
+/* On Icarus `count != 5` is X if count is, yet it may be true from every state that is tried. So
+ * the operands of a plain comparison are passed too, and twins must agree on them. */
 static int add_operands(struct text *text, struct block *block, const struct task *task,
                         struct span condition)
 {
@@ -148,18 +130,12 @@ static bool may_rewrite_errors(const struct block *block)
 static void open_branch(struct block *block, const struct token *at)
 {
     const struct token *first = token_after(at + 1), *end = statement_end(at);
-    bool is_case = string_starts_with(at->text, "case");
     struct branch *branch = &block->branches[block->depth++];
-    *branch = (struct branch){{at + 1, first - 1},
-                              token_is(first, "else") ? first - 1
-                              : is_case               ? end
-                                                      : statement_end(first),
-                              end};
+    *branch = (struct branch){
+        {at + 1, first - 1}, token_is(first, "else") ? first - 1 : statement_end(first), end};
     if (!token_is(at, "assert") || branch->first_end < end || !may_rewrite_errors(block))
         return;
     char *otherwise = string_format("else %s;", call_make(block, "$error", at, NULL, 0));
-    struct source_call *call = &block->calls->items[block->calls->count - 1];
-    call->is_conditional = call->is_taken_by_x = true;
     if (first == end)
         adapt_replace(block->adaptation, (struct span){end, end}, otherwise);
     else
@@ -200,8 +176,7 @@ static void adapt_block(struct block *block)
          * public. */
         if (token_is_any(at, "$random $urandom") && token_is(at + 1, "(") && token_is_name(at + 2))
             calls_keep_in_view(block->calls, block->module, at + 2, VIEW_READ);
-        if (token_is_any(at, "if assert case casez casex") && token_is(at + 1, "(") &&
-            block->depth < MAX_BRANCHES)
+        if (token_is_any(at, "if assert") && token_is(at + 1, "(") && block->depth < MAX_BRANCHES)
             open_branch(block, at);
         else if (task && (may_rewrite_errors(block) || !token_is_any(at, "$error $fatal")))
             rewrite_call(block, task, at);

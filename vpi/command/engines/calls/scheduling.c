@@ -161,41 +161,6 @@ static bool starts_statement(const struct block *block, const struct token *at)
            (token_is_any(before - 1, "# @ : .") && !token_is_any(before, ". ="));
 }
 
-static bool may_be_unknown(const struct block *block, struct span condition)
-{
-    const struct module *module = block->module;
-    for (const struct token *at = condition.first; at <= condition.last; at++) {
-        const struct declaration *it = module_declaration(module, at->text);
-        bool has_value = false;
-        for (const struct token *earlier = block->whole.first; earlier < condition.first; earlier++)
-            has_value |= token_is(earlier, at->text) && token_is(earlier + 1, "=");
-        for (const struct token *call = module->header_end; it && call < module->whole.last; call++)
-            has_value |= token_is(call, "$count_frames") &&
-                         (token_is(call + 2, at->text) || token_is(call + 4, at->text));
-        if (token_is_name(at) && !name_set_find(&module->constants, at->text) && !has_value &&
-            !(it && token_is(it->at + 1, "=") && !module_has_net(module, at->text)))
-            return true;
-    }
-    return false;
-}
-
-/* Before the reset a condition may hold in only some copies, where Icarus sees X and keeps waiting.
- * Returns code, to follow the wait, that repeats it until it holds in every copy. */
-static char *await_every_copy(struct block *block, struct span condition)
-{
-    if (block->has_waited || token_is_any(block->whole.first, "task function") ||
-        plan_starts_at_zero(block->plan) || !may_be_unknown(block, condition))
-        return "";
-    char *text = span_text(condition),
-         *nudge = string_format("gamevpi_nudge%d", condition.first->start);
-    struct token name[] = {{""}, {nudge, .kind = TOKEN_NAME}, {""}, {""}};
-    text_add(&block->declarations, "bit %s = 0; ", nudge);
-    char *meet =
-        call_make(block, TASK_MEET, condition.first, &(struct span){name + 1, name + 1}, 1);
-    return string_format("while (%s == 0) begin wait (!%s || %s); wait %s; end", meet, text, nudge,
-                         text);
-}
-
 /* The wait is always separated from its statement, since Verilator 5.006 crashes on some of the
  * combined forms. */
 static void adapt_wait(struct block *block, const struct token *wait)
@@ -203,7 +168,7 @@ static void adapt_wait(struct block *block, const struct token *wait)
     struct span condition = {wait + 1, token_after(wait + 1) - 1};
     adapt_replace(block->adaptation, (struct span){wait, wait}, memory_copy_string("begin wait"));
     adapt_replace(block->adaptation, (struct span){condition.last, condition.last},
-                  string_format("); %s", await_every_copy(block, condition)));
+                  memory_copy_string(");"));
     adapt_insert_after(block->adaptation, statement_end(condition.last + 1),
                        memory_copy_string("end"));
 }

@@ -1,0 +1,265 @@
+/* The comparer is a copy of the process from before time started. It sleeps until the run has a
+ * frame or has ended. Then it forks the scouts and the twins, and compares what they send with the
+ * run's. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/power_up/parts.h"
+#include "base/number.h"
+#include "watch/causes/unknowns.h"
+
+enum { MOST_TIMES_AS_LONG = 4, MOST_IN_NOTE = 8 };
+
+struct twin {
+    struct copy copy;
+    struct checkpoint checkpoints[MAX_MOMENTS];
+    int checkpoint_count;
+    struct text end; /* its MESSAGE_END, once it has come */
+    bool has_ended;
+};
+
+static struct {
+    struct survey survey;
+    struct twin twins[MAX_STATES];
+    int count, merged;
+    struct tally tally;
+    uint64_t now;           /* in the run */
+    struct finding finding; /* the first */
+} comparer;
+
+static void count_unset_words(const char *digits, const char *others)
+{
+    const struct survey *survey = &comparer.survey;
+    for (struct variable *it = survey->variables; it < survey->variables + survey->count; it++) {
+        for (int word = 0; word < max64(it->words, 1); word++) {
+            it->unset_words += strcmp(digits, others) != 0;
+            digits += strlen(digits) + 1;
+            others += strlen(others) + 1;
+        }
+    }
+}
+
+/* If nothing is unset, only an X in the source can make a difference. */
+static void begin(const struct moments *moments)
+{
+    struct survey *survey = &comparer.survey;
+    struct state states[MAX_STATES];
+    struct text scouted[2] = {{0}};
+    if (moments->count && !option_is_on(&survey->run->plusargs, OPT_ZERO))
+        variables_list(survey, survey->run);
+    comparer.tally.differences = memory_zeroed((size_t)survey->count + 1, sizeof(uint64_t));
+    int count = survey->count && survey_make(survey, moments) ? states_choose(survey, states) : 0;
+    for (int i = 0; i < count && (moments->wants_twins || i < 2); i++) {
+        text_free(&scouted[i > 0]);
+        const char *digits = (scouted[i > 0] = survey_scout(survey, states[i])).data;
+        if (i == 1 && digits && scouted[0].data)
+            count_unset_words(scouted[0].data, digits);
+        if (digits && moments->wants_twins)
+            comparer.twins[comparer.count++].copy = twin_fork(survey, states[i], digits, true);
+    }
+    if (!count && moments->wants_twins && survey->run->has_x_values)
+        comparer.twins[comparer.count++].copy =
+            twin_fork(survey, (struct state){STATE_ONES}, NULL, false);
+    text_free(&scouted[0]);
+    text_free(&scouted[1]);
+}
+
+static bool is_running(const struct twin *twin)
+{
+    return twin->copy.pid > 0;
+}
+
+/* `text` is NULL if the finding has its own. */
+static void drop_with_finding(struct twin *twin, struct finding finding, const char *text)
+{
+    if (text)
+        snprintf(finding.text, sizeof finding.text, "%s", text);
+    if (!*comparer.finding.text)
+        comparer.finding = finding;
+    copy_dismiss(&twin->copy);
+}
+
+/* Two twins have become equal if their states were so at an earlier checkpoint and still are, and
+ * all that they showed before then is known to agree. */
+static bool have_become_equal(const struct twin *a, const struct twin *b)
+{
+    int last = (int)min64(a->checkpoint_count, b->checkpoint_count) - 1;
+    for (int i = last; i >= 0 && a->checkpoints[i].time == b->checkpoints[i].time &&
+                       a->checkpoints[i].state == b->checkpoints[i].state;
+         i--)
+        if (a->checkpoints[i].time < a->checkpoints[last].seen_until)
+            return a->checkpoints[last].history == b->checkpoints[last].history &&
+                   b->checkpoints[last].seen_until == a->checkpoints[last].seen_until;
+    return false;
+}
+
+/* The first twin takes each X of the source as 1, so it stays if the source has any. */
+static void drop_equal_twins(void)
+{
+    struct twin *first = comparer.twins, *end = first + comparer.count;
+    for (struct twin *kept = first; kept < end; kept++) {
+        for (struct twin *other = kept + 1; other < end && (is_running(kept) || kept->has_ended);
+             other++) {
+            if (is_running(other) && have_become_equal(kept, other)) {
+                copy_dismiss(&other->copy);
+                comparer.merged++;
+            }
+        }
+    }
+    if (comparer.merged == comparer.count - 1 && !comparer.survey.run->has_x_values)
+        copy_dismiss(&first->copy);
+}
+
+/* Takes the twin's next message, and returns its kind. */
+static int hear(struct twin *twin, struct text *message)
+{
+    int kind = copy_receive(comparer.survey.run, twin->copy, message);
+    struct finding finding = {"+gamevpi", .time = comparer.now};
+    if (kind == MESSAGE_SUMS) {
+        tally_add(&comparer.tally, twin->checkpoint_count, message);
+    } else if (kind == MESSAGE_CHECKPOINT) {
+        struct checkpoint *checkpoint = &twin->checkpoints[twin->checkpoint_count++];
+        memcpy(checkpoint, message->data, sizeof *checkpoint);
+        if (checkpoint->time / MOST_TIMES_AS_LONG > comparer.now)
+            drop_with_finding(twin, finding,
+                              "the simulation does not get this far in four times the time");
+        drop_equal_twins();
+    } else if (kind == MESSAGE_END) {
+        text_add_bytes(&twin->end, message->data, message->length);
+        twin->has_ended = true;
+        copy_dismiss(&twin->copy);
+    } else if (kind == MESSAGE_FINDING) {
+        memcpy(&finding, message->data, sizeof finding);
+        drop_with_finding(twin, finding, NULL);
+    } else if (kind == COPY_IS_GONE) {
+        drop_with_finding(twin, finding, "the simulation has crashed");
+    }
+    return kind;
+}
+
+/* Hears the twins in turn, until each has ended or has sent a frame. With no frame to compare, it
+ * waits for their ends. Pixels that differ become X. */
+static bool compare_frames(struct text *frame)
+{
+    static struct text message;
+    bool has_sent[MAX_STATES] = {false}, differs = false;
+    for (bool is_waiting = true; is_waiting;) {
+        is_waiting = false;
+        for (int i = 0; i < comparer.count; i++) {
+            if (has_sent[i] || !is_running(&comparer.twins[i]))
+                continue;
+            is_waiting = true;
+            has_sent[i] = hear(&comparer.twins[i], &message) == MESSAGE_FRAME && frame;
+            if (!has_sent[i] || (message.length == frame->length &&
+                                 memcmp(message.data, frame->data, frame->length) == 0))
+                continue;
+            pixel_t *pixels = (pixel_t *)frame->data;
+            for (size_t at = 0; at < frame->length / sizeof *pixels; at++)
+                if (message.length != frame->length || ((pixel_t *)message.data)[at] != pixels[at])
+                    pixels[at] = PIXEL_UNKNOWN;
+            differs = true;
+        }
+    }
+    return differs;
+}
+
+/* Finds a call site whose values in the first list are not those in the second. */
+static void compare_judged(struct twin *twin, const struct text *list, const struct text *others)
+{
+    for (size_t at = 0; at < list->length; at += sizeof(struct judged)) {
+        const struct judged *it = (const struct judged *)(list->data + at);
+        if (at < others->length && memcmp(it, others->data + at, sizeof *it) == 0)
+            continue;
+        const struct place *place = &it->site->place;
+        struct finding finding = {.line = place->line, .time = comparer.now, .is_of_value = true};
+        snprintf(finding.task, sizeof finding.task, "%s", place->task);
+        snprintf(finding.file, sizeof finding.file, "%s", place->file ? place->file : "");
+        drop_with_finding(twin, finding, it->subject);
+    }
+}
+
+/* A wire only passes on the value of a variable, unless nothing drives it. */
+static void send_suspects(struct copy user)
+{
+    const struct survey *survey = &comparer.survey;
+    struct suspects suspects = {0};
+    for (int round = 0; round < 3 && !(round == 2 && suspects.count); round++) {
+        for (int i = 0; i < survey->count; i++) {
+            const struct variable *it = &survey->variables[i];
+            int own_round = !host_describe(it->handle).is_writable ? 2 : it->is_unset ? 0 : 1;
+            if (own_round == round && (it->is_unset || (comparer.tally.differences[i] &&
+                                                        !it->is_left_alone && !it->words)))
+                suspects_add(&suspects, it->handle, it->is_unset, it->unset_words);
+        }
+    }
+    copy_send(user, MESSAGE_SUSPECTS, suspects.lines.data, suspects.lines.length);
+    text_free(&suspects.lines);
+}
+
+static void send_note(struct copy user)
+{
+    const struct survey *survey = &comparer.survey;
+    struct text names = {0};
+    uint64_t all = 0;
+    int count = 0;
+    for (int i = 0; i < survey->count; i++)
+        all |= comparer.tally.differences[i];
+    for (int i = 0; i < survey->count && comparer.merged < comparer.count - 1; i++) {
+        const struct variable *it = &survey->variables[i];
+        bool still_differs = !all || comparer.tally.differences[i] >> (63 - __builtin_clzll(all));
+        if (it->is_unset && still_differs && host_describe(it->handle).is_writable &&
+            count++ < MOST_IN_NOTE)
+            text_add_item(&names, host_name(it->handle, NAME_WITH_PATH));
+    }
+    if (count > MOST_IN_NOTE)
+        text_add(&names, " and %d more", count - MOST_IN_NOTE);
+    if (count)
+        text_add(&names,
+                 " never had a value; %d power-up states were tried, and none changed the result",
+                 comparer.count);
+    copy_answer(user, MESSAGE_NOTE, names.data, names.length);
+}
+
+static void finish(struct copy user, const struct text *judged)
+{
+    if (judged)
+        compare_frames(NULL);
+    for (struct twin *twin = comparer.twins; twin < comparer.twins + comparer.count; twin++) {
+        if (judged && twin->has_ended) {
+            compare_judged(twin, judged, &twin->end);
+            compare_judged(twin, &twin->end, judged);
+        }
+        copy_dismiss(&twin->copy);
+    }
+    copy_send(user, MESSAGE_FINDING, &comparer.finding, sizeof comparer.finding);
+    send_suspects(user);
+    send_note(user);
+}
+
+void comparer_serve(struct run *run, struct copy user)
+{
+    static struct text message;
+    comparer.survey.run = run;
+    if (setjmp(comparer.survey.simulation))
+        return;
+    for (;;) {
+        int kind = copy_receive(run, user, &message);
+        if (kind == MESSAGE_MOMENTS) {
+            begin((const struct moments *)message.data);
+        } else if (kind == MESSAGE_TIME) {
+            memcpy(&comparer.now, message.data, sizeof comparer.now);
+        } else if (kind != MESSAGE_FRAME) {
+            finish(user, kind == MESSAGE_END ? &message : NULL);
+        } else if (compare_frames(&message)) {
+            copy_send(user, MESSAGE_FRAME, message.data, message.length);
+            send_suspects(user);
+        } else {
+            bool is_any_running = false;
+            for (int i = 0; i < comparer.count; i++)
+                is_any_running |= is_running(&comparer.twins[i]);
+            copy_send(user, is_any_running ? MESSAGE_SAME : MESSAGE_STOP, &comparer.count,
+                      sizeof comparer.count);
+        }
+    }
+}

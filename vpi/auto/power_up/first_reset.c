@@ -1,0 +1,137 @@
+/* Watches the run for the end of its first reset. A reset in a top module leads. One inside the
+ * design may end a few clocks later, as it does behind a synchroniser, and then that is the end. */
+#include <stdlib.h>
+
+#include "auto/clocks/clocks.h"
+#include "auto/power_up/parts.h"
+#include "base/names.h"
+#include "watch/wiring.h"
+
+/* A clock makes two steps of time in each cycle. */
+enum { EARLY_STEPS = 32, STEPS_OF_SYNCHRONISER = 10, STEPS_WITHOUT_RESET = 8 };
+
+struct reset_probe {
+    struct probe probe;
+    bool is_active_low, leads;
+};
+
+struct first_reset {
+    struct run *run;
+    struct reset_probe *probes;
+    int count;
+    struct moments early;
+    uint64_t ends, ends_if_inverted; /* 0 until then; the second is for a name that misleads */
+    bool has_led, is_counting;
+    int steps_left; /* in which any reset may end */
+    struct deferred step;
+};
+
+static bool is_active(const struct reset_probe *it)
+{
+    return logic_is(it->probe.value, !it->is_active_low);
+}
+
+static void on_step(void *context)
+{
+    struct first_reset *reset = context;
+    bool is_over = reset->has_led;
+    if (reset->early.count <= EARLY_STEPS)
+        reset->early.times[reset->early.count++] = host_now();
+    if ((reset->is_counting = --reset->steps_left > 0)) {
+        host_defer(AT_THE_NEXT_STEP, 0, &reset->step);
+        return;
+    }
+    for (int i = 0; i < reset->count; i++)
+        is_over &= !(reset->probes[i].leads && is_active(&reset->probes[i]));
+    /* Watching costs Verilator speed. */
+    while (is_over && reset->count)
+        host_unwatch(&reset->probes[--reset->count].probe);
+}
+
+static void count_steps(struct first_reset *reset, int steps)
+{
+    reset->steps_left = steps;
+    if (!reset->is_counting)
+        host_defer(AT_THE_NEXT_STEP, 0, &reset->step);
+    reset->is_counting = true;
+}
+
+/* A reset that begins after another has ended, or after a check has passed, is not the first. */
+static void on_change(struct probe *probe, struct logic value, uint64_t time)
+{
+    struct reset_probe *it = (struct reset_probe *)probe;
+    struct first_reset *reset = probe->owner;
+    if (time == 0 || value.unknown || probe->value.unknown)
+        return;
+    if (!is_active(it)) {
+        it->leads &= !reset->has_led && (reset->is_counting || !reset->run->results.passes);
+        if (it->leads && !reset->ends_if_inverted)
+            reset->ends_if_inverted = time;
+    } else if (it->leads) {
+        it->leads = false;
+        reset->has_led = true;
+        reset->ends = time;
+        count_steps(reset, STEPS_OF_SYNCHRONISER);
+    } else if (reset->is_counting) {
+        reset->ends = time;
+    }
+}
+
+/* In a design's own top, a name such as line_reset may be any strobe. */
+static void add_probe(struct first_reset *reset, handle_t scope, handle_t signal, bool is_top)
+{
+    enum name_fit fit = name_fit(host_name(signal, NAME_ALONE), &reset_vocabulary);
+    const char *given = option_text(&reset->run->plusargs, OPT_RESET);
+    if (is_top && given && find_pin(scope, given).signal == signal)
+        fit = FITS_WHOLE;
+    if (!fit || host_describe(signal).width != 1 || host_describe(signal).kind != OBJECT_SIGNAL)
+        return;
+    struct handles inputs = {0};
+    host_list(&inputs, scope, THE_INPUTS);
+    GROW(reset->probes, reset->count);
+    reset->probes[reset->count++] = (struct reset_probe){
+        {.on_change = on_change, .owner = reset, .handle = signal},
+        reset_is_active_low(signal, is_top ? &reset->run->plusargs : &(struct options){0}),
+        is_top && (fit == FITS_WHOLE || !inputs.count || handles_include(&inputs, signal))};
+    free(inputs.items);
+}
+
+struct first_reset *first_reset_watch(struct run *run)
+{
+    struct first_reset *reset = RUN_NEW(run, struct first_reset);
+    *reset = (struct first_reset){run, .early.count = 1, .step = {on_step, reset}};
+    struct handles scopes = scopes_within(NULL), signals = {0};
+    for (int i = 1; i < scopes.count; i++, signals.count = 0) {
+        host_list(&signals, scopes.items[i], THE_SIGNALS);
+        for (int j = 0; j < signals.count; j++)
+            add_probe(reset, scopes.items[i], signals.items[j], !parent_of(scopes.items[i]));
+    }
+    for (int i = 0; i < reset->count; i++)
+        host_watch(&reset->probes[i].probe, reset->probes[i].probe.handle);
+    run_keep(run, reset->probes);
+    count_steps(reset, EARLY_STEPS);
+    free(scopes.items);
+    free(signals.items);
+    return reset;
+}
+
+/* A design that gamevpi drives gets the clocks of a reset even if it has no pin for one, since it
+ * may reset itself in them. */
+struct moments first_reset_moments(const struct first_reset *reset)
+{
+    uint64_t ends =
+        reset->has_led || !reset->ends_if_inverted ? reset->ends : reset->ends_if_inverted;
+    struct moments moments = {.ends_with_reset = ends > 0};
+    if (reset->run->results.clock_ticks && ends < clocks_of(reset->run)->reset_ends)
+        ends = clocks_of(reset->run)->reset_ends;
+    for (int i = 0; i < reset->early.count; i++)
+        if (ends ? reset->early.times[i] + 1 < ends : i <= STEPS_WITHOUT_RESET)
+            moments.times[moments.count++] = reset->early.times[i];
+    if (ends) {
+        moments.times[moments.count++] = ends - 1;
+        moments.times[moments.count++] = ends;
+    }
+    while (moments.count && moments.times[moments.count - 1] >= host_now())
+        moments.count--;
+    return moments;
+}

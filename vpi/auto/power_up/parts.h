@@ -1,0 +1,116 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "run/copies.h"
+#include "run/screens/screen.h"
+
+enum { MAX_MOMENTS = 64, MAX_STATES = 11, NO_COLUMN = -1 };
+
+/* Between the run, the comparer, and the comparer's scouts and twins. */
+enum message {
+    MESSAGE_MOMENTS = COPY_IS_GONE + 1, /* struct moments */
+    MESSAGE_TIME,                       /* how far the run has come */
+    MESSAGE_SUMS,                       /* a checksum of each variable */
+    MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
+    MESSAGE_CHECKPOINT,                 /* struct checkpoint, which follows a twin's sums */
+    MESSAGE_FRAME,                      /* its pixels */
+    MESSAGE_SAME,                       /* every twin has the run's frame; it holds their number */
+    MESSAGE_END,      /* a struct judged for each call site that has judged values */
+    MESSAGE_STOP,     /* there are no twins left, or the run has no more use for them */
+    MESSAGE_FINDING,  /* struct finding */
+    MESSAGE_SUSPECTS, /* a line for each variable that has differed */
+    MESSAGE_NOTE,     /* what a run that passes says of those that still do */
+};
+
+/* The times at which the twins might start, from 0 upwards. */
+struct moments {
+    uint64_t times[MAX_MOMENTS];
+    int count;
+    bool ends_with_reset; /* the last is when the first reset ended */
+    bool wants_twins;
+};
+
+struct checkpoint {
+    uint64_t time;
+    uint32_t state, history; /* the second sums up what has been seen and not yet compared */
+    uint64_t seen_until;     /* the history is whole up to this time */
+};
+
+struct judged {
+    const struct call_site *site;
+    const char *subject;
+    uint32_t sum;
+};
+
+/* How a twin has failed, or differed from the run. */
+struct finding {
+    char task[64], file[1024], text[1024];
+    int line;
+    uint64_t time;
+    bool is_of_value;
+};
+
+struct variable {
+    handle_t handle;
+    int width, words;   /* a register has no words */
+    bool is_left_alone; /* it keeps the value that it has in the run */
+    bool is_unset;      /* as the twins start */
+    int unset_words;
+    int column; /* of its first bit, among those whose pairs are all tried */
+};
+
+struct state {
+    enum { STATE_ONES, STATE_ZEROS, STATE_MIXED, STATE_LOW } kind;
+    int row, rows; /* its place among those of its kind, and their number */
+    unsigned short seed[3];
+};
+
+/* For each variable, a bit for each moment at which its checksums have differed. */
+struct tally {
+    struct text first_sums[MAX_MOMENTS];
+    uint64_t *differences;
+};
+
+/* The comparer's view of the design, which its scouts and twins inherit. */
+struct survey {
+    struct run *run;
+    jmp_buf simulation; /* where a new scout or twin goes, to start simulating */
+    struct variable *variables;
+    int count;
+    uint64_t start; /* of the twins */
+};
+
+/* first_reset.c */
+struct first_reset *first_reset_watch(struct run *run);
+struct moments first_reset_moments(const struct first_reset *reset);
+
+/* variables.c. Where a state is given, it replaces each X that is read. */
+void variables_list(struct survey *survey, const struct run *run);
+void variables_power_up(const struct survey *survey, struct state state);
+void variables_add_sums(const struct survey *survey, struct state *state, bool has_memories,
+                        struct text *sums);
+void variables_add_digits(const struct survey *survey, struct state *state, struct text *digits);
+void variables_write(const struct survey *survey, const char *digits);
+
+/* states.c. Chooses the states for the variables that are unset, and returns their number. */
+int states_choose(struct survey *survey, struct state states[MAX_STATES]);
+void state_fill(struct state *state, const struct variable *variable, int word, char *digits);
+
+/* survey.c. Finds when the twins are to start and what is unset then. False if nothing is. */
+bool survey_make(struct survey *survey, const struct moments *moments);
+/* The digits that the variables have by then, from this state. They are empty if it never gets
+ * there. */
+struct text survey_scout(struct survey *survey, struct state state);
+void tally_add(struct tally *tally, int moment, const struct text *sums);
+
+/* twin.c. `digits` is NULL for a twin that only takes each X of the source as 1. */
+struct copy twin_fork(struct survey *survey, struct state state, const char *digits,
+                      bool has_peers);
+/* These two serve the run as well. The sink hears of each screen's frames before any other. */
+void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct screen *screen));
+struct text list_judged(const struct run *run);
+
+/* comparer.c. Answers the run, and returns only in a scout or a twin. */
+void comparer_serve(struct run *run, struct copy user);

@@ -1,0 +1,167 @@
+/* The run's side: it asks the comparer about each frame and about its end, and reports the answers.
+ */
+#include "auto/power_up/power_up.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/power_up/parts.h"
+#include "run/log.h"
+
+/* A run that does not judge has twins only to show X, and only for this many frames. */
+enum { FRAMES_COMPARED = 3 };
+
+static struct {
+    struct copy comparer;
+    struct first_reset *reset;
+    bool has_begun, needs_frames, has_named_suspects;
+} power_up;
+
+static void ask(enum message kind, const void *bytes, size_t count, bool wants_twins)
+{
+    if (!power_up.has_begun) {
+        struct moments moments = first_reset_moments(power_up.reset);
+        moments.wants_twins = wants_twins;
+        copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
+    }
+    power_up.has_begun = true;
+    copy_send(power_up.comparer, MESSAGE_TIME, &(uint64_t){host_now()}, sizeof(uint64_t));
+    copy_send(power_up.comparer, (int)kind, bytes, count);
+}
+
+static void add_suspects(const struct run *run, struct text *text, const struct text *suspects)
+{
+    if (suspects->length)
+        text_add(text, "\nthe reset leaves these unset:%s", suspects->data);
+    else if (run->has_x_values)
+        text_add(text, "\nevery register is set: look for an X or a Z, two drivers, an index out "
+                       "of range or a division by zero");
+}
+
+/* Makes X of the pixels that are not the same in every twin. */
+static void mark_frame(struct sink *sink, struct screen *screen)
+{
+    (void)sink;
+    const struct run *run = screen->run;
+    struct frame *frame = screen->latest;
+    struct text answer = {0};
+    text_free(&screen->hidden_x);
+    if (!frame || !power_up.needs_frames)
+        return;
+    size_t bytes = (size_t)frame_area(frame) * sizeof(pixel_t);
+    bool had_x = frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
+    ask(MESSAGE_FRAME, frame->pixels, bytes, true);
+    int kind = copy_receive(run, power_up.comparer, &answer);
+    if (kind == MESSAGE_FRAME) {
+        memcpy(frame->pixels, answer.data, bytes);
+        copy_receive(run, power_up.comparer, &answer);
+    }
+    if (kind == MESSAGE_FRAME && !had_x) {
+        text_add(&screen->hidden_x, "\nthey differ from one power-up state to another");
+        add_suspects(run, &screen->hidden_x, &answer);
+        power_up.has_named_suspects = true;
+    }
+    bool has_unset_sound = run->audio && kind == MESSAGE_SAME && *(int *)answer.data > 1;
+    power_up.needs_frames = (kind == MESSAGE_FRAME || kind == MESSAGE_SAME) &&
+                            (run->judges || screen->frames < FRAMES_COMPARED || has_unset_sound);
+    text_free(&answer);
+}
+
+static void report(struct run *run, struct finding *finding, const struct text *suspects)
+{
+    struct call_site *site = site_new(
+        run, (struct place){finding->task, *finding->file ? finding->file : NULL, finding->line});
+    struct text text = {0};
+    text_add(&text,
+             finding->is_of_value ? "%s depends on power-up" : "from another power-up state: %s",
+             finding->text);
+    if (finding->is_of_value && !run->judges)
+        text_add(&text,
+                 ", and is recorded with every register starting at 0; a chip may sound otherwise");
+    add_suspects(run, &text, suspects);
+    if (finding->is_of_value && !run->judges) {
+        log_note(run, "%s", text.data);
+    } else {
+        text_add(&text, "\n+gamevpi.zero starts everything at 0, as an FPGA does");
+        check_fail(site, site_check(site, "does not depend on power-up"),
+                   &(struct failure){.text = text.data, .time = &finding->time});
+    }
+    text_free(&text);
+}
+
+/* A run that has failed needs no twin, but may lack an X to show its cause. */
+static void finish(void *context)
+{
+    struct run *run = context;
+    struct text judged = list_judged(run), answer = {0}, suspects = {0}, note = {0};
+    bool has_failed = run->results.failures > 0,
+         awaits_twins =
+             !has_failed && !run_was_cut_short(run) && (run->judges || power_up.needs_frames);
+    ask(awaits_twins ? MESSAGE_END : MESSAGE_STOP, judged.data, judged.length, awaits_twins);
+    bool has_answer = copy_receive(run, power_up.comparer, &answer) &&
+                      copy_receive(run, power_up.comparer, &suspects) &&
+                      copy_receive(run, power_up.comparer, &note);
+    struct finding *finding = run_keep(run, answer.data);
+    if (!has_answer && !run->signal)
+        site_error(site_of_plusarg(run, "+gamevpi"), "other power-up states could not be tried");
+    else if (has_answer && !has_failed && *finding->text)
+        report(run, finding, &suspects);
+    else if (has_answer && !has_failed && run->judges && note.length)
+        log_note(run, "%s", note.data);
+    else if (has_answer && has_failed && !run->has_x && !power_up.has_named_suspects &&
+             suspects.length)
+        log_note(run, "the run started at zero where the reset leaves these unset:%s",
+                 suspects.data);
+    copy_dismiss(&power_up.comparer);
+    text_free(&judged);
+    text_free(&suspects);
+    text_free(&note);
+}
+
+void power_up_from_zeros(const struct run *run)
+{
+    static struct survey survey;
+    if (run->has_x) {
+        variables_list(&survey, run);
+        variables_power_up(&survey, (struct state){STATE_ZEROS});
+    }
+}
+
+/* Under plain vvp a testbench runs once, so that the plugin stays free. */
+static bool needs_twins(const struct run *run)
+{
+    bool is_from_zeros = option_is_on(&run->plusargs, OPT_ZERO);
+    if (run->has_x)
+        return run->judges && (run->has_flags || run->results.clock_ticks) && !is_from_zeros &&
+               !option_is(&run->plusargs, OPT_UNKNOWN, "allow");
+    return run->has_flags && (!is_from_zeros || (run->judges && run->has_x_values));
+}
+
+void power_up_start(struct run *run, bool has_window)
+{
+    if (option_is_on(&run->plusargs, OPT_ZERO))
+        power_up_from_zeros(run);
+    /* A dump is made around the first failure, which may be one that only twins show. */
+    bool is_judged = !run_is_copy(run) || (run->purpose == FOR_DRY_RUN && run->dump);
+    if (!is_judged || !needs_twins(run))
+        return;
+    const char *obstacle =
+        has_window ? "a twin cannot follow the keys of a window"
+        : run->has_unguarded_writes
+            ? "under plain vvp, a twin would write the design's dump or memory file"
+            : NULL;
+    if (obstacle && run->judges)
+        log_note(run, "no other power-up state is tried, since %s", obstacle);
+    if (obstacle)
+        return;
+    run->compares_values = true;
+    power_up.comparer = copy_fork(run, FOR_COMPARING, NULL);
+    if (power_up.comparer.pid == 0) {
+        comparer_serve(run, power_up.comparer);
+        return;
+    }
+    power_up.reset = first_reset_watch(run);
+    power_up.needs_frames = true;
+    follow_screens(run, mark_frame);
+    run_on(run, EVENT_CLOSED, finish, run);
+}

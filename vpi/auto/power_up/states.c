@@ -1,0 +1,82 @@
+/* The power-up states that are tried: ones, zeros, some mixed ones and some low ones.
+ *
+ * Picture the states as rows, and the unset bits as columns. Each of the first columns is 1 in its
+ * own half of the mixed rows, so any two of them are 0,1 in one row and 1,0 in another. Other bits
+ * are random there. In a low state each wide word is a small number, which puts a position on the
+ * screen. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/power_up/parts.h"
+#include "base/number.h"
+
+enum { MOST_ROWS = 6, NARROWEST_POSITION = 5, LOW_SPREAD = 8 };
+
+/* By the number of rows: the ways to choose half of them. */
+static const int columns_for[MOST_ROWS + 1] = {1, 1, 2, 3, 6, 10, 20};
+/* For a tiny screen, a small one, and VGA counted from the picture or from the syncs. */
+static const int low_values[] = {4, 36, 150};
+
+static int64_t bits_of(const struct variable *variable)
+{
+    return variable->width * max64(variable->words, 1);
+}
+
+int states_choose(struct survey *survey, struct state states[MAX_STATES])
+{
+    struct variable *end = survey->variables + survey->count;
+    int columns = 0, rows = 0, count = 0;
+    bool has_position = false, has_others = false;
+    for (int bits = 1; bits <= columns_for[MOST_ROWS]; bits++) {
+        for (struct variable *it = survey->variables; it < end; it++) {
+            if (it->is_unset && bits_of(it) == bits && columns + bits <= columns_for[MOST_ROWS]) {
+                it->column = columns;
+                columns += bits;
+            }
+        }
+    }
+    for (const struct variable *it = survey->variables; it < end; it++) {
+        has_position |= it->is_unset && it->width >= NARROWEST_POSITION;
+        has_others |= it->is_unset && it->column == NO_COLUMN;
+    }
+    while (columns_for[rows] < max64(columns, has_others ? 2 : 0))
+        rows++;
+    states[count++] = (struct state){STATE_ONES};
+    states[count++] = (struct state){STATE_ZEROS};
+    for (int row = 0; row < rows; row++)
+        states[count++] =
+            (struct state){STATE_MIXED, row, rows, {0, 0, (unsigned short)(0x9E37 * (row + 1))}};
+    for (int row = 0; row < COUNT_OF(low_values) && has_position; row++)
+        states[count++] =
+            (struct state){STATE_LOW, row, .seed = {1, 0, (unsigned short)(0x9E37 * (row + 1))}};
+    return count;
+}
+
+/* A bit for each mixed row in which this column is 1. */
+static unsigned rows_of_column(int column, int rows)
+{
+    unsigned chosen = 0;
+    while (__builtin_popcount(chosen) != rows / 2 || column-- > 0)
+        chosen++;
+    return chosen;
+}
+
+void state_fill(struct state *state, const struct variable *variable, int word, char *digits)
+{
+    int width = (int)strlen(digits);
+    bool is_low = state->kind == STATE_LOW && width >= NARROWEST_POSITION;
+    long low = is_low ? low_values[state->row] + nrand48(state->seed) % LOW_SPREAD : 0;
+    for (int bit = 0; bit < width; bit++) {
+        bool level = state->kind == STATE_ONES;
+        if (is_low)
+            level = bit < 8 && low >> bit & 1;
+        else if (state->kind == STATE_MIXED && variable->column != NO_COLUMN)
+            level =
+                rows_of_column(variable->column + word * width + bit, state->rows) >> state->row &
+                1;
+        else if (state->kind >= STATE_MIXED)
+            level = erand48(state->seed) < 0.5;
+        if (digits[width - 1 - bit] == 'x')
+            digits[width - 1 - bit] = level ? '1' : '0';
+    }
+}

@@ -1,0 +1,171 @@
+/* A twin repeats the run up to its start, takes a scout's registers, and goes on as a whole
+ * simulation. It sends its frames, its first failure, and now and then a checkpoint of its state.
+ */
+#include <stdio.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "auto/power_up/parts.h"
+#include "devices/expectations.h"
+
+enum { CHECKPOINT_SPACING = 3 }; /* each is this many times as late as the one before */
+
+static struct {
+    const struct survey *survey;
+    struct copy comparer;
+    const char *digits;
+    bool has_peers;
+    uint64_t due; /* the next checkpoint */
+} twin;
+
+static struct sink sinks[MAX_SCREENS];
+
+static void follow_new_screens(void *context)
+{
+    struct run *run = context;
+    for (int i = 0; i < run->screen_count; i++) {
+        if (!sinks[i].comes_first) {
+            sinks[i].comes_first = true;
+            screen_add_sink(run->screens[i], &sinks[i]);
+            run->screens[i]->history.is_kept = twin.has_peers;
+        }
+    }
+}
+
+void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct screen *screen))
+{
+    for (int i = 0; i < MAX_SCREENS; i++)
+        sinks[i].frame = on_frame;
+    follow_new_screens(run);
+    run_on(run, EVENT_NEW_SCREEN, follow_new_screens, run);
+}
+
+struct text list_judged(const struct run *run)
+{
+    struct text list = {0};
+    for (const struct call_site *site = run->latest_site; site; site = site->earlier) {
+        struct judged judged;
+        memset(&judged, 0, sizeof judged);
+        judged.site = site;
+        judged.subject = site->subject;
+        judged.sum = site->value_sum;
+        text_add_bytes(&list, &judged, site->subject ? sizeof judged : 0);
+    }
+    return list;
+}
+
+static void send_frame(struct sink *sink, struct screen *screen)
+{
+    (void)sink;
+    const struct frame *frame = screen->latest;
+    screen->history.sum = 0;
+    if (!frame)
+        return;
+    if (screen->history.until < frame_time_of(frame, 0))
+        screen->history.until = frame_time_of(frame, 0);
+    copy_send(twin.comparer, MESSAGE_FRAME, frame->pixels,
+              (size_t)frame_area(frame) * sizeof(pixel_t));
+}
+
+static void send_failure(void *context)
+{
+    const struct told_failure *told = &((struct run *)context)->told;
+    const struct place *place = &told->result->place;
+    struct finding finding = {.line = place->line, .time = told->result->first_failure_time};
+    snprintf(finding.task, sizeof finding.task, "%s", place->task);
+    snprintf(finding.file, sizeof finding.file, "%s", place->file ? place->file : "");
+    snprintf(finding.text, sizeof finding.text, "%.*s", (int)strcspn(told->text, "\n"), told->text);
+    copy_answer(twin.comparer, MESSAGE_FINDING, &finding, sizeof finding);
+}
+
+static void send_end(void *context)
+{
+    struct text judged = list_judged(context);
+    copy_answer(twin.comparer, MESSAGE_END, judged.data, judged.length);
+}
+
+static uint32_t sum_of(uint32_t sum, const void *bytes, size_t count)
+{
+    return count ? (uint32_t)crc32_z(sum, bytes, count) : sum;
+}
+
+static void await_checkpoint(void *context);
+
+static void send_checkpoint(void *context)
+{
+    static struct deferred next_step = {await_checkpoint};
+    const struct run *run = twin.survey->run;
+    struct text sums = {0}, judged = list_judged(run);
+    (void)context;
+    if (twin.has_peers)
+        variables_add_sums(twin.survey, NULL, true, &sums);
+    struct checkpoint it = {host_now(), sum_of(0, sums.data, sums.length),
+                            sum_of(expectations_sum_up(run), judged.data, judged.length),
+                            host_now()};
+    for (struct screen *const *screen = run->screens; screen < run->screens + run->screen_count;
+         screen++) {
+        uint64_t until = (*screen)->queue_count ? 0 : (*screen)->history.until;
+        it.history = sum_of(it.history, &(*screen)->history.sum, sizeof(uint32_t));
+        it.seen_until = until < it.seen_until ? until : it.seen_until;
+    }
+    copy_send(twin.comparer, MESSAGE_SUMS, sums.data, sums.length);
+    copy_send(twin.comparer, MESSAGE_CHECKPOINT, &it, sizeof it);
+    text_free(&sums);
+    text_free(&judged);
+    host_defer(AT_THE_NEXT_STEP, 0, &next_step);
+}
+
+static void reach_checkpoint(void *context)
+{
+    static struct deferred settled = {send_checkpoint};
+    (void)context;
+    host_defer(WHEN_SETTLED, 0, &settled);
+}
+
+/* It is called only if time goes on by itself, so checkpoints cannot keep a simulation alive for
+ * ever. */
+static void await_checkpoint(void *context)
+{
+    static struct deferred due = {reach_checkpoint};
+    (void)context;
+    while (twin.due <= host_now() && twin.due < UINT64_MAX / CHECKPOINT_SPACING)
+        twin.due *= CHECKPOINT_SPACING;
+    if (twin.due > host_now())
+        host_defer(AFTER_DELAY, twin.due - host_now(), &due);
+}
+
+static void take_digits(void *context)
+{
+    static struct deferred next_step = {await_checkpoint};
+    (void)context;
+    if (twin.digits)
+        variables_write(twin.survey, twin.digits);
+    host_defer(AT_THE_NEXT_STEP, 0, &next_step);
+}
+
+static void reach_start(void *context)
+{
+    static struct deferred after_updates = {take_digits};
+    (void)context;
+    host_defer(AFTER_UPDATES, 0, &after_updates);
+}
+
+struct copy twin_fork(struct survey *survey, struct state state, const char *digits, bool has_peers)
+{
+    static struct deferred start = {reach_start};
+    struct run *run = survey->run;
+    struct copy copy = copy_fork(run, FOR_TWIN, NULL);
+    if (copy.pid)
+        return copy;
+    twin.survey = survey;
+    twin.comparer = copy;
+    twin.digits = digits;
+    twin.has_peers = has_peers;
+    twin.due = survey->start + 1;
+    host_power_up(NULL, state.kind == STATE_ONES);
+    follow_screens(run, send_frame);
+    run_on(run, EVENT_FAILURE, send_failure, run);
+    run_on(run, EVENT_CLOSED, send_end, run);
+    host_defer(AFTER_DELAY, survey->start, &start);
+    longjmp(survey->simulation, 1);
+}

@@ -1,0 +1,54 @@
+// What the command's $c calls in the source become.
+#pragma once
+
+#include <initializer_list>
+
+#include "files.hpp"
+
+namespace
+{
+
+inline model_value gamevpi_value()
+{
+    return {model_value::VALUE_UNKNOWN};
+}
+
+inline model_value gamevpi_value(const std::string &text, int = 0, bool = false)
+{
+    return {model_value::VALUE_TEXT, 0, false, {}, text.c_str()};
+}
+
+inline model_value gamevpi_value(double real, int, bool)
+{
+    model_value value = {model_value::VALUE_REAL};
+    value.real = real;
+    return value;
+}
+
+template <class Bits> model_value gamevpi_value(const Bits &bits, int width, bool is_signed)
+{
+    if constexpr (std::is_integral<Bits>::value)
+        return {model_value::VALUE_BITS, width, is_signed, {static_cast<uint64_t>(bits)}};
+    else if constexpr (std::is_pointer<Bits>::value)
+        return {model_value::VALUE_BITS, width, is_signed, {}, bits};
+    else
+        return {model_value::VALUE_BITS, width, is_signed, {}, &bits};
+}
+
+inline IData gamevpi_enrol(int number, bool exists, const std::string &scope,
+                           std::initializer_list<model_value> values)
+{
+    return exists ? host.enrol(number, scope.c_str(), values.begin()) : 0;
+}
+
+__attribute__((noinline)) IData gamevpi_call(int number, std::initializer_list<model_value> values)
+{
+    return reach_host().call(number, values.begin());
+}
+
+inline bool gamevpi_is_copy()
+{
+    return host.is_copy();
+}
+
+} // namespace
