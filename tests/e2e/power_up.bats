@@ -182,3 +182,20 @@ END
     gamevpi 1 tb.v
     says 'does not get this far' tb.stuck
 }
+
+@test "a signal ends every process of a run, in a loop with no delay too" {
+    has_none_left() { ! pgrep -g "$1" -r R,S,D >/dev/null; }
+    set -m
+    for delay in '' '#70'; do
+        for signal in INT TERM; do
+            testbench "reg [3:0] i; initial begin $delay \$display(\"looping\"); \$fflush; for (i = 0; i < 16; i++) n = \$random; \$check(n); end"
+            rm -f log
+            "$MODULES/gamevpi" --engine="${ENGINE-icarus}" tb.v >log 3>&- &
+            eventually grep -qs looping log
+            if [ $signal = INT ]; then kill -INT -- -$!; else kill $!; fi
+            finishes $! $((128 + $(kill -l $signal)))
+            says "at $((${delay#\#} + 0)) ns"
+            TRIES=40 eventually has_none_left $!
+        done
+    done
+}

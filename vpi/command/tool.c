@@ -14,6 +14,7 @@
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "io/programs/child.h"
+#include "run/signals.h"
 
 enum { HIGHEST_FD = 256 };
 
@@ -28,7 +29,6 @@ static void pass_on(int number)
 
 void tool_catch_signals(void)
 {
-    static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (int i = 0; i < COUNT_OF(ending_signals); i++)
         sigaction(ending_signals[i], &(struct sigaction){.sa_handler = pass_on}, NULL);
 }

@@ -13,6 +13,7 @@
 #include "icarus/icarus.h"
 #include "icarus/interrupts.h"
 #include "io/files/path.h"
+#include "run/signals.h"
 #include "tasks/testbench.h"
 #include "watch/hierarchy.h"
 
@@ -54,8 +55,9 @@ static struct testbench *testbench(void)
     launch.sources = compiled_file_list_sources(&launch.source_count, &launch.has_unguarded_writes);
     launch.command = command_line(&info, launch.folder);
     launch.has_x = true;
-    interrupts_prepare();
     the_testbench = testbench_new(&launch);
+    signals_follow(the_testbench->run, host_now);
+    interrupts_catch();
     return the_testbench;
 }
 

@@ -2,11 +2,10 @@
 
 #include <signal.h>
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+#include "run/signals.h"
 
 /* vvp's own handler. Given SIGTERM, it makes the scheduler finish before its next event. */
 static void (*vvp_handler)(int);
-static struct run *interrupted_run;
 
 static void add_ending_signals(sigset_t *signals)
 {
@@ -20,10 +19,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)info;
     add_ending_signals(&((ucontext_t *)context)->uc_sigmask);
-    if (interrupted_run && !interrupted_run->signal) {
-        interrupted_run->signal = number;
-        interrupted_run->ending = ENDING_SIGNAL;
-    }
+    signals_take(number);
     if (vvp_handler)
         vvp_handler(SIGTERM);
 }
@@ -36,11 +32,6 @@ static void set_mask(int how)
     sigprocmask(how, &signals, NULL);
 }
 
-void interrupts_prepare(void)
-{
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
-}
-
 void interrupts_catch(void)
 {
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_RESTART | SA_SIGINFO};
@@ -51,16 +42,21 @@ void interrupts_catch(void)
 
 static void on_time_zero(void *context)
 {
-    (void)context;
     interrupts_take_over();
+    if (((struct run *)context)->signal) {
+        signals_poll(true);
+        host_finish();
+    }
 }
 
 void interrupts_take_over(void)
 {
     struct sigaction installed;
-    if (vvp_handler || sigaction(SIGTERM, NULL, &installed) != 0 || installed.sa_handler == SIG_DFL)
+    if (vvp_handler || sigaction(SIGTERM, NULL, &installed) != 0 ||
+        installed.sa_sigaction == on_signal)
         return;
     vvp_handler = installed.sa_handler;
+    signals_poll(false);
     interrupts_catch();
 }
 
@@ -68,12 +64,14 @@ void interrupts_take_over(void)
 void interrupts_start(struct run *run)
 {
     static struct deferred time_zero = {on_time_zero};
-    interrupted_run = run;
+    time_zero.context = run;
     set_mask(SIG_BLOCK);
+    signals_poll(true);
     host_defer(AFTER_DELAY, 0, &time_zero);
 }
 
 void interrupts_end(void)
 {
+    signals_poll(false);
     set_mask(SIG_BLOCK);
 }

@@ -101,6 +101,7 @@ static void follow_brief(struct run *run)
 static struct run *make_run(const struct launch *launch)
 {
     memory_on_exhausted(out_of_memory);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     checkpoints_note_open_files();
     struct run *run = run_new();
     const char *command = briefed(run, BRIEF_COMMAND);
@@ -211,10 +212,13 @@ int lifecycle_give_verdict(struct run *run)
     checks_close(run);
     results->unfinished = NULL;
     if (run->signal) {
-        results->unfinished =
-            run_keep(run, string_format("The run was ended by signal %d.", (int)run->signal));
+        struct text ending = {0};
+        text_add(&ending, "ended by signal %d at ", (int)run->signal);
+        results_add_time(&ending, results, host_now());
+        results->unfinished = run_keep(run, string_format("The run was %s.", ending.data));
         if (!window_is_reloading(run))
-            log_always(run, "gamevpi: ended by signal %d", (int)run->signal);
+            log_always(run, "gamevpi: %s", ending.data);
+        text_free(&ending);
     }
     reports_finish(run);
     cocotb_add_failures(run);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "run/signals.h"
 #include "verilator/calls.h"
 
 enum { CACHE_LINE = 128 };
@@ -189,19 +190,11 @@ static void simulate(bool is_testbench)
     }
 }
 
-static void on_signal(int number)
-{
-    simulation.run->signal = simulation.run->signal ? simulation.run->signal : number;
-    simulation.run->ending = ENDING_SIGNAL;
-}
-
 int simulation_run(const struct simulation_setting *setting, const struct launch *launch)
 {
-    static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     void *library = dlopen(setting->library, RTLD_NOW);
     if (!library || !(simulation.calls = dlsym(library, MODEL_CALLS_NAME)))
         return lifecycle_refuse(launch, string_format("cannot load the model: %s", dlerror()));
-    signal(SIGXFSZ, SIG_IGN);
     tree_begin(setting, launch->title);
     clocks_begin(simulation.calls);
     simulation.calls->make(launch->arguments, launch->argument_count, add_signal);
@@ -218,9 +211,10 @@ int simulation_run(const struct simulation_setting *setting, const struct launch
     calls_serve(testbench, setting->calls, simulation.calls->host);
     if (setting->calls && !setjmp(simulation.out_of_model))
         simulation.calls->enrol_calls();
+    signals_follow(simulation.run, simulation.calls->now);
     for (int i = 0; i < COUNT_OF(ending_signals); i++)
         sigaction(ending_signals[i],
-                  &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+                  &(struct sigaction){.sa_handler = signals_take, .sa_flags = SA_RESTART}, NULL);
     testbench_review(testbench);
     testbench_start(testbench);
     bool has_started = !is_over();
