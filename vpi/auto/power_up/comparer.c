@@ -9,7 +9,7 @@
 #include "base/number.h"
 #include "watch/causes/unknowns.h"
 
-enum { MOST_TIMES_AS_LONG = 4, MOST_IN_NOTE = 8 };
+enum { MOST_TIMES_AS_LONG = 4, MOST_IN_NOTE = 8, LAST_MOMENT = MAX_MOMENTS - 1 };
 
 struct twin {
     struct copy copy;
@@ -116,8 +116,9 @@ static int hear(struct twin *twin, struct text *message)
 {
     int kind = copy_receive(comparer.survey.run, twin->copy, message);
     struct finding finding = {"+gamevpi", .time = comparer.now};
-    if (kind == MESSAGE_SUMS) {
-        tally_add(&comparer.tally, twin->checkpoint_count, message);
+    if (kind == MESSAGE_SUMS || kind == MESSAGE_LAST_SUMS) {
+        tally_add(&comparer.tally, kind == MESSAGE_SUMS ? twin->checkpoint_count : LAST_MOMENT,
+                  message);
     } else if (kind == MESSAGE_CHECKPOINT) {
         struct checkpoint *checkpoint = &twin->checkpoints[twin->checkpoint_count++];
         memcpy(checkpoint, message->data, sizeof *checkpoint);
@@ -188,8 +189,9 @@ static void send_suspects(struct copy user)
         for (int i = 0; i < survey->count; i++) {
             const struct variable *it = &survey->variables[i];
             int own_round = !host_describe(it->handle).is_writable ? 2 : it->is_unset ? 0 : 1;
-            if (own_round == round && (it->is_unset || (comparer.tally.differences[i] &&
-                                                        !it->is_left_alone && !it->words)))
+            if (own_round == round &&
+                (it->is_unset || (comparer.tally.differences[i] & low_bits(LAST_MOMENT) &&
+                                  !it->is_left_alone && !it->words)))
                 suspects_add(&suspects, it->handle, it->is_unset, it->unset_words);
         }
     }
@@ -201,13 +203,10 @@ static void send_note(struct copy user)
 {
     const struct survey *survey = &comparer.survey;
     struct text names = {0};
-    uint64_t all = 0;
     int count = 0;
-    for (int i = 0; i < survey->count; i++)
-        all |= comparer.tally.differences[i];
-    for (int i = 0; i < survey->count && comparer.merged < comparer.count - 1; i++) {
+    for (int i = 0; i < survey->count; i++) {
         const struct variable *it = &survey->variables[i];
-        bool still_differs = !all || comparer.tally.differences[i] >> (63 - __builtin_clzll(all));
+        bool still_differs = comparer.tally.differences[i] >> LAST_MOMENT;
         if (it->is_unset && still_differs && host_describe(it->handle).is_writable &&
             count++ < MOST_IN_NOTE)
             text_add_item(&names, host_name(it->handle, NAME_WITH_PATH));

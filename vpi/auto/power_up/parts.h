@@ -13,6 +13,7 @@ enum message {
     MESSAGE_MOMENTS = COPY_IS_GONE + 1, /* struct moments */
     MESSAGE_TIME,                       /* how far the run has come */
     MESSAGE_SUMS,                       /* a checksum of each variable */
+    MESSAGE_LAST_SUMS,                  /* the same, as a twin ends */
     MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
     MESSAGE_CHECKPOINT,                 /* struct checkpoint, which follows a twin's sums */
     MESSAGE_FRAME,                      /* its pixels */

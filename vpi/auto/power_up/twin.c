@@ -78,15 +78,28 @@ static void send_failure(void *context)
     copy_answer(twin.comparer, MESSAGE_FINDING, &finding, sizeof finding);
 }
 
-static void send_end(void *context)
-{
-    struct text judged = list_judged(context);
-    copy_answer(twin.comparer, MESSAGE_END, judged.data, judged.length);
-}
-
 static uint32_t sum_of(uint32_t sum, const void *bytes, size_t count)
 {
     return count ? (uint32_t)crc32_z(sum, bytes, count) : sum;
+}
+
+/* Returns a checksum of the whole state. */
+static uint32_t send_sums(enum message kind)
+{
+    struct text sums = {0};
+    if (twin.has_peers)
+        variables_add_sums(twin.survey, NULL, true, &sums);
+    copy_send(twin.comparer, (int)kind, sums.data, sums.length);
+    uint32_t sum = sum_of(0, sums.data, sums.length);
+    text_free(&sums);
+    return sum;
+}
+
+static void send_end(void *context)
+{
+    struct text judged = list_judged(context);
+    send_sums(MESSAGE_LAST_SUMS);
+    copy_answer(twin.comparer, MESSAGE_END, judged.data, judged.length);
 }
 
 static void await_checkpoint(void *context);
@@ -95,11 +108,9 @@ static void send_checkpoint(void *context)
 {
     static struct deferred next_step = {await_checkpoint};
     const struct run *run = twin.survey->run;
-    struct text sums = {0}, judged = list_judged(run);
+    struct text judged = list_judged(run);
     (void)context;
-    if (twin.has_peers)
-        variables_add_sums(twin.survey, NULL, true, &sums);
-    struct checkpoint it = {host_now(), sum_of(0, sums.data, sums.length),
+    struct checkpoint it = {host_now(), send_sums(MESSAGE_SUMS),
                             sum_of(expectations_sum_up(run), judged.data, judged.length),
                             host_now()};
     for (struct screen *const *screen = run->screens; screen < run->screens + run->screen_count;
@@ -108,9 +119,7 @@ static void send_checkpoint(void *context)
         it.history = sum_of(it.history, &(*screen)->history.sum, sizeof(uint32_t));
         it.seen_until = until < it.seen_until ? until : it.seen_until;
     }
-    copy_send(twin.comparer, MESSAGE_SUMS, sums.data, sums.length);
     copy_send(twin.comparer, MESSAGE_CHECKPOINT, &it, sizeof it);
-    text_free(&sums);
     text_free(&judged);
     host_defer(AT_THE_NEXT_STEP, 0, &next_step);
 }

@@ -33,10 +33,10 @@ struct words testbench_list_scripted(const struct module *module)
          it < module->instances + module->instance_count; it++) {
         const struct token *list = it->connection_list;
         for (const struct token *at = list; list && at < token_after(list); at++)
-            if (token_is(at - 1, ".") ? token_is(at, "*") : token_is_name(at))
+            if (token_is(at, ".*") || (token_is_name(at) && !token_is(at + 1, "(")))
                 name_set_add(&names, at->text)->number = false;
     }
-    for (const struct name_entry *it = names.latest; it && !name_set_find(&names, "*");
+    for (const struct name_entry *it = names.latest; it && !name_set_find(&names, ".*");
          it = it->earlier)
         if (it->number)
             words_add(&scripted, string_format("%s %s", module->name, it->name));
