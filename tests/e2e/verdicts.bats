@@ -139,3 +139,26 @@ load helpers
     steps '$check(1); $finish_and_return(3);'
     ends_with 3
 }
+
+@test "a \$finish that is only for a mismatch is no hang, and one on every path is" {
+    while IFS='|' read -r expected items; do
+        echo "module tb; reg ready = 0, bad = 0; initial #9 if (bad) ready = 1; task leave; \$finish; endtask $items endmodule" >tb.v
+        compile tb.v
+        if [[ $items == *disable* ]]; then export ICARUS_ONLY='Verilator cannot disable another process'; else unset ICARUS_ONLY; fi
+        ends_with "$expected"
+    done <<'END'
+0|initial begin #1 if (bad) begin $display("bad"); $finish; end $display("done"); end
+0|initial forever @(ready) if (bad) $finish; always @(ready) if (bad) leave;
+0|initial begin : watchdog @(posedge ready) $finish; end initial #1 disable watchdog;
+1|initial begin : main #1 if (bad) $finish; while (!ready) @(ready); leave; end
+1|initial begin @(posedge ready) if (bad) $fatal(1, "bad"); else $finish; end
+1|always @(posedge ready) $finish;
+END
+}
+
+@test "a design whose own \$finish cuts the testbench short is named" {
+    testbench 'cpu core (clk); initial repeat (9) #20 $check(1); endmodule
+        module cpu (input clk); initial #50 $finish(0);'
+    passes
+    says "tb.v:4: the design's own \$finish ended the run"
+}

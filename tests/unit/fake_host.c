@@ -236,6 +236,11 @@ void host_power_up(struct deferred *fill, bool x_level)
     (void)x_level;
 }
 
+int host_find_certain_finish(void)
+{
+    return 0;
+}
+
 void host_finish(void)
 {
     fake.has_finished = true;

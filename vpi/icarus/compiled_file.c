@@ -138,8 +138,7 @@ static void find_writes(struct scan *scan, const char *line)
     }
 }
 
-/* NULL for a pipe, which has been read already: opening it again could block. */
-static FILE *open_compiled_file(void)
+FILE *compiled_file_open(void)
 {
     s_vpi_vlog_info info;
     struct stat status;
@@ -156,7 +155,7 @@ char **compiled_file_list_sources(int *count, bool *writes_files)
     GROW(sources, 0);
     sources[0] = info.argv[0];
     *count = 1;
-    FILE *file = open_compiled_file();
+    FILE *file = compiled_file_open();
     size_t capacity = 0;
     for (bool is_list = false; file && getline(&line, &capacity, file) > 0;) {
         const char *first = strchr(line, '"'), *last = strrchr(line, '"');
@@ -185,7 +184,7 @@ void host_find_pokes(handle_t instance, const char *const *names, int count, uns
          scope = vpi_handle(vpiScope, scope))
         scan.path[scan.depth++] = scope;
 
-    FILE *file = open_compiled_file();
+    FILE *file = compiled_file_open();
     char *line = NULL;
     size_t capacity = 0;
     for (int pass = 0; file && pass < COUNT_OF(passes); pass++)

@@ -1,6 +1,7 @@
 /* What the files of the Icarus host share. Only this folder sees VPI. */
 #pragma once
 
+#include <stdio.h>
 #include <sv_vpi_user.h>
 #include <vpi_user.h>
 
@@ -23,7 +24,9 @@ int lowest_address(vpiHandle memory);
 /* The module that an object is in, or NULL. */
 vpiHandle module_around(vpiHandle object);
 
-/* compiled_file.c. The compiled file and the sources that it names. They are never freed. It also
+/* compiled_file.c. NULL for a pipe, which has been read already: opening it again could block. */
+FILE *compiled_file_open(void);
+/* The compiled file and the sources that it names. They are never freed. It also
  * finds whether the design calls $dumpvars or $writemem. */
 char **compiled_file_list_sources(int *count, bool *writes_files);
 

@@ -10,11 +10,14 @@
 #include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
 #include "run/input.h"
+#include "run/log.h"
 #include "run/window/window.h"
 #include "tasks/argument.h"
 #include "tasks/call.h"
 #include "watch/causes/causes.h"
+#include "watch/hierarchy.h"
 #include "watch/observer.h"
+
 /* `name` may be NULL for any source. */
 static bool has_source(const struct testbench *testbench, const char *name, bool must_be_unrun)
 {
@@ -310,25 +313,43 @@ void testbench_run_call(struct testbench *testbench, struct call *call)
     run->is_in_task = false;
 }
 
-/* A simulation also ends when no event is left. That is a hang if it was meant to reach a $finish.
- */
-static void check_for_hang(const struct testbench *testbench)
+/* A design's module has ports, and is inside another. */
+static bool is_in_design(const struct call *call)
+{
+    struct handles ports = {0};
+    host_list(&ports, call->scope, THE_INPUTS);
+    free(ports.items);
+    return ports.count && parent_of(call->scope);
+}
+
+/* A simulation also ends when no event is left. That is a hang if a process is still waiting on its
+ * way to a $finish. Many testbenches call $finish only on a mismatch. */
+static void check_ending(const struct testbench *testbench)
 {
     struct run *run = testbench->run;
-    const struct call *finish = NULL;
+    const struct call *ending = NULL, *awaited = NULL;
+    bool has_finish = false;
     for (int i = 0; i < testbench->call_count; i++) {
         const struct call *call = testbench->calls[i];
-        if (call->task->ends_run && call->runs)
-            return;
-        if (strcmp(call->task->name, "$finish") == 0 &&
-            (!finish || call->site->place.line > finish->site->place.line))
-            finish = call;
+        has_finish |= call->task->ends_run;
+        if (call->task->ends_run && call->runs && (!ending || !is_in_design(call)))
+            ending = call;
     }
-    if (finish && run->ending == ENDING_NONE && !run->is_guest)
-        check_fail(finish->site, site_check(finish->site, "is reached"),
+    if (!has_finish || run->ending != ENDING_NONE || run->is_guest)
+        return;
+    if (ending && is_in_design(ending) && !run->results.clock_ticks)
+        log_note(run, "%s:%d: the design's own %s ended the run, before the testbench did",
+                 ending->site->place.file, ending->site->place.line, ending->task->name);
+    int line = ending ? 0 : host_find_certain_finish();
+    for (int i = 0; i < testbench->call_count && !awaited; i++)
+        if (strcmp(testbench->calls[i]->task->name, "$finish") == 0 &&
+            testbench->calls[i]->site->place.line == line)
+            awaited = testbench->calls[i];
+    if (awaited)
+        check_fail(awaited->site, site_check(awaited->site, "is reached"),
                    &(struct failure){"hang",
-                                     "the testbench has hung: it never reached a $finish, and "
-                                     "every process waits for something that will not come"});
+                                     "the testbench has hung: on its way to this $finish, it "
+                                     "waits for something that will not come"});
 }
 
 int testbench_end(struct testbench *testbench)
@@ -338,7 +359,7 @@ int testbench_end(struct testbench *testbench)
     run->phase = PHASE_CLOSING;
     offer_screens(testbench);
     if (has_simulated)
-        check_for_hang(testbench);
+        check_ending(testbench);
     lifecycle_close(run);
     for (int i = 0; has_simulated && i < testbench->call_count; i++)
         call_close(testbench->calls[i]);

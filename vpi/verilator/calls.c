@@ -163,6 +163,14 @@ void calls_serve(struct testbench *testbench, const struct source_call *sources,
     host->call = make_call;
 }
 
+int host_find_certain_finish(void)
+{
+    for (const struct enrolled *it = calls.items; it < calls.items + calls.count; it++)
+        if (it->source->is_certain)
+            return it->source->place.line;
+    return 0;
+}
+
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes)
 {
     for (const struct enrolled *it = calls.items; it < calls.items + calls.count; it++) {

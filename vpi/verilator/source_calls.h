@@ -28,6 +28,7 @@ struct source_call {
     struct source_argument *arguments;
     int count;
     int operands;       /* values after the arguments, which must be the same in each twin */
+    bool is_certain;    /* it is a $finish on every path of its process */
     bool is_mid_update; /* some of a clock edge's updates may have been made, and others not */
 };
 

@@ -215,6 +215,7 @@ bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adap
     }
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
+        endings_mark(calls, module);
         if (module->is_needed && !limits_check(plan, module, error))
             return false;
         if (module->is_needed && calls->has_force && plan->is_testbench &&

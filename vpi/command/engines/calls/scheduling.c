@@ -23,12 +23,17 @@ struct toggle {
 };
 
 /* A delay such as #2.5ns is several tokens. */
+const struct token *delay_end(const struct token *sign)
+{
+    return token_after(sign + 1) - 1 + (token_is(sign + 2, ".") ? 2 : 0);
+}
+
 static bool accept_delay(const struct token **cursor, struct span *delay)
 {
-    if (!(delay->first = token_accept(cursor, "#")))
+    if (!token_is(*cursor, "#"))
         return false;
-    *cursor = token_after(*cursor) + (token_is(*cursor + 1, ".") ? 2 : 0);
-    delay->last = *cursor - 1;
+    *delay = (struct span){*cursor, delay_end(*cursor)};
+    *cursor = delay->last + 1;
     return true;
 }
 
