@@ -135,3 +135,70 @@ END
     ENGINE='' gamevpi 0 tb.v
     says 'using Verilator, since Icarus would read the clock at tb.v:1' '1 passed'
 }
+
+# same_lines: the latest testbench prints the same under vvp and on Verilator.
+same_lines() {
+    passes
+    local expected
+    expected=$(grep '^>' <<<"$output")
+    gamevpi 0 --engine=verilator tb.v
+    [ "$expected" ] && diff <(echo "$expected") <(grep '^>' <<<"$output")
+}
+
+@test "a delay is as long as on Icarus, past 2^32 ticks and in each module's own unit" {
+    cat >tb.v <<'END'
+`timescale 1ps / 1ps
+module fine #(parameter D = 100) (input a, output reg q = 0, output w);
+  always @(posedge a) q <= #D ~q;
+  `ifdef WIRE assign #7 w = a; `else assign w = a; `endif
+  task pause; #33; endtask
+endmodule
+`timescale 1ns / 1ps
+module tb;
+  reg a = 0; wire q, w; integer long = 16_800_000; real wide = 5e6 + 0.5;
+  fine #(.D(200)) uut (a, q, w);
+  task stamp; $display("> %0t", $realtime); endtask
+  initial begin : main
+    `ifndef WIRE #16_800_000 stamp; #long stamp; #(wide) stamp; #10ms stamp; `endif
+    #2.5e-1 stamp; uut.pause; stamp;
+    a = 1; wait (w) stamp; @(posedge q) stamp; $finish;
+  end
+endmodule
+END
+    compile tb.v
+    same_lines
+    sed -i '1i `define WIRE' tb.v
+    compile tb.v
+    same_lines
+}
+
+@test "\$monitor, seeds, distributions and zero bytes are as on Icarus" {
+    testbench 'reg [3:0] count = 0; reg [7:0] zero = 0; integer seed = 7, value, file; always @(posedge clk) count <= count + rst_n;
+        initial begin $monitor("> %0t %0d", $time, count);
+          #1 repeat (3) begin value = $urandom(seed); $display("> %0d", value); end value = $urandom; $display("> %0d", value);
+          repeat (3) begin value = $dist_uniform(seed, -5, 99); $display("> %0d", value); end
+          file = $fopen("out.bin", "wb"); $fwrite(file, "%0d%%%c%c", 5, zero, 8'"'"'d0, "%c", 65); $fclose(file); #200 $finish; end'
+    same_lines
+    [ "$(wc -c <out.bin)" = 5 ]
+}
+
+@test "a task of another module keeps its non-blocking writes" {
+    testbench 'wire we; reg seen = 0; always @(posedge clk) if (we) seen <= 1; bus b (clk, we);
+        initial begin b.pulse; $check_equal(seen, 0); @(posedge clk) $check_equal(seen, 1); $finish; end endmodule
+        module bus (input clk, output reg we = 0); task pulse; begin @(posedge clk) we <= 1; @(posedge clk) we <= 0; end endtask'
+    passes
+}
+
+@test "no error of the C++ compiler or the linker is shown" {
+    for items in 'import "DPI-C" function int f(); initial $check(f());' 'initial $c("no_such_function();");'; do
+        echo "module tb; $items endmodule" >tb.sv
+        gamevpi 1 --engine=verilator tb.sv
+        says 'run it on Icarus'
+        never_says .h:
+        never_says undefined
+    done
+    echo 'module tb; reg done = 0; initial #9 done = 1; initial begin
+        fork : race begin wait (done); disable race; end begin #99 $error("late"); end join #200 $check(done); $finish; end endmodule' >tb.sv
+    run "$MODULES/gamevpi" --engine=verilator tb.sv
+    [[ $status == 0 || $output == *tb.sv:2:* ]]
+}

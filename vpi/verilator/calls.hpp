@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <utility>
 
 #include "files.hpp"
 
@@ -44,6 +45,29 @@ inline IData gamevpi_enrol(int number, bool exists, const std::string &scope,
 __attribute__((noinline)) IData gamevpi_call(int number, std::initializer_list<model_value> values)
 {
     return reach_host().call(number, values.begin());
+}
+
+inline IData gamevpi_urandom(IData random)
+{
+    seeds[1] = latest_seed;
+    return random ^ 0x80000000U;
+}
+
+// A delay leaves its true length here. The command puts `true_delay |` before the length that
+// Verilator has worked out.
+struct {
+    double ticks_a_second, ticks = -1;
+
+    uint64_t operator|(uint64_t worked_out)
+    {
+        return ticks < 0 ? worked_out : static_cast<uint64_t>(std::exchange(ticks, -1) + 0.5);
+    }
+} true_delay;
+
+inline IData gamevpi_delay(double seconds)
+{
+    true_delay.ticks = seconds < 0 ? 0x1p62 : seconds * true_delay.ticks_a_second;
+    return 1;
 }
 
 inline bool gamevpi_is_copy()

@@ -31,6 +31,7 @@ void make(char *const *arguments, int count, model_finder *found)
     context->threads(1);
     context->commandArgs(count, const_cast<char **>(arguments));
     top = new Vtop(context, "");
+    true_delay.ticks_a_second = std::pow(10, -context->timeprecision());
     static_cast<Pins *>(top)->list(found);
     list_public(*context, found);
     list_state(*top->rootp->vlSymsp, found);
@@ -322,10 +323,19 @@ int model_printf(const char *format, ...)
 {
     if (is_enrolling)
         return 0;
-    reach_host().catch_up();
     va_list arguments;
     va_start(arguments, format);
-    const int count = vprintf(format, arguments);
+    const char *text = strcmp(format, "%s") == 0 ? va_arg(arguments, const char *) : nullptr;
+    static std::string monitored;
+    if (text && strncmp(text, MONITOR_START, strlen(MONITOR_START)) == 0) {
+        const char *middle = strstr(text, MONITOR_MIDDLE);
+        const std::string values(text, middle ? middle : text);
+        text = !middle || std::exchange(monitored, values) == values
+                   ? ""
+                   : middle + strlen(MONITOR_MIDDLE);
+    }
+    reach_host().catch_up();
+    const int count = text ? fputs(text, stdout) : vprintf(format, arguments);
     va_end(arguments);
     return count;
 }

@@ -19,6 +19,7 @@ const model_host &reach_host();
 bool is_enrolling; // so nothing may print, or write a file
 bool x_level;      // that an X stands for
 IData seeds[2];    // of $random, and of $urandom
+IData latest_seed; // that $random has left
 
 struct Memory {
     uint8_t *words;
@@ -38,7 +39,9 @@ inline IData uniform(IData &seed, int64_t least, int64_t most)
 
 inline IData random_signed(IData &seed = seeds[0])
 {
-    return uniform(seed, INT32_MIN, INT32_MAX);
+    const IData value = uniform(seed, INT32_MIN, INT32_MAX);
+    latest_seed = seed;
+    return value;
 }
 
 inline IData random_unsigned(IData a, IData b, IData &seed = seeds[1])

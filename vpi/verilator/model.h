@@ -142,4 +142,8 @@ struct model_calls {
     struct model_host *host; /* for the host to fill in */
 };
 
+/* These come before each half of a $monitor's line: see command/verilog/for_verilator.c. */
+#define MONITOR_START "<gamevpi monitor>"
+#define MONITOR_MIDDLE "<gamevpi line>"
+
 #define MODEL_CALLS_NAME "gamevpi_model_calls"

@@ -115,7 +115,10 @@ bool model_list_state(struct text *lines, struct words *inputs, const struct wor
     for (int i = 0; i < instances.count && is_read; i++) {
         struct words parts = {0}, members = {0};
         words_add_split(&parts, instances.items[i], " ;");
-        is_read = read_section(&members, folder, parts.items[0], "// DESIGN SPECIFIC STATE", error);
+        /* What a class declares is in its objects. */
+        if (!string_ends_with(parts.items[0], "__Vclpkg"))
+            is_read =
+                read_section(&members, folder, parts.items[0], "// DESIGN SPECIFIC STATE", error);
         for (int j = 0; j < members.count; j++)
             add_member(lines, inputs, clocks, parts.items[1], members.items[j]);
         words_free(&parts);

@@ -22,6 +22,9 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
         return false;
     for_verilator_propose(adaptation, &plan->design.tokens, &plan->design.outline,
                           plan->is_testbench);
+    for (int i = 0, has_timescale = plan_has_timescale(plan);
+         has_timescale && i < plan->design.outline.module_count; i++)
+        for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);
     struct words unwatched = in_view_list_unwatched(plan);
     unwatched_cut_off(adaptation, plan->top, &unwatched);
     if (plan->judges || !plan_starts_at_zero(plan))

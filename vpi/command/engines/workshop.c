@@ -17,9 +17,9 @@ enum { MAX_GENERATED_BYTES = 1 << 30 };
 
 /* Clang on Linux leaves some of Verilator's atomic operations to a library. */
 #ifdef __linux__
-#define ATOMIC_LIBRARY "-Wl,--as-needed", "-latomic", NULL
+#define LINKER_FLAGS "-Wl,--as-needed,--no-undefined", "-latomic", NULL
 #else
-#define ATOMIC_LIBRARY NULL
+#define LINKER_FLAGS NULL
 #endif
 
 bool workshop_write(struct workshop *shop, const char *name, const struct text *text)
@@ -102,6 +102,17 @@ static bool write_embedded(struct workshop *shop, const char *name)
     return workshop_write(shop, name, &(struct text){(char *)file->text, strlen(file->text)});
 }
 
+/* The compiler's errors are about generated code, which means nothing to the user. */
+static void explain_failed_model(struct workshop *shop)
+{
+    struct text *said = &shop->build->said;
+    if (strstr(text_string(said), "error: ") || strstr(text_string(said), "undefined reference")) {
+        said->length = 0;
+        text_add(said, "this version of Verilator cannot make a working model of these sources; "
+                       "--verbose has the details\n");
+    }
+}
+
 /* Compiles with these further arguments, unless the cache has the result. Returns its path, or
  * NULL. */
 static char *compile_once(struct workshop *shop, const char *extension, const char *const *further,
@@ -120,6 +131,8 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
         WORDS_ADD(&arguments, "-o", built);
         is_there = workshop_run(shop, &arguments, shop->folder, &said) &&
                    cache_put(path, built, &shop->error);
+        if (!is_there && strcmp(extension, ".so") == 0 && !shop->build->plan->request->is_verbose)
+            explain_failed_model(shop);
         text_free(&said);
     }
     free(built);
@@ -132,7 +145,8 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
 static char *compile_runtime(struct workshop *shop)
 {
     static const char runtime[] = "#include \"settings.hpp\"\n#include \"verilated.cpp\"\n#include "
-                                  "\"verilated_threads.cpp\"\n#include \"verilated_dpi.cpp\"\n"
+                                  "\"verilated_threads.cpp\"\n#include "
+                                  "\"verilated_dpi.cpp\"\n#include \"verilated_probdist.cpp\"\n"
                                   "#if HAS_DELAYS\n#include \"verilated_timing.cpp\"\n#endif\n";
     return write_embedded(shop, "settings.hpp") &&
                    workshop_write(shop, "runtime.cpp",
@@ -185,6 +199,7 @@ static bool gather_model(struct workshop *shop)
     model_write_stepping(&stepping, &notes,
                          &(struct generated_model){text_string(&code), version, &inputs});
     model_avoid_stalls(&whole);
+    text_replace(&whole, "__VdlySched.delay(", "__VdlySched.delay(true_delay | ");
     text_replace(&notes, "__DOT__gamevpi_level", "");
     text_replace(&notes, "__DOT__", ".");
     if (shop->build->plan->request->is_verbose)
@@ -210,8 +225,8 @@ char *workshop_build(struct workshop *shop)
 {
     char *runtime = find_tools(shop) ? compile_runtime(shop) : NULL;
     return runtime && precompile_headers(shop) && gather_model(shop)
-               ? compile_once(
-                     shop, ".so",
-                     (const char *const[]){"-shared", "driver.cpp", runtime, ATOMIC_LIBRARY}, NULL)
+               ? compile_once(shop, ".so",
+                              (const char *const[]){"-shared", "driver.cpp", runtime, LINKER_FLAGS},
+                              NULL)
                : NULL;
 }

@@ -69,6 +69,13 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
 #define TIMING_ON "/*verilator timing_on*/"
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay);
+/* Call for a design that has a timescale. */
+void for_verilator_scale_delays(struct adaptation *adaptation, const struct module *module,
+                                bool keeps_every_delay);
+/* The last token of the delay whose # is here. */
+const struct token *delay_end(const struct token *sign);
+/* The text that for_verilator_scale_delays gives a delay. */
+char *delay_in_seconds(struct span delay);
 const char *name_for_verilator(const char *module);
 /* for_copies.c. The simulator's own tasks that write files are skipped where `is_copy` holds. */
 void copies_skip_writes(struct adaptation *adaptation, const struct tokens *tokens,

@@ -81,8 +81,6 @@ bool process_keeps_clock_unknown(const struct module *module, struct span proces
 /* Adds wires through which the host sees forced values. Call it if the testbench has a force. */
 void scheduling_show_forced(struct calls *calls, struct adaptation *adaptation,
                             const struct module *module);
-/* The last token of the delay whose # is here. */
-const struct token *delay_end(const struct token *sign);
 /* endings.c. Call once the module's calls have been listed. */
 void endings_mark(struct calls *calls, const struct module *module);
 /* limits.c. False if the module does what Verilator would get wrong. */

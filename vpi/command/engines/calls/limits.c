@@ -16,5 +16,9 @@ bool limits_check(struct plan *plan, const struct module *module, struct error *
         if (tests_for_unknown(at) && !plan_starts_at_zero(plan))
             return FAIL(error, "%s:%d: Verilator has no X or Z for this to find", at->origin->path,
                         at->line);
+    for (const struct token *at = module->header_end; at < module->whole.last; at++)
+        if (token_is(at, "import") && *at[1].text == '"')
+            return FAIL(error, "%s:%d: a function from C cannot be linked", at->origin->path,
+                        at->line);
     return true;
 }

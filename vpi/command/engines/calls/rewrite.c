@@ -174,7 +174,8 @@ static void adapt_block(struct block *block)
         const struct task *task = task_called(at);
         /* Verilator 5.006 misses the write to a seed, and drops the variable unless it is
          * public. */
-        if (token_is_any(at, "$random $urandom") && token_is(at + 1, "(") && token_is_name(at + 2))
+        if ((token_is_any(at, "$random $urandom") || string_starts_with(at->text, "$dist_")) &&
+            token_is(at + 1, "(") && token_is_name(at + 2))
             calls_keep_in_view(block->calls, block->module, at + 2, VIEW_READ);
         if (token_is_any(at, "if assert") && token_is(at + 1, "(") && block->depth < MAX_BRANCHES)
             open_branch(block, at);

@@ -22,12 +22,6 @@ struct toggle {
     bool is_delayed_within;
 };
 
-/* A delay such as #2.5ns is several tokens. */
-const struct token *delay_end(const struct token *sign)
-{
-    return token_after(sign + 1) - 1 + (token_is(sign + 2, ".") ? 2 : 0);
-}
-
 static bool accept_delay(const struct token **cursor, struct span *delay)
 {
     if (!token_is(*cursor, "#"))
@@ -113,9 +107,11 @@ static const struct token *take_over_clock(struct block *block, const struct tok
         return loop;
     WORDS_ADD(&block->calls->clocks, toggle.clock->text);
     char *call = call_make(block, TASK_CLOCK, loop, &(struct span){toggle.clock, toggle.clock}, 1);
-    adapt_replace(
-        block->adaptation, (struct span){loop, end},
-        string_format("%s %s %s;", loop == whole ? "initial" : "", span_text(toggle.delay), call));
+    adapt_replace(block->adaptation, (struct span){loop, end},
+                  string_format("%s %s %s;", loop == whole ? "initial" : "",
+                                plan_has_timescale(block->plan) ? delay_in_seconds(toggle.delay)
+                                                                : span_text(toggle.delay),
+                                call));
     return end;
 }
 
@@ -199,17 +195,20 @@ static bool has_nonblocking_write(struct span span)
     return false;
 }
 
-/* Older versions of Verilator treat <= as = in an initial block, so such a block becomes an always
- * block that waits for ever at its end. */
+/* Older versions of Verilator treat <= as = in an initial block and in the tasks that it calls, so
+ * such a block becomes an always block that waits for ever at its end. */
 void scheduling_finish(struct block *block)
 {
-    const struct module *module = block->module;
+    const struct outline *outline = &block->plan->design.outline;
     bool is_nonblocking = has_nonblocking_write(block->whole);
     if (!token_is(block->whole.first, "initial") || !block->has_waited)
         return;
-    for (int i = 0; i < module->function_count; i++)
-        is_nonblocking |= token_is(module->functions[i].first, "task") &&
-                          has_nonblocking_write(module->functions[i]);
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        for (int j = 0; module->is_needed && j < module->function_count; j++)
+            is_nonblocking |= token_is(module->functions[j].first, "task") &&
+                              has_nonblocking_write(module->functions[j]);
+    }
     if (!is_nonblocking)
         return;
     text_add(&block->declarations, "event gamevpi_never%d; ", block->whole.first->start);
