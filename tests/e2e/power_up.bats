@@ -199,3 +199,9 @@ END
         done
     done
 }
+
+@test "a sync's change from X in the reset is no edge" {
+    shows_if 'rises == 0' 'reg [3:0] line; always @(posedge clk) line <= rst_n ? line ^ 1 : 0; wire sync = line != 5;
+        reg [3:0] rises = 0; always @(posedge sync) rises <= rises + 1;'
+    gives_the_card design.v
+}

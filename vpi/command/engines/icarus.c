@@ -15,10 +15,13 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     const struct plan *plan = build->plan;
     const struct outline *outline = &plan->design.outline;
     copies_skip_writes(adaptation, &plan->design.tokens, "$gamevpi_is_copy");
-    for (int i = 0; i < outline->module_count && !plan->is_testbench; i++)
+    for (int i = 0; i < outline->module_count && !plan->is_testbench; i++) {
         if (outline->modules[i]->is_needed &&
-            plan_kind_of(plan, outline->modules[i]) != SOURCE_STAND_IN)
+            plan_kind_of(plan, outline->modules[i]) != SOURCE_STAND_IN) {
             chip_wake_logic(adaptation, outline->modules[i]);
+            chip_await_first_values(adaptation, outline->modules[i]);
+        }
+    }
     return true;
 }
 

@@ -58,11 +58,11 @@ void mends_propose(struct adaptation *adaptation, const struct outline *outline,
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,
                     const struct module *module);
-/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs
- * chip_wake_logic. */
+/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the last two. */
 void chip_imitate(struct adaptation *adaptation, const struct outline *outline,
                   const struct module *module);
 void chip_wake_logic(struct adaptation *adaptation, const struct module *module);
+void chip_await_first_values(struct adaptation *adaptation, const struct module *module);
 
 /* for_verilator.c. These changes make Verilator behave as Icarus does. A text that contains
  * TIMING_ON must be compiled with --timing. */

@@ -136,17 +136,43 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
 }
 
 /* A signal's first value is an edge from X, which a block such as @(negedge vsync) would count.
- * Blocks on a clock are spared the cost of the test, and those on a reset may need the edge. */
-static void ignore_first_edge(struct adaptation *adaptation, struct span process)
+ * Blocks on a clock are spared the cost of the test, and those on a reset may need the edge.
+ * Returns the event list of any other block that waits for one edge, or NULL. */
+static const struct token *list_of_one_edge(struct span process)
 {
-    const struct token *list = event_list_of(process);
-    if (!list || !token_is_any(list + 1, "posedge negedge") ||
-        token_is_any(token_find(list + 1, "or , )"), "or ,") ||
-        name_fit(list[2].text, &clock_vocabulary) || name_fit(list[2].text, &reset_vocabulary))
+    const struct token *list = process.first + 2;
+    bool is_one_edge = token_is_any(process.first, "always always_ff") && token_is(list - 1, "@") &&
+                       token_is(list, "(") && token_is_any(list + 1, "posedge negedge") &&
+                       token_is(token_find(list + 1, "or , iff )"), ")");
+    return is_one_edge && !name_fit(list[2].text, &clock_vocabulary) &&
+                   !name_fit(list[2].text, &reset_vocabulary)
+               ? list
+               : NULL;
+}
+
+static void ignore_edge_at_start(struct adaptation *adaptation, struct span process)
+{
+    const struct token *list = list_of_one_edge(process);
+    if (!list)
         return;
     adapt_propose(adaptation, IF_ACCEPTED, "the first value of %s is no edge", list[2].text);
     adapt_insert_after(adaptation, token_after(list) - 1,
                        memory_copy_string("if ($realtime == 0) ; else"));
+}
+
+/* A signal that gets its first value in the reset is X until then. */
+void chip_await_first_values(struct adaptation *adaptation, const struct module *module)
+{
+    for (const struct span *it = module->processes; it < module->processes + module->process_count;
+         it++) {
+        const struct token *list = list_of_one_edge(*it);
+        if (!list)
+            continue;
+        adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
+        adapt_replace(adaptation, (struct span){it->first, it->first},
+                      string_format("initial wait (^((%s) & 1'b1) !== 1'bx) #0 forever",
+                                    span_text((struct span){list + 2, token_after(list) - 2})));
+    }
 }
 
 /* Adds the names that a function reads, and neither declares nor sets. */
@@ -235,7 +261,7 @@ void chip_imitate(struct adaptation *adaptation, const struct outline *outline,
                   const struct module *module)
 {
     for (int i = 0; i < module->process_count; i++)
-        ignore_first_edge(adaptation, module->processes[i]);
+        ignore_edge_at_start(adaptation, module->processes[i]);
     for (int i = 0; i < module->function_count; i++)
         pass_hidden_inputs(adaptation, outline, module, module->functions[i]);
 }
