@@ -161,7 +161,7 @@ module tb;
   initial begin : main
     `ifndef WIRE #16_800_000 stamp; #long stamp; #(wide) stamp; #10ms stamp; `endif
     #2.5e-1 stamp; uut.pause; stamp;
-    a = 1; wait (w) stamp; @(posedge q) stamp; $finish;
+    a = 1; `ifdef WIRE @(posedge w) stamp; `endif @(posedge q) stamp; $finish;
   end
 endmodule
 END
@@ -201,4 +201,13 @@ END
         fork : race begin wait (done); disable race; end begin #99 $error("late"); end join #200 $check(done); $finish; end endmodule' >tb.sv
     run "$MODULES/gamevpi" --engine=verilator tb.sv
     [[ $status == 0 || $output == *tb.sv:2:* ]]
+}
+
+@test "a write before a delay counts, be it a loop's first or a non-blocking one at time 0" {
+    testbench 'reg [3:0] value; reg flag, early; wire any = |value;
+        initial begin early <= 1; #1 $check(early); end
+        initial for (value = 1; value < 9; value = value + 1) #1 $check(any);
+        initial #20 flag = 0;
+        initial begin #1 flag = 1; #99 $check(!flag); $finish; end'
+    passes
 }

@@ -174,11 +174,29 @@ static void adapt_wait(struct block *block, const struct token *wait)
                        memory_copy_string("end"));
 }
 
+/* Verilator 5.006 drops the first write of a loop that it unrolls, though a wire may read the
+ * variable while the loop waits. So that write is made before the loop too. */
+static void repeat_first_write(struct block *block, const struct token *loop)
+{
+    const struct token *end = statement_end(token_after(loop + 1));
+    char *write = span_text((struct span){loop + 2, token_find(loop + 2, "; ,") - 1});
+    bool waits = false;
+    for (const struct token *at = loop; at < end; at++)
+        waits |= may_wait(block->module, at) && !token_is(at - 1, "<=");
+    if (!waits || !token_is(loop + 3, "=") || strchr(write, '$'))
+        return;
+    adapt_replace(block->adaptation, (struct span){loop, loop},
+                  string_format("begin %s; for", write));
+    adapt_insert_after(block->adaptation, end, memory_copy_string("end"));
+}
+
 const struct token *scheduling_adapt(struct block *block, const struct token *at)
 {
     const struct token *last = token_is_any(at, "always forever") ? take_over_clock(block, at) : at;
     if (token_is(at, "wait") && token_is(at + 1, "("))
         adapt_wait(block, at);
+    else if (token_is(at, "for"))
+        repeat_first_write(block, at);
     else if ((token_is(at, "{") || (token_is_name(at) && token_is_any(at + 1, ". ["))) &&
              starts_statement(block, at))
         report_pokes(block, at);
@@ -195,12 +213,31 @@ static bool has_nonblocking_write(struct span span)
     return false;
 }
 
+/* Verilator 5.006 optimises a block as if it never waited: it drops a write that comes before a
+ * delay, or gives each block a variable of its own. It leaves public variables alone. */
+static void keep_written_variables(struct block *block)
+{
+    bool waits = false;
+    for (const struct token *at = block->whole.first + 1; at < block->whole.last; at++)
+        waits |= token_is_any(at, "# @ wait") && !token_is_any(at - 1, "<= always_ff") &&
+                 !(token_is(at - 1, "always") && token_is(at, "@"));
+    for (const struct token *at = block->whole.first; waits && at < block->whole.last; at++) {
+        const struct declaration *it = token_is_name(at) && token_is_assigned(at)
+                                           ? module_declaration(block->module, at->text)
+                                           : NULL;
+        if (it && !it->is_in_block && !it->is_memory && !it->has_named_type && *it->name != '\\')
+            calls_keep_in_view(block->calls, block->module, at, VIEW_READ);
+    }
+}
+
 /* Older versions of Verilator treat <= as = in an initial block and in the tasks that it calls, so
  * such a block becomes an always block that waits for ever at its end. */
 void scheduling_finish(struct block *block)
 {
     const struct outline *outline = &block->plan->design.outline;
     bool is_nonblocking = has_nonblocking_write(block->whole);
+    if (block->plan->is_testbench)
+        keep_written_variables(block);
     if (!token_is(block->whole.first, "initial") || !block->has_waited)
         return;
     for (int i = 0; i < outline->module_count; i++) {
@@ -211,9 +248,15 @@ void scheduling_finish(struct block *block)
     }
     if (!is_nonblocking)
         return;
+    /* Such a write takes effect only if the block has been resumed, so one at time 0 needs a delay
+     * of 0. */
+    struct span start = {block->whole.first, block->whole.first};
+    while (!may_wait(block->module, start.last) && start.last < block->whole.last)
+        start.last++;
     text_add(&block->declarations, "event gamevpi_never%d; ", block->whole.first->start);
-    adapt_replace(block->adaptation, (struct span){block->whole.first, block->whole.first},
-                  memory_copy_string("always begin"));
+    adapt_replace(
+        block->adaptation, (struct span){block->whole.first, block->whole.first},
+        string_format("always begin %s", has_nonblocking_write(start) ? "#($c32(\"0\"));" : ""));
     adapt_insert_after(block->adaptation, block->whole.last,
                        string_format("@(gamevpi_never%d); end", block->whole.first->start));
 }
