@@ -3,7 +3,7 @@
 # make demo     runs the examples, and leaves their pictures in build/demo
 # make play     plays Breakout            make waves      opens a run in GTKWave
 # make test     runs the tests
-# make install, uninstall, dist, clean; and for contributors: test-all, lint, sanitize, fuzz, bench, coverage
+# make install, uninstall, dist, clean; and for contributors: test-all, test-versions, lint, sanitize, fuzz, bench, coverage
 
 VERSION := 0.3.0
 BUILD ?= build
@@ -50,14 +50,12 @@ GROUPS_FOR_all := build
 GROUPS_FOR_install := build viewer
 GROUPS_FOR_play := build viewer
 GROUPS_FOR_waves := build waves
-GROUPS_FOR_test := build viewer waves verilator test
-GROUPS_FOR_test-all := $(GROUPS_FOR_test)
-GROUPS_FOR_sanitize := $(GROUPS_FOR_test)
-GROUPS_FOR_coverage := $(GROUPS_FOR_test)
-GROUPS_FOR_lint := build viewer verilator test lint
-GROUPS_FOR_bench := build verilator test bench
+GROUPS_FOR_lint := build viewer verilator unit lint
+GROUPS_FOR_bench := build verilator test unit bench
 GROUPS_FOR_fuzz := build fuzz
-SETUP_GROUPS := $(or $(foreach goal,$(MAKECMDGOALS),$(GROUPS_FOR_$(goal))),$(GROUPS_FOR_test))
+SETUP_FOR := $(MAKECMDGOALS)
+SETUP_GROUPS = $(or $(strip $(foreach goal,$(SETUP_FOR),$(GROUPS_FOR_$(goal)) $(if $(TESTS_OF_$(goal)),$(TEST_GROUPS)))), \
+    build viewer waves verilator film)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 setup:

@@ -1,8 +1,9 @@
 #!/bin/bash
 # Runs test programs and bats files side by side, and counts their TAP results.
 #   run.sh MODULE_FOLDER TEST...
-# DIFFERENTIAL=ENGINE also runs each testbench through the command on that engine, which
-# must agree with plain vvp.
+# A test written as verilator:FILE runs the command on that engine.
+# DIFFERENTIAL="ENGINE..." also runs each testbench through the command on those engines, which
+# must agree with plain vvp. SKIP_LONG=1 leaves out the longest simulations.
 # WITH_COMPILER=1 loads the module into iverilog as well. VVP is the command that runs vvp.
 set -u
 
@@ -20,10 +21,10 @@ export CMOCKA_MESSAGE_OUTPUT=TAP PYTHONDONTWRITEBYTECODE=1
 unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MAKELEVEL
 
 run_one() {
-    local log program
-    log=$LOGS/$(basename "$1")
-    program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
-    if [[ $1 == *.bats ]]; then bats --tap --timing "$1"; else (cd "$SCRATCH" && "$program"); fi >"$log" 2>&1 </dev/null ||
+    local log=$LOGS/${1//\//_} file=${1#verilator:} program
+    program=$(cd "$(dirname "$file")" && pwd)/$(basename "$file")
+    [ "$file" = "$1" ] || export ENGINE=verilator DIFFERENTIAL=
+    if [[ $1 == *.bats ]]; then bats --tap --timing "$file"; else (cd "$SCRATCH" && "$program"); fi >"$log" 2>&1 </dev/null ||
         grep -q '^not ok' "$log" || echo "not ok $1 ended early" >>"$log"
     printf '%s\n' "== $1 ($SECONDS s)" "$(cat "$log")"
 }

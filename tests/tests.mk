@@ -2,16 +2,29 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
-# These spend their time in a C++ compiler, a browser or long simulations, so `make test-all` has them.
-SLOW_TESTS := $(wildcard tests/slow/*.bats)
-LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats)
-TESTS ?= $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
+# The longest files start first, so that the cores finish together.
+LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats frames.bats extensions.bats)
+QUICK_TESTS := $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
+ON_BOTH_ENGINES := $(patsubst %,verilator:tests/e2e/%.bats,power_up boards auto clocks devices displays window mends causes language data)
+# These spend their time in a C++ compiler, a browser or long simulations.
+SLOW_TESTS := $(wildcard tests/slow/*.bats) $(ON_BOTH_ENGINES)
+TESTS_OF_test := $(QUICK_TESTS)
+TESTS_OF_test-slow := $(SLOW_TESTS)
+TESTS_OF_test-all := $(SLOW_TESTS) $(QUICK_TESTS)
+TESTS_OF_test-versions := $(TESTS_OF_test-all)
+TESTS_OF_coverage := $(TESTS_OF_test-all)
+TESTS_OF_sanitize := tests/slow/plugin.bats $(QUICK_TESTS)
+TESTS_OF_test-plugin := $(TESTS_OF_sanitize)
+TESTS ?= $(or $(strip $(foreach goal,$(SETUP_FOR),$(TESTS_OF_$(goal)))),$(QUICK_TESTS))
+# A bats file names the groups of vpi/tools.sh that it needs, on a line "# needs: GROUP...".
+TEST_GROUPS := build test $(if $(filter $(UNIT_TESTS),$(TESTS)),unit) $(if $(filter verilator:% verilator,$(TESTS) $(DIFFERENTIAL)),verilator) \
+    $(shell sed -n 's/^. needs: //p' /dev/null $(filter %.bats,$(subst verilator:,,$(TESTS))))
 FUZZ_SECONDS ?= 30
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 CPP_FILES := $(wildcard vpi/*/*.[ch]pp tests/*/*.cpp)
 C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] vpi/*/*/*/*.[ch] tests/*/*.[ch])
 
-.PHONY: test test-all test-plugin sanitize sanitize-threads coverage fuzz run-fuzzers bench lint
+.PHONY: test test-slow test-all test-plugin test-versions list-on-both-engines sanitize sanitize-threads coverage fuzz run-fuzzers bench lint
 
 WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
 # The command's phases, less the running of other programs.
@@ -21,21 +34,25 @@ $(BUILD)/tests/unit/phases_test: $(PHASES) $(BUILD)/vpi/command/tool.o
 $(BUILD)/tests/fuzz/project_fuzz: $(PHASES)
 -include $(BUILD)/tests/unit/fake_host.d
 
-$(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-test
+$(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-unit
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(COMPILE) -o $@ $< $(filter %.o,$^) $(LIBRARIES) $(COMMAND_LIBRARIES) $$(pkg-config --cflags --libs cmocka)
 
-test-all: TESTS := $(SLOW_TESTS) $(TESTS)
-test-plugin: TESTS := tests/slow/plugin.bats $(TESTS)
-test test-all test-plugin: all $(VIEWER) $(UNIT_TESTS) | need-test need-waves need-verilator
+test test-slow test-all test-plugin: all $(filter $(UNIT_TESTS),$(TESTS)) | $(TEST_GROUPS:%=need-%)
 	@CACHE="$(abspath $(BUILD))/cache" tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
+
+test-versions: all | $(TEST_GROUPS:%=need-%)
+	+@tests/versions.sh all
+
+list-on-both-engines:
+	@echo $(ON_BOTH_ENGINES)
 
 variant = $(MAKE) --no-print-directory BUILD=$(BUILD)/$(1) PLUGIN=$(BUILD)/$(1)/gamevpi.vpi
 
 # vvp is not built with ASan, so the runtime is preloaded, and vvp's own habits are let pass.
 # A finding exits 99, which no test expects. Only the unit tests check for leaks.
-VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0
+VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:quarantine_size_mb=16
 # Only the command is built with it. A model's thread touches only the blocks that it fills, and
 # vvp could not load such a plugin.
 sanitize-threads: all | $(AFTER_SETUP)
@@ -82,14 +99,16 @@ $(BUILD)/feed: tests/bench/feed.c $(WITH_FAKE_HOST)
 bench: all $(BUILD)/feed | need-bench
 	@python3 tests/bench/bench.py "$(dir $(PLUGIN))" $(BUILD)/feed $(ROWS)
 
+# The analyser's default budget takes five times as long.
+ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=40000
 LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
-lint: | need-build need-viewer need-verilator need-test need-lint
+lint: | need-build need-viewer need-verilator need-unit need-lint
 	@clang-format --dry-run -Werror $(C_FILES) $(CPP_FILES)
 	@echo "compiler warnings and clang-tidy"
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(wildcard vpi/viewer/*.c)
 	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
-	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) 2>/dev/null' -
-	shellcheck vpi/tools.sh tests/run.sh $(wildcard .ci/run)
+	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) $(ANALYSER_FLAGS) 2>/dev/null' -
+	shellcheck vpi/tools.sh tests/*.sh $(wildcard .ci/run)
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
 	flake8 --max-line-length=100 tests
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/reports/page/report.js

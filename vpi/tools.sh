@@ -30,16 +30,16 @@ waves gtkwave gtkwave has gtkwave
 verilator verilator verilator has verilator
 verilator g++ - has g++
 test bats bats-core has bats
-test libcmocka-dev cmocka has_library cmocka
+unit libcmocka-dev cmocka has_library cmocka
 test pngcheck pngcheck has pngcheck
 test python3-pil pillow has_pillow
-test ffmpeg ffmpeg has ffmpeg
-test chromium chromium has chromium
-test xvfb - has Xvfb
-test xdotool - has xdotool
+film ffmpeg ffmpeg has ffmpeg
+browser chromium chromium has chromium
+display xvfb - has Xvfb
+display xdotool - has xdotool
 test procps - has pgrep
-test git git has git
-test clang llvm has clang++
+clone git git has git
+clang clang llvm has clang++
 lint clang-format clang-format has clang-format
 lint clang-tidy llvm has clang-tidy
 lint shellcheck shellcheck has shellcheck

@@ -1,4 +1,5 @@
-# A picture with no testbench. tests/slow/verilator.bats runs these on the other engine too.
+# A picture with no testbench. These run on both engines.
+# needs: film
 load helpers
 
 @test "it wires up Tiny Tapeout's ports" {

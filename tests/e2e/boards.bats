@@ -60,6 +60,7 @@ load helpers
 }
 
 @test "a data enable may be gated by its clock, and vsync may never pulse" {
+    is_long
     design top 'input clk, rst_n, output de, vs, output [11:0] rgb' clk rst_n 'assign {de, vs, rgb} = {e && clk, `VSYNC, c};'
     gives_the_card design.v -DVSYNC=v --junit=j.xml
     gamevpi 0 design.v -DVSYNC="1'b0"

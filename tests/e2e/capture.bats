@@ -60,6 +60,7 @@ load helpers
 }
 
 @test "\$check_timing passes the standard, and fails a front porch that is one clock too long" {
+    is_long
     video "$QUARTER" '$capture_vga(clk, hsync, vsync, rgb); $check_timing; wait (0);'
     passes +gamevpi.frames=1
     says '1 passed'
@@ -193,6 +194,7 @@ END
 }
 
 @test "a standard picture with an enable is not taken for a quarter of its clock" {
+    is_long
     video '.LAG(0)' '$capture_de(clk, de, vsync, rgb); wait (0);'
     passes +gamevpi.frames=1 +gamevpi.record=f.png
     pictures 'same("f.png", card())'

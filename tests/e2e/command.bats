@@ -1,4 +1,5 @@
 # The gamevpi command: finding a project's design, and standing in for vendors' parts.
+# needs: viewer display verilator
 load helpers
 
 @test "help, the version and the manual page come from the table, and a wrong flag is named" {

@@ -1,4 +1,4 @@
-# The files that a design reads and writes. tests/slow/verilator.bats runs these on that engine too.
+# The files that a design reads and writes. These run on both engines.
 load helpers
 
 # masked STATEMENTS: a design that gives the card if they leave fff in masks[1].

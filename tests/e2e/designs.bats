@@ -20,6 +20,7 @@ nes() {
 }
 
 @test "the repaired Breakout is won with no alarm" {
+    is_long
     compile "$ROOT/tb/breakout_game_tb.v"
     passes
     says 'won at cycle 4240464' '1 passed'

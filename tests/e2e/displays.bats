@@ -1,4 +1,5 @@
 # SPI panels and plot pins, and the shape of a picture.
+# needs: film
 load helpers
 
 # panel WORDS [IDLE]: a design with no testbench that sends these words of spi.py to a panel.

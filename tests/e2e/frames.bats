@@ -99,6 +99,7 @@ BLUE="24'h88"
 }
 
 @test "plain auto tells of a frame with one line too many" {
+    is_long
     compile -s video_source -Pvideo_source.{W=160,H_FRONT=4,H_SYNC=24,H_BACK=12,V_BACK=34} "$ROOT/tests/verilog/video_source.v"
     passes +gamevpi.auto +gamevpi.de=none
     says 'a frame is 526 lines'

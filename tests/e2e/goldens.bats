@@ -1,4 +1,5 @@
 # $check_frame, +gamevpi.golden and the pixel checks.
+# needs: film
 load helpers
 
 # card STATEMENTS: runs them when frame 0 of the 32x24 test card is whole.
@@ -100,6 +101,7 @@ END
 }
 
 @test "Tiny Tapeout's references are compared in the standard crop only" {
+    is_long
     echo "module tt_um_x (input clk, rst_n, output [7:0] uo_out); wire h, v; wire [11:0] c;
         video_source #($QUARTER, .LAG(-1), .START(-2)) source (clk, rst_n, h, v, , c);
         assign uo_out = {h, c[3], 2'b0, v, c[3], c[5], c[9]}; endmodule" >design.v

@@ -46,46 +46,56 @@ failures() {
     grep -a 'FAIL\|ERROR' <<<"$output" | sed 's/+gamevpi[. ]*\|--//g; s/ \+/ /g; s/not in the project.*/not there/; s/from another power-up state: //' | sort
 }
 
-# Runs the latest testbench through the command, keeps what that leaves as the twin, and puts the
-# folder back. A test that changes how vvp or the plugin is started has no twin. ICARUS_ONLY gives the
-# reason why a run has none on Verilator.
-make_twin() {
-    rm -rf "$PWD.before" "$PWD.twin"
-    [[ $DIFFERENTIAL != verilator || ! $ICARUS_ONLY ]] || return 0
-    [[ $DIFFERENTIAL && $VVP == vvp && $MODULES == /* ]] || return 0
+# through_command ENGINE PLUSARG...: runs the latest testbench so, keeps what that leaves in
+# $PWD.ENGINE, and puts the folder back. A test that changes how vvp or the plugin is started is not
+# run so. ICARUS_ONLY gives the reason why a run is not made on Verilator.
+through_command() {
+    local kept=$PWD.$1
+    rm -rf "$PWD.before" "$kept"
+    [[ $1 != verilator || ! $ICARUS_ONLY ]] || return 0
+    [[ $VVP == vvp && $MODULES == /* ]] || return 0
     printf '%s\n' "-y '$ROOT/rtl' -y '$ROOT/tests/verilog'" "${COMPILED[@]}" >"$PWD.f"
     cp -a "$PWD" "$PWD.before"
-    run timeout 300 "$MODULES/gamevpi" --engine="$DIFFERENTIAL" -f "$PWD.f" "$@"
-    echo "through the command: $output"
-    TWIN_FAILURES=$(failures)
-    TWIN_STATUS=$status TWIN_VERDICT=$(grep '^gamevpi: [0-9]* passed' <<<"$output" || true)
-    cp -a "$PWD" "$PWD.twin"
+    run timeout 300 "$MODULES/gamevpi" --engine="$1" -f "$PWD.f" "${@:2}"
+    echo "through the command on $1: $output"
+    failures >"$kept.failures"
+    echo "$status $(grep '^gamevpi: [0-9]* passed' <<<"$output")" >"$kept.verdict"
+    cp -a "$PWD" "$kept"
     find . -mindepth 1 -delete
     cp -a "$PWD.before/." .
 }
 
-# Reports and dumps hold the time of day, so only their names are compared. The command refuses a
-# wrong flag before there is any verdict. Verilator may see an X later than Icarus does.
-twin_agrees() {
-    [ -d "$PWD.twin" ] || return 0
-    if [[ $DIFFERENTIAL == verilator && $status == 1 && $output == *' X'[\ ,]* ]]; then
-        [ "$TWIN_STATUS" = 1 ]
+# command_agrees ENGINE: reports and dumps hold the time of day, so only their names are compared. The
+# command refuses a wrong flag before there is any verdict. On Verilator only twins show an X.
+command_agrees() {
+    local kept=$PWD.$1 its_status its_verdict
+    [ -d "$kept" ] || return 0
+    read -r its_status its_verdict <"$kept.verdict"
+    if [[ $1 == verilator && $status == 1 && $output == *' X'[\ ,]* ]]; then
+        [ "$its_status" = 1 ]
         return
     fi
-    [[ $TWIN_STATUS == "$status" && ${TWIN_VERDICT:-${lines[-1]}} == "${lines[-1]}" ]] &&
-        { [[ ! $TWIN_VERDICT ]] || diff <(echo "$TWIN_FAILURES") - <<<"$(failures)"; } &&
-        diff <(find . | sort) <(cd "$PWD.twin" && find . | sort) &&
-        diff -r --no-dereference -I ' time="' -x '*.xml' -x '*.html' -x '*.vcd' -x '*log' . "$PWD.twin"
+    [[ $its_status == "$status" && ${its_verdict:-${lines[-1]}} == "${lines[-1]}" ]] &&
+        { [[ ! $its_verdict ]] || diff "$kept.failures" <(failures); } &&
+        diff <(find . | sort) <(cd "$kept" && find . | sort) &&
+        diff -r --no-dereference -I ' time="' -x '*.xml' -x '*.html' -x '*.vcd' -x '*log' . "$kept"
 }
 
 ends_with() {
-    local expected=$1
+    local expected=$1 engine
     shift
-    make_twin "$@"
+    for engine in $DIFFERENTIAL; do through_command "$engine" "$@"; done
     run become_vvp "$@"
     echo "$output"
-    twin_agrees || return 1
+    for engine in $DIFFERENTIAL; do command_agrees "$engine" || return 1; done
     [ "$status" = "$expected" ] && [[ ${lines[-1]} =~ ^gamevpi:\ [0-9]+\ passed,\ [0-9]+\ failed$ ]]
+}
+
+# For a test of many whole frames. It is left out where the same tests run a second time, and is not
+# repeated through the command on Icarus.
+is_long() {
+    [ -z "$SKIP_LONG" ] || skip 'it is long'
+    DIFFERENTIAL=${DIFFERENTIAL//icarus/}
 }
 
 # gamevpi STATUS ARGUMENT...: runs the command on Icarus, or on ENGINE. If that is empty, the command chooses.

@@ -1,4 +1,4 @@
-# Verilog on which the engines could differ. tests/slow/verilator.bats runs these on the other one too.
+# Verilog on which the engines could differ. These run on both engines.
 load helpers
 
 @test "assertions in macros, final blocks and plusargs count" {

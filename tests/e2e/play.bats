@@ -1,4 +1,5 @@
 # Keys, input scripts and the window.
+# needs: viewer display
 load helpers
 
 # A canvas that prints the Left key's register in each of six frames.

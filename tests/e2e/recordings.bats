@@ -1,4 +1,5 @@
 # $record_frames to PNGs, GIF and MP4, decoded by other programs.
+# needs: film browser
 load helpers
 
 # record ARGUMENTS: six frames of a 16x12 card, which has 192 colours.

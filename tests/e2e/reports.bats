@@ -1,4 +1,5 @@
 # JUnit XML, the HTML page and the GTKWave save file.
+# needs: film
 load helpers
 
 @test "JUnit has a case for each check, and users' text stays text" {

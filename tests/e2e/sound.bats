@@ -1,4 +1,5 @@
 # $record_audio.
+# needs: viewer display
 load helpers
 
 @test "a PWM carrier does not alias into the music" {

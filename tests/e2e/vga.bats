@@ -9,6 +9,7 @@ is_exact() {
 }
 
 @test "a standard signal is exact from frame 0, and draws no remark" {
+    is_long
     is_exact '.LAG(0)'
     says 'found 640x480: 800 clocks a line' '"mode=640x480 clocks=1 origin=144,35"'
     [ "${#lines[@]}" = 4 ]
@@ -58,6 +59,7 @@ interlaced() {
 }
 
 @test "exact 480i meets its mode, and a missing half line is told" {
+    is_long
     interlaced '.W(720), .LINE(858), .H(240), .LINES(525), .VSYNC_AT(243 * 858 + 724)' 'vga(clk, hsync'
     says 'found 720x240'
     pictures 'same("f0.png", card(720, 480))'
@@ -81,6 +83,7 @@ interlaced() {
 }
 
 @test "a check of timing delays no count, and gets its period even if the testbench finishes at the first" {
+    is_long
     for case in '0 33' '1 34'; do
         video "$QUARTER, .V_BACK(${case#* })" '$capture_vga(clk, hsync, vsync, rgb); $check_timing; $count_frames(n);
             wait (n == 1) $display("counted at %0d ms", $time / 1000000);'

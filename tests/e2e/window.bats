@@ -1,4 +1,5 @@
 # Going back in the window, and what a click does there.
+# needs: viewer display
 load helpers
 
 # A game of 32x24, shown at 20 times that. Each frame in which Left is down adds to `score`, which is

@@ -1,5 +1,6 @@
 # Checks against material that is not part of the project. .ci/run sets REFERENCE to a folder that
 # holds lessons/ (the published Verilog) and pngsuite/ (Willem van Schaik's PngSuite).
+# needs: verilator
 load ../e2e/helpers
 
 @test "with AS_PUBLISHED, rtl/ is the lessons' RTL cycle for cycle; without, it is not" {

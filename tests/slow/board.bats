@@ -1,4 +1,5 @@
 # The example of a board's project, and a whole panel.
+# needs: verilator
 load ../e2e/helpers
 
 export ENGINE=verilator

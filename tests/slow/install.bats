@@ -1,4 +1,5 @@
 # Building and installing as a stranger would: elsewhere, not as root, in a path with spaces.
+# needs: viewer verilator clone
 load ../e2e/helpers
 
 setup() {

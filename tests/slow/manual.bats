@@ -1,4 +1,5 @@
 # The manual against the product.
+# needs: viewer display film verilator
 load ../e2e/helpers
 
 @test "the task reference has every form, option and plusarg, and no others" {

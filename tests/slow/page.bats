@@ -1,4 +1,5 @@
 # The HTML report, in a real browser.
+# needs: browser
 load ../e2e/helpers
 
 @test "the page works under a mouse, a keyboard and a finger" {

@@ -11,12 +11,14 @@ load ../e2e/helpers
 }
 
 @test "the VGA Breakout's picture agrees with its state" {
+    is_long
     compile "$ROOT/tb/breakout_vga_tb.v"
     passes
     says '44 passed'
 }
 
 @test "progress shows on a terminal" {
+    is_long
     video '.CLOCKS(2)' '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     # shellcheck disable=SC2086
     "$PYTHON" -c 'import pty, sys; pty.spawn(sys.argv[1:])' \

@@ -1,4 +1,5 @@
 # The Verilator engine's ways to step a model agree with each other, and with Icarus.
+# needs: verilator
 load ../e2e/helpers
 
 # run_in FOLDER COMMAND...: sixty frames are enough to fill several blocks.

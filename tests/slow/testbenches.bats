@@ -1,4 +1,5 @@
-# Testbenches on Verilator. Each run under vvp has a twin there, which must agree with it.
+# Testbenches on Verilator. Each run under vvp is repeated there, and must agree.
+# needs: verilator
 load ../e2e/helpers
 
 export DIFFERENTIAL=verilator
@@ -118,7 +119,7 @@ END
     passes
     last() { awk '$5 == "count" { code = $4 } /^#/ { time = $1 } $2 == code && !/\$/ { sub(/^b0*/, ""); print time, $1 }' "$1" | tail -n 20; }
     [ "$(last w.vcd | wc -l)" = 20 ]
-    diff <(last w.vcd) <(last "$PWD.twin/w.vcd")
+    diff <(last w.vcd) <(last "$PWD.verilator/w.vcd")
 }
 
 @test "what cannot be run is refused with its line, and the command for Icarus" {

@@ -1,13 +1,8 @@
-# The Verilator engine. Every case that needs no testbench runs on it, against the same pictures.
+# The Verilator engine. ON_BOTH_ENGINES in tests/tests.mk lists the other files that run on it.
+# needs: viewer verilator clang
 load ../e2e/helpers
 
 GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
-
-@test "the cases of auto, data files, mends, power-up, the language, clocks, boards, causes, devices and the window pass" {
-    run env ENGINE=verilator bats --tap "$ROOT"/tests/e2e/{auto,data,mends,power_up,language,clocks,boards,causes,devices,displays,window}.bats
-    echo "$output"
-    [ "$status" = 0 ]
-}
 
 @test "both engines write the same files and messages, from a script of keys" {
     printf '%s\n' 'Left down 1' 'end 2' >keys

@@ -1,4 +1,5 @@
 # The save file and the dump, in a real GTKWave.
+# needs: waves display
 load ../e2e/helpers
 
 # in_gtkwave FILE...: prints what a real GTKWave shows.
