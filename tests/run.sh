@@ -3,7 +3,8 @@
 #   run.sh MODULE_FOLDER TEST...
 # A test written as verilator:FILE runs the command on that engine.
 # DIFFERENTIAL="ENGINE..." also runs each testbench through the command on those engines, which
-# must agree with plain vvp. SKIP_LONG=1 leaves out the longest simulations.
+# must agree with plain vvp. Of planted faults it takes every fifth, or all with EVERY_FAULT=1.
+# SKIP_LONG=1 leaves out the longest simulations.
 # WITH_COMPILER=1 loads the module into iverilog as well. VVP is the command that runs vvp.
 set -u
 

@@ -102,7 +102,7 @@ bench: all $(BUILD)/feed | need-bench
 # The analyser's default budget takes five times as long.
 ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=40000
 LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
-lint: | need-build need-viewer need-verilator need-unit need-lint
+lint: | need-build need-viewer need-verilator need-unit need-yosys need-lint
 	@clang-format --dry-run -Werror $(C_FILES) $(CPP_FILES)
 	@echo "compiler warnings and clang-tidy"
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(wildcard vpi/viewer/*.c)

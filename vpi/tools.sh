@@ -44,7 +44,7 @@ lint clang-format clang-format has clang-format
 lint clang-tidy llvm has clang-tidy
 lint shellcheck shellcheck has shellcheck
 lint flake8 flake8 has flake8
-lint yosys yosys has yosys
+yosys yosys yosys has yosys
 lint node-typescript typescript has tsc
 bench valgrind valgrind has valgrind
 fuzz clang llvm has clang

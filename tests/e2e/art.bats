@@ -20,7 +20,7 @@ background() {
 @test "text is drawn, and an X argument is reported" {
     steps '$draw_screen(12, 16); $draw_clear(0); $draw_text(0, 0, "T", 1, "scale=2"); $draw_done;
         $render_frame("f.png"); $draw_rect(0, n, 1, 1, 0);'
-    fails
+    ICARUS_ONLY=$BEFORE_RESET fails
     says 'ERROR $draw_rect' 'the argument y is X'
     pictures 'same("f.png", paint(12, 16, lambda x, y: x < 10 and y < 2 or x // 2 == 2 and y < 14))'
 }
@@ -39,7 +39,7 @@ background() {
 @test "a framebuffer is shown with its X words marked" {
     testbench 'reg [15:0] mem[10:17]; initial begin for (n = 0; n < 7; n++) mem[10 + n] = n << 11 | 63 << 5 | 1;
         $render_memory(mem, "f.png", "size=4x2 format=rgb565"); $finish; end'
-    passes
+    ICARUS_ONLY=$BEFORE_RESET passes
     says '1 pixel there is X'
     pictures 'same("f.png", paint(4, 2, lambda x, y: 0xFF00FF if (x, y) == (3, 1) else widen(4 * y + x, 5) << 16 | 0xFF08))'
 }

@@ -123,7 +123,7 @@ END
 
 @test "no picture is a failure that says why" {
     video "$TINY" '$capture_vga(clk, vsync, hsync, rgb); #100000;'
-    fails
+    ICARUS_ONLY=$BEFORE_RESET fails
     says 'hsync and vsync look swapped'
     video "$TINY" '$capture_vga(clk, rst_n, vsync, rgb); #100000;'
     fails

@@ -130,7 +130,7 @@ END
 
 @test "a check before the first frame fails" {
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #900 $check_pixel(0, 0, 0); #60000;'
-    fails
+    ICARUS_ONLY=$BEFORE_RESET fails
     says 'no frame is whole yet'
 }
 

@@ -7,6 +7,8 @@ TINY='.W(32), .H_FRONT(2), .H_SYNC(3), .H_BACK(3), .H(24), .V_FRONT(2), .V_SYNC(
 # The smallest mode of the table: 640x480's timing at a quarter of its clock.
 QUARTER='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12)'
 
+BEFORE_RESET='what has no value yet is X on Icarus, and 0 on Verilator'
+
 # The command ends with its one job, and frees little.
 export ASAN_OPTIONS=exitcode=99:detect_leaks=0
 
@@ -164,7 +166,7 @@ finishes() {
 
 # catches_faults DESIGN TESTBENCH [FLAG]: each line of the list is "text ==> replacement ==> message".
 catches_faults() {
-    local source planted=0
+    local source planted=0 engines=$DIFFERENTIAL DIFFERENTIAL
     source=$(cat "$ROOT/rtl/$1.v")
     while read -r fault; do
         echo "fault: $fault"
@@ -172,6 +174,8 @@ catches_faults() {
         [[ $source == *"$text"* ]]
         echo "${source%%"$text"*}${rest% ==> *}${source#*"$text"}" >faulty.v
         compile "${@:3}" "$ROOT/$2" faulty.v
+        # Each fault is a build of its own on Verilator.
+        DIFFERENTIAL=$([[ $EVERY_FAULT || $((planted % 5)) == 0 ]] && echo "$engines" || true)
         fails +gamevpi.stop
         says "${rest#* ==> }"
         planted=$((planted + 1))

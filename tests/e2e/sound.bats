@@ -25,7 +25,7 @@ load helpers
 
 @test "X samples fail, unless they end at once or are allowed" {
     testbench 'reg level; initial begin $record_audio(clk, level, "a.wav", "hz=100000"); #100 level = 1; #90000 $finish; end'
-    passes
+    ICARUS_ONLY=$BEFORE_RESET passes
     testbench 'reg level = 0; initial begin $record_audio(clk, level, "a.wav", "hz=100000");
         #50000 level = 1'"'"'bx; #200 level = 1; #900 $finish; end'
     fails
@@ -34,7 +34,7 @@ load helpers
 
 @test "the rate is the video mode's, unless it is given" {
     video "$QUARTER" '$record_audio(clk, hsync, "a.wav"); $capture_vga(clk, hsync, vsync, rgb); wait (0);'
-    passes +gamevpi.frames=1
+    ICARUS_ONLY=$BEFORE_RESET passes +gamevpi.frames=1
     says 'hz=6300000, as 160x480 has it'
 }
 

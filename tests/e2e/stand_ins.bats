@@ -1,5 +1,6 @@
 # Each vendor's part gives what its data sheet says, or is refused.
 # shellcheck disable=SC2034,SC2013  # the rows of the tables use those names, and a part is one word
+# needs: yosys
 load helpers
 
 # bench ITEMS STEPS: a testbench with a clock of 10 ns, and a task `tick` that waits for it to fall.
