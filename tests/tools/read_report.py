@@ -63,7 +63,7 @@ def check_coming_back(figure=".film"):
     page.click(f"{figure} .forward")
     page.choose(f"{figure} .zoom", 16)
     page.open("game.html")
-    page.value("history.back()")
+    page.value("setTimeout(() => history.back(), 50)")  # the page must outlast its reply
     page.wait_for("location.href.endsWith('r.html') && document.readyState == 'complete'")
     page.settle()
     zoom, frame = (page.value(f"+document.querySelector('{figure} {control}').value")
