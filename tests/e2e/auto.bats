@@ -122,7 +122,8 @@ load helpers
     rm design.v
     design top "$PINS" clk rst_n 'reg late; always @(posedge clk) late <= late; assign {hs, vs, rgb} = {h ^ late, v, c};'
     gamevpi 1 design.v --timeout=1000
-    says 'hsync is stuck at X'
+    says top.late
+    [ "$ENGINE" = verilator ] || says 'hsync is stuck at X'
 }
 
 @test "a power-up delay is waited out" {

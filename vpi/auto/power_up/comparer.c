@@ -16,7 +16,7 @@ struct twin {
     struct checkpoint checkpoints[MAX_MOMENTS];
     int checkpoint_count;
     struct text end; /* its MESSAGE_END, once it has come */
-    bool has_ended;
+    bool has_ended, has_other_raster;
 };
 
 static struct {
@@ -24,6 +24,7 @@ static struct {
     struct twin twins[MAX_STATES];
     int count, merged;
     struct tally tally;
+    struct raster raster;   /* of the run's frame */
     uint64_t now;           /* in the run */
     struct finding finding; /* the first */
 } comparer;
@@ -126,6 +127,11 @@ static int hear(struct twin *twin, struct text *message)
             drop_with_finding(twin, finding,
                               "the simulation does not get this far in four times the time");
         drop_equal_twins();
+    } else if (kind == MESSAGE_RASTER) {
+        struct text differences = {0};
+        raster_compare(&comparer.raster, (const struct raster *)message->data, &differences);
+        twin->has_other_raster = differences.length > 0;
+        text_free(&differences);
     } else if (kind == MESSAGE_END) {
         text_add_bytes(&twin->end, message->data, message->length);
         twin->has_ended = true;
@@ -139,8 +145,21 @@ static int hear(struct twin *twin, struct text *message)
     return kind;
 }
 
+/* Pixels that differ become X, and all do if the syncs differ. Returns whether any did. */
+static bool mark_differences(struct text *frame, const struct text *other, bool has_other_raster)
+{
+    bool is_alike = !has_other_raster && other->length == frame->length;
+    if (is_alike && memcmp(other->data, frame->data, frame->length) == 0)
+        return false;
+    pixel_t *pixels = (pixel_t *)frame->data;
+    for (size_t at = 0; at < frame->length / sizeof *pixels; at++)
+        if (!is_alike || ((const pixel_t *)other->data)[at] != pixels[at])
+            pixels[at] = PIXEL_UNKNOWN;
+    return true;
+}
+
 /* Hears the twins in turn, until each has ended or has sent a frame. With no frame to compare, it
- * waits for their ends. Pixels that differ become X. */
+ * waits for their ends. */
 static bool compare_frames(struct text *frame)
 {
     static struct text message;
@@ -148,18 +167,12 @@ static bool compare_frames(struct text *frame)
     for (bool is_waiting = true; is_waiting;) {
         is_waiting = false;
         for (int i = 0; i < comparer.count; i++) {
-            if (has_sent[i] || !is_running(&comparer.twins[i]))
+            struct twin *twin = &comparer.twins[i];
+            if (has_sent[i] || !is_running(twin))
                 continue;
             is_waiting = true;
-            has_sent[i] = hear(&comparer.twins[i], &message) == MESSAGE_FRAME && frame;
-            if (!has_sent[i] || (message.length == frame->length &&
-                                 memcmp(message.data, frame->data, frame->length) == 0))
-                continue;
-            pixel_t *pixels = (pixel_t *)frame->data;
-            for (size_t at = 0; at < frame->length / sizeof *pixels; at++)
-                if (message.length != frame->length || ((pixel_t *)message.data)[at] != pixels[at])
-                    pixels[at] = PIXEL_UNKNOWN;
-            differs = true;
+            has_sent[i] = hear(twin, &message) == MESSAGE_FRAME && frame;
+            differs |= has_sent[i] && mark_differences(frame, &message, twin->has_other_raster);
         }
     }
     return differs;
@@ -248,6 +261,8 @@ void comparer_serve(struct run *run, struct copy user)
             begin((const struct moments *)message.data);
         } else if (kind == MESSAGE_TIME) {
             memcpy(&comparer.now, message.data, sizeof comparer.now);
+        } else if (kind == MESSAGE_RASTER) {
+            memcpy(&comparer.raster, message.data, sizeof comparer.raster);
         } else if (kind != MESSAGE_FRAME) {
             finish(user, kind == MESSAGE_END ? &message : NULL);
         } else if (compare_frames(&message)) {

@@ -16,6 +16,7 @@ enum message {
     MESSAGE_LAST_SUMS,                  /* the same, as a twin ends */
     MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
     MESSAGE_CHECKPOINT,                 /* struct checkpoint, which follows a twin's sums */
+    MESSAGE_RASTER,                     /* that of the frame which follows */
     MESSAGE_FRAME,                      /* its pixels */
     MESSAGE_SAME,                       /* every twin has the run's frame; it holds their number */
     MESSAGE_END,      /* a struct judged for each call site that has judged values */

@@ -50,7 +50,8 @@ static void mark_frame(struct sink *sink, struct screen *screen)
         return;
     size_t bytes = (size_t)frame_area(frame) * sizeof(pixel_t);
     bool had_x = frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
-    ask(MESSAGE_FRAME, frame->pixels, bytes, true);
+    ask(MESSAGE_RASTER, &frame->raster, sizeof frame->raster, true);
+    copy_send(power_up.comparer, MESSAGE_FRAME, frame->pixels, bytes);
     int kind = copy_receive(run, power_up.comparer, &answer);
     if (kind == MESSAGE_FRAME) {
         memcpy(frame->pixels, answer.data, bytes);

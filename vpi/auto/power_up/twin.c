@@ -63,6 +63,7 @@ static void send_frame(struct sink *sink, struct screen *screen)
         return;
     if (screen->history.until < frame_time_of(frame, 0))
         screen->history.until = frame_time_of(frame, 0);
+    copy_send(twin.comparer, MESSAGE_RASTER, &frame->raster, sizeof frame->raster);
     copy_send(twin.comparer, MESSAGE_FRAME, frame->pixels,
               (size_t)frame_area(frame) * sizeof(pixel_t));
 }
