@@ -1,6 +1,6 @@
-/* The comparer is a copy of the process from before time started. It sleeps until the run has a
- * frame or has ended. Then it forks the scouts and the twins, and compares what they send with the
- * run's. */
+/* The comparer is a copy of the process from before time started. It sleeps until the run knows
+ * where its first reset was. Then it forks the scouts and the twins, and compares what they send
+ * with the run's frames and values. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ struct twin {
     struct checkpoint checkpoints[MAX_MOMENTS];
     int checkpoint_count;
     struct text end; /* its MESSAGE_END, once it has come */
-    bool has_ended, has_other_raster;
+    bool is_waiting, has_ended, has_other_raster;
 };
 
 static struct {
@@ -46,24 +46,31 @@ static void begin(const struct moments *moments)
 {
     struct survey *survey = &comparer.survey;
     struct state states[MAX_STATES];
-    struct text scouted[2] = {{0}};
+    struct copy scouts[MAX_STATES];
+    struct text first = {0}, other = {0};
     if (moments->count && !option_is_on(&survey->run->plusargs, OPT_ZERO))
         variables_list(survey, survey->run);
     comparer.tally.differences = memory_zeroed((size_t)survey->count + 1, sizeof(uint64_t));
     int count = survey->count && survey_make(survey, moments) ? states_choose(survey, states) : 0;
-    for (int i = 0; i < count && (moments->wants_twins || i < 2); i++) {
-        text_free(&scouted[i > 0]);
-        const char *digits = (scouted[i > 0] = survey_scout(survey, states[i])).data;
-        if (i == 1 && digits && scouted[0].data)
-            count_unset_words(scouted[0].data, digits);
-        if (digits && moments->wants_twins)
-            comparer.twins[comparer.count++].copy = twin_fork(survey, states[i], digits, true);
+    int scout_count = moments->wants_twins ? count : (int)min64(count, 2);
+    for (int i = 0; i < scout_count; i++)
+        scouts[i] = survey_scout(survey, states[i]);
+    for (int i = 0; i < scout_count; i++) {
+        struct text *digits = i ? &other : &first;
+        bool has_come = copy_receive(survey->run, scouts[i], digits) == MESSAGE_DIGITS;
+        if (has_come && i == 1 && first.length == other.length)
+            count_unset_words(first.data, other.data);
+        if (has_come && moments->wants_twins)
+            comparer.twins[comparer.count++].copy =
+                twin_fork(survey, states[i], digits->data, true);
     }
+    for (int i = 0; i < scout_count; i++)
+        copy_dismiss(&scouts[i]);
     if (!count && moments->wants_twins && survey->run->has_x_values)
         comparer.twins[comparer.count++].copy =
             twin_fork(survey, (struct state){STATE_ONES}, NULL, false);
-    text_free(&scouted[0]);
-    text_free(&scouted[1]);
+    text_free(&first);
+    text_free(&other);
 }
 
 static bool is_running(const struct twin *twin)
@@ -115,7 +122,10 @@ static void drop_equal_twins(void)
 /* Takes the twin's next message, and returns its kind. */
 static int hear(struct twin *twin, struct text *message)
 {
+    if (twin->is_waiting)
+        copy_send(twin->copy, MESSAGE_GO_ON, NULL, 0);
     int kind = copy_receive(comparer.survey.run, twin->copy, message);
+    twin->is_waiting = kind == MESSAGE_CHECKPOINT;
     struct finding finding = {"+gamevpi", .time = comparer.now};
     if (kind == MESSAGE_SUMS || kind == MESSAGE_LAST_SUMS) {
         tally_add(&comparer.tally, kind == MESSAGE_SUMS ? twin->checkpoint_count : LAST_MOMENT,

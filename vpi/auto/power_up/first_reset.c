@@ -24,6 +24,7 @@ struct first_reset {
     bool has_led, is_counting;
     int steps_left; /* in which any reset may end */
     struct deferred step;
+    void (*on_over)(void);
 };
 
 static bool is_active(const struct reset_probe *it)
@@ -46,6 +47,8 @@ static void on_step(void *context)
     /* Watching costs Verilator speed. */
     while (is_over && reset->count)
         host_unwatch(&reset->probes[--reset->count].probe);
+    if (is_over && host_now() > clocks_of(reset->run)->reset_ends)
+        reset->on_over();
 }
 
 static void count_steps(struct first_reset *reset, int steps)
@@ -96,10 +99,10 @@ static void add_probe(struct first_reset *reset, handle_t scope, handle_t signal
     free(inputs.items);
 }
 
-struct first_reset *first_reset_watch(struct run *run)
+struct first_reset *first_reset_watch(struct run *run, void (*on_over)(void))
 {
     struct first_reset *reset = RUN_NEW(run, struct first_reset);
-    *reset = (struct first_reset){run, .early.count = 1, .step = {on_step, reset}};
+    *reset = (struct first_reset){run, .early.count = 1, .step = {on_step, reset}, on_over};
     struct handles scopes = scopes_within(NULL), signals = {0};
     for (int i = 1; i < scopes.count; i++, signals.count = 0) {
         host_list(&signals, scopes.items[i], THE_SIGNALS);

@@ -16,6 +16,7 @@ enum message {
     MESSAGE_LAST_SUMS,                  /* the same, as a twin ends */
     MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
     MESSAGE_CHECKPOINT,                 /* struct checkpoint, which follows a twin's sums */
+    MESSAGE_GO_ON,                      /* from a checkpoint */
     MESSAGE_RASTER,                     /* that of the frame which follows */
     MESSAGE_FRAME,                      /* its pixels */
     MESSAGE_SAME,                       /* every twin has the run's frame; it holds their number */
@@ -84,8 +85,8 @@ struct survey {
     uint64_t start; /* of the twins */
 };
 
-/* first_reset.c */
-struct first_reset *first_reset_watch(struct run *run);
+/* first_reset.c. `on_over` is called if it becomes sure that the reset is over. */
+struct first_reset *first_reset_watch(struct run *run, void (*on_over)(void));
 struct moments first_reset_moments(const struct first_reset *reset);
 
 /* variables.c. Where a state is given, it replaces each X that is read. */
@@ -102,9 +103,8 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
 
 /* survey.c. Finds when the twins are to start and what is unset then. False if nothing is. */
 bool survey_make(struct survey *survey, const struct moments *moments);
-/* The digits that the variables have by then, from this state. They are empty if it never gets
- * there. */
-struct text survey_scout(struct survey *survey, struct state state);
+/* Forks a scout, which answers with the digits that the variables have by then. */
+struct copy survey_scout(struct survey *survey, struct state state);
 void tally_add(struct tally *tally, int moment, const struct text *sums);
 
 /* twin.c. `digits` is NULL for a twin that only takes each X of the source as 1. */

@@ -17,7 +17,7 @@ static struct {
     bool has_begun, needs_frames, has_named_suspects;
 } power_up;
 
-static void ask(enum message kind, const void *bytes, size_t count, bool wants_twins)
+static void begin(bool wants_twins)
 {
     if (!power_up.has_begun) {
         struct moments moments = first_reset_moments(power_up.reset);
@@ -25,6 +25,16 @@ static void ask(enum message kind, const void *bytes, size_t count, bool wants_t
         copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
     }
     power_up.has_begun = true;
+}
+
+static void begin_with_twins(void)
+{
+    begin(true);
+}
+
+static void ask(enum message kind, const void *bytes, size_t count, bool wants_twins)
+{
+    begin(wants_twins);
     copy_send(power_up.comparer, MESSAGE_TIME, &(uint64_t){host_now()}, sizeof(uint64_t));
     copy_send(power_up.comparer, (int)kind, bytes, count);
 }
@@ -161,7 +171,7 @@ void power_up_start(struct run *run, bool has_window)
         comparer_serve(run, power_up.comparer);
         return;
     }
-    power_up.reset = first_reset_watch(run);
+    power_up.reset = first_reset_watch(run, begin_with_twins);
     power_up.needs_frames = true;
     follow_screens(run, mark_frame);
     run_on(run, EVENT_CLOSED, finish, run);

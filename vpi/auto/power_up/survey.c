@@ -59,14 +59,9 @@ static struct copy fork_scout(struct survey *survey, struct state state,
     longjmp(survey->simulation, 1);
 }
 
-struct text survey_scout(struct survey *survey, struct state state)
+struct copy survey_scout(struct survey *survey, struct state state)
 {
-    struct text digits = {0};
-    struct copy copy = fork_scout(survey, state, &(struct moments){{survey->start}, 1}, true);
-    if (copy_receive(survey->run, copy, &digits) != MESSAGE_DIGITS)
-        text_free(&digits);
-    copy_dismiss(&copy);
-    return digits;
+    return fork_scout(survey, state, &(struct moments){{survey->start}, 1}, true);
 }
 
 void tally_add(struct tally *tally, int moment, const struct text *sums)

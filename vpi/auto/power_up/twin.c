@@ -15,7 +15,7 @@ static struct {
     struct copy comparer;
     const char *digits;
     bool has_peers;
-    uint64_t due; /* the next checkpoint */
+    uint64_t checked_at, due; /* the latest checkpoint, and the next */
 } twin;
 
 static struct sink sinks[MAX_SCREENS];
@@ -103,6 +103,23 @@ static void send_end(void *context)
     copy_answer(twin.comparer, MESSAGE_END, judged.data, judged.length);
 }
 
+/* A screen with no sync keeps no history of samples. Its unfinished picture serves instead, though
+ * that may lag a little. A known design that has none is drawn from its state. */
+static void add_history(struct checkpoint *it, const struct screen *screen)
+{
+    const struct source *source = screen->source;
+    struct frame *so_far = source->has_sync ? NULL : screen_preview(screen, NULL);
+    uint64_t until = screen->queue_count               ? 0
+                     : so_far || source->kind->picture ? twin.checked_at + 1
+                                                       : screen->history.until;
+    it->history = sum_of(it->history, &screen->history.sum, sizeof screen->history.sum);
+    if (so_far)
+        it->history =
+            sum_of(it->history, so_far->pixels, (size_t)frame_area(so_far) * sizeof(pixel_t));
+    it->seen_until = until < it->seen_until ? until : it->seen_until;
+    frame_free(so_far);
+}
+
 static void await_checkpoint(void *context);
 
 static void send_checkpoint(void *context)
@@ -114,13 +131,12 @@ static void send_checkpoint(void *context)
     struct checkpoint it = {host_now(), send_sums(MESSAGE_SUMS),
                             sum_of(expectations_sum_up(run), judged.data, judged.length),
                             host_now()};
-    for (struct screen *const *screen = run->screens; screen < run->screens + run->screen_count;
-         screen++) {
-        uint64_t until = (*screen)->queue_count ? 0 : (*screen)->history.until;
-        it.history = sum_of(it.history, &(*screen)->history.sum, sizeof(uint32_t));
-        it.seen_until = until < it.seen_until ? until : it.seen_until;
-    }
+    for (int i = 0; i < run->screen_count; i++)
+        add_history(&it, run->screens[i]);
+    twin.checked_at = host_now();
     copy_send(twin.comparer, MESSAGE_CHECKPOINT, &it, sizeof it);
+    if (twin.has_peers) /* most are about to be dropped, and would waste the processor meanwhile */
+        copy_receive(run, twin.comparer, &judged);
     text_free(&judged);
     host_defer(AT_THE_NEXT_STEP, 0, &next_step);
 }
