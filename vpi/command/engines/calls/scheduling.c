@@ -213,6 +213,27 @@ static bool has_nonblocking_write(struct span span)
     return false;
 }
 
+/* Follows the calls of tasks, in any module, by their names. */
+/* NOLINTNEXTLINE(misc-no-recursion): each name is followed once */
+static bool leads_to_nonblocking_write(const struct outline *outline, struct span span,
+                                       struct name_set *seen)
+{
+    for (const struct token *at = span.first; at < span.last; at++) {
+        if (!token_is_name(at) || !token_is_any(at + 1, "( ;") ||
+            name_set_add(seen, at->text)->number++)
+            continue;
+        for (int i = 0; i < outline->module_count; i++) {
+            const struct module *module = outline->modules[i];
+            for (const struct span *task = module->functions;
+                 task < module->functions + module->function_count; task++)
+                if (token_is(function_name(*task), at->text) &&
+                    leads_to_nonblocking_write(outline, *task, seen))
+                    return true;
+        }
+    }
+    return has_nonblocking_write(span);
+}
+
 /* Verilator 5.006 optimises a block as if it never waited: it drops a write that comes before a
  * delay, or gives each block a variable of its own. It leaves public variables alone. */
 static void keep_written_variables(struct block *block)
@@ -234,19 +255,11 @@ static void keep_written_variables(struct block *block)
  * such a block becomes an always block that waits for ever at its end. */
 void scheduling_finish(struct block *block)
 {
-    const struct outline *outline = &block->plan->design.outline;
-    bool is_nonblocking = has_nonblocking_write(block->whole);
     if (block->plan->is_testbench)
         keep_written_variables(block);
-    if (!token_is(block->whole.first, "initial") || !block->has_waited)
-        return;
-    for (int i = 0; i < outline->module_count; i++) {
-        const struct module *module = outline->modules[i];
-        for (int j = 0; module->is_needed && j < module->function_count; j++)
-            is_nonblocking |= token_is(module->functions[j].first, "task") &&
-                              has_nonblocking_write(module->functions[j]);
-    }
-    if (!is_nonblocking)
+    if (!token_is(block->whole.first, "initial") || !block->has_waited ||
+        !leads_to_nonblocking_write(&block->plan->design.outline, block->whole,
+                                    &(struct name_set){0}))
         return;
     /* Such a write takes effect only if the block has been resumed, so one at time 0 needs a delay
      * of 0. */
