@@ -34,7 +34,7 @@ const char *host_read_digits(handle_t handle)
     static char *digits;
     static int room;
     int width = handle->object.width;
-    if (width >= room)
+    if (!digits || width >= room)
         digits = memory_resize(digits, (size_t)(room = width + 1), 1);
     for (int i = 0, bit = handle->shift; i < width; i++, bit++) {
         const uint8_t *byte = handle->data + bit / 8;

@@ -44,7 +44,7 @@ struct checkpoint {
 struct judged {
     const struct call_site *site;
     const char *subject;
-    uint32_t sum;
+    uint64_t sum;
 };
 
 /* How a twin has failed, or differed from the run. */

@@ -43,14 +43,10 @@ void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct 
 struct text list_judged(const struct run *run)
 {
     struct text list = {0};
-    for (const struct call_site *site = run->latest_site; site; site = site->earlier) {
-        struct judged judged;
-        memset(&judged, 0, sizeof judged);
-        judged.site = site;
-        judged.subject = site->subject;
-        judged.sum = site->value_sum;
-        text_add_bytes(&list, &judged, site->subject ? sizeof judged : 0);
-    }
+    for (const struct call_site *site = run->latest_site; site; site = site->earlier)
+        if (site->subject)
+            text_add_bytes(&list, &(struct judged){site, site->subject, site->value_sum},
+                           sizeof(struct judged));
     return list;
 }
 
