@@ -105,6 +105,7 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
 bool survey_make(struct survey *survey, const struct moments *moments);
 /* Forks a scout, which answers with the digits that the variables have by then. */
 struct copy survey_scout(struct survey *survey, struct state state);
+struct copy survey_fork(const struct survey *survey, enum purpose purpose);
 void tally_add(struct tally *tally, int moment, const struct text *sums);
 
 /* twin.c. `digits` is NULL for a twin that only takes each X of the source as 1. */

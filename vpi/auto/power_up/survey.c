@@ -2,6 +2,7 @@
  * differ are those that the reset leaves unset. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "auto/power_up/parts.h"
 #include "io/programs/brief.h"
@@ -40,10 +41,19 @@ static void report(void *context)
     text_free(&text);
 }
 
+/* The run reports a comparer that is gone, so a state that could not be tried does not pass. */
+struct copy survey_fork(const struct survey *survey, enum purpose purpose)
+{
+    struct copy copy = copy_fork(survey->run, purpose, NULL);
+    if (copy.pid < 0)
+        _exit(EXIT_FAILURE);
+    return copy;
+}
+
 static struct copy fork_scout(struct survey *survey, struct state state,
                               const struct moments *moments, bool sends_digits)
 {
-    struct copy copy = copy_fork(survey->run, FOR_SCOUTING, NULL);
+    struct copy copy = survey_fork(survey, FOR_SCOUTING);
     if (copy.pid)
         return copy;
     scout.survey = survey;

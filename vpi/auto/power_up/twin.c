@@ -176,7 +176,7 @@ struct copy twin_fork(struct survey *survey, struct state state, const char *dig
 {
     static struct deferred start = {reach_start};
     struct run *run = survey->run;
-    struct copy copy = copy_fork(run, FOR_TWIN, NULL);
+    struct copy copy = survey_fork(survey, FOR_TWIN);
     if (copy.pid)
         return copy;
     twin.survey = survey;
