@@ -180,7 +180,7 @@ END
 @test "a twin that never gets to the end is a failure" {
     counter rst 'reg stuck; always @(posedge clk) stuck <= stuck; initial begin #30 while (stuck === 1) @(posedge clk); $finish; end'
     gamevpi 1 tb.v
-    says 'does not get this far' tb.stuck
+    says 'the run does not end' tb.stuck
 }
 
 @test "a signal ends every process of a run, in a loop with no delay too" {
@@ -204,4 +204,15 @@ END
     shows_if 'rises == 0' 'reg [3:0] line; always @(posedge clk) line <= rst_n ? line ^ 1 : 0; wire sync = line != 5;
         reg [3:0] rises = 0; always @(posedge sync) rises <= rises + 1;'
     gives_the_card design.v
+}
+
+@test "a machine with no reset fails though it recovers from illegal states" {
+    while read -r machine; do
+        counter rst "$machine initial begin #30 if (s != 1) \$error(\"busy\"); \$finish; end"
+        gamevpi 1 tb.v
+        says tb.s
+    done <<'END'
+reg [1:0] s; always @(posedge clk) case (s) 1, 2: if (count == 9) s <= 3 - s; default: s <= 1; endcase
+reg [7:0] s; always @(posedge clk) case (s) 1, 2, 4: if (count == 9) s <= s << 1; default: s <= 1; endcase
+END
 }

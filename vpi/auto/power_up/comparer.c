@@ -45,13 +45,16 @@ static void count_unset_words(const char *digits, const char *others)
 static void begin(const struct moments *moments)
 {
     struct survey *survey = &comparer.survey;
-    struct state states[MAX_STATES];
+    const struct state *states = survey->states;
     struct copy scouts[MAX_STATES];
     struct text first = {0}, other = {0};
     if (moments->count && !option_is_on(&survey->run->plusargs, OPT_ZERO))
         variables_list(survey, survey->run);
     comparer.tally.differences = memory_zeroed((size_t)survey->count + 1, sizeof(uint64_t));
-    int count = survey->count && survey_make(survey, moments) ? states_choose(survey, states) : 0;
+    bool is_any_unset = survey->count && survey_make(survey, moments);
+    if (is_any_unset)
+        states_choose(survey);
+    int count = is_any_unset ? survey->state_count : 0;
     int scout_count = moments->wants_twins ? count : (int)min64(count, 2);
     for (int i = 0; i < scout_count; i++)
         scouts[i] = survey_scout(survey, states[i]);
@@ -135,7 +138,7 @@ static int hear(struct twin *twin, struct text *message)
         memcpy(checkpoint, message->data, sizeof *checkpoint);
         if (checkpoint->time / MOST_TIMES_AS_LONG > comparer.now)
             drop_with_finding(twin, finding,
-                              "the simulation does not get this far in four times the time");
+                              "the run does not end: it still waits after four times as long");
         drop_equal_twins();
     } else if (kind == MESSAGE_RASTER) {
         struct text differences = {0};
@@ -232,7 +235,9 @@ static void send_note(struct copy user)
         bool still_differs = comparer.tally.differences[i] >> LAST_MOMENT;
         if (it->is_unset && still_differs && host_describe(it->handle).is_writable &&
             count++ < MOST_IN_NOTE)
-            text_add_item(&names, host_name(it->handle, NAME_WITH_PATH));
+            text_add(&names, "%s%s%s", names.length ? ", " : "",
+                     it->unset_words < it->words ? "some words of " : "",
+                     host_name(it->handle, NAME_WITH_PATH));
     }
     if (count > MOST_IN_NOTE)
         text_add(&names, " and %d more", count - MOST_IN_NOTE);

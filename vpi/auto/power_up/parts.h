@@ -6,7 +6,7 @@
 #include "run/copies.h"
 #include "run/screens/screen.h"
 
-enum { MAX_MOMENTS = 64, MAX_STATES = 11, NO_COLUMN = -1 };
+enum { MAX_MOMENTS = 64, MAX_STATES = 16, NO_COLUMN = -1 };
 
 /* Between the run, the comparer, and the comparer's scouts and twins. */
 enum message {
@@ -65,7 +65,7 @@ struct variable {
 };
 
 struct state {
-    enum { STATE_ONES, STATE_ZEROS, STATE_MIXED, STATE_LOW } kind;
+    enum { STATE_ONES, STATE_ZEROS, STATE_ONE_HOT, STATE_MIXED, STATE_LOW } kind;
     int row, rows; /* its place among those of its kind, and their number */
     unsigned short seed[3];
 };
@@ -82,7 +82,9 @@ struct survey {
     jmp_buf simulation; /* where a new scout or twin goes, to start simulating */
     struct variable *variables;
     int count;
-    uint64_t start; /* of the twins */
+    uint64_t start;                  /* of the twins */
+    struct state states[MAX_STATES]; /* for the twins */
+    int state_count;
 };
 
 /* first_reset.c. `on_over` is called if it becomes sure that the reset is over. */
@@ -97,8 +99,8 @@ void variables_add_sums(const struct survey *survey, struct state *state, bool h
 void variables_add_digits(const struct survey *survey, struct state *state, struct text *digits);
 void variables_write(const struct survey *survey, const char *digits);
 
-/* states.c. Chooses the states for the variables that are unset, and returns their number. */
-int states_choose(struct survey *survey, struct state states[MAX_STATES]);
+/* states.c. Adds the states that suit the variables that are unset. */
+void states_choose(struct survey *survey);
 void state_fill(struct state *state, const struct variable *variable, int word, char *digits);
 
 /* survey.c. Finds when the twins are to start and what is unset then. False if nothing is. */

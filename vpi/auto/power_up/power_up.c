@@ -42,7 +42,7 @@ static void ask(enum message kind, const void *bytes, size_t count, bool wants_t
 static void add_suspects(const struct run *run, struct text *text, const struct text *suspects)
 {
     if (suspects->length)
-        text_add(text, "\nthe reset leaves these unset:%s", suspects->data);
+        text_add(text, "\nthese have no value after the reset:%s", suspects->data);
     else if (run->has_x_values)
         text_add(text, "\nevery register is set: look for an X or a Z, two drivers, an index out "
                        "of range or a division by zero");
@@ -121,8 +121,7 @@ static void finish(void *context)
         log_note(run, "%s", note.data);
     else if (has_answer && has_failed && !run->has_x && !power_up.has_named_suspects &&
              suspects.length)
-        log_note(run, "the run started at zero where the reset leaves these unset:%s",
-                 suspects.data);
+        log_note(run, "these have no value after the reset, and started at 0:%s", suspects.data);
     copy_dismiss(&power_up.comparer);
     text_free(&judged);
     text_free(&suspects);

@@ -1,4 +1,4 @@
-/* The power-up states that are tried: ones, zeros, some mixed ones and some low ones.
+/* The power-up states that are tried: ones, zeros, one bit of each word, mixed ones and low ones.
  *
  * Picture the states as rows, and the unset bits as columns. Each of the first columns is 1 in its
  * own half of the mixed rows, so any two of them are 0,1 in one row and 1,0 in another. Other bits
@@ -22,10 +22,10 @@ static int64_t bits_of(const struct variable *variable)
     return variable->width * max64(variable->words, 1);
 }
 
-int states_choose(struct survey *survey, struct state states[MAX_STATES])
+void states_choose(struct survey *survey)
 {
     struct variable *end = survey->variables + survey->count;
-    int columns = 0, rows = 0, count = 0;
+    int columns = 0, rows = 0;
     bool has_position = false, has_others = false;
     for (int bits = 1; bits <= columns_for[MOST_ROWS]; bits++) {
         for (struct variable *it = survey->variables; it < end; it++) {
@@ -41,15 +41,12 @@ int states_choose(struct survey *survey, struct state states[MAX_STATES])
     }
     while (columns_for[rows] < max64(columns, has_others ? 2 : 0))
         rows++;
-    states[count++] = (struct state){STATE_ONES};
-    states[count++] = (struct state){STATE_ZEROS};
     for (int row = 0; row < rows; row++)
-        states[count++] =
+        survey->states[survey->state_count++] =
             (struct state){STATE_MIXED, row, rows, {0, 0, (unsigned short)(0x9E37 * (row + 1))}};
     for (int row = 0; row < COUNT_OF(low_values) && has_position; row++)
-        states[count++] =
+        survey->states[survey->state_count++] =
             (struct state){STATE_LOW, row, .seed = {1, 0, (unsigned short)(0x9E37 * (row + 1))}};
-    return count;
 }
 
 /* A bit for each mixed row in which this column is 1. */
@@ -67,7 +64,8 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
     bool is_low = state->kind == STATE_LOW && width >= NARROWEST_POSITION;
     long low = is_low ? low_values[state->row] + nrand48(state->seed) % LOW_SPREAD : 0;
     for (int bit = 0; bit < width; bit++) {
-        bool level = state->kind == STATE_ONES;
+        bool level =
+            state->kind == STATE_ONES || (state->kind == STATE_ONE_HOT && bit == state->row);
         if (is_low)
             level = bit < 8 && low >> bit & 1;
         else if (state->kind == STATE_MIXED && variable->column != NO_COLUMN)

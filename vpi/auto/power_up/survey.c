@@ -126,10 +126,25 @@ static void leave_scripted_alone(struct survey *survey)
     words_free(&scripted);
 }
 
+static int count_differing(const struct survey *survey, const struct tally *tally, int moment)
+{
+    int count = 0;
+    for (int i = 0; i < survey->count; i++)
+        count += (int)(tally->differences[i] >> moment & 1);
+    return count;
+}
+
+/* The twins get ones, zeros, and each other state that was the first to make some variable differ.
+ */
 bool survey_make(struct survey *survey, const struct moments *moments)
 {
+    /* A machine that recovers from an illegal state may do so from ones and from most random
+     * values. */
     static const struct state states[] = {{STATE_ONES},
                                           {STATE_ZEROS},
+                                          {STATE_ONE_HOT, 0},
+                                          {STATE_ONE_HOT, 1},
+                                          {STATE_ONE_HOT, 2},
                                           {STATE_MIXED, .seed = {1, 2, 3}},
                                           {STATE_MIXED, .seed = {4, 5, 6}}};
     struct tally tally = {.differences =
@@ -140,9 +155,13 @@ bool survey_make(struct survey *survey, const struct moments *moments)
     for (int i = 0; i < COUNT_OF(states); i++)
         scouts[i] = fork_scout(survey, states[i], moments, false);
     for (int i = 0; i < COUNT_OF(states); i++) {
+        int known = count_differing(survey, &tally, moments->count - 1);
         for (int moment = 0; copy_receive(survey->run, scouts[i], &sums) == MESSAGE_SUMS; moment++)
             tally_add(&tally, moment, &sums);
         copy_dismiss(&scouts[i]);
+        if (states[i].kind <= STATE_ZEROS ||
+            count_differing(survey, &tally, moments->count - 1) > known)
+            survey->states[survey->state_count++] = states[i];
     }
     for (int i = 0; i < survey->count; i++) {
         struct variable *it = &survey->variables[i];
