@@ -152,7 +152,8 @@ load helpers
 0|initial begin : watchdog @(posedge ready) $finish; end initial #1 disable watchdog;
 1|initial begin : main #1 if (bad) $finish; while (!ready) @(ready); leave; end
 1|initial begin @(posedge ready) if (bad) $fatal(1, "bad"); else $finish; end
-1|always @(posedge ready) $finish;
+0|always @(posedge bad) begin $display("bad"); $finish; end
+1|initial begin @(posedge ready) #5 $stop; end
 END
 }
 

@@ -2,7 +2,7 @@
  * $finish on every path:
  *
  *     T_0 ;                                   a thread, and below it a label within one
- *         %jmp/0xz T_0.1, 8;                  a branch; a plain %jmp to T_0 ends an `always`
+ *         %jmp/0xz T_0.1, 8;                  a branch
  *         %fork t_1, S_0x2;                   a task, a named block or a part of a fork
  *     T_0.1 ;
  *         %vpi_call/w 3 12 "$finish" {0 0 0}; on line 12
@@ -26,7 +26,6 @@ struct program {
 
 struct walk {
     struct name_set seen;
-    const char *start;
     bool stops_at_finish;
     int line; /* of a $finish on the way */
 };
@@ -46,17 +45,18 @@ static bool reaches_end(struct program *program, struct walk *walk, const char *
 {
     const struct name_entry *place = name_set_find(&program->labels, label);
     if (!place || name_set_add(&walk->seen, label)->number++)
-        return strcmp(label, walk->start) == 0;
+        return false;
     bool has_reached = false, goes_on = true;
     for (int64_t at = place->number; goes_on && at < program->lines.count; at++) {
         struct words words = words_of(program->lines.items[at]);
         char **word = words.items + !strchr(" \t", *program->lines.items[at]);
         bool is_call = string_starts_with(word[0], "%vpi_call");
-        int line =
-            is_call && strcmp(word[3], "\"$finish\"") == 0 ? (int)strtol(word[2], NULL, 10) : 0;
+        int line = is_call && words_include("\"$finish\" \"$stop\"", word[3])
+                       ? (int)strtol(word[2], NULL, 10)
+                       : 0;
         if (strcmp(word[0], "%fork") == 0 && !name_set_find(&program->disabled, word[2]))
             line = certain_finish(program, word[1]);
-        bool ends_run = line || (is_call && words_include("\"$fatal\" \"$stop\"", word[3]));
+        bool ends_run = line || (is_call && strcmp(word[3], "\"$fatal\"") == 0);
         walk->line = line > walk->line ? line : walk->line;
         has_reached |= strcmp(word[0], "%end") == 0 ||
                        (string_starts_with(word[0], "%jmp") && reaches_end(program, walk, word[1]));
@@ -72,7 +72,7 @@ static bool reaches_end(struct program *program, struct walk *walk, const char *
 static int certain_finish(struct program *program, const char *label)
 {
     struct name_entry *answer = name_set_add(&program->answers, label);
-    struct walk through = {.start = label}, up_to = {.start = label, .stops_at_finish = true};
+    struct walk through = {0}, up_to = {.stops_at_finish = true};
     if (!answer->number) {
         answer->number = 1;
         if (reaches_end(program, &through, label) && through.line &&

@@ -111,7 +111,8 @@ const char *host_name(handle_t handle, enum naming naming);
 /* The line at which the module that has this signal is defined, or 0. The file's name is added. */
 int host_find_module(handle_t signal, struct text *file);
 
-/* The line of a $finish that some process will call if each of its waits ends, or 0. */
+/* The line of a $finish or a $stop that some initial block will call if each of its waits ends, or
+ * 0. */
 int host_find_certain_finish(void);
 
 /* The ways in which code outside an instance holds writes to one of its registers. */

@@ -342,14 +342,12 @@ static void check_ending(const struct testbench *testbench)
                  ending->site->place.file, ending->site->place.line, ending->task->name);
     int line = ending ? 0 : host_find_certain_finish();
     for (int i = 0; i < testbench->call_count && !awaited; i++)
-        if (strcmp(testbench->calls[i]->task->name, "$finish") == 0 &&
-            testbench->calls[i]->site->place.line == line)
+        if (testbench->calls[i]->task->ends_run && testbench->calls[i]->site->place.line == line)
             awaited = testbench->calls[i];
     if (awaited)
         check_fail(awaited->site, site_check(awaited->site, "is reached"),
-                   &(struct failure){"hang",
-                                     "the testbench has hung: on its way to this $finish, it "
-                                     "waits for something that will not come"});
+                   &(struct failure){"hang", "the testbench has hung: on its way here, it "
+                                             "waits for something that will not come"});
 }
 
 int testbench_end(struct testbench *testbench)

@@ -18,10 +18,10 @@ static const struct token *certain_ending(const struct module *module, const str
                                           int depth)
 {
     const struct token *ending = NULL, *last = NULL;
-    while (token_is_any(at, "initial always # @ wait") && !token_is(at + 1, "fork"))
-        at = token_is_any(at, "initial always") ? at + 1
-             : token_is(at, "#")                ? delay_end(at) + 1
-                                                : token_after(path_end(at + 1));
+    while (token_is_any(at, "initial # @ wait") && !token_is(at + 1, "fork"))
+        at = token_is(at, "initial") ? at + 1
+             : token_is(at, "#")     ? delay_end(at) + 1
+                                     : token_after(path_end(at + 1));
     if (depth == MAX_DEPTH || token_is_any(at, "$finish $stop $fatal"))
         return depth == MAX_DEPTH ? NULL : at;
     if (token_is(at, "if")) {
@@ -30,7 +30,7 @@ static const struct token *certain_ending(const struct module *module, const str
                            *second = first && token_is(between, "else")
                                          ? certain_ending(module, between + 1, depth + 1)
                                          : NULL;
-        return second && !token_is(second, "$finish") ? first : second;
+        return second && token_is(second, "$fatal") ? first : second;
     }
     if (token_is_any(at, "begin fork") && !(token_is(at + 1, ":") && is_disabled(module, at + 2))) {
         last = statement_end(at);
@@ -57,7 +57,7 @@ void endings_mark(struct calls *calls, const struct module *module)
         for (struct source_call *it = calls->items; ending && it < calls->items + calls->count;
              it++)
             it->is_certain |= it->place.file == ending->origin->path &&
-                              it->place.line == ending->line && token_is(ending, "$finish") &&
+                              it->place.line == ending->line && !token_is(ending, "$fatal") &&
                               token_is(ending, it->task->name);
     }
 }
