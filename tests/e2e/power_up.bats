@@ -216,3 +216,14 @@ reg [1:0] s; always @(posedge clk) case (s) 1, 2: if (count == 9) s <= 3 - s; de
 reg [7:0] s; always @(posedge clk) case (s) 1, 2, 4: if (count == 9) s <= s << 1; default: s <= 1; endcase
 END
 }
+
+@test "a scoreboard may skip the words that it has as X" {
+    [ "$ENGINE" != verilator ] || skip 'Verilator has no X to test for'
+    testbench 'reg [7:0] model[0:3], expected; reg [1:0] at = 0; wire [7:0] q; ram uut (.*);
+        always @(posedge clk) begin at <= at + 1; if (at == 1) model[at] <= 9; expected <= model[at]; end
+        always @(negedge clk) if (!$isunknown(expected) && q !== expected) $error("wrong"); initial #400 $finish; endmodule
+        module ram (input clk, input [1:0] at, output reg [7:0] q); reg [7:0] words[0:3];
+          always @(posedge clk) begin if (at == 1) words[at] <= 9; q <= words[at]; end'
+    gamevpi 0 tb.v
+    says 'some words of tb.uut.words'
+}

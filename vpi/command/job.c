@@ -293,7 +293,8 @@ static void write_brief(struct attempt *attempt)
     for (int i = 0; attempt->outcome == IS_COMPILED && plan->is_testbench && i < plan->roots.count;
          i++) {
         const struct module *root = plan_module(plan, plan->roots.items[i]);
-        struct words scripted = root ? testbench_list_scripted(root) : (struct words){0};
+        struct words scripted =
+            root ? testbench_list_scripted(&plan->design.outline, root) : (struct words){0};
         brief_add_all(BRIEF_SCRIPTED, &scripted);
     }
     if (plan->judges)

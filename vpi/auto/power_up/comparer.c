@@ -235,8 +235,7 @@ static void send_note(struct copy user)
         bool still_differs = comparer.tally.differences[i] >> LAST_MOMENT;
         if (it->is_unset && still_differs && host_describe(it->handle).is_writable &&
             count++ < MOST_IN_NOTE)
-            text_add(&names, "%s%s%s", names.length ? ", " : "",
-                     it->unset_words < it->words ? "some words of " : "",
+            text_add(&names, "%s%s%s", names.length ? ", " : "", it->words ? "some words of " : "",
                      host_name(it->handle, NAME_WITH_PATH));
     }
     if (count > MOST_IN_NOTE)

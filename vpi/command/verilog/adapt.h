@@ -82,7 +82,7 @@ void copies_skip_writes(struct adaptation *adaptation, const struct tokens *toke
                         const char *is_copy);
 /* The variables that a testbench's initial blocks and tasks write, and that go to no instance. They
  * are no hardware, so twins leave them alone. Each is listed as "MODULE NAME". */
-struct words testbench_list_scripted(const struct module *module);
+struct words testbench_list_scripted(const struct outline *outline, const struct module *module);
 /* unknown_values.c. Writes an X where Icarus would find one, and Verilator would not. */
 void unknowns_spell_out(struct adaptation *adaptation, const struct outline *outline);
 /* unwatched.c */

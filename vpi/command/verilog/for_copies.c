@@ -15,29 +15,38 @@ void copies_skip_writes(struct adaptation *adaptation, const struct tokens *toke
 
 static void add_assigned(struct name_set *names, struct span block)
 {
-    for (const struct token *at = block.first;
-         token_is_any(block.first, "initial task") && at < block.last; at++)
+    for (const struct token *at = block.first; at < block.last; at++)
         if (token_is_name(at) && token_is_assigned(at))
             name_set_add(names, at->text)->number = true;
 }
 
-struct words testbench_list_scripted(const struct module *module)
+/* A testbench that tests for X relies on it in all its variables, as a scoreboard does for the
+ * words that were never written. */
+struct words testbench_list_scripted(const struct outline *outline, const struct module *module)
 {
     struct name_set names = {0};
     struct words scripted = {0};
+    for (const struct token *at = module->header_end; at < module->whole.last && !names.latest;
+         at++)
+        if (token_tests_for_unknown(at))
+            add_assigned(&names, module->whole);
     for (int i = 0; i < module->process_count; i++)
-        add_assigned(&names, module->processes[i]);
+        if (token_is(module->processes[i].first, "initial"))
+            add_assigned(&names, module->processes[i]);
     for (int i = 0; i < module->function_count; i++)
         add_assigned(&names, module->functions[i]);
     for (const struct instance *it = module->instances;
          it < module->instances + module->instance_count; it++) {
         const struct token *list = it->connection_list;
         for (const struct token *at = list; list && at < token_after(list); at++)
-            if (token_is(at, ".*") || (token_is_name(at) && !token_is(at + 1, "(")))
+            if (token_is_name(at) && !token_is(at + 1, "("))
                 name_set_add(&names, at->text)->number = false;
+        const struct module *child =
+            instance_connection(it, "*") ? outline_module(outline, it->type) : NULL;
+        for (int i = 0; child && i < child->port_count; i++)
+            name_set_add(&names, child->ports[i].name)->number = false;
     }
-    for (const struct name_entry *it = names.latest; it && !name_set_find(&names, ".*");
-         it = it->earlier)
+    for (const struct name_entry *it = names.latest; it; it = it->earlier)
         if (it->number)
             words_add(&scripted, string_format("%s %s", module->name, it->name));
     name_set_free(&names);

@@ -257,6 +257,13 @@ bool token_has_digit(const struct token *token, const char *digits)
     return tick && strpbrk(tick, digits);
 }
 
+bool token_tests_for_unknown(const struct token *at)
+{
+    return token_is(at, "$isunknown") ||
+           (token_is_any(at, "=== !==") &&
+            (token_has_digit(at - 1, "xXzZ") || token_has_digit(at + 1, "xXzZ")));
+}
+
 int token_end(const struct token *token)
 {
     return token->start + (int)strlen(token->text);

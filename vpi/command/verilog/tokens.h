@@ -49,6 +49,8 @@ bool token_is_any(const struct token *token, const char *words);
 bool token_is_name(const struct token *token);
 /* Returns whether it is a literal such as 4'b10xz that has one of these digits. */
 bool token_has_digit(const struct token *token, const char *digits);
+/* Whether it is $isunknown, or a === or !== beside a literal that has an X or a Z. */
+bool token_tests_for_unknown(const struct token *at);
 int token_end(const struct token *token);
 /* The next token, past whole brackets. It never goes past the end. */
 const struct token *token_after(const struct token *token);

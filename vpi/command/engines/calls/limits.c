@@ -2,18 +2,11 @@
 #include "command/engines/calls/calls.h"
 #include "command/project/top.h"
 
-static bool tests_for_unknown(const struct token *at)
-{
-    return token_is(at, "$isunknown") ||
-           (token_is_any(at, "=== !==") &&
-            (token_has_digit(at - 1, "xXzZ") || token_has_digit(at + 1, "xXzZ")));
-}
-
 bool limits_check(struct plan *plan, const struct module *module, struct error *error)
 {
     bool is_judge = module_is_testbench(module) || module_calls(module, "$check");
     for (const struct token *at = module->header_end; at < module->whole.last && is_judge; at++)
-        if (tests_for_unknown(at) && !plan_starts_at_zero(plan))
+        if (token_tests_for_unknown(at) && !plan_starts_at_zero(plan))
             return FAIL(error, "%s:%d: Verilator has no X or Z for this to find", at->origin->path,
                         at->line);
     for (const struct token *at = module->header_end; at < module->whole.last; at++)
