@@ -12,7 +12,8 @@ static bool may_wait(const struct module *module, const struct token *at)
         if (token_is(module->functions[i].first, "task") &&
             token_is(function_name(module->functions[i]), at->text))
             return true;
-    return token_is_any(at, "# @ wait") || (token_is(at, ".") && token_is_any(at + 2, "( ;"));
+    return token_is_any(at, "# @ wait") ||
+           (token_is(at, ".") && token_is_name(at + 1) && token_is_any(at + 2, "( ;"));
 }
 
 /* "#10 clk = ~clk;" or "clk = #10 ~clk;", perhaps in a block of its own. */
@@ -261,17 +262,14 @@ void scheduling_finish(struct block *block)
         !leads_to_nonblocking_write(&block->plan->design.outline, block->whole,
                                     &(struct name_set){0}))
         return;
-    /* Such a write takes effect only if the block has been resumed, so one at time 0 needs a delay
-     * of 0. */
-    struct span start = {block->whole.first, block->whole.first};
-    while (!may_wait(block->module, start.last) && start.last < block->whole.last)
-        start.last++;
-    text_add(&block->declarations, "event gamevpi_never%d; ", block->whole.first->start);
-    adapt_replace(
-        block->adaptation, (struct span){block->whole.first, block->whole.first},
-        string_format("always begin %s", has_nonblocking_write(start) ? "#($c32(\"0\"));" : ""));
+    /* Such a write takes effect when something that the block waits for happens. For the writes of
+     * time 0, that is the block's own event. */
+    int id = block->whole.first->start;
+    text_add(&block->declarations, "event gamevpi_start%d; ", id);
+    adapt_replace(block->adaptation, (struct span){block->whole.first, block->whole.first},
+                  string_format("always begin -> gamevpi_start%d;", id));
     adapt_insert_after(block->adaptation, block->whole.last,
-                       string_format("@(gamevpi_never%d); end", block->whole.first->start));
+                       string_format("forever @(gamevpi_start%d); end", id));
 }
 
 /* Verilator keeps a forced value apart from the signal's own storage. So each signal gets a wire
