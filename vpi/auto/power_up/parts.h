@@ -66,7 +66,7 @@ struct variable {
 
 struct state {
     enum { STATE_ONES, STATE_ZEROS, STATE_ONE_HOT, STATE_MIXED, STATE_LOW } kind;
-    int row, rows; /* its place among those of its kind, and their number */
+    int row, rows; /* its place among those of its kind; how many share out the columns, or 0 */
     unsigned short seed[3];
 };
 

@@ -68,7 +68,7 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
             state->kind == STATE_ONES || (state->kind == STATE_ONE_HOT && bit == state->row);
         if (is_low)
             level = bit < 8 && low >> bit & 1;
-        else if (state->kind == STATE_MIXED && variable->column != NO_COLUMN)
+        else if (state->rows && variable->column != NO_COLUMN)
             level =
                 rows_of_column(variable->column + word * width + bit, state->rows) >> state->row &
                 1;
