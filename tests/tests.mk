@@ -13,7 +13,9 @@ TESTS_OF_test-slow := $(SLOW_TESTS)
 TESTS_OF_test-all := $(SLOW_TESTS) $(QUICK_TESTS)
 TESTS_OF_test-versions := $(TESTS_OF_test-all)
 TESTS_OF_coverage := $(TESTS_OF_test-all)
-TESTS_OF_sanitize := tests/slow/plugin.bats $(QUICK_TESTS)
+# These spend their time simulating and forking, which a sanitiser slows most.
+LONG_IF_SANITISED := $(patsubst %,tests/e2e/%.bats,designs extensions auto clocks stand_ins capture window play)
+TESTS_OF_sanitize := tests/slow/plugin.bats $(filter-out $(if $(SKIP_LONG),$(LONG_IF_SANITISED)),$(QUICK_TESTS))
 TESTS_OF_test-plugin := $(TESTS_OF_sanitize)
 TESTS ?= $(or $(strip $(foreach goal,$(SETUP_FOR),$(TESTS_OF_$(goal)))),$(QUICK_TESTS))
 # A bats file names the groups of vpi/tools.sh that it needs, on a line "# needs: GROUP...".

@@ -175,7 +175,7 @@ catches_faults() {
         echo "${source%%"$text"*}${rest% ==> *}${source#*"$text"}" >faulty.v
         compile "${@:3}" "$ROOT/$2" faulty.v
         # Each fault is a build of its own on Verilator.
-        DIFFERENTIAL=$([[ $EVERY_FAULT || $((planted % 5)) == 0 ]] && echo "$engines" || true)
+        DIFFERENTIAL=$(if [[ $EVERY_FAULT || $((planted % 5)) == 0 ]]; then echo "$engines"; fi)
         fails +gamevpi.stop
         says "${rest#* ==> }"
         planted=$((planted + 1))

@@ -200,8 +200,9 @@ END
     done
 }
 
+# The sync is high in every state that is tried. One in which it is low gives a true edge on Verilator.
 @test "a sync's change from X in the reset is no edge" {
-    shows_if 'rises == 0' 'reg [3:0] line; always @(posedge clk) line <= rst_n ? line ^ 1 : 0; wire sync = line != 5;
+    shows_if 'rises == 0' 'reg [15:0] line; always @(posedge clk) line <= rst_n ? line ^ 1 : 0; wire sync = line != 12345;
         reg [3:0] rises = 0; always @(posedge sync) rises <= rises + 1;'
     gives_the_card design.v
 }

@@ -24,6 +24,7 @@ all_agree() {
 }
 
 @test "falling edges, latches, gated, divided and unrelated clocks, resets in mid-frame and a clock as data" {
+    is_long
     FLAGS=(--zero --hz=clk=1000000 --hz=other_clk=1370000 --audio=a.wav)
     while IFS='|' read -r way items; do
         echo "$items"
