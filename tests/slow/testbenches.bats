@@ -212,3 +212,9 @@ END
         initial begin #1 flag = 1; #99 $check(!flag); $finish; end'
     passes
 }
+
+@test "a loop's first write is made once if it reads its own variable" {
+    testbench 'integer at = 0, rounds = 0;
+        initial begin for (at = at + 1; at < 5; at = at + 1) #1 rounds = rounds + 1; $check(rounds == 4); $finish; end'
+    passes
+}

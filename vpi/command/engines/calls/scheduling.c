@@ -180,8 +180,13 @@ static void adapt_wait(struct block *block, const struct token *wait)
 static void repeat_first_write(struct block *block, const struct token *loop)
 {
     const struct token *end = statement_end(token_after(loop + 1));
-    char *write = span_text((struct span){loop + 2, token_find(loop + 2, "; ,") - 1});
+    struct span first = {loop + 2, token_find(loop + 2, "; ,") - 1};
+    char *write = span_text(first);
     bool waits = false;
+    /* A write that reads its own variable gives another value the second time. */
+    for (const struct token *at = first.first + 1; at <= first.last; at++)
+        if (token_is(at, first.first->text))
+            return;
     for (const struct token *at = loop; at < end; at++)
         waits |= may_wait(block->module, at) && !token_is(at - 1, "<=");
     if (!waits || !token_is(loop + 3, "=") || strchr(write, '$'))
