@@ -59,10 +59,10 @@ static void mark_frame(struct sink *sink, struct screen *screen)
     if (!frame || !power_up.needs_frames)
         return;
     size_t bytes = (size_t)frame_area(frame) * sizeof(pixel_t);
-    bool had_x = frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
     ask(MESSAGE_RASTER, &frame->raster, sizeof frame->raster, true);
     copy_send(power_up.comparer, MESSAGE_FRAME, frame->pixels, bytes);
     int kind = copy_receive(run, power_up.comparer, &answer);
+    bool had_x = kind == MESSAGE_FRAME && frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
     if (kind == MESSAGE_FRAME) {
         memcpy(frame->pixels, answer.data, bytes);
         copy_receive(run, power_up.comparer, &answer);

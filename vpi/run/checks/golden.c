@@ -23,7 +23,7 @@ struct comparison {
     struct leeway leeway;
     int64_t max_pixels;
     bool is_series, same_size, pixels_match;
-    bool is_past_goldens; /* under slack=, an earlier frame has matched the last of them */
+    const char *pattern;
     const struct frame
         *explainable; /* the picture without a strip, if it is captured from signals */
     struct difference difference;
@@ -86,7 +86,8 @@ static void add_advice(struct text *text, const struct comparison *it)
              option_is_on(&it->site->run->plusargs, OPT_UPDATE)
                  ? "another frame of this run has that golden: give each its own name, or use %d"
                  : "if the change is meant, run again with +gamevpi.update");
-    if (it->is_past_goldens)
+    if (it->site->golden_reached > 0 &&
+        it->site->golden_reached + 1 == golden_series_length(it->pattern))
         text_add(text,
                  "\nthe run is early, and has passed the last golden; +gamevpi.frames=%lld ends it "
                  "there",
@@ -322,12 +323,11 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
                             .options = options,
                             .whole = frame,
                             .actual = frame,
+                            .pattern = pattern,
                             .is_series = path_is_pattern(pattern) || !site->place.file,
                             .explainable = screen->source->scope ? picture : NULL};
     int64_t number = choose_golden(&it, pattern);
     char *path = path_with_number(pattern, number);
-    it.is_past_goldens =
-        site->golden_reached > 0 && site->golden_reached + 1 == golden_series_length(pattern);
     it.path = path;
     if (files_reserve(site->run, path, READ_AS_GOLDEN, &it.why_unread)) {
         it.check = site_check(site, path);
