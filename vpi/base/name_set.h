@@ -1,11 +1,12 @@
-/* A set of strings, each with a number. A zeroed struct is empty and ready to use. */
+/* A set of strings, each with a number and a pointer. A zeroed struct is empty and ready to use. */
 #pragma once
 
 #include <stdint.h>
 
 struct name_entry {
     const char *name;
-    int64_t number; /* the caller's; 0 at first */
+    int64_t number;    /* the caller's; 0 at first */
+    const void *value; /* the same; NULL at first */
     struct name_entry *earlier;
 };
 

@@ -1,0 +1,25 @@
+/* What the files that make the tree share. formats.c turns Verilator's XML or JSON into drafts, and
+ * links.c gives those their kinds, types and targets. */
+#pragma once
+
+#include "base/error.h"
+#include "command/tree/tree.h"
+
+/* A node, with what only the reading needs. Verilator's types are drafts too. */
+struct draft {
+    struct node node;
+    struct draft *last_child;
+    const char *id, *type_id, *inner_type_id;
+    const char *target_id; /* of an instance's module or a connection's port. In XML it is a name */
+    const char *scope_path; /* what a reference or a call has before its last dot */
+    struct node *scope;     /* the nearest around it */
+    int file, line, column;
+    int position;     /* of a port among the ports, from 1. Only the XML has it */
+    struct type type; /* that it defines */
+    bool is_type_made;
+};
+
+/* Returns the root of the drafts, or NULL. It changes the text. */
+struct draft *formats_read(struct text *text, struct error *error);
+/* Sets the root. Each draft must have its token by now. */
+void links_make(struct design_tree *tree, struct draft *root);

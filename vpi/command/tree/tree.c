@@ -1,0 +1,128 @@
+/* Questions about the tree that several of its users ask. */
+#include "command/tree/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+const struct node *node_following(const struct node *node, const struct node *whole)
+{
+    if (node->first)
+        return node->first;
+    while (node != whole && !node->next)
+        node = node->parent;
+    return node == whole ? NULL : node->next;
+}
+
+const struct node *node_enclosing(const struct node *node, enum node_kind kind)
+{
+    do
+        node = node->parent;
+    while (node && node->kind != kind);
+    return node;
+}
+
+const struct node *node_declared(const struct node *scope, const char *name)
+{
+    const struct name_entry *entry = name_set_find(&scope->declared, name);
+    return entry ? entry->value : NULL;
+}
+
+const struct node *node_at_path(const struct node *scope, const char *path)
+{
+    struct words names = {0};
+    words_add_split(&names, path, ".");
+    for (int i = 0; scope && i < names.count; i++) {
+        const struct node *inside = scope->kind == NODE_INSTANCE ? scope->target : scope;
+        char *name = names.items[i];
+        scope = inside ? node_declared(inside, name) : NULL;
+        /* An array of instances is declared once, with no index. */
+        name[strcspn(name, "[")] = '\0';
+        if (inside && !scope)
+            scope = node_declared(inside, name);
+    }
+    words_free(&names);
+    return scope;
+}
+
+static bool is_select(const struct node *node)
+{
+    return node->kind == NODE_WORD || node->kind == NODE_BITS;
+}
+
+const struct node *node_selected(const struct node *node)
+{
+    while (node && is_select(node))
+        node = node->first;
+    return node && node->kind == NODE_REFERENCE ? node : NULL;
+}
+
+int32_t node_number(const struct node *constant)
+{
+    const char *digits = strchr(constant->name, 'h');
+    return digits ? (int32_t)strtoull(digits + 1, NULL, 16) : 0;
+}
+
+bool node_is_assignment(const struct node *node)
+{
+    return node->kind == NODE_ASSIGN || node->kind == NODE_ASSIGN_LATER ||
+           node->kind == NODE_ASSIGN_WIRE;
+}
+
+/* Whether writing to its parent writes to it. Verilator extends a target that is too narrow. */
+static bool is_part_of_parent(const struct node *node)
+{
+    const struct node *parent = node->parent;
+    return parent->kind == NODE_CONCAT || (is_select(parent) && node == parent->first) ||
+           words_include("extend extends resizelvalue", parent->what);
+}
+
+enum access node_access(const struct node *reference)
+{
+    const struct node *whole = reference;
+    while (is_part_of_parent(whole))
+        whole = whole->parent;
+    const struct node *user = whole->parent;
+    if (node_is_assignment(user))
+        return whole == user->first->next ? ACCESS_WRITE : ACCESS_READ;
+    if (user->kind == NODE_CONNECTION || user->kind == NODE_ARGUMENT) {
+        if (!user->target || user->target->port == PORT_NONE)
+            return ACCESS_UNKNOWN;
+        return user->target->port == PORT_INPUT ? ACCESS_READ : ACCESS_WRITE;
+    }
+    return user->kind == NODE_OPAQUE || user->kind == NODE_PULL ? ACCESS_UNKNOWN : ACCESS_READ;
+}
+
+/* `function` is the one that the node is in, or NULL. Its own variables do not count. */
+static bool has_own_effect(const struct node *node, const struct node *function)
+{
+    if (node->kind == NODE_REFERENCE && node_access(node) == ACCESS_WRITE)
+        return !function || !node->target ||
+               node_enclosing(node->target, NODE_FUNCTION) != function;
+    return node->kind == NODE_OPAQUE || node->kind == NODE_SERVICE ||
+           (node->kind == NODE_CALL && !node->target);
+}
+
+bool node_has_effect(const struct node *node)
+{
+    const struct node **bodies = NULL;
+    int count = 0;
+    GROW(bodies, count);
+    bodies[count++] = node;
+    for (int i = 0; i < count; i++) {
+        FOR_EACH_NODE (it, bodies[i]) {
+            if (has_own_effect(it, i > 0 ? bodies[i] : NULL))
+                return true;
+            bool is_new_callee = it->kind == NODE_CALL;
+            for (int j = 0; j < count && is_new_callee; j++)
+                is_new_callee = bodies[j] != it->target;
+            if (is_new_callee) {
+                GROW(bodies, count);
+                bodies[count++] = it->target;
+            }
+        }
+    }
+    return false;
+}
