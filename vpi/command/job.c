@@ -145,7 +145,6 @@ static void compile(struct attempt *attempt, bool may_mend)
         text_free(&attempt->build.said);
         attempt->outcome =
             attempt->engine->compile(&attempt->build, &text) ? IS_COMPILED : DOES_NOT_COMPILE;
-        text_free(&text);
     } while (attempt->outcome != IS_COMPILED && may_mend &&
              adapt_answer(&attempt->adaptation, text_string(&attempt->build.said)));
 }

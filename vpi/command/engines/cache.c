@@ -41,23 +41,29 @@ char *cache_path(const struct text *recipe, const char *extension, const char *o
     return path;
 }
 
-static uint32_t checksum_of(const struct text *contents, size_t length)
+static uint32_t checksum_of(const struct text *contents)
 {
-    return (uint32_t)crc32_z(0, (const Bytef *)contents->data, length);
+    return (uint32_t)crc32_z(0, (const Bytef *)contents->data, contents->length);
 }
 
 /* Each file ends in its checksum, which neither the linker nor the loader looks at. */
-bool cache_has(const char *path)
+bool cache_read(const char *path, struct text *contents)
 {
-    struct text contents = {0};
-    uint32_t stored = 0;
-    bool is_whole = file_read(path, MAX_CACHE_BYTES, &contents, &(struct error){""}) &&
-                    contents.length > sizeof stored;
-    if (is_whole)
-        memcpy(&stored, contents.data + contents.length - sizeof stored, sizeof stored);
-    is_whole = is_whole && stored == checksum_of(&contents, contents.length - sizeof stored);
-    text_free(&contents);
-    return is_whole && utimensat(AT_FDCWD, path, NULL, 0) == 0;
+    struct text file = {0};
+    uint32_t stored;
+    if (!file_read(path, MAX_CACHE_BYTES, &file, &(struct error){""}) ||
+        file.length <= sizeof stored)
+        return false;
+    file.length -= sizeof stored;
+    memcpy(&stored, file.data + file.length, sizeof stored);
+    file.data[file.length] = '\0';
+    if (stored != checksum_of(&file) || utimensat(AT_FDCWD, path, NULL, 0) != 0)
+        return false;
+    if (contents)
+        *contents = file;
+    else
+        text_free(&file);
+    return true;
 }
 
 struct entry {
@@ -97,16 +103,23 @@ static void trim(const char *folder, const char *kept)
     free(entries);
 }
 
-bool cache_put(const char *path, const char *built, struct error *error)
+bool cache_write(const char *path, const struct text *contents, struct error *error)
+{
+    struct text file = {0};
+    uint32_t checksum = checksum_of(contents);
+    text_add_bytes(&file, contents->data, contents->length);
+    text_add_bytes(&file, &checksum, sizeof checksum);
+    bool is_written = file_write(path, &file, error);
+    text_free(&file);
+    trim(path_folder(path), path);
+    return is_written;
+}
+
+bool cache_copy(const char *path, const char *built, struct error *error)
 {
     struct text contents = {0};
-    bool is_read = file_read(built, MAX_CACHE_BYTES, &contents, error);
-    uint32_t checksum = checksum_of(&contents, contents.length);
-    text_add_bytes(&contents, &checksum, sizeof checksum);
-    bool is_put = is_read && file_write(path, &contents, error);
-    char *folder = path_folder(path);
-    trim(folder, path);
-    free(folder);
+    bool is_copied =
+        file_read(built, MAX_CACHE_BYTES, &contents, error) && cache_write(path, &contents, error);
     text_free(&contents);
-    return is_put;
+    return is_copied;
 }

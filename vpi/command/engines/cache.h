@@ -7,8 +7,9 @@
 /* Returns the cache's path for this recipe, or a path in `otherwise` if the cache cannot be
  * written. The caller frees it. */
 char *cache_path(const struct text *recipe, const char *extension, const char *otherwise);
-/* Returns whether the file exists with a valid checksum, and marks it as recently used. */
-bool cache_has(const char *path);
-/* Copies a finished build in, and evicts the least recently used files if the cache is too
- * large. */
-bool cache_put(const char *path, const char *built, struct error *error);
+/* Returns whether the file exists with a valid checksum, and marks it as recently used.
+ * `contents` may be NULL. */
+bool cache_read(const char *path, struct text *contents);
+/* Both evict the least recently used files if the cache is too large. */
+bool cache_write(const char *path, const struct text *contents, struct error *error);
+bool cache_copy(const char *path, const char *built, struct error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command/engines/calls/calls.h"
+#include "command/tree/tree.h"
 #include "command/vendor/clock_paths.h"
 
 /* What an engine is given, and what it has made. */
@@ -11,8 +12,9 @@ struct build {
     struct words plusargs;
     struct clock_paths clocks;
     struct calls calls;
-    bool is_only_engine; /* the other has failed */
-    struct text said;    /* by the compiler */
+    struct design_tree tree; /* Verilator's alone */
+    bool is_only_engine;     /* the other has failed */
+    struct text said;        /* by the compiler */
     char *program;
 };
 

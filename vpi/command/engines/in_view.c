@@ -8,6 +8,7 @@
 #include "command/project/top.h"
 #include "designs/design.h"
 #include "devices/keyboard.h"
+#include "watch/causes/explain.h"
 
 /* Lists the names that occur in the values of flags and of tasks' options, since any may be a
  * signal. */
@@ -69,26 +70,32 @@ struct words in_view_list_unwatched(const struct plan *plan)
     return unwatched;
 }
 
-/* Lists the module's signals, implicit nets included. An entry's number is 1 if it can be made
- * public. */
-static struct name_set list_signals(const struct module *module)
+const struct module *module_of_node(const struct plan *plan, const struct node *module)
+{
+    const char *name = module->at ? module->at->text : "";
+    return plan_module(plan, strcmp(name, name_for_verilator("TOP")) == 0 ? "TOP" : name);
+}
+
+/* Whether the user has declared it, and the configuration can name it. Verilator fails on a genvar
+ * that is made public. */
+static bool may_be_public(const struct node *it, const struct module *module)
+{
+    return it->kind == NODE_VARIABLE && it->type->kind != TYPE_OPAQUE && it->at &&
+           token_is(it->at, it->name) && !string_starts_with(it->name, ADDED_PREFIX) &&
+           !name_set_find(&module->constants, it->name) && !node_enclosing(it, NODE_FUNCTION) &&
+           !node_enclosing(it, NODE_ALWAYS) && !node_enclosing(it, NODE_INITIAL);
+}
+
+/* Lists the signals that the module has with any of its sets of parameters. */
+static struct name_set list_signals(const struct build *build, const struct module *module)
 {
     struct name_set names = {0};
-    for (int i = 0; i < module->declaration_count; i++)
-        name_set_add(&names, module->declarations[i].name);
-    for (const struct instance *it = module->instances;
-         it < module->instances + module->instance_count; it++)
-        for (int i = 0; i < it->connection_count; i++)
-            name_set_add(&names, it->connections[i].net);
-    /* Verilator fails on a genvar or an interface that is made public. */
-    for (struct name_entry *name = names.latest; name; name = name->earlier)
-        name->number =
-            *name->name && *name->name != '\\' && !name_set_find(&module->constants, name->name);
-    for (int i = 0; i < module->instance_count; i++)
-        name_set_add(&names, module->instances[i].name)->number = false;
-    for (int i = 0; i < module->declaration_count; i++)
-        name_set_add(&names, module->declarations[i].name)->number &=
-            !module->declarations[i].has_named_type;
+    for (const struct node *it = build->tree.root ? build->tree.root->first : NULL; it;
+         it = it->next)
+        if (it->kind != NODE_OPAQUE && module_of_node(build->plan, it) == module)
+            FOR_EACH_NODE (node, it)
+                if (may_be_public(node, module))
+                    name_set_add(&names, node->name);
     return names;
 }
 
@@ -146,7 +153,7 @@ void in_view_configure(struct text *text, const struct build *build)
     for (int i = 0; i < plan->design.outline.module_count; i++) {
         const struct module *module = plan->design.outline.modules[i];
         struct name_set signals = module->is_needed && plan_kind_of(plan, module) != SOURCE_STAND_IN
-                                      ? list_signals(module)
+                                      ? list_signals(build, module)
                                       : (struct name_set){0};
         bool is_known = signals.latest && is_known_design(module) &&
                         (plan->is_testbench || module == plan->top ||
@@ -158,13 +165,13 @@ void in_view_configure(struct text *text, const struct build *build)
             show_known_design(text, module);
         for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
             const struct port *port = module_port(module, it->name);
-            bool is_clock = it->number && name_fit(it->name, &clock_vocabulary),
+            bool is_clock = name_fit(it->name, &clock_vocabulary),
                  is_given = is_whole || words_have(&given, it->name) ||
-                            ((awaits_reset || module_calls(module, "$capture_")) &&
+                            ((awaits_reset || (is_automatic && plan->is_testbench) ||
+                              module_calls(module, "$capture_")) &&
                              name_fit(it->name, &reset_vocabulary));
             looks_inside |= is_clock && !(port && port->direction == DIRECTION_IN);
-            if (it->number && !(port && module == plan->top) &&
-                (is_given || is_clock || any_role_fits(it->name)))
+            if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
         name_set_free(&signals);

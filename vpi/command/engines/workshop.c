@@ -120,7 +120,7 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
 {
     char *path = cache_path(&shop->recipe, extension, shop->build->plan->project.work),
          *built = string_format("%s/built", shop->folder);
-    bool is_there = cache_has(path);
+    bool is_there = cache_read(path, NULL);
     if (!is_there) {
         struct words arguments = {0};
         struct text said = {0};
@@ -130,9 +130,7 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
         words_add_copies(&arguments, further);
         WORDS_ADD(&arguments, "-o", built);
         is_there = workshop_run(shop, &arguments, shop->folder, &said) &&
-                   cache_put(path, built, &shop->error);
-        if (!is_there && strcmp(extension, ".so") == 0 && !shop->build->plan->request->is_verbose)
-            explain_failed_model(shop);
+                   cache_copy(path, built, &shop->error);
         text_free(&said);
     }
     free(built);
@@ -224,9 +222,11 @@ static bool gather_model(struct workshop *shop)
 char *workshop_build(struct workshop *shop)
 {
     char *runtime = find_tools(shop) ? compile_runtime(shop) : NULL;
-    return runtime && precompile_headers(shop) && gather_model(shop)
-               ? compile_once(shop, ".so",
-                              (const char *const[]){"-shared", "driver.cpp", runtime, LINKER_FLAGS},
-                              NULL)
-               : NULL;
+    if (!runtime || !precompile_headers(shop) || !gather_model(shop))
+        return NULL;
+    char *library = compile_once(
+        shop, ".so", (const char *const[]){"-shared", "driver.cpp", runtime, LINKER_FLAGS}, NULL);
+    if (!library && !shop->build->plan->request->is_verbose)
+        explain_failed_model(shop);
+    return library;
 }

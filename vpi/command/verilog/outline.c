@@ -44,29 +44,6 @@ bool module_has_net(const struct module *module, const char *name)
     return is_declared;
 }
 
-bool module_has_signed(const struct module *module, const char *name)
-{
-    bool is_signed = false;
-    for (const struct declaration *it = module->declarations;
-         it < module->declarations + module->declaration_count; it++)
-        for (const struct token *word = it->type.first;
-             word && word <= it->type.last && strcmp(it->name, name) == 0; word++)
-            is_signed = token_is_any(word, "signed integer int byte shortint longint") ||
-                        (is_signed && !token_is(word, "unsigned"));
-    return is_signed;
-}
-
-bool module_counts_up(const struct module *module, const char *name)
-{
-    const struct declaration *it = module_declaration(module, name);
-    const struct token *close = it && it->type.first ? it->type.last : NULL;
-    if (!close || !token_is(close, "]") || !close->to_partner)
-        return false;
-    const struct token *left = close + close->to_partner + 1;
-    return !token_is(left - 2, "]") && token_is(left + 1, ":") &&
-           (token_is(left, "0") || (token_is(left, "1") && !token_is(left + 2, "0")));
-}
-
 const struct token *process_clock(struct span process)
 {
     const struct token *at = process.first + 1;

@@ -85,9 +85,6 @@ const struct declaration *module_declaration(const struct module *module, const 
 void span_list_declared(struct span span, const char *words, struct name_set *names);
 /* Whether it declares the name, and never as a variable. */
 bool module_has_net(const struct module *module, const char *name);
-bool module_has_signed(const struct module *module, const char *name);
-/* Whether it declares the name with one range, which plainly counts up. */
-bool module_counts_up(const struct module *module, const char *name);
 /* Returns the name of a function or a task. */
 static inline const struct token *function_name(struct span function)
 {
