@@ -230,10 +230,20 @@ uint64_t host_now(void)
     return fake.now;
 }
 
-void host_power_up(struct deferred *fill, bool x_level)
+void host_power_up(struct deferred *fill)
 {
     (void)fill;
-    (void)x_level;
+}
+
+void host_take_x_as_one(uint64_t from)
+{
+    (void)from;
+}
+
+bool host_has_met_x(uint64_t after)
+{
+    (void)after;
+    return false;
 }
 
 int host_find_certain_finish(void)

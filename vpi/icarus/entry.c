@@ -146,6 +146,7 @@ static void start_up(void)
         register_tasks(*family);
     register_tasks(file_tasks);
     register_tasks(ending_tasks);
+    unknowns_register();
     static const PLI_INT32 stages[] = {cbEndOfCompile, cbStartOfSimulation, cbEndOfSimulation};
     for (int i = 0; i < COUNT_OF(stages); i++)
         vpi_register_cb(&(s_cb_data){stages[i], on_stage});

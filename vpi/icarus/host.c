@@ -69,11 +69,9 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
                  moment == WHEN_SETTLED ? on_moment : on_settled_before_next_step, deferred);
 }
 
-void host_power_up(struct deferred *fill, bool x_level)
+void host_power_up(struct deferred *fill)
 {
-    (void)x_level;
-    if (fill)
-        host_defer(AFTER_UPDATES, 0, fill);
+    host_defer(AFTER_UPDATES, 0, fill);
 }
 
 const char *host_read_digits(handle_t handle)

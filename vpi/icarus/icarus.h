@@ -30,5 +30,8 @@ FILE *compiled_file_open(void);
  * finds whether the design calls $dumpvars or $writemem. */
 char **compiled_file_list_sources(int *count, bool *writes_files);
 
+/* unknowns.c */
+void unknowns_register(void);
+
 /* host.c. Returns the major version. */
 int icarus_version(void);

@@ -109,7 +109,6 @@ static struct run *make_run(const struct launch *launch)
     run->has_flags = command != NULL;
     run->command = command ? command : launch->command;
     run->has_x = launch->has_x;
-    run->has_x_values = launch->has_x_values;
     run->has_unguarded_writes = launch->has_unguarded_writes && !command;
     run->results = (struct results){
         .title = launch->title,

@@ -12,9 +12,8 @@ struct launch {
     int argument_count;
     char *const *sources; /* the files that the simulation was made from */
     int source_count;
-    const char *command; /* as a shell would take it */
-    bool has_x;          /* the host has X */
-    bool has_x_values;   /* it has not, and each X in the source is a level that gamevpi chooses */
+    const char *command;       /* as a shell would take it */
+    bool has_x;                /* the host has X */
     bool has_unguarded_writes; /* the design writes files by tasks that a copy cannot silence */
 };
 

@@ -77,8 +77,8 @@ struct run {
     const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
-    bool has_x, has_x_values, has_unguarded_writes; /* see struct launch */
-    bool compares_values;                           /* with those of twins */
+    bool has_x, has_unguarded_writes; /* see struct launch */
+    bool compares_values;             /* with those of twins */
     bool is_guest;         /* of cocotb, which ends the simulation when its own tests are done */
     bool judges;           /* see options_judge */
     bool awaits_frames;    /* what happens as a frame is delivered reads or writes the design */

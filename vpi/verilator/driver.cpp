@@ -18,10 +18,14 @@ enum Need { NOTHING, DIRECT_STEP, PLAIN_EVAL = 3, FIRST_EVAL };
 VerilatedContext *context;
 Vtop *top;
 
+// Generated code relies on the bits above a variable's width being 0.
 void list_x_value(const model_signal *signal)
 {
-    if (signal->role == MODEL_X_VALUE)
-        memset(signal->data, x_level ? 0xFF : 0, signal->bytes);
+    if (signal->role != MODEL_X_VALUE)
+        return;
+    memset(signal->data, 0, signal->bytes);
+    for (int bit = 0; x_level && bit <= signal->left; bit++)
+        static_cast<uint8_t *>(signal->data)[bit / 8] |= 1 << bit % 8;
 }
 
 // Later versions of Verilator have chosen the X values by now, and always at random.
@@ -360,6 +364,6 @@ void vl_fatal(const char *file, int line, const char *, const char *why)
 }
 
 extern "C" __attribute__((visibility("default"))) const model_calls gamevpi_model_calls = {
-    make,           make_with_ones, take_x_as_one, precision, now,  enrol_calls,
-    describe_clock, start,          settle,        recompute, step, fill_block,
-    stop_leaping,   next_alarm,     finish,        &host};
+    make,           make_with_ones, take_x_as_one, precision,  now,  enrol_calls,
+    describe_clock, start,          settle,        recompute,  step, fill_block,
+    stop_leaping,   next_alarm,     finish,        &has_met_x, &host};

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "model.h"
-#include "verilated.h"
+#include "unknowns.hpp"
 
 namespace
 {
@@ -17,7 +17,6 @@ model_host host;
 const model_host &reach_host();
 
 bool is_enrolling; // so nothing may print, or write a file
-bool x_level;      // that an X stands for
 IData seeds[2];    // of $random, and of $urandom
 IData latest_seed; // that $random has left
 
@@ -61,7 +60,7 @@ void put_word(void *opaque, int64_t address, const char *digits)
     memset(word, 0, bytes);
     for (int bit = 0; bit < width; bit++) {
         const char digit = digits[width - 1 - bit];
-        word[bit / 8] |= (digit > '1' ? x_level : digit - '0') << bit % 8;
+        word[bit / 8] |= (digit > '1' ? met_x(x_level) : digit - '0') << bit % 8;
     }
 }
 

@@ -139,6 +139,7 @@ struct model_calls {
     uint64_t (*next_alarm)(void);
     /* Runs the final blocks. */
     void (*finish)(void);
+    const bool *has_met_x;
     struct model_host *host; /* for the host to fill in */
 };
 

@@ -16,7 +16,7 @@ static struct {
     const struct model_calls *calls;
     struct run *run;
     _Alignas(CACHE_LINE) struct model_job job; /* which the model writes at each step */
-    bool has_x_values, has_new_inputs, has_new_state, is_in_final;
+    bool has_new_inputs, has_new_state, is_in_final;
     jmp_buf out_of_model;
 } simulation;
 
@@ -35,20 +35,27 @@ void host_write(handle_t handle, const char *digits)
         (handle->relation == THE_REGISTERS || handle->relation == THE_MEMORIES);
 }
 
-void host_power_up(struct deferred *fill, bool x_level)
+void host_power_up(struct deferred *fill)
 {
-    if (fill) {
-        shift_to_unset = simulation.calls->make_with_ones();
-        fill->run(fill->context);
-        shift_to_unset = 0;
-    }
-    if (x_level)
-        simulation.calls->take_x_as_one();
+    shift_to_unset = simulation.calls->make_with_ones();
+    fill->run(fill->context);
+    shift_to_unset = 0;
+}
+
+void host_take_x_as_one(uint64_t from)
+{
+    (void)from;
+    simulation.calls->take_x_as_one();
+}
+
+bool host_has_met_x(uint64_t after)
+{
+    (void)after;
+    return *simulation.calls->has_met_x;
 }
 
 static void add_signal(const struct model_signal *signal)
 {
-    simulation.has_x_values |= signal->role == MODEL_X_VALUE;
     if (signal->role <= MODEL_STATE)
         tree_add(signal);
 }
@@ -199,7 +206,6 @@ int simulation_run(const struct simulation_setting *setting, const struct launch
     clocks_begin(simulation.calls);
     simulation.calls->make(launch->arguments, launch->argument_count, add_signal);
     struct launch timed = *launch;
-    timed.has_x_values = simulation.has_x_values;
     timed.precision =
         setting->has_timescale || setting->is_testbench ? simulation.calls->precision() : 0;
     struct testbench *testbench = testbench_new(&timed);

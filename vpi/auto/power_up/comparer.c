@@ -21,8 +21,9 @@ struct twin {
 
 static struct {
     struct survey survey;
-    struct twin twins[MAX_STATES];
-    int count, merged;
+    struct twin twins[MAX_STATES + 1]; /* one for each state, and then perhaps the one for X */
+    int count, state_count, merged;
+    struct text digits_from_zeros;
     struct tally tally;
     struct raster raster;   /* of the run's frame */
     uint64_t now;           /* in the run */
@@ -41,7 +42,6 @@ static void count_unset_words(const char *digits, const char *others)
     }
 }
 
-/* If nothing is unset, only an X in the source can make a difference. */
 static void begin(const struct moments *moments)
 {
     struct survey *survey = &comparer.survey;
@@ -59,21 +59,30 @@ static void begin(const struct moments *moments)
     for (int i = 0; i < scout_count; i++)
         scouts[i] = survey_scout(survey, states[i]);
     for (int i = 0; i < scout_count; i++) {
-        struct text *digits = i ? &other : &first;
+        struct text *digits = i == 0 ? &first : i == 1 ? &comparer.digits_from_zeros : &other;
         bool has_come = copy_receive(survey->run, scouts[i], digits) == MESSAGE_DIGITS;
-        if (has_come && i == 1 && first.length == other.length)
-            count_unset_words(first.data, other.data);
+        if (has_come && i == 1 && first.length == digits->length)
+            count_unset_words(first.data, digits->data);
         if (has_come && moments->wants_twins)
             comparer.twins[comparer.count++].copy =
-                twin_fork(survey, states[i], digits->data, true);
+                twin_fork(survey, (struct twin_setting){digits->data, i == 0, .has_peers = true});
     }
     for (int i = 0; i < scout_count; i++)
         copy_dismiss(&scouts[i]);
-    if (!count && moments->wants_twins && survey->run->has_x_values)
-        comparer.twins[comparer.count++].copy =
-            twin_fork(survey, (struct state){STATE_ONES}, NULL, false);
+    comparer.state_count = comparer.count;
     text_free(&first);
     text_free(&other);
+}
+
+/* Until the run meets an X, a twin that takes it as 1 would only do as the run does. So that twin
+ * is forked no sooner, and catches up. */
+static void add_twin_for_x(int64_t frames_so_far)
+{
+    comparer.twins[comparer.count].copy =
+        twin_fork(&comparer.survey,
+                  (struct twin_setting){comparer.digits_from_zeros.data, .takes_x_as_one = true,
+                                        .silent_frames = frames_so_far});
+    comparer.count++;
 }
 
 static bool is_running(const struct twin *twin)
@@ -105,10 +114,9 @@ static bool have_become_equal(const struct twin *a, const struct twin *b)
     return false;
 }
 
-/* The first twin takes each X of the source as 1, so it stays if the source has any. */
 static void drop_equal_twins(void)
 {
-    struct twin *first = comparer.twins, *end = first + comparer.count;
+    struct twin *first = comparer.twins, *end = first + comparer.state_count;
     for (struct twin *kept = first; kept < end; kept++) {
         for (struct twin *other = kept + 1; other < end && (is_running(kept) || kept->has_ended);
              other++) {
@@ -118,7 +126,7 @@ static void drop_equal_twins(void)
             }
         }
     }
-    if (comparer.merged == comparer.count - 1 && !comparer.survey.run->has_x_values)
+    if (comparer.merged == comparer.state_count - 1)
         copy_dismiss(&first->copy);
 }
 
@@ -176,7 +184,7 @@ static bool mark_differences(struct text *frame, const struct text *other, bool 
 static bool compare_frames(struct text *frame)
 {
     static struct text message;
-    bool has_sent[MAX_STATES] = {false}, differs = false;
+    bool has_sent[COUNT_OF(comparer.twins)] = {false}, differs = false;
     for (bool is_waiting = true; is_waiting;) {
         is_waiting = false;
         for (int i = 0; i < comparer.count; i++) {
@@ -243,7 +251,7 @@ static void send_note(struct copy user)
     if (count)
         text_add(&names,
                  " never had a value; %d power-up states were tried, and none changed the result",
-                 comparer.count);
+                 comparer.state_count);
     copy_answer(user, MESSAGE_NOTE, names.data, names.length);
 }
 
@@ -275,6 +283,8 @@ void comparer_serve(struct run *run, struct copy user)
             begin((const struct moments *)message.data);
         } else if (kind == MESSAGE_TIME) {
             memcpy(&comparer.now, message.data, sizeof comparer.now);
+        } else if (kind == MESSAGE_MET_X) {
+            add_twin_for_x(*(const int64_t *)message.data);
         } else if (kind == MESSAGE_RASTER) {
             memcpy(&comparer.raster, message.data, sizeof comparer.raster);
         } else if (kind != MESSAGE_FRAME) {
@@ -286,8 +296,8 @@ void comparer_serve(struct run *run, struct copy user)
             bool is_any_running = false;
             for (int i = 0; i < comparer.count; i++)
                 is_any_running |= is_running(&comparer.twins[i]);
-            copy_send(user, is_any_running ? MESSAGE_SAME : MESSAGE_STOP, &comparer.count,
-                      sizeof comparer.count);
+            copy_send(user, is_any_running ? MESSAGE_SAME : MESSAGE_STOP, &comparer.state_count,
+                      sizeof comparer.state_count);
         }
     }
 }

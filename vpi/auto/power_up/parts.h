@@ -12,6 +12,7 @@ enum { MAX_MOMENTS = 64, MAX_STATES = 16, NO_COLUMN = -1 };
 enum message {
     MESSAGE_MOMENTS = COPY_IS_GONE + 1, /* struct moments */
     MESSAGE_TIME,                       /* how far the run has come */
+    MESSAGE_MET_X,                      /* the run has met an X, after this many frames */
     MESSAGE_SUMS,                       /* a checksum of each variable */
     MESSAGE_LAST_SUMS,                  /* the same, as a twin ends */
     MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
@@ -110,9 +111,15 @@ struct copy survey_scout(struct survey *survey, struct state state);
 struct copy survey_fork(const struct survey *survey, enum purpose purpose);
 void tally_add(struct tally *tally, int moment, const struct text *sums);
 
-/* twin.c. `digits` is NULL for a twin that only takes each X of the source as 1. */
-struct copy twin_fork(struct survey *survey, struct state state, const char *digits,
-                      bool has_peers);
+struct twin_setting {
+    const char *digits; /* from a scout; NULL if nothing is unset */
+    bool takes_x_as_one;
+    bool has_peers;        /* so it may become equal to another */
+    int64_t silent_frames; /* it comes too late for these to be compared */
+};
+
+/* twin.c */
+struct copy twin_fork(struct survey *survey, struct twin_setting setting);
 /* These two serve the run as well. The sink hears of each screen's frames before any other. */
 void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct screen *screen));
 struct text list_judged(const struct run *run);

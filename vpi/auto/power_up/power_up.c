@@ -14,7 +14,9 @@ enum { FRAMES_COMPARED = 3 };
 static struct {
     struct copy comparer;
     struct first_reset *reset;
-    bool has_begun, needs_frames, has_named_suspects;
+    uint64_t reset_ends;
+    int64_t frames; /* of all screens */
+    bool has_begun, has_met_x, needs_frames, has_named_suspects;
 } power_up;
 
 static void begin(bool wants_twins)
@@ -22,28 +24,33 @@ static void begin(bool wants_twins)
     if (!power_up.has_begun) {
         struct moments moments = first_reset_moments(power_up.reset);
         moments.wants_twins = wants_twins;
+        power_up.reset_ends = moments.count ? moments.times[moments.count - 1] : 0;
         copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
     }
     power_up.has_begun = true;
 }
 
-static void begin_with_twins(void)
+/* Has the comparer fork the twins that are needed by now. */
+static void call_for_twins(void)
 {
     begin(true);
+    if (power_up.has_met_x || !host_has_met_x(power_up.reset_ends))
+        return;
+    power_up.has_met_x = power_up.needs_frames = true;
+    copy_send(power_up.comparer, MESSAGE_MET_X, &power_up.frames, sizeof power_up.frames);
 }
 
-static void ask(enum message kind, const void *bytes, size_t count, bool wants_twins)
+static void ask(enum message kind, const void *bytes, size_t count)
 {
-    begin(wants_twins);
     copy_send(power_up.comparer, MESSAGE_TIME, &(uint64_t){host_now()}, sizeof(uint64_t));
     copy_send(power_up.comparer, (int)kind, bytes, count);
 }
 
-static void add_suspects(const struct run *run, struct text *text, const struct text *suspects)
+static void add_suspects(struct text *text, const struct text *suspects)
 {
     if (suspects->length)
         text_add(text, "\nthese have no value after the reset:%s", suspects->data);
-    else if (run->has_x_values)
+    else if (power_up.has_met_x)
         text_add(text, "\nevery register is set: look for an X or a Z, two drivers, an index out "
                        "of range or a division by zero");
 }
@@ -56,10 +63,15 @@ static void mark_frame(struct sink *sink, struct screen *screen)
     struct frame *frame = screen->latest;
     struct text answer = {0};
     text_free(&screen->hidden_x);
-    if (!frame || !power_up.needs_frames)
+    if (!frame)
+        return;
+    if (run->judges || screen->frames <= FRAMES_COMPARED)
+        call_for_twins();
+    power_up.frames++;
+    if (!power_up.needs_frames)
         return;
     size_t bytes = (size_t)frame_area(frame) * sizeof(pixel_t);
-    ask(MESSAGE_RASTER, &frame->raster, sizeof frame->raster, true);
+    ask(MESSAGE_RASTER, &frame->raster, sizeof frame->raster);
     copy_send(power_up.comparer, MESSAGE_FRAME, frame->pixels, bytes);
     int kind = copy_receive(run, power_up.comparer, &answer);
     bool had_x = kind == MESSAGE_FRAME && frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
@@ -69,7 +81,7 @@ static void mark_frame(struct sink *sink, struct screen *screen)
     }
     if (kind == MESSAGE_FRAME && !had_x) {
         text_add(&screen->hidden_x, "\nthey differ from one power-up state to another");
-        add_suspects(run, &screen->hidden_x, &answer);
+        add_suspects(&screen->hidden_x, &answer);
         power_up.has_named_suspects = true;
     }
     bool has_unset_sound = run->audio && kind == MESSAGE_SAME && *(int *)answer.data > 1;
@@ -89,7 +101,7 @@ static void report(struct run *run, struct finding *finding, const struct text *
     if (finding->is_of_value && !run->judges)
         text_add(&text,
                  ", and is recorded with every register starting at 0; a chip may sound otherwise");
-    add_suspects(run, &text, suspects);
+    add_suspects(&text, suspects);
     if (finding->is_of_value && !run->judges) {
         log_note(run, "%s", text.data);
     } else {
@@ -108,7 +120,11 @@ static void finish(void *context)
     bool has_failed = run->results.failures > 0,
          awaits_twins =
              !has_failed && !run_was_cut_short(run) && (run->judges || power_up.needs_frames);
-    ask(awaits_twins ? MESSAGE_END : MESSAGE_STOP, judged.data, judged.length, awaits_twins);
+    if (awaits_twins)
+        call_for_twins();
+    else
+        begin(false);
+    ask(awaits_twins ? MESSAGE_END : MESSAGE_STOP, judged.data, judged.length);
     bool has_answer = copy_receive(run, power_up.comparer, &answer) &&
                       copy_receive(run, power_up.comparer, &suspects) &&
                       copy_receive(run, power_up.comparer, &note);
@@ -142,9 +158,9 @@ static bool needs_twins(const struct run *run)
 {
     bool is_from_zeros = option_is_on(&run->plusargs, OPT_ZERO);
     if (run->has_x)
-        return run->judges && (run->has_flags || run->results.clock_ticks) && !is_from_zeros &&
+        return run->judges && (run->has_flags || (run->results.clock_ticks && !is_from_zeros)) &&
                !option_is(&run->plusargs, OPT_UNKNOWN, "allow");
-    return run->has_flags && (!is_from_zeros || (run->judges && run->has_x_values));
+    return run->has_flags && (!is_from_zeros || run->judges);
 }
 
 void power_up_start(struct run *run, bool has_window)
@@ -170,7 +186,7 @@ void power_up_start(struct run *run, bool has_window)
         comparer_serve(run, power_up.comparer);
         return;
     }
-    power_up.reset = first_reset_watch(run, begin_with_twins);
+    power_up.reset = first_reset_watch(run, call_for_twins);
     power_up.needs_frames = true;
     follow_screens(run, mark_frame);
     run_on(run, EVENT_CLOSED, finish, run);

@@ -13,8 +13,7 @@ enum { CHECKPOINT_SPACING = 3 }; /* each is this many times as late as the one b
 static struct {
     const struct survey *survey;
     struct copy comparer;
-    const char *digits;
-    bool has_peers;
+    struct twin_setting setting;
     uint64_t checked_at, due; /* the latest checkpoint, and the next */
 } twin;
 
@@ -27,7 +26,7 @@ static void follow_new_screens(void *context)
         if (!sinks[i].comes_first) {
             sinks[i].comes_first = true;
             screen_add_sink(run->screens[i], &sinks[i]);
-            run->screens[i]->history.is_kept = twin.has_peers;
+            run->screens[i]->history.is_kept = twin.setting.has_peers;
         }
     }
 }
@@ -55,7 +54,7 @@ static void send_frame(struct sink *sink, struct screen *screen)
     (void)sink;
     const struct frame *frame = screen->latest;
     screen->history.sum = 0;
-    if (!frame)
+    if (!frame || twin.setting.silent_frames-- > 0)
         return;
     if (screen->history.until < frame_time_of(frame, 0))
         screen->history.until = frame_time_of(frame, 0);
@@ -84,7 +83,7 @@ static uint32_t sum_of(uint32_t sum, const void *bytes, size_t count)
 static uint32_t send_sums(enum message kind)
 {
     struct text sums = {0};
-    if (twin.has_peers)
+    if (twin.setting.has_peers)
         variables_add_sums(twin.survey, NULL, true, &sums);
     copy_send(twin.comparer, (int)kind, sums.data, sums.length);
     uint32_t sum = sum_of(0, sums.data, sums.length);
@@ -131,7 +130,8 @@ static void send_checkpoint(void *context)
         add_history(&it, run->screens[i]);
     twin.checked_at = host_now();
     copy_send(twin.comparer, MESSAGE_CHECKPOINT, &it, sizeof it);
-    if (twin.has_peers) /* most are about to be dropped, and would waste the processor meanwhile */
+    if (twin.setting
+            .has_peers) /* most are about to be dropped, and would waste the processor meanwhile */
         copy_receive(run, twin.comparer, &judged);
     text_free(&judged);
     host_defer(AT_THE_NEXT_STEP, 0, &next_step);
@@ -160,8 +160,8 @@ static void take_digits(void *context)
 {
     static struct deferred next_step = {await_checkpoint};
     (void)context;
-    if (twin.digits)
-        variables_write(twin.survey, twin.digits);
+    if (twin.setting.digits)
+        variables_write(twin.survey, twin.setting.digits);
     host_defer(AT_THE_NEXT_STEP, 0, &next_step);
 }
 
@@ -172,7 +172,7 @@ static void reach_start(void *context)
     host_defer(AFTER_UPDATES, 0, &after_updates);
 }
 
-struct copy twin_fork(struct survey *survey, struct state state, const char *digits, bool has_peers)
+struct copy twin_fork(struct survey *survey, struct twin_setting setting)
 {
     static struct deferred start = {reach_start};
     struct run *run = survey->run;
@@ -181,10 +181,10 @@ struct copy twin_fork(struct survey *survey, struct state state, const char *dig
         return copy;
     twin.survey = survey;
     twin.comparer = copy;
-    twin.digits = digits;
-    twin.has_peers = has_peers;
+    twin.setting = setting;
     twin.due = survey->start + 1;
-    host_power_up(NULL, state.kind == STATE_ONES);
+    if (setting.takes_x_as_one)
+        host_take_x_as_one(survey->start + 1);
     follow_screens(run, send_frame);
     run_on(run, EVENT_FAILURE, send_failure, run);
     run_on(run, EVENT_CLOSED, send_end, run);

@@ -68,7 +68,9 @@ void variables_power_up(const struct survey *survey, struct state state)
     static struct deferred fill = {fill_unknown_bits};
     chosen.survey = survey;
     chosen.state = state;
-    host_power_up(&fill, state.kind == STATE_ONES);
+    host_power_up(&fill);
+    if (state.kind == STATE_ONES)
+        host_take_x_as_one(1);
 }
 
 void variables_add_sums(const struct survey *survey, struct state *state, bool has_memories,

@@ -9,6 +9,7 @@
 #include "command/engines/cache.h"
 #include "command/engines/model_headers.h"
 #include "command/engines/model_stepping.h"
+#include "command/engines/model_unknowns.h"
 #include "command/tool.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
@@ -96,10 +97,8 @@ static bool find_tools(struct workshop *shop)
 
 static bool write_embedded(struct workshop *shop, const char *name)
 {
-    const struct embedded *file = embedded_files;
-    while (strcmp(file->name, name) != 0)
-        file++;
-    return workshop_write(shop, name, &(struct text){(char *)file->text, strlen(file->text)});
+    const char *text = embedded_text(name);
+    return workshop_write(shop, name, &(struct text){(char *)text, strlen(text)});
 }
 
 /* The compiler's errors are about generated code, which means nothing to the user. */
@@ -196,6 +195,7 @@ static bool gather_model(struct workshop *shop)
                                           &shop->error);
     model_write_stepping(&stepping, &notes,
                          &(struct generated_model){text_string(&code), version, &inputs});
+    whole = model_guard_unknowns(text_string(&whole));
     model_avoid_stalls(&whole);
     text_replace(&whole, "__VdlySched.delay(", "__VdlySched.delay(true_delay | ");
     text_replace(&notes, "__DOT__gamevpi_level", "");
@@ -210,7 +210,7 @@ static bool gather_model(struct workshop *shop)
               workshop_write(shop, "stepping.h", &stepping) && write_embedded(shop, "model.h") &&
               workshop_write(shop, "state.h", &state) && write_embedded(shop, "files.hpp") &&
               write_embedded(shop, "calls.hpp") && write_embedded(shop, "signals.hpp") &&
-              write_embedded(shop, "driver.cpp");
+              write_embedded(shop, "unknowns.hpp") && write_embedded(shop, "driver.cpp");
     globfree(&found);
     text_free(&whole);
     text_free(&ports);

@@ -1,0 +1,67 @@
+// What an X becomes in a model. It is 0 in the run and 1 in a twin, and the host is told that one
+// was used, since only then is that twin needed.
+#pragma once
+
+#include <string>
+
+#include "verilated.h"
+
+namespace
+{
+
+bool x_level, has_met_x;
+
+// The command puts this around each use of the variables that Verilator makes for an X.
+template <class Bits> inline Bits &met_x(Bits &bits)
+{
+    has_met_x = true;
+    return bits;
+}
+
+// Verilator cuts a quotient to its width afterwards.
+template <class Bits> inline Bits x_if_zero(Bits divisor, Bits quotient)
+{
+    return VL_UNLIKELY(divisor == 0) ? Bits(0) - met_x(x_level) : quotient;
+}
+
+template <class Wide, class Quotient>
+inline Quotient x_if_zero(int bits, const Wide &divisor, Quotient quotient)
+{
+    bool is_zero = true;
+    for (int i = 0; i < VL_WORDS_I(bits); i++)
+        is_zero &= divisor[i] == 0;
+    for (int i = 0; is_zero && i < VL_WORDS_I(bits); i++)
+        quotient[i] = EData(0) - met_x(x_level);
+    return quotient;
+}
+
+// The command gives each of Verilator's divisions the prefix GUARDED_.
+#define GUARD_NARROW(name, Bits)                                                                   \
+    inline Bits GUARDED_##name(int bits, Bits dividend, Bits divisor)                              \
+    {                                                                                              \
+        return x_if_zero<Bits>(divisor, name(bits, dividend, divisor));                            \
+    }
+#define GUARD(name)                                                                                \
+    GUARD_NARROW(name##_III, IData)                                                                \
+    GUARD_NARROW(name##_QQQ, QData)                                                                \
+    template <class Out, class A, class B>                                                         \
+    inline auto GUARDED_##name##_WWW(int bits, Out &&out, const A &dividend, const B &divisor)     \
+    {                                                                                              \
+        return x_if_zero(bits, divisor, name##_WWW(bits, out, dividend, divisor));                 \
+    }
+GUARD(VL_DIV)
+GUARD(VL_DIVS)
+GUARD(VL_MODDIV)
+GUARD(VL_MODDIVS)
+
+// These two serve command/guards/indices.c.
+template <int place> QData gamevpi_kept;
+
+inline QData gamevpi_refuse_index(const std::string &file, int line)
+{
+    vl_fatal(file.c_str(), line, "",
+             "an index is out of range, at a place where Verilator cannot do as Icarus does");
+    return 0;
+}
+
+} // namespace
