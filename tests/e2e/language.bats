@@ -50,8 +50,8 @@ assign ok = 1; assign ok = source.x[3] + 1;
 one u (.o(ok)); assign ok = source.x[3] + 1;
 reg [1:0] m[0:3]; initial for (int i = 0; i < 4; i++) m[i] = 1; wire [2:0] at = source.x; assign ok = m[at];
 wire [3:0] row = 15; wire [2:0] at = source.x; assign ok = row[at];
-wire [2:0] at = source.x; assign ok = 8 / at * 2 + 1;
-wire [2:0] at[0:1]; assign at[0] = source.x, at[1] = 1; assign ok = 8 % at[source.y[0]] * 2 + 1;
+wire [2:0] at = source.x; assign ok = 8 / at | at != 0;
+wire [2:0] at[0:1]; assign at[0] = source.x, at[1] = 1; assign ok = 8 % at[source.y[0]] | at[source.y[0]] != 0;
 END
 }
 
@@ -70,4 +70,21 @@ wire [3:0] row = 15; assign ok = row[at[1:0] + 2'd1];
 assign ok = at == 0 || 840 / at * at == 840 && 840 - 840 / (at + 1) * (at + 1) % 900 == 0;
 wire signed [3:0] two = 2 + (at > 9); wire [3:0] half = -4'sd6 / two; assign ok = {1'b1, 4'd8 / two} == 20 && half == 13 && 16 / two ** 2 == 4;
 END
+}
+
+@test "an X that an if or a case hides still fails, however late it comes" {
+    local late='reg [1:0] frame = 0; always @(negedge v) frame <= frame + 1;
+        reg [3:0] row = 0; wire [2:0] at = frame == 3 ? source.x : 0; reg ok;'
+    for hiding in 'if (row[at]) ok = 0; else ok = 1;' 'case (row[at]) 1: ok = 0; default: ok = 1; endcase' \
+        'if (4 / (at + 1 & 7) > 4) ok = 0; else ok = 1;'; do
+        shows_if ok "$late always @* $hiding"
+        gamevpi 0 design.v --frames=2 --junit=j.xml
+        gamevpi 1 design.v --frames=4 --junit=j.xml
+        says 'of frame 3 are X or Z' 'an index out of range'
+    done
+}
+
+@test "the sum in an index wraps at its own width" {
+    shows_if 'm[source.x[1:0] + three]' 'reg m[0:3]; reg [1:0] three = 3; initial for (int i = 0; i < 4; i++) m[i] = 1;'
+    gives_the_card design.v --junit=j.xml
 }

@@ -52,7 +52,6 @@ static void adapt(struct plan *plan)
     adapt_answer(&adaptation, "top.v:1: error\ntop.v:2: error\n");
     struct text text = adapt_apply(&adaptation);
     text_free(&text);
-    adapt_free(&adaptation);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)

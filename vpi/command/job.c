@@ -121,7 +121,6 @@ static char *advise_icarus(const struct request *request)
 static void compile(struct attempt *attempt, bool may_mend)
 {
     struct plan *plan = &attempt->plan;
-    adapt_free(&attempt->adaptation);
     attempt->outcome = IS_REFUSED;
     if (!plan_adapt(plan, &attempt->adaptation, &attempt->error) ||
         !stand_ins_adapt(plan, &attempt->adaptation, &attempt->error))

@@ -4,10 +4,13 @@
 #include <string.h>
 
 #include "command/engines/engine.h"
+#include "command/engines/vvp_conditions.h"
 #include "command/tool.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
+
+enum { MAX_COMPILED_BYTES = 1 << 30 };
 
 static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
 {
@@ -20,6 +23,7 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
             plan_kind_of(plan, outline->modules[i]) != SOURCE_STAND_IN) {
             chip_wake_logic(adaptation, outline->modules[i]);
             chip_await_first_values(adaptation, outline->modules[i]);
+            index_widths_keep(adaptation, outline->modules[i]);
         }
     }
     return true;
@@ -102,12 +106,22 @@ static void print_warnings(const struct build *build)
     words_free(&lines);
 }
 
+static bool ask_about_x(const struct build *build, struct error *error)
+{
+    struct text compiled = {0};
+    if (!file_read(build->program, MAX_COMPILED_BYTES, &compiled, error))
+        return false;
+    struct text edited = vvp_ask_about_x(
+        compiled.data, build->plan->is_testbench ? "$gamevpi_x_below_roots" : "$gamevpi_x");
+    return file_write(build->program, &edited, error);
+}
+
 static int run(struct build *build, struct error *error)
 {
     const struct plan *plan = build->plan;
     if (plan->request->is_verbose || plan->is_testbench)
         print_warnings(build);
-    if (!plugin_loads(build, error))
+    if (!plugin_loads(build, error) || (plan->judges && !ask_about_x(build, error)))
         return -1;
     if (!plan->is_testbench && !build->is_only_engine && tool_exists("verilator"))
         brief_add(BRIEF_FASTER_ENGINE, "--engine=verilator");

@@ -24,12 +24,12 @@ static void add_edit(struct adaptation *adaptation, struct edit edit)
     change->edits[change->edit_count++] = edit;
 }
 
-void adapt_replace(struct adaptation *adaptation, struct span span, char *text)
+void adapt_replace(struct adaptation *adaptation, struct span span, const char *text)
 {
     add_edit(adaptation, (struct edit){span, span.first->start, token_end(span.last), text});
 }
 
-void adapt_insert_after(struct adaptation *adaptation, const struct token *token, char *text)
+void adapt_insert_after(struct adaptation *adaptation, const struct token *token, const char *text)
 {
     add_edit(adaptation, (struct edit){{token, token}, token_end(token), token_end(token), text});
 }
@@ -186,18 +186,4 @@ void adapt_list(const struct adaptation *adaptation, enum occasion occasion, str
         if (at && change->occasion == occasion && change->is_made && *change->what)
             words_add(lines, string_format("%s:%d: %s", at->origin->path, at->line, change->what));
     }
-}
-
-void adapt_free(struct adaptation *adaptation)
-{
-    for (int i = 0; i < adaptation->count; i++) {
-        struct proposal *change = adaptation->changes[i];
-        for (int j = 0; j < change->edit_count; j++)
-            free(change->edits[j].text);
-        free(change->edits);
-        free(change->what);
-        free(change);
-    }
-    free(adaptation->changes);
-    *adaptation = (struct adaptation){0};
 }

@@ -15,7 +15,7 @@ enum occasion {
 struct edit {
     struct span span;
     int start, end;
-    char *text;
+    const char *text;
 };
 
 struct proposal {
@@ -36,12 +36,12 @@ struct adaptation {
 /* Starts a change, to which the following edits belong. A change with no edits is ignored. */
 void adapt_propose(struct adaptation *adaptation, enum occasion occasion, const char *format, ...)
     PRINTF_LIKE(3);
-/* These take ownership of the text. An edit inside another is dropped. */
-void adapt_replace(struct adaptation *adaptation, struct span span, char *text);
-void adapt_insert_after(struct adaptation *adaptation, const struct token *token, char *text);
+/* An edit inside another is dropped. */
+void adapt_replace(struct adaptation *adaptation, struct span span, const char *text);
+void adapt_insert_after(struct adaptation *adaptation, const struct token *token, const char *text);
 void adapt_remove(struct adaptation *adaptation, const struct token *first,
                   const struct token *last);
-/* The tokens on one line. The caller frees it. */
+/* The tokens on one line. */
 char *span_text(struct span span);
 
 /* The text, with the changes that are made so far. */
@@ -50,7 +50,6 @@ struct text adapt_apply(const struct adaptation *adaptation);
 bool adapt_answer(struct adaptation *adaptation, const char *errors);
 /* Adds "file:line: what" for each change of this occasion that is made. */
 void adapt_list(const struct adaptation *adaptation, enum occasion occasion, struct words *lines);
-void adapt_free(struct adaptation *adaptation);
 
 /* mends.c. Verilog that vendors' tools take, and simulators do not. */
 void mends_propose(struct adaptation *adaptation, const struct outline *outline,
@@ -63,6 +62,8 @@ void chip_imitate(struct adaptation *adaptation, const struct outline *outline,
                   const struct module *module);
 void chip_wake_logic(struct adaptation *adaptation, const struct module *module);
 void chip_await_first_values(struct adaptation *adaptation, const struct module *module);
+/* index_widths.c. For Icarus. */
+void index_widths_keep(struct adaptation *adaptation, const struct module *module);
 
 /* for_verilator.c. These changes make Verilator behave as Icarus does. A text that contains
  * TIMING_ON must be compiled with --timing. */
