@@ -32,7 +32,7 @@ endif
 
 SOURCES := $(filter-out vpi/viewer/%,$(wildcard vpi/*/*.c vpi/*/*/*.c vpi/*/*/*/*.c))
 PAGE := $(wildcard vpi/io/reports/page/*)
-EMBEDDED := $(wildcard vpi/command/vendor/stand_ins/*.v*) vpi/verilator/model.h $(wildcard vpi/verilator/*pp)
+EMBEDDED := $(wildcard vpi/command/vendor/stand_ins/*.v*) vpi/command/guards/guards.vh vpi/verilator/model.h $(wildcard vpi/verilator/*pp)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/page.o
 ICARUS_OBJECTS := $(filter $(BUILD)/vpi/icarus/%,$(OBJECTS))
 COMMAND_OBJECTS := $(filter $(BUILD)/vpi/command/% $(BUILD)/vpi/verilator/%,$(OBJECTS))

@@ -1,15 +1,21 @@
 /* Turns a plan into C++ with Verilator, has that built, and simulates it here. */
 #include <string.h>
 
+#include "command/embedded.h"
 #include "command/engines/cache.h"
 #include "command/engines/in_view.h"
 #include "command/engines/verilate.h"
+#include "command/guards/guards.h"
 #include "command/tool.h"
 #include "io/files/path.h"
 #include "verilator/simulation.h"
 
-/* An X shows only in a twin. A design that starts at zero has one only if the run judges, so
- * otherwise no X is written out. */
+/* An X shows only in a twin. A design that starts at zero has one only if the run judges. */
+static bool needs_guards(struct plan *plan)
+{
+    return plan->judges || !plan_starts_at_zero(plan);
+}
+
 static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
 {
     struct plan *plan = build->plan;
@@ -23,7 +29,7 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
         for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);
     struct words unwatched = in_view_list_unwatched(plan);
     unwatched_cut_off(adaptation, plan->top, &unwatched);
-    if (plan->judges || !plan_starts_at_zero(plan))
+    if (needs_guards(plan))
         unknowns_spell_out(adaptation, &plan->design.outline);
     return true;
 }
@@ -110,6 +116,40 @@ static char *build_model(struct workshop *shop, const struct text *text)
     return built;
 }
 
+static struct text add_guards(const struct design_tree *tree)
+{
+    struct adaptation guards = {tree->text};
+    guard_indices(&guards, tree);
+    struct text text = {0};
+    text_add(&text, "%s%s", embedded_text("guards.vh"), adapt_apply(&guards).data);
+    return text;
+}
+
+/* If the design compiles with no guards, they are at fault. Only a run that does not judge may go
+ * on without them. */
+static char *build_guarded_model(struct workshop *shop, const struct text *text)
+{
+    struct build *build = shop->build;
+    struct text guarded = add_guards(&build->tree);
+    char *library = build_model(shop, &guarded);
+    if (library || tool_signal() || *shop->error.message)
+        return library;
+    const char *said = text_string(&build->said);
+    char *why =
+        string_format("Verilator cannot compile the tests that gamevpi adds for an index out of "
+                      "range and for a net's drivers\n%.*s",
+                      (int)strcspn(said, "\n"), said);
+    build->said = (struct text){0};
+    library = build_model(shop, text);
+    if (library && build->plan->judges) {
+        error_format(&shop->error, "%s", why);
+        return NULL;
+    }
+    if (library)
+        project_note(&build->plan->project, "%s\nso those faults give no X in this run", why);
+    return library;
+}
+
 /* The tree is made from a text with no `line marks, so its errors would name no line of the user's.
  * Asking for the model gives the same errors with their lines. */
 static void explain_missing_tree(struct workshop *shop, const struct text *text)
@@ -127,10 +167,12 @@ static bool compile(struct build *build, struct text *text)
     shop.has_several_roots = gather_roots(text, build->plan);
     shop.has_delays = build->plan->is_testbench || strstr(text->data, TIMING_ON) != NULL;
     hide_spaces_in_paths(text, &build->plan->design.tokens);
-    if (verilate_tree(&shop, text))
-        build->program = build_model(&shop, text);
-    else
+    if (!verilate_tree(&shop, text))
         explain_missing_tree(&shop, text);
+    else if (needs_guards(build->plan))
+        build->program = build_guarded_model(&shop, text);
+    else
+        build->program = build_model(&shop, text);
     if (*shop.error.message)
         text_add(&build->said, "%s\n", shop.error.message);
     text_replace(&build->said, OPEN_BOX, " ");

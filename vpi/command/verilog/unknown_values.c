@@ -27,91 +27,6 @@ static bool is_z(const struct token *token)
     return token_has_digit(token, "zZ");
 }
 
-/* Whether the expression is no constant, and can be evaluated again with no effect. */
-static bool is_variable(const struct module *module, struct span expression)
-{
-    bool varies = false;
-    for (const struct token *at = expression.first; at <= expression.last; at++) {
-        if (token_is_any(at, "++ --") || string_starts_with(at->text, "$random") ||
-            string_starts_with(at->text, "$urandom"))
-            return false;
-        varies |= token_is_name(at) && !name_set_find(&module->constants, at->text);
-    }
-    return varies;
-}
-
-/* Whether the index that opens here picks one element, and is no constant. */
-static bool is_variable_index(const struct module *module, const struct token *open)
-{
-    return is_variable(module, (struct span){open, token_after(open) - 1}) &&
-           !token_is(token_find(open + 1, "? : ]"), ":");
-}
-
-/* Verilator drops an index's upper bits. The test starts with constants, so that it falls away
- * where the index has too few bits to be wrong. */
-static void guard_indices(struct adaptation *adaptation, const struct module *module,
-                          const struct token *name)
-{
-    struct text test = {0};
-    const struct token *at = name + 1;
-    for (int level = 1; token_is(at, "[") && at->to_partner > 1; at = token_after(at), level++) {
-        if (!is_variable_index(module, at))
-            continue;
-        char *index = span_text((struct span){at + 1, token_after(at) - 2}),
-             *low = string_format("$low(%s , %d)", name->text, level),
-             *high = string_format("$high(%s , %d)", name->text, level);
-        text_add(&test,
-                 "%s(%s > 0 || %s == 0 && $bits(%s) >= $clog2(%s + 2)) && ($unsigned(%s) < %s || "
-                 "$unsigned(%s) > %s)",
-                 test.length ? " || " : "", low, low, index, high, index, low, index, high);
-        free(index);
-        free(low);
-        free(high);
-    }
-    if (test.length && !token_is(at, ".")) {
-        char *whole = span_text((struct span){name, at - 1});
-        adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
-        adapt_insert_after(adaptation, name - 1,
-                           string_format("(%s ? $signed({$bits(%s){1'bx}}) :", test.data, whole));
-        adapt_insert_after(adaptation, at - 1, memory_copy_string(")"));
-        free(whole);
-    }
-    text_free(&test);
-}
-
-/* The last token of the operand that starts here, with its signs, selects and arguments. */
-static const struct token *operand_end(const struct token *at)
-{
-    while (token_is_any(at, "+ - ~ !"))
-        at++;
-    for (at = token_after(at); token_is_any(at, "[ ( . ::") || token_is_any(at - 1, ". ::");)
-        at = token_after(at);
-    return at - 1;
-}
-
-/* Verilator gives 0. An X is added to the whole product, with the divisor's width and a sign, so
- * that the expression keeps its type. */
-static void guard_divisor(struct adaptation *adaptation, const struct module *module,
-                          const struct token *sign)
-{
-    struct span divisor = {sign + 1, operand_end(sign + 1)};
-    const struct token *last = divisor.last;
-    while (token_is_any(last + 1, "* / %") && !token_is(last + 2, "*"))
-        last = operand_end(last + 2);
-    bool has_call = false;
-    for (const struct token *at = divisor.first; at < divisor.last; at++)
-        has_call |= token_is_name(at) && token_is(at + 1, "(");
-    if (has_call || !is_variable(module, divisor) || token_is(sign + 1, "=") ||
-        token_is(last + 1, "*") || *last[1].text == '\'')
-        return;
-    char *text = span_text(divisor);
-    adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
-    adapt_insert_after(
-        adaptation, last,
-        string_format("+ ((%s) == 0 ? $signed({$bits(%s){1'bx}}) : 1'sb0)", text, text));
-    free(text);
-}
-
 static void replace_z(struct adaptation *adaptation, const struct token *literal)
 {
     char *text = memory_copy_string(literal->text);
@@ -121,13 +36,9 @@ static void replace_z(struct adaptation *adaptation, const struct token *literal
     adapt_replace(adaptation, (struct span){literal, literal}, text);
 }
 
-/* Goes through the values that the module assigns. Divisions come last, so that their text goes
- * outside that of an index which ends at the same token. */
 static void spell_out_values(struct adaptation *adaptation, const struct module *module,
                              bool may_replace_z)
 {
-    const struct token **divisions = NULL;
-    int division_count = 0;
     const struct token *value_end = module->header_end;
     for (const struct token *at = module->header_end; at < module->whole.last; at++) {
         if (token_is_any(at, "parameter localparam defparam for"))
@@ -136,17 +47,7 @@ static void spell_out_values(struct adaptation *adaptation, const struct module 
             value_end = token_find(at = token_find(at, "= <= ; }"), "; )");
         else if (at < value_end && may_replace_z && is_z(at))
             replace_z(adaptation, at);
-        else if (at < value_end && token_is_name(at) && !token_is_any(at - 1, ". ::") &&
-                 !token_is_assigned(at))
-            guard_indices(adaptation, module, at);
-        if (at < value_end && token_is_any(at, "/ %")) {
-            GROW(divisions, division_count);
-            divisions[division_count++] = at;
-        }
     }
-    for (int i = 0; i < division_count; i++)
-        guard_divisor(adaptation, module, divisions[i]);
-    free(divisions);
 }
 
 static void add_driver(struct drivers *drivers, const struct token *net, bool is_generated,
