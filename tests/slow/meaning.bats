@@ -73,3 +73,43 @@ script() {
     PATH=$PWD/bin:$PATH ENGINE=verilator gives_the_card design.v
     says 'those faults give no X in this run'
 }
+
+# Each line drives `ok` with 1 while `a` is on, and with `one` while `b` is.
+BUSES='assign ok = a ? 1 : Z; assign ok = b ? one : Z;
+wire [1:0] d = a ? 1 : Z, spare = 0; ram u (.*); assign ok = d;
+wire [1:0] d; ram u (b, one, d), w (.b(a), .one(2'"'"'d1), .d); assign ok = d;
+wire [1:0] d; wrapped u (.*); assign d = a ? 1 : Z; assign ok = d;
+wire [1:0] o; out u (.*); assign o = a ? 1 : Z; assign ok = o;
+for (genvar i = 0; i < 2; i++) out u (i ? b : a, i ? one : 2'"'"'d1, ok);
+wire [3:0] p; assign p[2:1] = a ? 1 : Z; assign p[3:1] = b ? one : 3'"'"'bz; assign ok = p[2:1];
+bufif1 (ok[0], 1, a); bufif1 g (ok[0], one[0], b); assign ok[1] = 0;'
+
+# bus ITEMS A B ONE
+bus() {
+    shows_if 'ok[0]' "wire [1:0] ok, one = $4; wire a = $2, b = $3; ${1//Z/2\'bz}" \
+        "module ram (input b, input [1:0] one, inout [1:0] d); assign d = b ? one : 2'bz; endmodule
+        module wrapped (input b, input [1:0] one, inout [1:0] d); ram inner (b, one, d); endmodule
+        module out (input b, input [1:0] one, output [1:0] o); assign o = b ? one : 2'bz; endmodule"
+}
+
+@test "a bus is X where its drivers disagree or none is on, and nowhere else" {
+    export ENGINE=verilator
+    while read -r items; do
+        # Columns 8 to 15 have both drivers on, which disagree in line 16. Line 20 has neither.
+        bus "$items" 'source.x < 16 && source.y != 20' 'source.x >= 8 && source.y != 20' \
+            'source.y == 16 && source.x < 16 ? 0 : 1'
+        gamevpi 1 design.v
+        says '40 pixels of frame 0 are X or Z, first (8,16)'
+    done <<<"$BUSES"
+}
+
+@test "a pull-up decides a bus that floats, and a bus that no guard can follow is named" {
+    export ENGINE=verilator
+    bus 'assign ok[1] = 0; pullup (ok[0]); assign ok[0] = a ? 1 : Z; assign ok[0] = b ? one[0] : Z;' \
+        'source.x < 16 && source.y != 20' 'source.x >= 8 && source.y != 20' 'source.y != 16 || source.x >= 16'
+    gamevpi 1 design.v
+    says '8 pixels of frame 0 are X or Z, first (8,16)'
+    bus 'wire [1:0] w = a ? 1 : Z; assign ok = b ? Z : w; assign ok = b ? one : Z;' 'source.y != 40' 'source.x[0]' 1
+    gives_the_card design.v --junit=j.xml
+    says 'where the drivers of ok disagree'
+}

@@ -29,8 +29,6 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
         for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);
     struct words unwatched = in_view_list_unwatched(plan);
     unwatched_cut_off(adaptation, plan->top, &unwatched);
-    if (needs_guards(plan))
-        unknowns_spell_out(adaptation, &plan->design.outline);
     return true;
 }
 
@@ -116,9 +114,12 @@ static char *build_model(struct workshop *shop, const struct text *text)
     return built;
 }
 
-static struct text add_guards(const struct design_tree *tree)
+static struct text add_guards(struct build *build)
 {
+    const struct design_tree *tree = &build->tree;
     struct adaptation guards = {tree->text};
+    struct words unguarded = guard_drivers(&guards, tree);
+    words_add_all(&build->plan->project.notes, &unguarded);
     guard_indices(&guards, tree);
     struct text text = {0};
     text_add(&text, "%s%s", embedded_text("guards.vh"), adapt_apply(&guards).data);
@@ -130,7 +131,7 @@ static struct text add_guards(const struct design_tree *tree)
 static char *build_guarded_model(struct workshop *shop, const struct text *text)
 {
     struct build *build = shop->build;
-    struct text guarded = add_guards(&build->tree);
+    struct text guarded = add_guards(build);
     char *library = build_model(shop, &guarded);
     if (library || tool_signal() || *shop->error.message)
         return library;

@@ -30,7 +30,6 @@ struct adaptation {
     const char *text;
     struct proposal **changes;
     int count;
-    bool adds_pull_up;
 };
 
 /* Starts a change, to which the following edits belong. A change with no edits is ignored. */
@@ -84,8 +83,6 @@ void copies_skip_writes(struct adaptation *adaptation, const struct tokens *toke
 /* The variables that a testbench's initial blocks and tasks write, and that go to no instance. They
  * are no hardware, so twins leave them alone. Each is listed as "MODULE NAME". */
 struct words testbench_list_scripted(const struct outline *outline, const struct module *module);
-/* unknown_values.c. Writes an X where Icarus would find one, and Verilator would not. */
-void unknowns_spell_out(struct adaptation *adaptation, const struct outline *outline);
 /* unwatched.c */
 void unwatched_cut_off(struct adaptation *adaptation, const struct module *top,
                        const struct words *outputs);

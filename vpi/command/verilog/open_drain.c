@@ -15,7 +15,6 @@ void open_drain_propose(struct adaptation *adaptation, const struct module *top,
             continue;
         adapt_propose(adaptation, IF_ACCEPTED, "%s is pulled up, and a keyboard can pull it low",
                       it->name);
-        adaptation->adds_pull_up = true;
         adapt_insert_after(adaptation, top->whole.last - 1,
                            string_format(" reg " OPEN_DRAIN_PREFIX "%s = 1; pullup (%s);"
                                          " assign %s = " OPEN_DRAIN_PREFIX
