@@ -4,76 +4,16 @@
 
 #include "auto/board/peripherals.h"
 #include "auto/board/speaker.h"
+#include "auto/frames.h"
 #include "auto/search.h"
 #include "auto/stillness.h"
-#include "auto/title_screen.h"
 #include "auto/trial.h"
-#include "base/number.h"
 #include "designs/nes.h"
-#include "devices/expectations.h"
-#include "run/checks/golden.h"
 #include "run/input.h"
 #include "run/log.h"
 #include "run/outputs/recorder.h"
 #include "watch/observer.h"
 #include "watch/sampler.h"
-
-enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2 };
-
-/* How many frames the plusargs that are not about pictures need, or 0. */
-static int64_t frames_for_others(struct run *run, const struct screen *screen)
-{
-    const struct options *plusargs = &run->plusargs;
-    return max64(expectations_frames(run),
-                 option_given(plusargs, OPT_INPUT)         ? input_script_frames(run)
-                 : option_given(plusargs, OPT_AUDIO)       ? FRAMES_OF_SOUND
-                 : option_is_on(plusargs, OPT_CHECK_RULES) ? FRAMES_OF_RULES
-                 : screen && screen->source->is_board      ? FRAMES_OF_BOARD
-                                                           : 0);
-}
-
-/* Adds the plusargs that +gamevpi.auto implies: what to save, and when to stop. A run that lasts
- * for the sake of a script, a sound or the rules saves only its last frame. */
-static void add_defaults(struct run *run, struct screen *screen, bool is_driven)
-{
-    struct options *plusargs = &run->plusargs;
-    const char *golden = option_text(plusargs, OPT_GOLDEN);
-    bool is_shown = option_is_on(plusargs, OPT_SHOW);
-    int64_t wanted =
-        option_number(plusargs, OPT_SKIP, 0) + 1 +
-        (option_number(plusargs, OPT_COUNT, 1) - 1) * option_number(plusargs, OPT_EVERY, 1);
-    int64_t for_others = frames_for_others(run, screen);
-    bool is_board = screen && screen->source->is_board,
-         saves_frames = !option_given(plusargs, OPT_RECORD) && !golden && !is_shown &&
-                        (!is_board || run->strip),
-         saves_last_only = is_driven && for_others &&
-                           !options_any(&run->plusargs, OPTIONS(OPT_SKIP, OPT_EVERY, OPT_COUNT)),
-         awaits_keys = is_driven && input_has_listener(run) && option_given(plusargs, OPT_INPUT) &&
-                       !screen->limit && !option_given(plusargs, OPT_FRAMES) && !is_shown;
-    int64_t frames = option_number(
-        plusargs, OPT_FRAMES,
-        min64(max64(max64(wanted, for_others), golden ? golden_series_length(golden) : 0),
-              INT32_MAX));
-    bool is_bare = is_driven && !run->judges && !is_board &&
-                   !options_any(plusargs, OPTIONS(OPT_RECORD, OPT_SKIP, OPT_EVERY, OPT_COUNT,
-                                                  OPT_FRAMES, OPT_SHOW, OPT_INPUT, OPT_AUDIO,
-                                                  OPT_EXPLAIN, OPT_PAINT, OPT_DUMP));
-    if (is_bare) {
-        options_add(plusargs, OPT_COUNT, 1, NULL);
-        title_screen_await(screen);
-    }
-    if (awaits_keys)
-        peripherals_await_keys(screen, saves_frames && saves_last_only);
-    if (saves_frames && !(awaits_keys && saves_last_only)) {
-        options_add(plusargs, OPT_RECORD, 0, RECORDER_DEFAULT_PATH);
-        if (saves_last_only) {
-            options_add(plusargs, OPT_SKIP, frames - 1, NULL);
-            screen->judges_all = run->judges;
-        }
-    }
-    if (is_driven && !option_given(plusargs, OPT_FRAMES) && !is_shown)
-        options_add(plusargs, OPT_FRAMES, frames, NULL);
-}
 
 /* Where there are several clocks, returns the one that the command found to make the sync. Returns
  * NULL unless there is exactly one. */
@@ -121,7 +61,8 @@ static bool choose_clock(const struct video_location *location, const struct dri
     wiring->clock = inner ? inner : driver->clock;
     if (wiring->clock != driver->clock || made)
         text_add(words, " pixel_clock=%s", made ? made : "");
-    if (wiring->clock != driver->clock && !made)
+    driver->run->samples_inner_clock = wiring->clock != driver->clock && !made;
+    if (driver->run->samples_inner_clock)
         add_name_within(words, location->design, inner);
     return inner || !given ||
            FAIL(error, "+gamevpi.pixel_clock=%s: it has no such signal of one bit", given);
@@ -220,7 +161,7 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
     }
     if (!peripherals_attach(pins, driver, screen, error))
         return false;
-    add_defaults(run, screen, location->is_driven);
+    frames_plan(run, screen, location->is_driven);
     input_check_keys(run);
     return speaker_connect(screen, driver, wiring->clock, error);
 }
@@ -279,7 +220,7 @@ void auto_start(struct run *run, bool has_own_source)
     if (has_own_source) {
         log_note(run,
                  "the testbench has a source of its own, so +gamevpi.auto only saves its frames");
-        add_defaults(run, NULL, false);
+        frames_plan(run, NULL, false);
         return;
     }
     struct call_site *site = site_of_plusarg(run, "+gamevpi.auto");

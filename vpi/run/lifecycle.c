@@ -115,6 +115,7 @@ static struct run *make_run(const struct launch *launch)
         .precision = launch->precision,
         .unfinished = "The run has not finished: it is still going, or it was killed."};
     read_plusargs(run, launch->arguments, launch->argument_count);
+    run->plan = frame_plan_read(&run->plusargs);
     follow_brief(run);
     run->dump = option_text(&run->plusargs, OPT_DUMP);
     run->has_no_testbench = briefed(run, BRIEF_NO_TESTBENCH) != NULL;
@@ -156,14 +157,14 @@ int lifecycle_refuse(const struct launch *launch, const char *why)
 struct screen *lifecycle_attach_plusargs(struct run *run)
 {
     const struct options *plusargs = &run->plusargs;
-    const char *record = option_text(plusargs, OPT_RECORD),
-               *golden = option_text(plusargs, OPT_GOLDEN);
+    const struct frame_plan *plan = &run->plan;
+    const char *golden = option_text(plusargs, OPT_GOLDEN);
     bool is_shown = option_is_on(plusargs, OPT_SHOW),
          is_timed = option_is_on(plusargs, OPT_CHECK_TIMING);
     if (run_was_cut_short(run) ||
         !(is_shown || is_timed || (option_is_on(plusargs, OPT_AUTO) && run->screen_count == 1) ||
-          options_any(&run->plusargs,
-                      OPTIONS(OPT_RECORD, OPT_GOLDEN, OPT_FRAMES, OPT_EXPLAIN, OPT_PAINT))))
+          plan->record || plan->frames ||
+          options_any(plusargs, OPTIONS(OPT_GOLDEN, OPT_EXPLAIN, OPT_PAINT))))
         return NULL;
     struct error error;
     struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);
@@ -176,11 +177,11 @@ struct screen *lifecycle_attach_plusargs(struct run *run)
     const struct options *options =
         run_plusargs(run, screen->source->colors ? OPTIONS(OUTPUT_PLUSARGS, OPT_PALETTE)
                                                  : OPTIONS(OUTPUT_PLUSARGS));
-    if (option_given(plusargs, OPT_FRAMES))
-        screen_limit(screen, site_of_plusarg(run, "+gamevpi.frames"),
-                     option_number(plusargs, OPT_FRAMES, 0));
-    if (record)
-        recorder_start(site_of_plusarg(run, "+gamevpi.record"), screen, record, options);
+    if (plan->frames)
+        screen_limit(screen, site_of_plusarg(run, "+gamevpi.frames"), plan->frames);
+    if (plan->record)
+        recorder_start(site_of_plusarg(run, "+gamevpi.record"), screen, plan->record, plan->choice,
+                       options);
     if (golden)
         golden_watch(site_of_plusarg(run, "+gamevpi.golden"), screen, golden, options);
     if (is_timed)

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "io/reports/result.h"
+#include "run/frame_plan.h"
 #include "run/host.h"
 #include "run/options/options.h"
 
@@ -67,6 +68,7 @@ struct run {
     struct results results;
     struct told_failure told;
     enum purpose purpose;
+    struct frame_plan plan;
     enum phase phase;
     int status;
     volatile sig_atomic_t ending, signal; /* an enum ending, and the signal that caused it */
@@ -78,6 +80,7 @@ struct run {
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
     bool has_x, has_unguarded_writes; /* see struct launch */
+    bool samples_inner_clock;         /* auto has found a pixel clock that the design makes */
     bool compares_values;             /* with those of twins */
     bool is_guest;         /* of cocotb, which ends the simulation when its own tests are done */
     bool judges;           /* see options_judge */

@@ -26,7 +26,8 @@ static void render_frame(struct call *call)
 
 static void record_frames(struct call *call)
 {
-    recorder_start(call->site, call->screen, call->texts[0], &call->options);
+    recorder_start(call->site, call->screen, call->texts[0], frame_choice_read(&call->options),
+                   &call->options);
 }
 
 static void show_frames(struct call *call)

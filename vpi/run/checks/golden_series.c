@@ -23,9 +23,8 @@ int64_t golden_series_length(const char *pattern)
 
 static bool leaves_out(const struct sink *sink, const struct screen *screen)
 {
-    const struct series *series = (const struct series *)sink;
-    int64_t past_skip = screen->frames - 1 - option_number(series->options, OPT_SKIP, 0);
-    return past_skip < 0 || past_skip % option_number(series->options, OPT_EVERY, 1) != 0;
+    (void)sink;
+    return frame_choice_leaves_out(screen->run->plan.choice, screen->frames - 1);
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
@@ -56,7 +55,7 @@ static void on_close(struct sink *sink, struct screen *screen)
     long long frames = screen->frames, length = golden_series_length(series->pattern);
     /* With frames=, the user means to compare only the first few goldens. A short input script does
      * not show that intent. */
-    bool is_bounded = option_given(&screen->run->plusargs, OPT_FRAMES);
+    bool is_bounded = screen->run->plan.frames > 0;
     if (frames == 0)
         screen_fail_empty(screen, series->site, "no frame was compared");
     else if (series->compared == 0 && !screen->is_explained)

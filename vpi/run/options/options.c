@@ -301,13 +301,6 @@ bool options_parse(struct options *options, const char *words, option_set allowe
     return parsed;
 }
 
-void options_add(struct options *options, enum option option, int64_t number, const char *text)
-{
-    GROW(options->values, options->count);
-    options->values[options->count++] =
-        (struct option_value){option, {number}, text ? memory_copy_string(text) : NULL};
-}
-
 void options_free(struct options *options)
 {
     for (int i = 0; i < options->count; i++) {

@@ -196,8 +196,6 @@ bool options_parse(struct options *options, const char *words, option_set allowe
 /* One "key=value" or "key". The value may hold any character. */
 bool options_parse_one(struct options *options, const char *word, option_set allowed,
                        struct error *error);
-/* Gives an option that is not there yet a value. The text may be NULL, and is copied. */
-void options_add(struct options *options, enum option option, int64_t number, const char *text);
 void options_free(struct options *options);
 
 /* Those in the set. They share their text with `options`; the caller frees only `values`. */

@@ -16,7 +16,7 @@ struct recorder {
     char *pattern;
     enum { TO_PNGS, TO_GIF, TO_MP4 } kind;
     int scale;
-    int64_t every, skip, count;
+    struct frame_choice choice;
     struct palette palette; /* empty if none is given */
     struct options aspect;
     struct film_settings settings;
@@ -141,15 +141,15 @@ static bool add_to_film(struct recorder *recorder, const struct frame *frame, st
 static bool leaves_out(const struct sink *sink, const struct screen *screen)
 {
     const struct recorder *recorder = (const struct recorder *)sink;
-    int64_t position = screen->frames - 1 - recorder->first_number - recorder->skip;
-    return position < 0 || position % recorder->every;
+    return frame_choice_leaves_out(recorder->choice, screen->frames - 1 - recorder->first_number);
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct recorder *recorder = (struct recorder *)sink;
     recorder->seen++;
-    if (recorder->has_failed || leaves_out(sink, screen) || recorder->written == recorder->count)
+    if (recorder->has_failed || leaves_out(sink, screen) ||
+        recorder->written == recorder->choice.count)
         return;
     const struct frame *picture = screen_look(screen, recorder->site,
                                               recorder->palette.count ? &recorder->palette : NULL),
@@ -201,7 +201,7 @@ static void on_close(struct sink *sink, struct screen *screen)
         screen_fail_empty(screen, recorder->site, "nothing was recorded");
     else if (recorder->written == 0 && !run_was_cut_short(screen->run))
         site_error(recorder->site, "nothing was recorded: skip=%lld leaves out all %lld frames",
-                   (long long)recorder->skip, (long long)recorder->seen);
+                   (long long)recorder->choice.skip, (long long)recorder->seen);
     else if (recorder->kind == TO_PNGS && recorder->written > 1)
         log_note(screen->run, "wrote %lld frames, %s to %s", (long long)recorder->written,
                  recorder->first_path, recorder->last_path);
@@ -216,7 +216,7 @@ static bool choose_kind(struct recorder *recorder, const struct screen *screen, 
 {
     const char *pattern = recorder->pattern;
     for (const struct recorder *other = recorder->earlier; other; other = other->earlier)
-        if (strcmp(other->pattern, pattern) == 0 && other->written != other->count)
+        if (strcmp(other->pattern, pattern) == 0 && other->written != other->choice.count)
             return FAIL(error, "%s is already being recorded", pattern);
     recorder->kind = string_ends_with(pattern, ".gif")   ? TO_GIF
                      : string_ends_with(pattern, ".mp4") ? TO_MP4
@@ -227,14 +227,14 @@ static bool choose_kind(struct recorder *recorder, const struct screen *screen, 
         return true;
     if (!string_ends_with(pattern, ".png"))
         return FAIL(error, "the name must end in .png, .gif or .mp4, unlike \"%s\"", pattern);
-    return path_is_pattern(pattern) || recorder->count == 1 ||
-           screen->limit == recorder->skip + 1 ||
+    return path_is_pattern(pattern) || recorder->choice.count == 1 ||
+           screen->limit == recorder->choice.skip + 1 ||
            FAIL(error, "each frame would overwrite %s: put %%04d in the name, for its number",
                 pattern);
 }
 
 void recorder_start(struct call_site *site, struct screen *screen, const char *pattern,
-                    const struct options *options)
+                    struct frame_choice choice, const struct options *options)
 {
     const struct palette *palette = option_palette(options);
     struct recordings *recordings = recordings_of(site->run);
@@ -246,9 +246,7 @@ void recorder_start(struct call_site *site, struct screen *screen, const char *p
         .site = site,
         .pattern = memory_copy_string(pattern),
         .scale = (int)option_number(options, OPT_SCALE, 1),
-        .every = option_number(options, OPT_EVERY, 1),
-        .skip = option_number(options, OPT_SKIP, 0),
-        .count = option_number(options, OPT_COUNT, INT64_MAX),
+        .choice = choice,
         .palette = palette ? *palette : (struct palette){0},
         .aspect = options_choose(options, OPTIONS(OPT_ASPECT)),
         .settings = {.fps = (int)option_number(options, OPT_FPS, 60),

@@ -11,4 +11,4 @@ void recorder_save(struct call_site *site, const struct frame *frame, const char
                    int scale);
 /* Records every frame from now on. */
 void recorder_start(struct call_site *site, struct screen *screen, const char *pattern,
-                    const struct options *options);
+                    struct frame_choice choice, const struct options *options);

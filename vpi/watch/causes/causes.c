@@ -25,8 +25,7 @@ struct causes *causes_prepare(struct run *run)
     static const struct inspector inspector = {explain_pixel, paint_signal};
     run->inspector = &inspector;
     causes->run = run;
-    causes->is_late = run->has_no_testbench &&
-                      option_number(plusargs, OPT_SKIP, 0) >= FIRST_LATE_FRAME &&
+    causes->is_late = run->has_no_testbench && run->plan.choice.skip >= FIRST_LATE_FRAME &&
                       !options_any(&run->plusargs, OPTIONS(OPT_DUMP, OPT_SHOW));
     bool makes_dump = run->dump && run->has_no_testbench;
     if ((makes_dump || option_given(plusargs, OPT_EXPLAIN)) && !causes->is_late &&
@@ -61,7 +60,7 @@ static void begin(void *context)
 
 static int64_t frames_to_begin(const struct causes *causes)
 {
-    return option_number(&causes->run->plusargs, OPT_SKIP, 0) - FRAMES_AHEAD;
+    return causes->run->plan.choice.skip - FRAMES_AHEAD;
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)

@@ -30,7 +30,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     struct lookahead *lookahead = &dry_run->lookahead;
     const struct options *plusargs = &screen->run->plusargs;
     const struct frame *frame = screen->latest;
-    if (!frame || frame->number != option_number(plusargs, OPT_SKIP, 0))
+    if (!frame || frame->number != screen->run->plan.choice.skip)
         return;
     int x = option_part(plusargs, OPT_EXPLAIN, 0), y = option_part(plusargs, OPT_EXPLAIN, 1);
     lookahead->width = frame->width;

@@ -230,8 +230,7 @@ void paint_start(struct screen *screen, const char *name)
     for (int i = 0; i < found.count; i++)
         text_add_item(&names, host_name(found.items[i], NAME_WITH_PATH));
     if (found.count == 1 && host_describe(found.items[0]).width <= LOGIC_MAX_BITS) {
-        follow(screen, found.items[0],
-               (struct painter){.site = site, name, option_number(&run->plusargs, OPT_SKIP, 0)});
+        follow(screen, found.items[0], (struct painter){.site = site, name, run->plan.choice.skip});
     } else {
         site_error(site, "%s %s%s", name,
                    found.count > 1 ? "could be any of: "

@@ -1,0 +1,84 @@
+#include "auto/frames.h"
+
+#include "auto/board/peripherals.h"
+#include "auto/title_screen.h"
+#include "base/number.h"
+#include "devices/expectations.h"
+#include "run/checks/golden.h"
+#include "run/input.h"
+#include "run/outputs/recorder.h"
+
+enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2 };
+
+/* How many frames the plusargs that are not about pictures need, or 0. */
+static int64_t frames_for_others(struct run *run, const struct screen *screen)
+{
+    const struct options *plusargs = &run->plusargs;
+    return max64(expectations_frames(run),
+                 option_given(plusargs, OPT_INPUT)         ? input_script_frames(run)
+                 : option_given(plusargs, OPT_AUDIO)       ? FRAMES_OF_SOUND
+                 : option_is_on(plusargs, OPT_CHECK_RULES) ? FRAMES_OF_RULES
+                 : screen && screen->source->is_board      ? FRAMES_OF_BOARD
+                                                           : 0);
+}
+
+/* Enough for each frame that is asked for, for each golden, and for the rest. */
+static int64_t frames_needed(const struct run *run, int64_t for_others)
+{
+    const char *golden = option_text(&run->plusargs, OPT_GOLDEN);
+    struct frame_choice choice = run->plan.choice;
+    int64_t count = option_given(&run->plusargs, OPT_COUNT) ? choice.count : 1,
+            for_pictures = choice.skip + 1 + (count - 1) * choice.every,
+            for_goldens = golden ? golden_series_length(golden) : 0;
+    return min64(max64(max64(for_pictures, for_goldens), for_others), INT32_MAX);
+}
+
+static bool saves_by_default(const struct run *run, const struct screen *screen)
+{
+    bool has_output = options_any(&run->plusargs, OPTIONS(OPT_RECORD, OPT_GOLDEN)) ||
+                      option_is_on(&run->plusargs, OPT_SHOW);
+    return !has_output && (!screen || !screen->source->is_board || run->strip);
+}
+
+/* Whether the user has asked for nothing but a look at the design. */
+static bool is_first_look(const struct run *run, const struct screen *screen)
+{
+    return !run->judges && !screen->source->is_board &&
+           !options_any(&run->plusargs,
+                        OPTIONS(OPT_RECORD, OPT_SKIP, OPT_EVERY, OPT_COUNT, OPT_FRAMES, OPT_SHOW,
+                                OPT_INPUT, OPT_AUDIO, OPT_EXPLAIN, OPT_PAINT, OPT_DUMP));
+}
+
+/* A run that lasts for the sake of a script, a sound or the rules saves only its last frame. Where
+ * a device takes its time over the keys, which frame that is shows only at the end. */
+static void plan_driven_run(struct run *run, struct screen *screen)
+{
+    const struct options *given = &run->plusargs;
+    struct frame_plan *plan = &run->plan;
+    int64_t for_others = frames_for_others(run, screen);
+    bool chooses_end = !plan->frames && !option_is_on(given, OPT_SHOW),
+         saves_last_only = saves_by_default(run, screen) && for_others &&
+                           !options_any(given, OPTIONS(OPT_SKIP, OPT_EVERY, OPT_COUNT));
+    if (chooses_end)
+        plan->frames = frames_needed(run, for_others);
+    if (is_first_look(run, screen)) {
+        plan->choice.count = 1;
+        title_screen_await(screen);
+    }
+    if (chooses_end && input_has_listener(run) && option_given(given, OPT_INPUT) &&
+        !screen->limit) {
+        peripherals_await_keys(screen, saves_last_only);
+        plan->record = saves_last_only ? NULL : plan->record;
+    } else if (saves_last_only) {
+        plan->choice.skip = plan->frames - 1;
+        screen->judges_all = run->judges;
+    }
+}
+
+void frames_plan(struct run *run, struct screen *screen, bool is_driven)
+{
+    if (saves_by_default(run, screen))
+        run->plan.record = RECORDER_DEFAULT_PATH;
+    if (is_driven)
+        plan_driven_run(run, screen);
+}
