@@ -48,7 +48,8 @@ static void adapt(struct plan *plan)
     clock_paths_trace(plan);
     chip_wake_logic(&adaptation, plan->top);
     for_verilator_propose(&adaptation, &plan->design.tokens, &plan->design.outline, false);
-    unknowns_spell_out(&adaptation, &plan->design.outline);
+    index_widths_keep(&adaptation, plan->top);
+    first_edges_await_values(&adaptation, &plan->scopes);
     adapt_answer(&adaptation, "top.v:1: error\ntop.v:2: error\n");
     struct text text = adapt_apply(&adaptation);
     text_free(&text);

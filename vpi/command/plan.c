@@ -241,6 +241,8 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
 {
     const struct outline *outline = &plan->design.outline;
     *adaptation = (struct adaptation){plan->design.text.data};
+    plan->scopes = scopes_list(outline, &plan->roots);
+    plan->resets = edges_list_resets(&plan->scopes);
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
         if (module != plan_module(plan, module->name)) {
@@ -252,7 +254,7 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
             mends_propose(adaptation, outline, module);
             idioms_propose(adaptation, outline, module);
             if (!plan->is_testbench)
-                chip_imitate(adaptation, outline, module);
+                chip_pass_hidden_inputs(adaptation, outline, module);
             if (!plan->is_testbench && module == plan->top)
                 open_drain_propose(adaptation, module,
                                    option_text(&plan->request->options, OPT_KEYBOARD));

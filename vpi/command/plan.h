@@ -7,6 +7,7 @@
 
 #include "command/project/project.h"
 #include "command/verilog/adapt.h"
+#include "command/verilog/edges.h"
 
 struct plan {
     const struct request *request;
@@ -16,8 +17,10 @@ struct plan {
     struct name_set modules; /* by name: the chosen module's index in the outline, plus 1 */
 
     const struct module *top;
-    struct words roots;      /* the top, and those that run beside it */
-    struct words parameters; /* each as ROOT.NAME=VALUE */
+    struct words roots;          /* the top, and those that run beside it */
+    struct scopes scopes;        /* set by plan_adapt */
+    struct design_resets resets; /* the same */
+    struct words parameters;     /* each as ROOT.NAME=VALUE */
     bool is_testbench, calls_tasks, judges, has_vendor_parts;
     struct text stand_ins;   /* as the output names them */
     struct name_set missing; /* modules; the number is the place of the advice, plus 1 */

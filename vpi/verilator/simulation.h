@@ -36,6 +36,7 @@ struct simulation_setting {
     bool has_lasting_effects; /* it writes files, or has a final block: so it must not run past the
                                  end */
     struct declared (*look_up)(void *context, const char *scope, const char *name);
+    bool (*find_constant)(void *context, const char *scope, const char *name, uint64_t *value);
     void *context;
 };
 

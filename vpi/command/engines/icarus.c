@@ -22,10 +22,11 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
         if (outline->modules[i]->is_needed &&
             plan_kind_of(plan, outline->modules[i]) != SOURCE_STAND_IN) {
             chip_wake_logic(adaptation, outline->modules[i]);
-            chip_await_first_values(adaptation, outline->modules[i]);
             index_widths_keep(adaptation, outline->modules[i]);
         }
     }
+    if (!plan->is_testbench)
+        first_edges_await_values(adaptation, &plan->scopes);
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "auto/board/pins.h"
 #include "auto/board/speaker.h"
 #include "auto/search.h"
+#include "command/engines/declarations.h"
 #include "command/project/top.h"
 #include "designs/design.h"
 #include "devices/keyboard.h"
@@ -70,12 +71,6 @@ struct words in_view_list_unwatched(const struct plan *plan)
     return unwatched;
 }
 
-const struct module *module_of_node(const struct plan *plan, const struct node *module)
-{
-    const char *name = module->at ? module->at->text : "";
-    return plan_module(plan, strcmp(name, name_for_verilator("TOP")) == 0 ? "TOP" : name);
-}
-
 /* Whether the user has declared it, and the configuration can name it. Verilator fails on a genvar
  * that is made public. */
 static bool may_be_public(const struct node *it, const struct module *module)
@@ -118,6 +113,18 @@ static void add_line(struct text *text, bool is_written, const char *module, con
              name_for_verilator(module), name);
 }
 
+/* A pin is in view already. */
+static void add_wire(struct text *text, const struct plan *plan, struct wire wire,
+                     struct name_set *shown)
+{
+    const struct module *module = wire.name ? wire.scope->module : NULL;
+    if (module && *wire.name != '\\' && !(module == plan->top && module_port(module, wire.name)) &&
+        !name_set_find(&module->constants, wire.name) &&
+        plan_kind_of(plan, module) != SOURCE_STAND_IN &&
+        !name_set_add(shown, string_format("%s %s", module->name, wire.name))->number++)
+        add_line(text, false, module->name, wire.name);
+}
+
 /* A task may be given a known design, and load its memories. */
 static void show_known_design(struct text *text, const struct module *module)
 {
@@ -130,7 +137,7 @@ static void show_known_design(struct text *text, const struct module *module)
 }
 
 /* A public signal costs speed, so auto's candidates inside the design are public only if the pins
- * have no video, or some clock is made inside the design. */
+ * have no video, or a vendor's part may make a clock. */
 void in_view_configure(struct text *text, const struct build *build)
 {
     const struct plan *plan = build->plan;
@@ -139,6 +146,7 @@ void in_view_configure(struct text *text, const struct build *build)
                         option_is_on(&plan->request->options, OPT_AUTO);
     bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
     struct text for_auto = {0};
+    struct name_set shown = {0};
     struct words given = list_given(plan);
     text_add(text, "`verilator_config\n"
                    "public_flat_rd -module \"gamevpi_clock\" -var \"gamevpi_*\"\n"
@@ -161,21 +169,28 @@ void in_view_configure(struct text *text, const struct build *build)
                          option_is_on(&plan->request->options, OPT_CHECK_RULES));
         bool is_whole = is_known || shows_everything(plan) || may_be_clicked(build, module) ||
                         build->calls.has_dump || name_set_find(&build->calls.modules, module->name);
+        bool has_reset_pins =
+            module_calls(module, "$capture_") ||
+            (plan->is_testbench &&
+             (is_automatic || (awaits_reset && words_have(&plan->roots, module->name))));
         if (is_known)
             show_known_design(text, module);
         for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
             const struct port *port = module_port(module, it->name);
             bool is_clock = name_fit(it->name, &clock_vocabulary),
                  is_given = is_whole || words_have(&given, it->name) ||
-                            ((awaits_reset || (is_automatic && plan->is_testbench) ||
-                              module_calls(module, "$capture_")) &&
-                             name_fit(it->name, &reset_vocabulary));
-            looks_inside |= is_clock && !(port && port->direction == DIRECTION_IN);
+                            (has_reset_pins && name_fit(it->name, &reset_vocabulary));
             if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
         name_set_free(&signals);
     }
+    for (int i = 0; awaits_reset && i < plan->resets.count; i++)
+        add_wire(text, plan,
+                 (struct wire){plan->resets.items[i].scope, plan->resets.items[i].reset.name->text},
+                 &shown);
+    for (int i = 0; is_automatic && i < build->clocks.of_sync.count; i++)
+        add_wire(text, plan, build->clocks.of_sync.items[i].wire, &shown);
     text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
         const char *name = strchr(it->name, ' ');

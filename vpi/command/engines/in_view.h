@@ -7,5 +7,3 @@
 void in_view_configure(struct text *text, const struct build *build);
 /* The outputs of the top that nothing will watch. */
 struct words in_view_list_unwatched(const struct plan *plan);
-/* The outline's module for one of the tree's, or NULL. */
-const struct module *module_of_node(const struct plan *plan, const struct node *module);

@@ -81,6 +81,20 @@ static struct text path_of(const char *instance, const char *member)
     return path;
 }
 
+/* A port that is given an expression is the member "SCOPE.__Vcellinp__INSTANCE__PORT". */
+char *model_path_of(const char *member)
+{
+    static const char of_expression[] = "__Vcellinp__";
+    struct text path = path_of("", member);
+    char *instance = strstr(path.data, of_expression),
+         *port = instance ? strstr(instance + strlen(of_expression), "__") : NULL;
+    if (!port)
+        return path.data;
+    *instance = *port = '\0';
+    return string_format("%s%s:%s", path.data, instance + strlen(of_expression),
+                         port + strlen("__"));
+}
+
 /* Members with __V in their names are Verilator's own, and are skipped since they follow from the
  * others. The exception is __Vxrand, which holds the value chosen for an X. */
 static void add_member(struct text *lines, struct words *inputs, const struct words *clocks,

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "base/name_set.h"
-#include "base/names.h"
+#include "command/engines/model_headers.h"
 #include "verilator/model.h"
 
 #define ROOT "Vtop___024root"
@@ -101,26 +101,41 @@ static void read_statement(struct survey *survey, char *text, const char *functi
     }
 }
 
+/* Returns "___nba_sequent" for the function Vtop_debug___nba_sequent__TOP__top__DOT__ico__0. The
+ * user's names come before and after that, and must decide nothing. */
+static const char *phase_of(const char *heading)
+{
+    const char *class = strstr(heading, "Vtop"), *phase = "";
+    char *name = memory_copy_string(class ? class + strlen("Vtop") : "");
+    static const char *const endings[] = {"__TOP", "Vtop"};
+    for (int i = 0; i < COUNT_OF(endings); i++)
+        if (strstr(name, endings[i]))
+            *strstr(name, endings[i]) = '\0';
+    for (const char *at = name; (at = strstr(at, "___")); at++)
+        phase = at;
+    return phase;
+}
+
 static void read_code(struct survey *survey, const char *at)
 {
     static bool is_conditional[MAX_DEPTH];
-    char *function = NULL;
+    const char *function = NULL;
     for (int depth = 0; *at; at += *at != '\0') {
         char *text = plain_statement(&at);
         bool is_run =
             depth > 0 && function && !strstr(function, "_ctor_") && !strstr(function, "_debug_");
-        bool is_branch = *at == '{' && *text &&
-                         !(string_starts_with(text, "if(") &&
-                           (strstr(text, "Triggered") || strstr(text, "Execute")));
+        bool is_branch =
+            *at == '{' && *text &&
+            !(string_starts_with(text, "if(") &&
+              (strstr(text, "__V") && (strstr(text, "Triggered") || strstr(text, "Execute"))));
         if (is_run)
             read_statement(survey, text, function, depth >= MAX_DEPTH || is_conditional[depth]);
         if (*at == '{' && ++depth < MAX_DEPTH)
             is_conditional[depth] = depth > 1 && (is_conditional[depth - 1] || is_branch);
-        free(depth == 1 && *at == '{' ? function : text);
-        function = depth == 1 && *at == '{' ? text : function;
+        function = depth == 1 && *at == '{' ? phase_of(text) : function;
+        free(text);
         depth -= *at == '}' && depth > 0;
     }
-    free(function);
 }
 
 static int64_t uses_of(const struct survey *survey, const char *name)
@@ -217,9 +232,10 @@ static void write_wakes(struct text *header, const char *code)
 static void write_looped_rounds(struct text *header, const char *code, bool has_other_triggers)
 {
     bool is_bytewise = strstr(code, "Triggered.at(") != NULL,
-         has_act = !does_nothing(code, "eval_act"), has_waits = strstr(code, "___timing_") != NULL;
+         has_act = !does_nothing(code, "eval_act"),
+         has_waits = strstr(code, ROOT "___timing_") != NULL;
     const char *each = "_Pragma(\"GCC unroll 64\") for (size_t i = 0; i < sizeof act; i++)",
-               *commit = strstr(code, "___timing_commit") ? ROOT "___timing_commit(root)" : "";
+               *commit = strstr(code, ROOT "___timing_commit") ? ROOT "___timing_commit(root)" : "";
     text_add(header,
              "auto &act = root->__VactTriggered; auto &nba = root->__VnbaTriggered;\n"
              "bool has_resumed = %d, has_updates = false;\n"
@@ -247,7 +263,7 @@ static void write_step(struct text *header, const char *code, long version, bool
     bool is_looped = version && version != PHASED && !strstr(code, "__VdynSched");
     text_add(header, "constexpr bool tells_of_resumes = %d; static bool has_resumed_any;\n",
              is_looped && !strstr(code, "__Vfork"));
-    if (is_looped && strstr(code, "___timing_")) {
+    if (is_looped && strstr(code, ROOT "___timing_")) {
         write_wakes(header, code);
         text_add(header, "__attribute__((noinline)) void resume(" ROOT
                          " *root) { has_resumed_any = true; " ROOT "___timing_resume(root); }\n");
@@ -278,17 +294,16 @@ static void write_recomputing(struct text *header, const char *code)
 
 /* On Icarus a reset that is active from the start has an edge from X, so the model is given one
  * too. */
-static void write_first_steps(struct text *header, const struct survey *survey)
+static void write_first_steps(struct text *header, const struct survey *survey,
+                              const struct name_set *resets)
 {
     text_add(header, "inline void give_first_values(" ROOT " *root) { PHASE(static); }\n"
                      "inline void give_resets_an_edge(" ROOT " *root) {\n");
-    for (int i = 0; i < survey->copies.count; i++) {
-        const char *source = survey->sources.items[i], *name = source;
-        while (strstr(name, "__DOT__"))
-            name = strstr(name, "__DOT__") + strlen("__DOT__");
-        if (string_starts_with(survey->copies.items[i], PAST) && name_fit(name, &reset_vocabulary))
-            text_add(header, "root->%s = !root->%s;\n", survey->copies.items[i], source);
-    }
+    for (int i = 0; i < survey->copies.count; i++)
+        if (string_starts_with(survey->copies.items[i], PAST) &&
+            name_set_find(resets, model_path_of(survey->sources.items[i])))
+            text_add(header, "root->%s = !root->%s;\n", survey->copies.items[i],
+                     survey->sources.items[i]);
     text_add(header, "}\n");
 }
 
@@ -343,7 +358,7 @@ void model_write_stepping(struct text *header, struct text *notes,
                                      name_set_find(&survey.updated, survey.sources.items[i]);
     text_add(header, "}\ninline void evaluate_plainly(Vtop *top) { %s; }\n",
              why || version == PHASED ? "top->eval()" : ROOT "___eval(top->rootp)");
-    write_first_steps(header, &survey);
+    write_first_steps(header, &survey, model->resets);
     write_recomputing(header, code);
     text_add(header, "constexpr bool updates_memories = %d;\n", survey.updates_memories);
     write_step(header, code, why ? 0 : version, survey.has_other_triggers);

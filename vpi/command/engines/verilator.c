@@ -3,6 +3,7 @@
 
 #include "command/embedded.h"
 #include "command/engines/cache.h"
+#include "command/engines/declarations.h"
 #include "command/engines/in_view.h"
 #include "command/engines/verilate.h"
 #include "command/guards/guards.h"
@@ -27,6 +28,8 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     for (int i = 0, has_timescale = plan_has_timescale(plan);
          has_timescale && i < plan->design.outline.module_count; i++)
         for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);
+    if (!plan->is_testbench)
+        first_edges_skip_time_zero(adaptation, &plan->scopes);
     struct words unwatched = in_view_list_unwatched(plan);
     unwatched_cut_off(adaptation, plan->top, &unwatched);
     return true;
@@ -71,33 +74,6 @@ static void hide_spaces_in_paths(struct text *text, const struct tokens *tokens)
             text_replace(text, string_format("\"%s\" %d\n", path, level),
                          string_format("\"%s\" %d\n", hidden.data, level));
     }
-}
-
-static struct declared look_up(void *context, const char *scope, const char *name)
-{
-    const struct build *build = context;
-    const struct node *top = build->tree.root->first;
-    /* Several roots are instances in the top, and a single one is the top. */
-    const char *path = string_format("%s.%s", scope, name);
-    const struct node *it =
-        node_at_path(top, strcmp(top->name, ROOTS_MODULE) == 0 ? path : strchr(path, '.') + 1);
-    const struct node *in = it ? node_enclosing(it, NODE_MODULE) : NULL;
-    const struct module *module = in ? module_of_node(build->plan, in) : NULL;
-    if (!module)
-        return (struct declared){THE_SIGNALS, true, .is_block = true, .file = ""};
-    const struct port *port = it->parent == in ? module_port(module, name) : NULL;
-    const struct type *word = it->type;
-    while (word->kind == TYPE_ARRAY)
-        word = word->element;
-    return (struct declared){!port                             ? THE_SIGNALS
-                             : port->direction == DIRECTION_IN ? THE_INPUTS
-                                                               : THE_OUTPUTS,
-                             !module_has_net(module, name),
-                             word->is_signed,
-                             it->kind != NODE_INSTANCE,
-                             module->origin->path,
-                             module->line,
-                             word->left < word->right && !word->element};
 }
 
 static char *build_model(struct workshop *shop, const struct text *text)
@@ -162,6 +138,23 @@ static void explain_missing_tree(struct workshop *shop, const struct text *text)
                  text_string(&of_tree));
 }
 
+/* Verilator lets this pass, and writes C++ that does not compile. */
+static bool outputs_have_nets(struct build *build)
+{
+    FOR_EACH_NODE (it, build->tree.root) {
+        if (it->kind == NODE_CONNECTION && it->at && it->target &&
+            it->target->port == PORT_OUTPUT && it->first && it->first->kind == NODE_OPERATOR &&
+            !string_starts_with(it->first->what, "extend") &&
+            !string_starts_with(it->first->what, "stream")) {
+            text_add(&build->said,
+                     "%s:%d: the output %s of %s is connected to an expression, and needs a wire\n",
+                     it->at->origin->path, it->at->line, it->target->name, it->parent->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool compile(struct build *build, struct text *text)
 {
     struct workshop shop = {build, path_join(build->plan->project.work, "model")};
@@ -170,10 +163,9 @@ static bool compile(struct build *build, struct text *text)
     hide_spaces_in_paths(text, &build->plan->design.tokens);
     if (!verilate_tree(&shop, text))
         explain_missing_tree(&shop, text);
-    else if (needs_guards(build->plan))
-        build->program = build_guarded_model(&shop, text);
-    else
-        build->program = build_model(&shop, text);
+    else if (outputs_have_nets(build))
+        build->program =
+            (needs_guards(build->plan) ? build_guarded_model : build_model)(&shop, text);
     if (*shop.error.message)
         text_add(&build->said, "%s\n", shop.error.message);
     text_replace(&build->said, OPEN_BOX, " ");
@@ -192,11 +184,12 @@ static int run(struct build *build, struct error *error)
 {
     (void)error;
     struct plan *plan = build->plan;
-    return simulation_run(&(struct simulation_setting){build->program, build->calls.items,
-                                                       plan_has_timescale(plan), plan->is_testbench,
-                                                       has_lasting_effects(plan), look_up, build},
-                          &(struct launch){plan->top->name, build->plugin_folder, 0,
-                                           build->plusargs.items, build->plusargs.count});
+    return simulation_run(
+        &(struct simulation_setting){build->program, build->calls.items, plan_has_timescale(plan),
+                                     plan->is_testbench, has_lasting_effects(plan),
+                                     declarations_look_up, declarations_find_constant, build},
+        &(struct launch){plan->top->name, build->plugin_folder, 0, build->plusargs.items,
+                         build->plusargs.count});
 }
 
 const struct engine verilator_engine = {

@@ -13,6 +13,7 @@
 #include "command/tool.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
+#include "verilator/simulation.h"
 
 enum { MAX_GENERATED_BYTES = 1 << 30 };
 
@@ -166,11 +167,28 @@ static bool precompile_headers(struct workshop *shop)
     return headers && symlink(headers, link) == 0;
 }
 
+/* Verilator keeps just one of the names that a reset has on its way. */
+static struct name_set list_reset_paths(const struct workshop *shop)
+{
+    const struct design_resets *resets = &shop->build->plan->resets;
+    struct name_set paths = {0};
+    for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++) {
+        struct words way = it->reset.is_in_list ? wire_trace(it->scope, it->reset.name, NULL).paths
+                                                : (struct words){0};
+        for (int i = 0; i < way.count; i++)
+            name_set_add(&paths,
+                         string_format("%s%s", shop->has_several_roots ? ROOTS_MODULE "." : "",
+                                       way.items[i]));
+    }
+    return paths;
+}
+
 /* The model is joined into one translation unit, which compiles and runs fastest. */
 static bool gather_model(struct workshop *shop)
 {
     struct text whole = {0}, ports = {0}, state = {0}, code = {0}, stepping = {0}, notes = {0};
     struct words inputs = {0};
+    struct name_set resets = list_reset_paths(shop);
     char *version = memory_copy_string(shop->recipe.data);
     glob_t found = {0};
     char *pattern = string_format("%s/Vtop*", shop->folder);
@@ -194,7 +212,7 @@ static bool gather_model(struct workshop *shop)
     is_read = is_read && model_list_state(&state, &inputs, &shop->build->calls.clocks, shop->folder,
                                           &shop->error);
     model_write_stepping(&stepping, &notes,
-                         &(struct generated_model){text_string(&code), version, &inputs});
+                         &(struct generated_model){text_string(&code), version, &inputs, &resets});
     whole = model_guard_unknowns(text_string(&whole));
     model_avoid_stalls(&whole);
     text_replace(&whole, "__VdlySched.delay(", "__VdlySched.delay(true_delay | ");

@@ -59,10 +59,19 @@ const struct node *node_selected(const struct node *node)
     return node && node->kind == NODE_REFERENCE ? node : NULL;
 }
 
+/* Verilator writes a number in hexadecimal, as in 32'sh1f, unless it has an X or a Z. */
+bool node_read_number(const struct node *constant, uint64_t *value)
+{
+    const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
+    *value = digits ? strtoull(digits + 1, NULL, 16) : 0;
+    return digits && constant->type->kind == TYPE_VECTOR && constant->type->width <= 64;
+}
+
 int32_t node_number(const struct node *constant)
 {
-    const char *digits = strchr(constant->name, 'h');
-    return digits ? (int32_t)strtoull(digits + 1, NULL, 16) : 0;
+    uint64_t value;
+    node_read_number(constant, &value);
+    return (int32_t)value;
 }
 
 bool node_is_assignment(const struct node *node)

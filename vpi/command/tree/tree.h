@@ -104,6 +104,8 @@ const struct node *node_declared(const struct node *scope, const char *name);
 const struct node *node_at_path(const struct node *scope, const char *path);
 /* The reference at the bottom of a chain of selects, or NULL. */
 const struct node *node_selected(const struct node *node);
+/* False unless it is a constant of at most 64 bits, none of them X. */
+bool node_read_number(const struct node *constant, uint64_t *value);
 /* The value of a constant of up to 32 bits, as a signed number. */
 int32_t node_number(const struct node *constant);
 bool node_is_assignment(const struct node *node);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "command/verilog/outline.h"
+#include "command/verilog/wires.h"
 
 enum occasion {
     ALWAYS,
@@ -56,11 +56,14 @@ void mends_propose(struct adaptation *adaptation, const struct outline *outline,
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,
                     const struct module *module);
-/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the last two. */
-void chip_imitate(struct adaptation *adaptation, const struct outline *outline,
-                  const struct module *module);
+/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the second. */
+void chip_pass_hidden_inputs(struct adaptation *adaptation, const struct outline *outline,
+                             const struct module *module);
 void chip_wake_logic(struct adaptation *adaptation, const struct module *module);
-void chip_await_first_values(struct adaptation *adaptation, const struct module *module);
+/* first_edges.c. A signal's first value is no edge: the first is for Icarus, and the second for
+ * Verilator. Both are for a design with no testbench. */
+void first_edges_await_values(struct adaptation *adaptation, const struct scopes *scopes);
+void first_edges_skip_time_zero(struct adaptation *adaptation, const struct scopes *scopes);
 /* index_widths.c. For Icarus. */
 void index_widths_keep(struct adaptation *adaptation, const struct module *module);
 

@@ -1,4 +1,4 @@
-/* Icarus does what the language says, and in three places a chip does otherwise. A design with no
+/* Icarus does what the language says, and in two places a chip does otherwise. A design with no
  * testbench is changed to do as the chip does. Verilator wakes its logic by itself.
  *
  * Not modelled: event lists that leave a signal out, races between blocks, and a function that
@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/names.h"
 #include "command/verilog/adapt.h"
+#include "command/verilog/edges.h"
 #include "watch/causes/explain.h"
 
 #define WAKING_WIRE ADDED_PREFIX "awake"
@@ -20,14 +20,6 @@ static const struct token *event_list_of(struct span process)
                    token_is_any(process.first + 2, "* (")
                ? process.first + 2
                : NULL;
-}
-
-static int count_edges(const struct token *list)
-{
-    int count = 0;
-    for (const struct token *at = list; at < token_after(list); at++)
-        count += token_is_any(at, "posedge negedge edge");
-    return count;
 }
 
 struct spans {
@@ -120,7 +112,7 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
     bool has_logic = false;
     for (int i = 0; i < module->process_count; i++) {
         const struct token *list = event_list_of(module->processes[i]);
-        if (!list || count_edges(list) ||
+        if (!list || edges_of(module, module->processes[i]).list ||
             !is_plain_logic(module, (struct span){token_after(list), module->processes[i].last}))
             continue;
         if (token_is(list, "*") || token_is(list + 1, "*"))
@@ -133,46 +125,6 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
     if (has_logic)
         adapt_insert_after(adaptation, module->header_end,
                            memory_copy_string("wire " WAKING_WIRE " = 1'b1;"));
-}
-
-/* A signal's first value is an edge from X, which a block such as @(negedge vsync) would count.
- * Blocks on a clock are spared the cost of the test, and those on a reset may need the edge.
- * Returns the event list of any other block that waits for one edge, or NULL. */
-static const struct token *list_of_one_edge(struct span process)
-{
-    const struct token *list = process.first + 2;
-    bool is_one_edge = token_is_any(process.first, "always always_ff") && token_is(list - 1, "@") &&
-                       token_is(list, "(") && token_is_any(list + 1, "posedge negedge") &&
-                       token_is(token_find(list + 1, "or , iff )"), ")");
-    return is_one_edge && !name_fit(list[2].text, &clock_vocabulary) &&
-                   !name_fit(list[2].text, &reset_vocabulary)
-               ? list
-               : NULL;
-}
-
-static void ignore_edge_at_start(struct adaptation *adaptation, struct span process)
-{
-    const struct token *list = list_of_one_edge(process);
-    if (!list)
-        return;
-    adapt_propose(adaptation, IF_ACCEPTED, "the first value of %s is no edge", list[2].text);
-    adapt_insert_after(adaptation, token_after(list) - 1,
-                       memory_copy_string("if ($realtime == 0) ; else"));
-}
-
-/* A signal that gets its first value in the reset is X until then. */
-void chip_await_first_values(struct adaptation *adaptation, const struct module *module)
-{
-    for (const struct span *it = module->processes; it < module->processes + module->process_count;
-         it++) {
-        const struct token *list = list_of_one_edge(*it);
-        if (!list)
-            continue;
-        adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
-        adapt_replace(adaptation, (struct span){it->first, it->first},
-                      string_format("initial wait (^((%s) & 1'b1) !== 1'bx) #0 forever",
-                                    span_text((struct span){list + 2, token_after(list) - 2})));
-    }
 }
 
 /* Adds the names that a function reads, and neither declares nor sets. */
@@ -210,12 +162,8 @@ static void list_hidden_inputs(struct text *list, const struct module *module, s
 /* Whether it is in a block that a clock's edge starts, or in one that runs only once. */
 static bool is_in_clocked_or_initial(const struct module *module, const struct token *token)
 {
-    for (const struct span *it = module->processes; it < module->processes + module->process_count;
-         it++)
-        if (it->first <= token && token <= it->last)
-            return token_is_any(it->first, "initial always_ff") ||
-                   (event_list_of(*it) && count_edges(event_list_of(*it)));
-    return false;
+    struct span process = module_process_at(module, token);
+    return process.first && (token_is(process.first, "initial") || edges_of(module, process).list);
 }
 
 static bool is_called_from_outside(const struct outline *outline, const char *function)
@@ -257,11 +205,9 @@ static void pass_hidden_inputs(struct adaptation *adaptation, const struct outli
     text_free(&hidden);
 }
 
-void chip_imitate(struct adaptation *adaptation, const struct outline *outline,
-                  const struct module *module)
+void chip_pass_hidden_inputs(struct adaptation *adaptation, const struct outline *outline,
+                             const struct module *module)
 {
-    for (int i = 0; i < module->process_count; i++)
-        ignore_edge_at_start(adaptation, module->processes[i]);
     for (int i = 0; i < module->function_count; i++)
         pass_hidden_inputs(adaptation, outline, module, module->functions[i]);
 }

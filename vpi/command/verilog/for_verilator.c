@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "command/verilog/adapt.h"
+#include "command/verilog/edges.h"
 #include "verilator/model.h"
 #include "watch/causes/explain.h"
 
@@ -62,7 +63,8 @@ static void wake_time_readers(struct adaptation *adaptation, const struct module
         for (const struct token *at = it->first; at < it->last; at++)
             reads_time |= token_is(at, "=") && token_is_any(at + 1, "$time $stime $realtime");
         if (reads_time && token_is(it->first, "always") && token_is(it->first + 1, "@") &&
-            !process_clock(*it) && token_is_name(it->first + 2 + token_is(it->first + 2, "(")))
+            !edges_of(module, *it).list &&
+            token_is_name(it->first + 2 + token_is(it->first + 2, "(")))
             adapt_insert_after(adaptation, it->first, memory_copy_string("repeat (1)"));
     }
 }

@@ -44,21 +44,22 @@ bool module_has_net(const struct module *module, const char *name)
     return is_declared;
 }
 
-const struct token *process_clock(struct span process)
+bool module_has_clock_pin(const struct module *module, const char *input)
 {
-    const struct token *at = process.first + 1;
-    return token_is(at, "@") && token_is(at + 1, "(") && token_is_any(at + 2, "posedge negedge")
-               ? at + 3 + token_is(at + 3, "(")
-               : NULL;
+    bool is_any_named = false;
+    for (const struct port *it = module->ports; it < module->ports + module->port_count; it++)
+        is_any_named |= it->direction == DIRECTION_IN && name_fit(it->name, &clock_vocabulary);
+    return is_any_named ? name_fit(input, &clock_vocabulary) != FITS_NOT
+                        : module->clock && strcmp(input, module->clock) == 0;
 }
 
-bool module_is_clocked_by(const struct module *module, const char *name)
+struct span module_process_at(const struct module *module, const struct token *at)
 {
-    for (int i = 0; i < module->process_count; i++)
-        if (process_clock(module->processes[i]) &&
-            token_is(process_clock(module->processes[i]), name))
-            return true;
-    return false;
+    for (const struct span *it = module->processes; it < module->processes + module->process_count;
+         it++)
+        if (it->first <= at && at <= it->last)
+            return *it;
+    return (struct span){0};
 }
 
 const struct module *outline_module(const struct outline *outline, const char *name)

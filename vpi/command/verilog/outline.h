@@ -91,9 +91,10 @@ static inline const struct token *function_name(struct span function)
     return token_find(function.first, "( ;") - 1;
 }
 
-/* The first signal of a block's event list, if that has an edge; or NULL. */
-const struct token *process_clock(struct span process);
-bool module_is_clocked_by(const struct module *module, const char *name);
+/* Whether the input is named as a clock, or none is and it is the first that is used as one. */
+bool module_has_clock_pin(const struct module *module, const char *input);
+/* The process that a token is in. Its `first` is NULL if there is none. */
+struct span module_process_at(const struct module *module, const struct token *at);
 /* Returns NULL if there is none. Of several with this name, it prefers one that is needed. */
 const struct module *outline_module(const struct outline *outline, const char *name);
 /* The one that names this port, or NULL. `.*` names the port "*". */

@@ -1,82 +1,130 @@
 #include "command/verilog/sync_clocks.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "auto/video_pins.h"
 #include "base/memory.h"
+#include "command/verilog/edges.h"
 
 struct search {
-    const struct outline *outline;
-    struct signal {
-        const struct module *module;
-        const char *name;
-    } * signals;
+    const struct scope *design; /* NULL if any scope may be entered */
+    struct wire *wires;
     int count;
-    struct name_set seen, clocks;
+    struct name_set seen, *names;
+    struct wire_source best;
+    bool has_clock, has_rival;
 };
 
-static void add_signal(struct search *search, const struct module *module, const char *name)
+static void add_wire(struct search *search, const struct scope *scope, const char *name)
 {
-    char *key = string_format("%s %s", module->name, name);
-    if (name_set_add(&search->seen, key)->number++ == 0) {
-        GROW(search->signals, search->count);
-        search->signals[search->count++] = (struct signal){module, name};
+    if (name_set_add(&search->seen, string_format("%s %s", scope->path, name))->number++ == 0) {
+        GROW(search->wires, search->count);
+        search->wires[search->count++] = (struct wire){scope, name};
     }
-    free(key);
 }
 
-/* The block that a token is in, or else what is left of its assignment. */
-static struct span statement_at(const struct module *module, const struct token *at)
+static void add_names_in(struct search *search, const struct scope *scope, struct span span)
 {
-    for (const struct span *it = module->processes; it < module->processes + module->process_count;
-         it++)
-        if (it->first <= at && at <= it->last)
-            return *it;
-    return (struct span){at, token_end_of_item(token_find(at, "= } ;") + 1)};
+    for (const struct token *at = span.first; at && at <= span.last; at++)
+        if (token_is_name(at))
+            add_wire(search, scope, at->text);
 }
 
-static void follow_back(struct search *search, struct signal signal)
+/* A sync may also depend on a slower clock's registers, as on a count of frames. */
+static void add_clock(struct search *search, const struct scope *scope, const struct token *clock)
 {
-    const struct module *module = signal.module;
+    if (name_set_add(&search->seen, string_format("%s@%s", scope->path, clock->text))->number++)
+        return;
+    struct wire_source source = wire_trace(scope, clock, search->design);
+    name_set_add(search->names, string_format("%s %s", scope->module->name, clock->text));
+    if (!search->has_clock || source.maker < search->best.maker) {
+        search->best = source;
+        search->has_rival = false;
+    } else if (source.maker == search->best.maker) {
+        search->has_rival |= strcmp(source.paths.items[source.paths.count - 1],
+                                    search->best.paths.items[search->best.paths.count - 1]) != 0;
+    }
+    search->has_clock = true;
+}
+
+static void follow_back(struct search *search, struct wire wire)
+{
+    const struct scope *scope = wire.scope;
+    const struct module *module = scope->module;
+    const struct port *own = module_port(module, wire.name);
+    if (own && own->direction == DIRECTION_IN && scope->parent && scope != search->design)
+        add_names_in(search, scope->parent, scope_connection(scope, wire.name));
     for (const struct token *at = module->header_end; at < module->whole.last; at++) {
-        if (!token_is(at, signal.name) || !token_is_assigned(at))
+        if (!token_is(at, wire.name) || !token_is_assigned(at))
             continue;
-        struct span statement = statement_at(module, at);
-        const struct token *clock = process_clock(statement);
+        struct span statement = module_process_at(module, at);
+        const struct token *clock = statement.first ? edges_of(module, statement).clock : NULL;
+        if (!statement.first)
+            statement = (struct span){at, token_end_of_item(token_find(at, "= } ;") + 1)};
         if (clock)
-            name_set_add(&search->clocks, string_format("%s %s", module->name, clock->text));
-        for (const struct token *it = statement.first; !clock && it <= statement.last; it++)
-            if (token_is_name(it) && !token_is(statement.first, "initial"))
-                add_signal(search, module, it->text);
+            add_clock(search, scope, clock);
+        else if (!token_is(statement.first, "initial"))
+            add_names_in(search, scope, statement);
         at = statement.last > at ? statement.last : at;
     }
-    for (const struct instance *it = module->instances;
-         it < module->instances + module->instance_count; it++) {
-        for (int i = 0; i < it->connection_count; i++) {
-            const struct module *child = strcmp(it->connections[i].net, signal.name) == 0
-                                             ? outline_module(search->outline, it->type)
-                                             : NULL;
-            const struct port *port = child ? instance_port(it, child, i) : NULL;
-            if (port && port->direction == DIRECTION_OUT)
-                add_signal(search, child, port->name);
+    for (int i = 0; i < module->instance_count; i++) {
+        const struct scope *child = scope->children[i];
+        for (int j = 0; child && j < child->module->port_count; j++) {
+            const struct port *port = &child->module->ports[j];
+            struct span outside = port->direction == DIRECTION_OUT
+                                      ? scope_connection(child, port->name)
+                                      : (struct span){0};
+            if (outside.first && token_is(outside.first, wire.name))
+                add_wire(search, child, port->name);
         }
     }
 }
 
-struct name_set sync_clocks_list(const struct outline *outline)
+static bool is_line_signal(const char *name)
 {
-    struct search search = {outline};
-    for (int i = 0; i < outline->module_count; i++) {
-        const struct module *module = outline->modules[i];
-        for (const struct declaration *it = module->declarations;
-             module->is_needed && it < module->declarations + module->declaration_count; it++)
-            if (role_fits(ROLE_HSYNC, it->name) || role_fits(ROLE_DE, it->name))
-                add_signal(&search, module, it->name);
+    return role_fits(ROLE_HSYNC, name) || role_fits(ROLE_DE, name);
+}
+
+static void follow_all(struct search *search)
+{
+    for (int i = 0; i < search->count; i++)
+        follow_back(search, search->wires[i]);
+}
+
+static bool is_within_design(const struct sync_clocks *clocks, const struct scope *scope)
+{
+    for (; scope; scope = scope->parent)
+        for (int i = 0; i < clocks->count; i++)
+            if (clocks->items[i].design == scope)
+                return true;
+    return false;
+}
+
+struct sync_clocks sync_clocks_list(const struct scopes *scopes)
+{
+    struct sync_clocks clocks = {0};
+    struct search by_names = {.names = &clocks.names};
+    for (int i = 0; i < scopes->count; i++) {
+        const struct scope *scope = scopes->items[i];
+        const struct module *module = scope->module;
+        struct search search = {scope, .names = &clocks.names};
+        if (is_within_design(&clocks, scope))
+            continue;
+        for (const struct port *it = module->ports; it < module->ports + module->port_count; it++)
+            if (it->direction == DIRECTION_OUT &&
+                (is_line_signal(it->name) || role_fits(ROLE_TINY_VGA, it->name)))
+                add_wire(&search, scope, it->name);
+        for (int j = 0; j < module->declaration_count && !search.count; j++)
+            if (is_line_signal(module->declarations[j].name))
+                add_wire(&by_names, scope, module->declarations[j].name);
+        if (!search.count)
+            continue;
+        follow_all(&search);
+        bool is_made_inside = !search.best.pin && !search.has_rival;
+        GROW(clocks.items, clocks.count);
+        clocks.items[clocks.count++] =
+            (struct sync_clock){scope, is_made_inside ? search.best.wire : (struct wire){0}};
     }
-    for (int i = 0; i < search.count; i++)
-        follow_back(&search, search.signals[i]);
-    name_set_free(&search.seen);
-    free(search.signals);
-    return search.clocks;
+    follow_all(&by_names);
+    return clocks;
 }

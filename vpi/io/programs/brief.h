@@ -10,6 +10,9 @@ enum brief_part {
     BRIEF_FASTER_ENGINE = 'e', /* the flag that chooses one */
     BRIEF_CLOCK = 'k',         /* what reads a clock: see auto/clocks/clocks.h */
     BRIEF_RATE = 'z', /* a pin, its rate in Hz and the file that says so, with spaces between */
+    BRIEF_PIXEL_CLOCK = 'p',  /* a design's path, a space, and that of the clock that it makes for
+                                 its sync, if any */
+    BRIEF_RESET = 'x',        /* of a block: a letter from below, its active level, and its path */
     BRIEF_NO_TIMESCALE = 't', /* is there if only a stand-in gives time a precision */
     BRIEF_JUDGES = 'j',       /* is there if the run judges */
     BRIEF_NO_TESTBENCH = 'b', /* is there if gamevpi drives the design */
@@ -25,6 +28,9 @@ enum brief_part {
     BRIEF_HOME = 'h',
     BRIEF_SOURCE = 's',
 };
+
+/* The first two come from a pin or a testbench. */
+enum { RESET_IN_EVENT_LIST = 'e', RESET_TESTED = 't', RESET_MADE_INSIDE = 'i' };
 
 /* Starts an empty brief, for this process and those that it starts. */
 bool brief_start(const char *path, struct error *error);

@@ -41,7 +41,6 @@ struct block {
     const struct module *module;
     struct span whole;
     struct name_set locals;
-    bool is_clocked;
     bool has_waited;          /* so far; a call of a task counts */
     struct text declarations; /* to go before it */
     struct branch branches[MAX_BRANCHES];

@@ -1,8 +1,8 @@
 /* Turns each call of a task into calls of the host, by way of Verilator's $c. */
 #include <string.h>
 
-#include "base/names.h"
 #include "command/engines/calls/calls.h"
+#include "command/verilog/edges.h"
 
 /* Icarus does not compile the side of an `if` that a constant rules out, so a check there must not
  * count as unreached. Returns the condition under which the call exists. */
@@ -14,6 +14,41 @@ static char *condition_to_exist(const struct block *block, const struct token *a
         if (token_is(it->condition.first - 1, "if") && span_is_constant(block, it->condition))
             text_add(&text, " && %s%s", at > it->first_end ? "!" : "", span_text(it->condition));
     return text.data;
+}
+
+/* A signal that the design's logic makes, such as a sync, changes only once the updates of a
+ * clock's edge are complete. */
+static bool runs_at_clock(const struct block *block, struct span process)
+{
+    const struct scopes *scopes = &block->plan->scopes;
+    const struct token *clock = edges_of(block->module, process).clock;
+    for (int i = 0; clock && i < scopes->count; i++) {
+        const struct scope *scope = scopes->items[i];
+        if (scope->module != block->module)
+            continue;
+        while (scope && token_is(clock + 1, ".")) {
+            scope = scope_child(scope, clock->text);
+            clock += 2;
+        }
+        return scope && wire_trace(scope, clock, NULL).maker != MADE_BY_LOGIC;
+    }
+    return false;
+}
+
+/* A process is clocked if a clock's edge starts it. A task or function is clocked if such a process
+ * calls it. */
+static bool is_clocked(const struct block *block)
+{
+    const struct module *module = block->module;
+    if (!token_is_any(block->whole.first, "task function"))
+        return runs_at_clock(block, block->whole);
+    const struct token *name = function_name(block->whole);
+    for (const struct span *it = module->processes; it < module->processes + module->process_count;
+         it++)
+        for (const struct token *at = it->first; at < it->last; at++)
+            if (token_is(at, name->text) && runs_at_clock(block, *it))
+                return true;
+    return false;
 }
 
 /* Adds a call to the table, and its enrolment to the declarations. Returns the start of its $c. */
@@ -28,7 +63,7 @@ static char *enrol(struct block *block, const struct task *task, const struct to
                                  {task->name, at->origin->path, at->line},
                                  memory_zeroed((size_t)count, sizeof *call->arguments),
                                  count,
-                                 .is_mid_update = block->is_clocked};
+                                 .is_mid_update = is_clocked(block)};
     text_add(&block->declarations,
              "int gamevpi_call%d = $c32(\"gamevpi_enrol(%d,\", (%s), \",\", $sformatf(\"%%0t "
              "%%m\", 1), \", {\"",
@@ -142,32 +177,10 @@ static void open_branch(struct block *block, const struct token *at)
         adapt_insert_after(block->adaptation, end, otherwise);
 }
 
-static bool runs_at_clock(struct span process)
-{
-    const struct token *clock = process_clock(process);
-    return clock &&
-           name_fit(path_leaf((struct span){clock, path_end(clock)})->text, &clock_vocabulary);
-}
-
-/* A process is clocked if a clock's edge starts it. A task or function is clocked if such a process
- * calls it. */
-static bool is_clocked(const struct module *module, struct span block)
-{
-    bool is_process = !token_is_any(block.first, "task function");
-    const struct token *name = function_name(block);
-    for (int i = 0; i < module->process_count && !is_process; i++)
-        for (const struct token *at = module->processes[i].first;
-             at < module->processes[i].last && process_clock(module->processes[i]); at++)
-            if (token_is(at, name->text) && runs_at_clock(module->processes[i]))
-                return true;
-    return is_process && runs_at_clock(block);
-}
-
 static void adapt_block(struct block *block)
 {
     const struct token *first = block->whole.first, *last = block->whole.last;
     span_list_declared(block->whole, NULL, &block->locals);
-    block->is_clocked = is_clocked(block->module, block->whole);
     for (const struct token *at = first; at && at <= last; at++) {
         while (block->depth && at > block->branches[block->depth - 1].end)
             block->depth--;

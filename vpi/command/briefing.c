@@ -1,0 +1,142 @@
+#include "command/briefing.h"
+
+#include "io/files/path.h"
+#include "io/programs/brief.h"
+
+/* Passes on the clock rates that project files state. Under a testbench only audio needs them, and
+ * they are those of its Tiny Tapeout designs. */
+static void brief_rates(struct plan *plan)
+{
+    const struct outline *outline = &plan->design.outline;
+    bool has_sound = option_given(&plan->request->options, OPT_AUDIO);
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        bool is_design = plan->is_testbench ? has_sound && module->is_needed &&
+                                                  string_starts_with(module->name, "tt_um_")
+                                            : module == plan->top;
+        for (const struct port *it = module->ports;
+             is_design && it < module->ports + module->port_count; it++) {
+            int64_t hz;
+            const struct project_file *file =
+                it->direction == DIRECTION_IN
+                    ? project_rate_of(&plan->project, module, it->name, &hz)
+                    : NULL;
+            if (file)
+                brief_add(BRIEF_RATE,
+                          string_format("%s %lld %s", it->name, (long long)hz, file->path));
+        }
+    }
+}
+
+static void brief_pixel_clocks(const struct sync_clocks *clocks)
+{
+    for (const struct sync_clock *it = clocks->items; it < clocks->items + clocks->count; it++) {
+        const struct wire *clock = &it->wire;
+        const char *path =
+            clock->name ? string_format("%s.%s", clock->scope->path, clock->name) : "";
+        brief_add(BRIEF_PIXEL_CLOCK, string_format("%s %s", it->design->path, path));
+    }
+}
+
+/* Of the resets that have one source, one is enough. */
+static void brief_resets(const struct design_resets *resets)
+{
+    struct words lines = {0};
+    struct name_set sources = {0};
+    for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++) {
+        struct wire_source source = wire_trace(it->scope, it->reset.name, NULL);
+        char kind = source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
+                    : it->reset.is_in_list       ? RESET_IN_EVENT_LIST
+                                                 : RESET_TESTED;
+        const char *start = string_format("%c%d", kind, !it->reset.is_active_low),
+                   *key = string_format("%s%s", start, source.paths.items[source.paths.count - 1]);
+        if (name_set_add(&sources, key)->number++ == 0)
+            words_add(&lines,
+                      string_format("%s%s.%s", start, it->scope->path, it->reset.name->text));
+    }
+    brief_add_all(BRIEF_RESET, &lines);
+}
+
+/* Icarus does not tell a simulation how many dimensions a memory has. */
+static void brief_readers_of_rows(const struct module *module)
+{
+    for (const struct token *at = module->header_end; at < module->whole.last; at++) {
+        const struct token *name =
+            token_is_any(at, "$readmemh $readmemb") ? token_next_item(at + 2) : NULL;
+        const struct declaration *memory =
+            name && token_is_any(name + 1, ", )") ? module_declaration(module, name->text) : NULL;
+        if (memory && memory->is_memory && token_is(token_after(memory->at + 1), "["))
+            brief_add(BRIEF_READS_ROWS, string_format("%s:%d", at->origin->path, at->line));
+    }
+}
+
+static void note_changes(struct attempt *attempt)
+{
+    struct project *project = &attempt->plan.project;
+    struct words changes = {0};
+    adapt_list(&attempt->adaptation, IF_REJECTED, &changes);
+    if (changes.count > 1 && !project->request->is_verbose)
+        project_note(project, "%s; --verbose lists that and %d more mend%s", changes.items[0],
+                     changes.count - 1, plural(changes.count - 1));
+    if (project->request->is_verbose) {
+        adapt_list(&attempt->adaptation, ALWAYS, &changes);
+        adapt_list(&attempt->adaptation, IF_ACCEPTED, &changes);
+    }
+    for (int i = 0; i < changes.count && (changes.count == 1 || project->request->is_verbose); i++)
+        project_note(project, "%s", changes.items[i]);
+}
+
+static void brief_notes(struct attempt *attempt)
+{
+    struct plan *plan = &attempt->plan;
+    struct project *project = &plan->project;
+    const struct tokens *tokens = &plan->design.tokens;
+    for (int i = 0; i < tokens->origin_count && project->found_headers.latest; i++) {
+        const char *path = path_relative(tokens->origins[i]->path);
+        if (name_set_find(&project->found_headers, path))
+            project_note(project, "found %s to include", path);
+    }
+    if (plan->stand_ins.length)
+        project_note(project, "stand-ins for: %s", plan->stand_ins.data);
+    if (attempt->outcome == IS_COMPILED && plan_guesses_zeros(plan))
+        project_note(project,
+                     "it is for an FPGA, so registers start at 0; --zero=no keeps their X");
+    note_changes(attempt);
+    words_add_split(&project->notes, plan->top ? text_string(&plan->design.warnings) : "", "\n");
+    brief_add_all(BRIEF_NOTE, &project->notes);
+}
+
+static void brief_design(struct plan *plan, const struct clock_paths *clocks)
+{
+    brief_add_all(BRIEF_CLOCK, &clocks->lines);
+    brief_pixel_clocks(&clocks->of_sync);
+    brief_resets(&plan->resets);
+    brief_rates(plan);
+    for (int i = 0; i < plan->design.outline.module_count; i++)
+        brief_readers_of_rows(plan->design.outline.modules[i]);
+    if (!plan_has_timescale(plan))
+        brief_add(BRIEF_NO_TIMESCALE, "");
+    for (int i = 0; plan->is_testbench && i < plan->roots.count; i++) {
+        const struct module *root = plan_module(plan, plan->roots.items[i]);
+        struct words scripted =
+            root ? testbench_list_scripted(&plan->design.outline, root) : (struct words){0};
+        brief_add_all(BRIEF_SCRIPTED, &scripted);
+    }
+}
+
+void briefing_write(struct attempt *attempt)
+{
+    struct plan *plan = &attempt->plan;
+    const struct finder *finder = &plan->project.finder;
+    brief_notes(attempt);
+    brief_add_all(BRIEF_DECLARED, &finder->declared);
+    brief_add_all(BRIEF_ROOT, &finder->roots);
+    brief_add_all(BRIEF_HOME, &finder->homes);
+    brief_add_all(BRIEF_SOURCE, &finder->sources);
+    if (attempt->outcome == IS_COMPILED)
+        brief_design(plan, &attempt->build.clocks);
+    if (!plan->is_testbench)
+        brief_add(BRIEF_NO_TESTBENCH, "");
+    if (plan->judges)
+        brief_add(BRIEF_JUDGES, "");
+}

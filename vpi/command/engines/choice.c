@@ -1,0 +1,107 @@
+/* Icarus comes first, so that a verdict does not depend on what is installed. A table lists the
+ * reasons to try Verilator after it. Only a window has Verilator tried first. */
+#include "command/engines/choice.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "command/tool.h"
+
+/* Each returns the words that follow "using Verilator, ", or NULL if its reason does not hold. */
+
+static const char *for_sources(struct plan *plan)
+{
+    (void)plan;
+    return "since Icarus cannot compile these sources";
+}
+
+/* A design that starts at zero has no X for Icarus to show, and is often too slow on it. */
+static const char *for_speed(struct plan *plan)
+{
+    return !plan->judges && plan_starts_at_zero(plan) ? "for speed; --engine=icarus is the other"
+                                                      : NULL;
+}
+
+static const char *for_unknown_clock(struct plan *plan)
+{
+    const struct module *top = plan->top;
+    if (!plan->is_testbench || plan_starts_at_zero(plan))
+        return NULL;
+    for (const struct span *it = top->processes; it < top->processes + top->process_count; it++)
+        if (process_keeps_clock_unknown(top, *it))
+            return string_format(
+                "since Icarus would read the clock at %s:%d before it has a value, and "
+                "keep it X; --engine=icarus is the other",
+                it->first->origin->path, it->first->line);
+    return NULL;
+}
+
+/* The first row that holds decides. With none, Icarus runs the design or refuses it. */
+static const struct {
+    enum attempt_outcome on_icarus;
+    const char *(*reason)(struct plan *plan);
+} reasons_for_verilator[] = {
+    {DOES_NOT_COMPILE, for_sources},
+    {IS_COMPILED, for_speed},
+    {IS_COMPILED, for_unknown_clock},
+};
+
+static const char *find_reason(struct attempt *icarus)
+{
+    const char *reason = NULL;
+    for (int i = 0; i < COUNT_OF(reasons_for_verilator) && !reason; i++)
+        if (reasons_for_verilator[i].on_icarus == icarus->outcome)
+            reason = reasons_for_verilator[i].reason(&icarus->plan);
+    return reason;
+}
+
+/* Neither compiles it. Icarus's errors are shown, unless they say that it only lacks a feature. */
+static struct attempt *choose_errors(struct attempt *icarus, struct attempt *verilator)
+{
+    const char *said = text_string(&icarus->build.said);
+    if (verilator->outcome == IS_REFUSED)
+        return icarus;
+    if (strstr(said, "sorry:") || strstr(said, "assert"))
+        return verilator;
+    if (strstr(said, "syntax error"))
+        text_add(&icarus->build.said, "Verilator does not take it either:\n%s",
+                 text_string(&verilator->build.said));
+    return icarus;
+}
+
+static struct attempt *choose_for_window(const struct request *request, const char *plugin_folder,
+                                         const char *work)
+{
+    struct attempt *verilator = attempt_with(&verilator_engine, request, plugin_folder, work);
+    if (verilator->outcome != IS_COMPILED)
+        return attempt_with(&icarus_engine, request, plugin_folder, work);
+    project_note(&verilator->plan.project,
+                 "using Verilator, for the window's sake; --engine=icarus is the other");
+    return verilator;
+}
+
+struct attempt *engine_choose(const struct request *request, const char *plugin_folder,
+                              const char *work)
+{
+    if (request->engine != ENGINE_ANY || !tool_exists("verilator"))
+        return attempt_with(request->engine == ENGINE_VERILATOR ? &verilator_engine
+                                                                : &icarus_engine,
+                            request, plugin_folder, work);
+    if (option_is_on(&request->options, OPT_SHOW))
+        return choose_for_window(request, plugin_folder, work);
+    struct attempt *icarus = attempt_with(&icarus_engine, request, plugin_folder, work);
+    const char *reason = find_reason(icarus);
+    if (!reason)
+        return icarus;
+    struct attempt *verilator = attempt_with(&verilator_engine, request, plugin_folder, work);
+    if (verilator->outcome == IS_COMPILED) {
+        project_note(&verilator->plan.project, "using Verilator, %s", reason);
+        return verilator;
+    }
+    if (icarus->outcome != IS_COMPILED)
+        return choose_errors(icarus, verilator);
+    project_note(&icarus->plan.project,
+                 "using Icarus, since Verilator cannot compile these sources");
+    icarus->build.is_only_engine = true;
+    return icarus;
+}
