@@ -178,3 +178,11 @@ load helpers
     done
     [ "$(sort -u landings | wc -w)" = 6 ]
 }
+
+@test "the clock that makes the sync is found under any name, and a golden from the pin's clock fits" {
+    design top "$PINS" q rst_n "reg q = 0; always @(posedge clk) q <= !q; wire pix_clk = e; $WIRED"
+    gamevpi 0 design.v --golden=g.png --update --pixel_clock=clk --clocks=2
+    gamevpi 0 design.v --golden=g.png
+    says pixel_clock=q
+    pictures 'same("g.png", card(32, 24))'
+}

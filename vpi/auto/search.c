@@ -1,8 +1,10 @@
 #include "auto/search.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "auto/board/pins.h"
+#include "io/programs/brief.h"
 #include "watch/observer.h"
 
 static bool has_ports(handle_t module)
@@ -263,8 +265,27 @@ static bool makes_clocks(handle_t design)
     return is_found;
 }
 
+/* Returns whether the command has followed this design's sync back to its clock. */
+static bool find_briefed_clock(handle_t design, handle_t *clock)
+{
+    struct words lines = brief_read(BRIEF_PIXEL_CLOCK);
+    char *start = string_format("%s ", host_name(design, NAME_WITH_PATH));
+    bool is_found = false;
+    for (int i = 0; i < lines.count && !is_found; i++)
+        if ((is_found = string_starts_with(lines.items[i], start)))
+            *clock = find_pin(NULL, lines.items[i] + strlen(start)).signal;
+    free(start);
+    words_free(&lines);
+    return is_found;
+}
+
+/* Names serve only where the source is not at hand, or where the video itself is found inside by
+ * its names. */
 handle_t search_for_pixel_clock(const struct video_location *location)
 {
+    handle_t briefed = NULL;
+    if (location->scope == location->design && find_briefed_clock(location->design, &briefed))
+        return briefed;
     if (!makes_clocks(location->design))
         return NULL;
     handle_t scope = location->scope, clock = NULL;

@@ -53,6 +53,19 @@ static void compare_start(struct text *words, int later_by, const char *unit)
                  plural(abs(later_by)), later_by > 0 ? "later" : "earlier");
 }
 
+struct raster raster_in_divided_clock(struct raster raster, int clocks_per_pixel)
+{
+    int times = clocks_per_pixel ? raster.clocks_per_pixel / clocks_per_pixel : 0;
+    if (times < 2 || times * clocks_per_pixel != raster.clocks_per_pixel ||
+        raster.line_clocks % times || raster.hsync_clocks % times || raster.origin_x % times)
+        return raster;
+    raster.line_clocks /= times;
+    raster.hsync_clocks /= times;
+    raster.origin_x /= times;
+    raster.clocks_per_pixel = clocks_per_pixel;
+    return raster;
+}
+
 void raster_compare(const struct raster *golden, const struct raster *actual, struct text *words)
 {
     if (!golden->line_clocks || !actual->line_clocks)

@@ -25,6 +25,9 @@ struct raster_text {
 struct raster_text raster_format(const struct raster *raster);
 bool raster_parse(struct raster *raster, const char *text, struct error *error);
 
+/* The same raster, counted in a clock that is divided so as to give this many a pixel; or as it is,
+ * if there is no such clock. */
+struct raster raster_in_divided_clock(struct raster raster, int clocks_per_pixel);
 /* Adds a line for each difference in what both have seen. */
 void raster_compare(const struct raster *golden, const struct raster *actual, struct text *words);
 /* Whether `actual` has seen something that `golden` has not. */

@@ -1,10 +1,11 @@
-/* Watches the run for the end of its first reset. A reset in a top module leads. One inside the
+/* Watches the run for the end of its first reset. A reset on a pin leads. One inside the
  * design may end a few clocks later, as it does behind a synchroniser, and then that is the end. */
 #include <stdlib.h>
 
 #include "auto/clocks/clocks.h"
 #include "auto/power_up/parts.h"
 #include "base/names.h"
+#include "io/programs/brief.h"
 #include "watch/wiring.h"
 
 /* A clock makes two steps of time in each cycle. */
@@ -22,7 +23,9 @@ struct first_reset {
     struct moments early;
     uint64_t ends, ends_if_inverted; /* 0 until then; the second is for a name that misleads */
     bool has_led, is_counting;
-    int steps_left; /* in which any reset may end */
+    bool awaits_all; /* of those that lead. One that is only tested may be an enable, which stays
+                        off */
+    int steps_left;  /* in which any reset may end */
     struct deferred step;
     void (*on_over)(void);
 };
@@ -71,7 +74,9 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
         if (it->leads && !reset->ends_if_inverted)
             reset->ends_if_inverted = time;
     } else if (it->leads) {
-        it->leads = false;
+        for (struct reset_probe *other = reset->probes; other < reset->probes + reset->count;
+             other++)
+            other->leads &= other != it && reset->awaits_all;
         reset->has_led = true;
         reset->ends = time;
         count_steps(reset, STEPS_OF_SYNCHRONISER);
@@ -80,41 +85,71 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
     }
 }
 
-/* In a design's own top, a name such as line_reset may be any strobe. */
-static void add_probe(struct first_reset *reset, handle_t scope, handle_t signal, bool is_top)
+static void add_probe(struct first_reset *reset, handle_t signal, bool is_active_low, bool leads)
 {
-    enum name_fit fit = name_fit(host_name(signal, NAME_ALONE), &reset_vocabulary);
-    const char *given = option_text(&reset->run->plusargs, OPT_RESET);
-    if (is_top && given && find_pin(scope, given).signal == signal)
-        fit = FITS_WHOLE;
-    if (!fit || host_describe(signal).width != 1 || host_describe(signal).kind != OBJECT_SIGNAL)
+    if (!signal || host_describe(signal).width != 1 || host_describe(signal).kind != OBJECT_SIGNAL)
         return;
-    struct handles inputs = {0};
-    host_list(&inputs, scope, THE_INPUTS);
     GROW(reset->probes, reset->count);
     reset->probes[reset->count++] = (struct reset_probe){
-        {.on_change = on_change, .owner = reset, .handle = signal},
-        reset_is_active_low(signal, is_top ? &reset->run->plusargs : &(struct options){0}),
-        is_top && (fit == FITS_WHOLE || !inputs.count || handles_include(&inputs, signal))};
-    free(inputs.items);
+        {.on_change = on_change, .owner = reset, .handle = signal}, is_active_low, leads};
+}
+
+/* The pins of a design are its inputs, and those of a testbench are its own signals. */
+static void add_pins(struct first_reset *reset, handle_t root)
+{
+    const struct options *plusargs = &reset->run->plusargs;
+    const char *given = option_text(plusargs, OPT_RESET);
+    struct handles pins = {0};
+    host_list(&pins, root, THE_INPUTS);
+    if (!pins.count)
+        host_list(&pins, root, THE_SIGNALS);
+    for (int i = 0; i < pins.count; i++)
+        if (name_fit(host_name(pins.items[i], NAME_ALONE), &reset_vocabulary) ||
+            (given && find_pin(root, given).signal == pins.items[i]))
+            add_probe(reset, pins.items[i], reset_is_active_low(pins.items[i], plusargs), true);
+    free(pins.items);
+}
+
+/* The command has found these by how the blocks use them: see BRIEF_RESET. */
+static void add_resets_of_blocks(struct first_reset *reset, const struct words *lines, char kind,
+                                 bool leads)
+{
+    for (int i = 0; i < lines->count; i++)
+        if (lines->items[i][0] == kind)
+            add_probe(reset, find_by_path(NULL, lines->items[i] + 2), lines->items[i][1] == '0',
+                      leads);
+}
+
+/* Under a testbench, the resets that it gives lead: those in event lists, or else the others. Names
+ * decide only for a design's own pins, or where the command has found none. */
+static void add_resets(struct first_reset *reset)
+{
+    struct words lines = brief_read(BRIEF_RESET);
+    struct handles roots = {0};
+    bool has_testbench = !reset->run->results.clock_ticks;
+    add_resets_of_blocks(reset, &lines, RESET_IN_EVENT_LIST, has_testbench);
+    reset->awaits_all = reset->count || !has_testbench;
+    add_resets_of_blocks(reset, &lines, RESET_TESTED, !reset->awaits_all);
+    if (!has_testbench || !reset->count) {
+        reset->awaits_all = true;
+        host_list(&roots, NULL, THE_INSTANCES);
+    }
+    for (int i = 0; i < roots.count; i++)
+        add_pins(reset, roots.items[i]);
+    add_resets_of_blocks(reset, &lines, RESET_MADE_INSIDE, false);
+    words_free(&lines);
+    free(roots.items);
 }
 
 struct first_reset *first_reset_watch(struct run *run, void (*on_over)(void))
 {
     struct first_reset *reset = RUN_NEW(run, struct first_reset);
     *reset = (struct first_reset){run, .early.count = 1, .step = {on_step, reset}, on_over};
-    struct handles scopes = scopes_within(NULL), signals = {0};
-    for (int i = 1; i < scopes.count; i++, signals.count = 0) {
-        host_list(&signals, scopes.items[i], THE_SIGNALS);
-        for (int j = 0; j < signals.count; j++)
-            add_probe(reset, scopes.items[i], signals.items[j], !parent_of(scopes.items[i]));
-    }
+    add_resets(reset);
     for (int i = 0; i < reset->count; i++)
         host_watch(&reset->probes[i].probe, reset->probes[i].probe.handle);
     run_keep(run, reset->probes);
     count_steps(reset, EARLY_STEPS);
-    free(scopes.items);
-    free(signals.items);
     return reset;
 }
 

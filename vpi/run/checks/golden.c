@@ -249,6 +249,15 @@ static void judge(struct comparison *it)
     }
 }
 
+/* A golden may be from a run that counted the clock pin, as one under plain vvp may. */
+static void compare_rasters(struct comparison *it)
+{
+    struct raster golden = it->expected->raster;
+    if (it->site->run->samples_inner_clock)
+        golden = raster_in_divided_clock(golden, it->whole->raster.clocks_per_pixel);
+    raster_compare(&golden, &it->whole->raster, &it->raster_differences);
+}
+
 static void compare(struct comparison *it)
 {
     const struct frame *frame = it->whole;
@@ -259,7 +268,7 @@ static void compare(struct comparison *it)
     it->max_pixels = option_number(options, OPT_MAX_PIXELS, 0);
     if (it->expected && !option_is(options, OPT_RASTER, "ignore") &&
         !option_is(&it->site->run->plusargs, OPT_RASTER, "ignore"))
-        raster_compare(&it->expected->raster, &frame->raster, &it->raster_differences);
+        compare_rasters(it);
 
     /* Tiny Tapeout's own test crops by the standard porches, wherever the picture lies. */
     struct frame *standard = NULL;
