@@ -113,3 +113,25 @@ bus() {
     gives_the_card design.v --junit=j.xml
     says 'where the drivers of ok disagree'
 }
+
+@test "renaming all that is inside a design changes no picture and no verdict" {
+    "$PYTHON" "$ROOT/tests/tools/renames.py" "$MODULES/gamevpi" "${SEEDS:-2}"
+}
+
+@test "an output that is connected to an expression is an error with its line" {
+    script 'reg running; busy u (.o(~running));' '' 'module busy (output o); assign o = $time > 1; endmodule'
+    ENGINE=verilator gamevpi 1 tb.sv
+    says tb.sv:1
+}
+
+@test "an expected value may be named by a parameter or an enum, of the module or a package" {
+    shows_if 1 'import names::*; localparam FULL = 3; enum logic [1:0] {IDLE, PLAY} state; tone_t tone; reg [1:0] lives;
+        always @(posedge clk) begin state <= PLAY; tone <= HIGH; lives <= FULL; end' \
+        'module other; enum {PLAY, IDLE} unused; endmodule'
+    sed -i '1i package names; typedef enum logic [2:0] {LOW, HIGH = 5} tone_t; endpackage' design.v
+    on_both 0 design.v --top=top --expect=state=PLAY --expect=tone=HIGH --expect=lives=FULL
+    on_both 1 design.v --top=top --expect=state=IDLE
+    says 'state is 1 (0x1), expected IDLE'
+    on_both 1 design.v --top=top --expect=state=WON
+    says "or the name of a parameter or an enum's item"
+}

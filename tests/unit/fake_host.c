@@ -369,3 +369,11 @@ bool host_toggles(handle_t signal)
     (void)signal;
     return false;
 }
+
+bool host_find_constant(handle_t signal, const char *name, uint64_t *value)
+{
+    (void)signal;
+    (void)name;
+    *value = 0;
+    return false;
+}

@@ -230,6 +230,18 @@ static int depth_of(handle_t signal)
     return depth;
 }
 
+static bool read_value(struct expectation *it, struct slice of)
+{
+    char digits[LOGIC_MAX_BITS];
+    bool is_negative = *it->wanted == '-';
+    if (!logic_parse_digits(it->wanted + is_negative, digits, (size_t)of.width))
+        return host_find_constant(of.signal, it->wanted, &it->value) &&
+               it->value <= low_bits(of.width);
+    it->value = logic_from_digits(digits, (size_t)of.width).bits;
+    it->value = (is_negative ? -it->value : it->value) & low_bits(of.width);
+    return true;
+}
+
 /* A name with no path means the outermost signal of that name. */
 static bool find_signal(struct expectation *it, struct error *error)
 {
@@ -248,13 +260,12 @@ static bool find_signal(struct expectation *it, struct error *error)
         depth_of(rival.signal) == depth_of(found.signal))
         return FAIL(error, "several signals are named %s: give its path, as in %s", it->name,
                     host_name(found.signal, NAME_WITH_PATH));
-    char digits[LOGIC_MAX_BITS];
-    bool is_negative = *it->wanted == '-';
-    if (!logic_parse_digits(it->wanted + is_negative, digits, (size_t)found.width))
-        return FAIL(error, "%s needs a value of at most %d bit%s, such as 1, 0x1f or 0b101",
-                    it->name, found.width, plural(found.width));
-    it->value = logic_from_digits(digits, (size_t)found.width).bits;
-    it->value = (is_negative ? -it->value : it->value) & low_bits(found.width);
+    if (!read_value(it, found))
+        return FAIL(
+            error,
+            "%s needs a value of at most %d bit%s, such as 1, 0x1f or 0b101, or the name of a "
+            "parameter or an enum's item",
+            it->name, found.width, plural(found.width));
     bus_watch(&it->signal, &(struct slices){{found}, 1});
     return true;
 }

@@ -82,6 +82,42 @@ int host_find_module(handle_t signal, struct text *file)
     return vpi_get(vpiDefLineNo, module);
 }
 
+static vpiHandle constant_in(vpiHandle scope, const char *name)
+{
+    struct handles enums = {0}, constants = {0};
+    vpiHandle found = NULL;
+    add_all(&constants, vpiParameter, scope, NULL);
+    add_all(&enums, vpiEnumTypespec, scope, NULL);
+    for (int i = 0; i < enums.count; i++)
+        add_all(&constants, vpiEnumConst, vpi_of(enums.items[i]), NULL);
+    for (int i = 0; i < constants.count; i++)
+        if (strcmp(host_name(constants.items[i], NAME_ALONE), name) == 0)
+            found = vpi_of(constants.items[i]);
+    free(enums.items);
+    free(constants.items);
+    return found;
+}
+
+/* Icarus 11 lists packages among the modules, and later versions apart. */
+bool host_find_constant(handle_t signal, const char *name, uint64_t *value)
+{
+    struct handles roots = {0};
+    vpiHandle found = constant_in(module_around(vpi_of(signal)), name);
+    add_all(&roots, icarus_version() > 11 ? vpiPackage : vpiModule, NULL, NULL);
+    for (int i = 0; i < roots.count && !found; i++)
+        if (!is_module(vpi_of(roots.items[i])))
+            found = constant_in(vpi_of(roots.items[i]), name);
+    free(roots.items);
+    if (!found ||
+        (vpi_get(vpiType, found) == vpiParameter && vpi_get(vpiConstType, found) == vpiRealConst))
+        return false;
+    const char *digits = host_read_digits((handle_t)found);
+    size_t count = strlen(digits), skipped = count > LOGIC_MAX_BITS ? count - LOGIC_MAX_BITS : 0;
+    struct logic bits = logic_from_digits(digits + skipped, count - skipped);
+    *value = bits.bits;
+    return !bits.unknown;
+}
+
 /* A dump gives a signal's name a backslash if it needed one in the source. */
 static bool needs_escape(const char *name)
 {

@@ -115,6 +115,10 @@ const char *host_name(handle_t handle, enum naming naming);
 /* The line at which the module that has this signal is defined, or 0. The file's name is added. */
 int host_find_module(handle_t signal, struct text *file);
 
+/* The value of the parameter or the enum's item that has this name in the signal's module, or else
+ * in a package. */
+bool host_find_constant(handle_t signal, const char *name, uint64_t *value);
+
 /* The line of a $finish or a $stop that some initial block will call if each of its waits ends, or
  * 0. */
 int host_find_certain_finish(void);

@@ -223,3 +223,8 @@ int host_find_module(handle_t signal, struct text *file)
     text_add(file, "%s", signal->declared.file);
     return signal->declared.line;
 }
+
+bool host_find_constant(handle_t signal, const char *name, uint64_t *value)
+{
+    return tree.setting->find_constant(tree.setting->context, signal->parent->path, name, value);
+}
