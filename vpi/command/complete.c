@@ -1,5 +1,4 @@
 /* The complete phase: finds the macros, packages and modules that the sources lack. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -94,7 +93,6 @@ static void supply_macros(struct completion *completion)
         if (origin < end)
             put_before(completion, (struct wanted){name, .is_macro = true}, (*origin)->source);
     }
-    words_free(&lines);
 }
 
 static bool only_defines_macros(struct project *project, const char *path)
@@ -137,7 +135,6 @@ static void supply_packages(struct completion *completion)
             (!package || package->origin->source > use->source))
             put_before(completion, (struct wanted){use->name}, use->source);
     }
-    name_set_free(&seen);
 }
 
 /* A module from a file that the user named is replaced only if it instantiates a missing module, as
@@ -223,8 +220,6 @@ static bool supply_modules(struct completion *completion, enum supply_round roun
                 WORDS_ADD(&names, instance->type);
         }
     }
-    name_set_free(&seen);
-    words_free(&names);
     return is_ok;
 }
 

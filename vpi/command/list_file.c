@@ -65,7 +65,6 @@ static struct words split(const char *text, const char *folder)
         else
             words_add_line(&words, line);
     }
-    words_free(&lines);
     return words;
 }
 

@@ -20,7 +20,6 @@ static int print_about(const struct request *request)
     else
         text_add(&text, "gamevpi " GAMEVPI_VERSION "\n");
     fputs(text.data, stdout);
-    text_free(&text);
     return EXIT_SUCCESS;
 }
 

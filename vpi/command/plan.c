@@ -1,6 +1,5 @@
 #include "command/plan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -43,9 +42,6 @@ static bool preprocess_sources(struct plan *plan, struct error *error)
     bool is_done = preprocess(&plan->design, &input, plan->request, error);
     if (!is_done)
         project_explain_include(project, error);
-    words_free(&input.files);
-    words_free(&input.paths);
-    words_free(&input.defines);
     return is_done;
 }
 
@@ -93,7 +89,6 @@ static void list_roots(struct plan *plan)
             !words_have(&plan->roots, module->name))
             WORDS_ADD(&plan->roots, module->name);
     }
-    name_set_free(&used);
 }
 
 static void mark_needed(struct plan *plan)
@@ -115,7 +110,6 @@ static void mark_needed(struct plan *plan)
             WORDS_ADD(&names, module->instances[j].type);
     }
     plan->judges = options_judge(&plan->request->options, plan->is_testbench || has_checks);
-    words_free(&names);
 }
 
 static bool read_sources(struct plan *plan, struct error *error)

@@ -1,7 +1,6 @@
 #include "command/request.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -18,7 +17,6 @@ void say(const struct request *request, const char *format, ...)
     va_end(arguments);
     printf("gamevpi: %s\n", text_string(&line));
     fflush(stdout);
-    text_free(&line);
 }
 
 static bool take_plusarg(struct request *request, const char *word, struct error *error)

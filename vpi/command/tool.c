@@ -89,7 +89,6 @@ static void print_line(const struct words *arguments, const char *folder)
         text_add(&line, i + 1 < arguments->count ? " " : "\n");
     }
     fputs(text_string(&line), stdout);
-    text_free(&line);
 }
 
 int tool_run(const struct request *request, const struct words *arguments, const char *folder,
@@ -130,10 +129,7 @@ int tool_run(const struct request *request, const struct words *arguments, const
 
 bool tool_exists(const char *name)
 {
-    char *path = child_find(name, getenv("PATH"));
-    bool exists = path != NULL;
-    free(path);
-    return exists;
+    return child_find(name, getenv("PATH")) != NULL;
 }
 
 /* The plugin is beside the command in a checkout, and in ../lib/gamevpi once installed. */
@@ -146,15 +142,10 @@ char *tool_find_plugin(const char *program, struct error *error)
         char *plugin = string_format("%s%s/gamevpi.vpi", own, places[i]),
              *resolved = path_resolve(plugin);
         folder = file_exists(plugin) ? path_folder(resolved) : NULL;
-        free(plugin);
-        free(resolved);
     }
     if (!folder)
         error_format(error, "gamevpi.vpi is neither in %s nor in %s%s: run make, or install again",
                      own, own, places[1]);
-    free(found);
-    free(path);
-    free(own);
     return folder;
 }
 

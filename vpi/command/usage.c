@@ -86,7 +86,6 @@ static void add_groups(struct text *text, struct style style)
             style.add_flag(text, flag,
                            spec->help +
                                (string_starts_with(spec->help, for_auto) ? strlen(for_auto) : 0));
-            free(flag);
         }
         for (const struct own_flag *it = group->flags; it->flag; it++)
             style.add_flag(text, it->flag, it->help);

@@ -33,12 +33,8 @@ char *cache_path(const struct text *recipe, const char *extension, const char *o
     char *folder = string_format("%s/gamevpi", parent), *hash = hash_of(recipe);
     mkdir(parent, 0700);
     mkdir(folder, 0700);
-    char *path =
-        string_format("%s/%s%s", access(folder, W_OK) == 0 ? folder : otherwise, hash, extension);
-    free(parent);
-    free(folder);
-    free(hash);
-    return path;
+    return string_format("%s/%s%s", access(folder, W_OK) == 0 ? folder : otherwise, hash,
+                         extension);
 }
 
 static uint32_t checksum_of(const struct text *contents)
@@ -98,9 +94,7 @@ static void trim(const char *folder, const char *kept)
             (bytes += entries[i].status.st_size) > MAX_CACHE_BYTES &&
             strcmp(entries[i].path, kept) != 0)
             unlink(entries[i].path);
-        free(entries[i].path);
     }
-    free(entries);
 }
 
 bool cache_write(const char *path, const struct text *contents, struct error *error)

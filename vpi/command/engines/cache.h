@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 /* Returns the cache's path for this recipe, or a path in `otherwise` if the cache cannot be
- * written. The caller frees it. */
+ * written. */
 char *cache_path(const struct text *recipe, const char *extension, const char *otherwise);
 /* Returns whether the file exists with a valid checksum, and marks it as recently used.
  * `contents` may be NULL. */

@@ -104,7 +104,6 @@ static void print_warnings(const struct build *build)
         else
             puts(lines.items[i]);
     }
-    words_free(&lines);
 }
 
 static bool ask_about_x(const struct build *build, struct error *error)

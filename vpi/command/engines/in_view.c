@@ -183,7 +183,6 @@ void in_view_configure(struct text *text, const struct build *build)
             if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
-        name_set_free(&signals);
     }
     for (int i = 0; awaits_reset && i < plan->resets.count; i++)
         add_wire(text, plan,

@@ -30,9 +30,6 @@ static bool read_section(struct words *section, const char *folder, const char *
     for (int i = 0; i < lines.count && !(*heading && is_heading(lines.items[i])); i++)
         if (string_ends_with(lines.items[i], ";") && !strchr(lines.items[i], '}'))
             WORDS_ADD(section, lines.items[i] + strspn(lines.items[i], " "));
-    words_free(&lines);
-    text_free(&text);
-    free(path);
     return is_read;
 }
 
@@ -53,7 +50,6 @@ bool model_list_ports(struct text *lines, const char *folder, struct error *erro
             text_add(lines, "PORT(%s, %s\n", is_input ? "MODEL_INPUT" : "MODEL_OUTPUT",
                      strchr(line, '(') + 1);
     }
-    words_free(&members);
     return is_read;
 }
 
@@ -113,8 +109,6 @@ static void add_member(struct text *lines, struct words *inputs, const struct wo
     text_add(lines, "STATE(%s, \"%.*s\", \"%s\", %s.%s, %ld)\n",
              is_x_value ? "MODEL_X_VALUE" : "MODEL_STATE", dot ? (int)(dot - path.data) : 0,
              path.data, dot ? dot + 1 : path.data, instance, member, width_of(line));
-    text_free(&path);
-    free(member);
 }
 
 /* The table of symbols has a member for the root, and for each instance that is not inlined. */
@@ -135,9 +129,6 @@ bool model_list_state(struct text *lines, struct words *inputs, const struct wor
                 read_section(&members, folder, parts.items[0], "// DESIGN SPECIFIC STATE", error);
         for (int j = 0; j < members.count; j++)
             add_member(lines, inputs, clocks, parts.items[1], members.items[j]);
-        words_free(&parts);
-        words_free(&members);
     }
-    words_free(&instances);
     return is_read;
 }

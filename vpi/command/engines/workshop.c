@@ -26,11 +26,8 @@ enum { MAX_GENERATED_BYTES = 1 << 30 };
 
 bool workshop_write(struct workshop *shop, const char *name, const struct text *text)
 {
-    char *path = string_format("%s/%s", shop->folder, name);
-    bool is_written = file_write(path, text, &shop->error);
     text_add(&shop->recipe, "%s", text_string(text));
-    free(path);
-    return is_written;
+    return file_write(path_join(shop->folder, name), text, &shop->error);
 }
 
 bool workshop_run(struct workshop *shop, struct words *arguments, const char *folder,
@@ -44,7 +41,6 @@ bool workshop_run(struct workshop *shop, struct words *arguments, const char *fo
         text_add(&shop->build->said, "%s",
                  strstr(text_string(said), "%Error") ? strstr(said->data, "%Error")
                                                      : text_string(said));
-    words_free(arguments);
     return status == 0;
 }
 
@@ -90,9 +86,6 @@ static bool find_tools(struct workshop *shop)
     struct text header = {0};
     bool is_read = file_read(version, MAX_GENERATED_BYTES, &header, &shop->error);
     text_add(&shop->recipe, "%s", text_string(&header));
-    text_free(&header);
-    free(version);
-    free(root);
     return is_read;
 }
 
@@ -131,13 +124,8 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
         WORDS_ADD(&arguments, "-o", built);
         is_there = workshop_run(shop, &arguments, shop->folder, &said) &&
                    cache_copy(path, built, &shop->error);
-        text_free(&said);
     }
-    free(built);
-    if (is_there)
-        return path;
-    free(path);
-    return NULL;
+    return is_there ? path : NULL;
 }
 
 static char *compile_runtime(struct workshop *shop)
@@ -220,8 +208,6 @@ static bool gather_model(struct workshop *shop)
     text_replace(&notes, "__DOT__", ".");
     if (shop->build->plan->request->is_verbose)
         words_add_split(&shop->build->plan->project.notes, text_string(&notes), "\n");
-    text_free(&code);
-    free(version);
     is_read = is_read && workshop_write(shop, "whole_model.h", &whole) &&
               model_list_ports(&ports, shop->folder, &shop->error) &&
               workshop_write(shop, "ports.h", &ports) &&
@@ -230,10 +216,6 @@ static bool gather_model(struct workshop *shop)
               write_embedded(shop, "calls.hpp") && write_embedded(shop, "signals.hpp") &&
               write_embedded(shop, "unknowns.hpp") && write_embedded(shop, "driver.cpp");
     globfree(&found);
-    text_free(&whole);
-    text_free(&ports);
-    text_free(&state);
-    free(pattern);
     return is_read;
 }
 

@@ -16,7 +16,7 @@ struct workshop {
 
 /* Writes a file into the folder, and adds it to the recipe. */
 bool workshop_write(struct workshop *shop, const char *name, const struct text *text);
-/* Runs a tool and frees the arguments. If the tool fails, its output is added to the build's. */
+/* Runs a tool. If the tool fails, its output is added to the build's. */
 bool workshop_run(struct workshop *shop, struct words *arguments, const char *folder,
                   struct text *said);
 /* Returns the library's path, or NULL. */

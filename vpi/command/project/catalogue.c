@@ -215,7 +215,5 @@ struct choice catalogue_choose(struct project *project, struct wanted wanted)
         choice.is_tied = choice.rival != NULL;
         choice.rival = choice.is_tied ? choice.rival : find_rival(&all, choice.module);
     }
-    free(all.items);
-    free(best.items);
     return choice;
 }

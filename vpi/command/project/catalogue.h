@@ -19,7 +19,7 @@ bool is_listed(const struct candidates *candidates, const struct module *module)
 /* Whether it has a body, and is no copy that a tool made. */
 bool is_original(const struct candidates *candidates, const struct module *module);
 
-/* All the modules of the project's files. The caller frees the items. */
+/* All the modules of the project's files. */
 struct candidates catalogue_list(struct project *project);
 
 /* catalogue_library_of gives the index of the first -I folder that holds the module, or this. */

@@ -46,10 +46,8 @@ void constraint_read(struct constraints *constraints, const struct words *line)
     char **word = words.items;
     int last = words.count - 1, ports = after(&words, "get_ports"),
         period = after(&words, "PERIOD"), group = after(&words, "TNM_NET");
-    if (words.count < 3) {
-        words_free(&words);
+    if (words.count < 3)
         return;
-    }
     if (strcasecmp(*word, "create_clock") == 0) {
         add_rate(constraints, word[ports <= last ? ports : last],
                  rate_at(&words, after(&words, "-period"), NANOSECONDS));
@@ -67,5 +65,4 @@ void constraint_read(struct constraints *constraints, const struct words *line)
         if (strcasecmp(constraints->groups.items[i], word[period]) == 0)
             add_rate(constraints, constraints->pins.items[i],
                      rate_at(&words, period + 1, NANOSECONDS));
-    words_free(&words);
 }

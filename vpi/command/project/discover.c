@@ -1,7 +1,6 @@
 /* Makes the first list of sources: the named files, a project file's list, or the top's own file.
  */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -42,7 +41,6 @@ static int count_placed(const struct project_file *file, const struct module *to
     for (int i = 0; i < top->port_count; i++) {
         char *port = string_lower_case(memory_copy_string(top->ports[i].name));
         placed += name_set_find(&file->pins, port) != NULL;
-        free(port);
     }
     return placed;
 }

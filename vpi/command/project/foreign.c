@@ -1,6 +1,5 @@
 #include "command/project/foreign.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,7 +27,6 @@ static const struct language *language_of(const char *path)
     int i = 0;
     while (i < COUNT_OF(languages) && !words_include(languages[i].endings, ending))
         i++;
-    free(ending);
     return i < COUNT_OF(languages) ? &languages[i] : NULL;
 }
 
@@ -64,7 +62,6 @@ static bool mentions(const char *path, const char *leaders, const char *module)
         is_found |=
             strcasecmp(words.items[i], module) == 0 && words_include(leaders, words.items[i - 1]);
     text_free(&text);
-    words_free(&words);
     return is_found;
 }
 

@@ -87,8 +87,6 @@ static void read_core_list(struct project_file *file, const char *path)
         if (path_is_verilog(words.items[i]))
             words_add(&file->others, path_relative(path_join(path_folder(path), words.items[i])));
     text_free(&text);
-    words_free(&words);
-    words_free(&lines);
 }
 
 static void read_assignment(struct reader *reader, const char *name, const char *value)
@@ -153,7 +151,6 @@ static void read_lines(struct reader *reader, struct text *text)
         }
         words_free(&line);
     }
-    words_free(&lines);
 }
 
 static void describe_vivado_entry(struct reader *reader, const char *name, const char *value)

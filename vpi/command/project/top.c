@@ -1,6 +1,5 @@
 #include "command/project/top.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "auto/board/pins.h"
@@ -90,8 +89,6 @@ static unsigned video_within(struct project *project, const struct outline *know
             }
         }
     }
-    free(queue.items);
-    name_set_free(&seen);
     return found;
 }
 
@@ -258,9 +255,6 @@ static struct candidates list_roots(struct project *project, const struct outlin
                  ->number++)
             candidates_add(&roots, module);
     }
-    name_set_free(&used);
-    name_set_free(&seen);
-    free(all.items);
     return roots;
 }
 
@@ -286,7 +280,6 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
     if (candidates->count > MOST_LISTED)
         text_add(&text, "\n  and %d more", candidates->count - MOST_LISTED);
     error_format(error, "%s", text.data);
-    text_free(&text);
     return false;
 }
 

@@ -43,7 +43,6 @@ const struct node *node_at_path(const struct node *scope, const char *path)
         if (inside && !scope)
             scope = node_declared(inside, name);
     }
-    words_free(&names);
     return scope;
 }
 

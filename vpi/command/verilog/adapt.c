@@ -37,7 +37,7 @@ void adapt_insert_after(struct adaptation *adaptation, const struct token *token
 void adapt_remove(struct adaptation *adaptation, const struct token *first,
                   const struct token *last)
 {
-    adapt_replace(adaptation, (struct span){first, last}, memory_copy_string(""));
+    adapt_replace(adaptation, (struct span){first, last}, "");
 }
 
 char *span_text(struct span span)
@@ -102,16 +102,12 @@ struct text adapt_apply(const struct adaptation *adaptation)
         keep_lines(&adapted, adaptation->text + edit->start, adaptation->text + (done = edit->end));
     }
     text_add_bytes(&adapted, adaptation->text + done, strlen(adaptation->text + done));
-    free(edits);
     return adapted;
 }
 
 static bool is_at(const struct token *token, const struct name_set *places)
 {
-    char *place = string_format("%s:%d", token->origin->path, token->line);
-    bool is_found = name_set_find(places, place) != NULL;
-    free(place);
-    return is_found;
+    return name_set_find(places, string_format("%s:%d", token->origin->path, token->line)) != NULL;
 }
 
 /* A compiler may notice a fault one token early or late. */
@@ -142,7 +138,6 @@ static struct name_set places_of(const char *errors)
             name_set_add(&places, line);
         }
     }
-    words_free(&lines);
     return places;
 }
 
@@ -173,9 +168,7 @@ bool adapt_answer(struct adaptation *adaptation, const char *errors)
             has_mended |= change->occasion != NEVER;
         }
     }
-    bool has_changed = has_mended || withdraw(adaptation, &places) || withdraw(adaptation, NULL);
-    name_set_free(&places);
-    return has_changed;
+    return has_mended || withdraw(adaptation, &places) || withdraw(adaptation, NULL);
 }
 
 void adapt_list(const struct adaptation *adaptation, enum occasion occasion, struct words *lines)

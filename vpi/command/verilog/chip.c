@@ -3,7 +3,6 @@
  *
  * Not modelled: event lists that leave a signal out, races between blocks, and a function that
  * reads a memory, or more than 256 bits of signals. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -27,8 +26,7 @@ struct spans {
     int count;
 };
 
-/* The text, and then that of each function and task that it calls, directly or not. The caller
- * frees the items. */
+/* The text, and then that of each function and task that it calls, directly or not. */
 static struct spans with_callees(const struct module *module, struct span text)
 {
     struct spans spans = {NEW(struct span), 1};
@@ -48,7 +46,6 @@ static struct spans with_callees(const struct module *module, struct span text)
             }
         }
     }
-    name_set_free(&names);
     return spans;
 }
 
@@ -89,8 +86,6 @@ static bool is_idempotent(const struct token *first, const struct token *last)
         *state |= token_is_assigned(at) ? IS_BEING_SET : 0;
         is_plain &= (*state & (IS_READ_FIRST | IS_BEING_SET)) != (IS_READ_FIRST | IS_BEING_SET);
     }
-    words_free(&being_set);
-    name_set_free(&names);
     return is_plain;
 }
 
@@ -100,7 +95,6 @@ static bool is_plain_logic(const struct module *module, struct span statement)
     bool is_plain = true;
     for (int i = 0; i < spans.count; i++)
         is_plain &= is_idempotent(spans.items[i].first, spans.items[i].last);
-    free(spans.items);
     return is_plain;
 }
 
@@ -116,15 +110,13 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
             !is_plain_logic(module, (struct span){token_after(list), module->processes[i].last}))
             continue;
         if (token_is(list, "*") || token_is(list + 1, "*"))
-            adapt_insert_after(adaptation, token_after(list) - 1,
-                               memory_copy_string("if (!" WAKING_WIRE ") ; else"));
+            adapt_insert_after(adaptation, token_after(list) - 1, "if (!" WAKING_WIRE ") ; else");
         else
-            adapt_insert_after(adaptation, list, memory_copy_string(WAKING_WIRE " or"));
+            adapt_insert_after(adaptation, list, WAKING_WIRE " or");
         has_logic = true;
     }
     if (has_logic)
-        adapt_insert_after(adaptation, module->header_end,
-                           memory_copy_string("wire " WAKING_WIRE " = 1'b1;"));
+        adapt_insert_after(adaptation, module->header_end, "wire " WAKING_WIRE " = 1'b1;");
 }
 
 /* Adds the names that a function reads, and neither declares nor sets. */
@@ -139,7 +131,6 @@ static void add_names_read(struct name_set *read, struct span function)
     for (const struct token *at = function.first; at < function.last; at++)
         if (token_is_name(at) && !token_is(at - 1, ".") && !name_set_find(&own, at->text))
             name_set_add(read, at->text);
-    name_set_free(&own);
 }
 
 /* Lists the module's signals that a function reads without being passed them. */
@@ -155,8 +146,6 @@ static void list_hidden_inputs(struct text *list, const struct module *module, s
         if (name && it->type.first && !it->is_memory && !it->is_in_block && name->number++ == 0)
             text_add(list, "%s%s ", list->length ? ", " : "", it->name);
     }
-    name_set_free(&read);
-    free(spans.items);
 }
 
 /* Whether it is in a block that a clock's edge starts, or in one that runs only once. */
@@ -202,7 +191,6 @@ static void pass_hidden_inputs(struct adaptation *adaptation, const struct outli
                 !token_is(at - 1, "."))
                 adapt_insert_after(adaptation, at + 1, string_format("{%s}%s", hidden.data, comma));
     }
-    text_free(&hidden);
 }
 
 void chip_pass_hidden_inputs(struct adaptation *adaptation, const struct outline *outline,

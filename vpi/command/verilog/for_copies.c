@@ -49,6 +49,5 @@ struct words testbench_list_scripted(const struct outline *outline, const struct
     for (const struct name_entry *it = names.latest; it; it = it->earlier)
         if (it->number)
             words_add(&scripted, string_format("%s %s", module->name, it->name));
-    name_set_free(&names);
     return scripted;
 }

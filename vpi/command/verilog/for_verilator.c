@@ -23,7 +23,7 @@ static void pass_place(struct adaptation *adaptation, const struct token *call)
     text_add(&place, ", ");
     text_add_verilog_string(&place, string_format("\n%d %s", call->line, call->origin->path));
     text_add(&place, "}");
-    adapt_insert_after(adaptation, call + 1, memory_copy_string("{"));
+    adapt_insert_after(adaptation, call + 1, "{");
     adapt_insert_after(adaptation, token_end_of_item(call + 2) - 1, place.data);
 }
 
@@ -43,12 +43,12 @@ static bool keeps_time(struct span process)
  * most of the speed. */
 static void keep_needed_delays(struct adaptation *adaptation, const struct module *module)
 {
-    adapt_insert_after(adaptation, module->header_end, memory_copy_string(TIMING_OFF));
+    adapt_insert_after(adaptation, module->header_end, TIMING_OFF);
     for (const struct span *it = module->processes; it < module->processes + module->process_count;
          it++) {
         if (keeps_time(*it)) {
-            adapt_insert_after(adaptation, it->first - 1, memory_copy_string(TIMING_ON));
-            adapt_insert_after(adaptation, it->last, memory_copy_string(TIMING_OFF));
+            adapt_insert_after(adaptation, it->first - 1, TIMING_ON);
+            adapt_insert_after(adaptation, it->last, TIMING_OFF);
         }
     }
 }
@@ -65,7 +65,7 @@ static void wake_time_readers(struct adaptation *adaptation, const struct module
         if (reads_time && token_is(it->first, "always") && token_is(it->first + 1, "@") &&
             !edges_of(module, *it).list &&
             token_is_name(it->first + 2 + token_is(it->first + 2, "(")))
-            adapt_insert_after(adaptation, it->first, memory_copy_string("repeat (1)"));
+            adapt_insert_after(adaptation, it->first, "repeat (1)");
     }
 }
 
@@ -99,9 +99,8 @@ static void scale_delays(struct adaptation *adaptation, struct span block)
             adapt_replace(adaptation, delay, delay_in_seconds(delay));
         } else if (token_is_any(token_find(at + 2, "? , : )"), "? )") &&
                    !token_is(delay.last + 1, "::")) {
-            adapt_replace(adaptation, (struct span){at, at + 1}, memory_copy_string(DELAY_START));
-            adapt_replace(adaptation, (struct span){delay.last, delay.last},
-                          memory_copy_string(DELAY_END));
+            adapt_replace(adaptation, (struct span){at, at + 1}, DELAY_START);
+            adapt_replace(adaptation, (struct span){delay.last, delay.last}, DELAY_END);
         }
     }
 }
@@ -122,8 +121,7 @@ void for_verilator_scale_delays(struct adaptation *adaptation, const struct modu
             token_is(at, "#") &&
             token_is_any(at - 1, "assign wire tri ] buf not and nand or nor xor xnor");
     if (has_wire_delay && keeps_every_delay)
-        adapt_insert_after(adaptation, module->header_end,
-                           memory_copy_string("/*verilator no_inline_module*/"));
+        adapt_insert_after(adaptation, module->header_end, "/*verilator no_inline_module*/");
 }
 
 /* Verilator 5.006 prints a $monitor at each evaluation. So the line is made twice, once with no
@@ -164,7 +162,7 @@ static void keep_zero_bytes(struct adaptation *adaptation, const struct token *c
         if (!letter && *at->text == '"' && string_ends_with(at->text, "\""))
             format = at->text;
         if (letter == 'c' || letter == 'C') {
-            adapt_insert_after(adaptation, at - 1, memory_copy_string("$c8(\"(\", 8'("));
+            adapt_insert_after(adaptation, at - 1, "$c8(\"(\", 8'(");
             adapt_replace(adaptation, (struct span){token_end_of_item(at), token_end_of_item(at)},
                           string_format("), \")\")%s", token_end_of_item(at)->text));
         }
@@ -194,7 +192,7 @@ void for_verilator_propose(struct adaptation *adaptation, const struct tokens *t
             pass_place(adaptation, at);
         else if (token_is(at, "$urandom") && (!token_is(at + 1, "(") || token_is(at + 2, ")")))
             adapt_replace(adaptation, (struct span){at, at + (token_is(at + 1, "(") ? 2 : 0)},
-                          memory_copy_string("$urandom_range(32'hFFFFFFFF)"));
+                          "$urandom_range(32'hFFFFFFFF)");
         else if (token_is(at, "$urandom") && token_is_name(at + 2) && token_is(at + 3, ")"))
             update_seed(adaptation, at);
         else if (token_is_any(at, "$monitor $monitorb $monitorh $monitoro") &&
@@ -203,8 +201,7 @@ void for_verilator_propose(struct adaptation *adaptation, const struct tokens *t
         else if (token_is_any(at, "$fwrite $fdisplay") && token_is(at + 1, "("))
             keep_zero_bytes(adaptation, at);
         else if (has_top && token_is(at, "TOP"))
-            adapt_replace(adaptation, (struct span){at, at},
-                          memory_copy_string(name_for_verilator(at->text)));
+            adapt_replace(adaptation, (struct span){at, at}, name_for_verilator(at->text));
     }
     for (int i = 0; i < outline->module_count; i++)
         if (outline->modules[i]->is_needed)

@@ -24,10 +24,9 @@ static void rename_repeated_genvars(struct adaptation *adaptation, const struct 
             }
         }
     }
-    name_set_free(&seen);
 }
 
-/* The digits of a based number in binary, with x and z kept; or NULL. The caller frees it. */
+/* The digits of a based number in binary, with x and z kept; or NULL. */
 static char *binary_digits(const char *digits, int bits_each)
 {
     struct text plain = {0}, bits = {0};
@@ -42,7 +41,6 @@ static char *binary_digits(const char *digits, int bits_each)
                      isxdigit((unsigned char)*at)
                          ? '0' + (int)(strtol((char[]){*at, 0}, NULL, 16) >> bit & 1)
                          : *at);
-    text_free(&plain);
     return bits.data;
 }
 
@@ -65,7 +63,6 @@ static void cut_number(struct adaptation *adaptation, const struct token *number
             adaptation, (struct span){number, number},
             string_format("%zu'%sb%s", size, is_signed ? "s" : "", bits + strlen(bits) - size));
     }
-    free(bits);
 }
 
 /* Adds a parameter's default value, with the parameters in it expanded. Returns false if it
@@ -159,7 +156,6 @@ static void fill_array(struct adaptation *adaptation, const struct declaration *
         text_add(&words, "%s %s [(%s) + ((%s) > (%s) ? -%d : %d)] = %s; ",
                  is_net ? "assign" : "initial", array->name, left, left, right, count, count,
                  value);
-        free(value);
     }
     text_add(&words,
              "initial if ((%s) - (%s) != %d && (%s) - (%s) != %d) $fatal(1, \"the list does not "
@@ -168,9 +164,6 @@ static void fill_array(struct adaptation *adaptation, const struct declaration *
     adapt_propose(adaptation, IF_REJECTED, "the array %s is filled word by word", array->name);
     adapt_remove(adaptation, equals, token_after(open) - 1);
     adapt_insert_after(adaptation, token_after(open), words.data);
-    free(first);
-    free(left);
-    free(right);
 }
 
 /* Synthesis treats an always block with no event control as combinational. A module with a task is
@@ -185,7 +178,7 @@ static void add_event_control(struct adaptation *adaptation, const struct module
         may_wait |= token_is(module->functions[i].first, "task");
     if (!may_wait) {
         adapt_propose(adaptation, ALWAYS, "an always that waits for nothing is given @*");
-        adapt_insert_after(adaptation, process.first, memory_copy_string("@*"));
+        adapt_insert_after(adaptation, process.first, "@*");
     }
 }
 
@@ -196,18 +189,17 @@ static void leave_last_ports_open(struct adaptation *adaptation, const struct in
     const struct token *last = token_after(instance->connection_list) - 2;
     if (!child || !instance->connection_count || instance->connections->port)
         return;
+    for (int i = 0; i < child->port_count; i++)
+        if (module_default(child, child->ports[i].name).first)
+            return;
     struct text commas = {0};
     for (int i = instance->connection_count + token_is(last, ","); i < child->port_count; i++)
         text_add(&commas, ",");
-    for (int i = 0; i < child->port_count; i++)
-        commas.length *= !module_default(child, child->ports[i].name).first;
     if (commas.length) {
         adapt_propose(adaptation, IF_REJECTED, "the last ports of %s are left open", child->name);
-        adapt_insert_after(adaptation, instance->first,
-                           memory_copy_string("")); /* Icarus reports this line */
-        adapt_insert_after(adaptation, last, memory_copy_string(commas.data));
+        adapt_insert_after(adaptation, instance->first, ""); /* Icarus reports this line */
+        adapt_insert_after(adaptation, last, commas.data);
     }
-    text_free(&commas);
 }
 
 /* The argument of a function or a task is a variable, whatever it is called. */

@@ -1,6 +1,5 @@
 /* Verilog that vendors' tools take and simulators do not. Each rule keeps the meaning of the text,
  * since a compiler's complaint may be about something else on the same line. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -21,7 +20,7 @@ static void mend_lists(struct adaptation *adaptation, const struct module *modul
     drop_trailing_comma(adaptation, module->port_list);
     if (module->parameter_list && token_is(module->parameter_list + 2, "=")) {
         adapt_propose(adaptation, IF_REJECTED, "the word parameter is added");
-        adapt_insert_after(adaptation, module->parameter_list, memory_copy_string("parameter"));
+        adapt_insert_after(adaptation, module->parameter_list, "parameter");
     }
     for (const struct instance *it = module->instances;
          it < module->instances + module->instance_count; it++) {
@@ -72,7 +71,7 @@ static const struct token *word_in(struct span type, const char *words)
     return word <= type.last ? word : NULL;
 }
 
-/* The range in a type, as text. The caller frees it. */
+/* The range in a type, as text. */
 static char *range_of(struct span type)
 {
     struct text range = {0};
@@ -94,7 +93,6 @@ static void rename_redeclaration(struct adaptation *adaptation, const struct dec
                        string_format("%s %s %s;",
                                      word_in(again->type, "wire tri") ? "assign" : "initial",
                                      again->name, value));
-    free(value);
 }
 
 /* Ports may share a type in the header, so each gets one of its own. As in a header that only
@@ -106,7 +104,6 @@ static void merge_port(struct adaptation *adaptation, const struct declaration *
     if (again) {
         bool is_variable = token_is(port->type.first, "output") &&
                            (word_in(again->type, "reg logic") || word_in(port->type, "reg logic"));
-        free(type);
         type = string_format(
             "%s %s %s %s", port->type.first->text, is_variable ? "logic" : "wire",
             word_in(port->type, "signed") || word_in(again->type, "signed") ? "signed" : "", range);
@@ -116,8 +113,6 @@ static void merge_port(struct adaptation *adaptation, const struct declaration *
         adapt_replace(adaptation,
                       (struct span){has_own_type ? port->type.first : port->at, port->at},
                       string_format("%s %s", type, port->name));
-    free(range);
-    free(type);
 }
 
 static void merge_redeclared_ports(struct adaptation *adaptation, const struct module *module)
@@ -131,8 +126,6 @@ static void merge_redeclared_ports(struct adaptation *adaptation, const struct m
             continue;
         char *first = range_of(ports[count].type), *second = range_of(again->type);
         bool is_ambiguous = strcmp(first, second) != 0 || again->is_memory;
-        free(first);
-        free(second);
         if (is_ambiguous) {
             adapt_propose(adaptation, NEVER,
                           "the port %s is declared again with another range: keep one of the two",
@@ -164,14 +157,11 @@ static void pass_defaults(struct adaptation *adaptation, const struct instance *
         else if (*value && !instance_connection(instance, port) &&
                  !instance_connection(instance, "*"))
             text_add(&added, ", .%s (%s)", port, value);
-        free(value);
     }
     if (added.length)
         adapt_insert_after(adaptation,
                            instance->connection_list + instance->connection_list->to_partner - 1,
                            added.data);
-    else
-        text_free(&added);
 }
 
 /* Before version 13, Icarus takes no default value on an input, so each instance that leaves the
@@ -215,7 +205,6 @@ static void escape_new_keywords(struct adaptation *adaptation, const struct outl
             (name_set_find(&names, at->text) || token_is(at - 1, ".") ||
              outline_module(outline, at->text)))
             adapt_replace(adaptation, (struct span){at, at}, string_format("\\%s", at->text));
-    name_set_free(&names);
 }
 
 /* In {0, a}, the 0 has 32 bits. */

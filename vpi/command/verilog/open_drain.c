@@ -22,5 +22,4 @@ void open_drain_propose(struct adaptation *adaptation, const struct module *top,
                                          it->name, it->name, it->name, it->name, it->name,
                                          it->name));
     }
-    words_free(&named);
 }

@@ -27,8 +27,6 @@ static const char *find_ivlpp(const char *work, struct error *error)
                              start + strlen(label), name);
     error_format(error, "iverilog is not on PATH, or does not run: install Icarus Verilog\n%s",
                  text_string(&said));
-    words_free(&arguments);
-    text_free(&said);
     return path;
 }
 
@@ -60,7 +58,6 @@ static void name_originals(struct text *text, const struct preprocessing *input)
     }
     text_add_bytes(&named, rest, strlen(rest));
     text_free(text);
-    free(folder);
     *text = named;
 }
 
@@ -79,15 +76,10 @@ static bool run_ivlpp(struct design_text *design, const struct preprocessing *in
     is_ready = is_ready && file_write(settings_path, &settings, error);
     int status = is_ready ? tool_run(request, &arguments, NULL, &design->warnings) : 0;
     name_originals(&design->warnings, input);
-    bool is_read = is_ready &&
-                   (status == 0 ||
-                    FAIL(error, "the sources cannot be preprocessed\n%s", design->warnings.data)) &&
-                   file_read_text(output, MAX_TEXT_BYTES, &design->text, error);
-    text_free(&settings);
-    words_free(&arguments);
-    free(settings_path);
-    free(output);
-    return is_read;
+    return is_ready &&
+           (status == 0 ||
+            FAIL(error, "the sources cannot be preprocessed\n%s", design->warnings.data)) &&
+           file_read_text(output, MAX_TEXT_BYTES, &design->text, error);
 }
 
 /* Blanks out encrypted modules, which then count as missing. An encrypted body inside a plain

@@ -1,6 +1,5 @@
 /* Verilator simulates only the logic that an output, a print or an assertion depends on. An output
  * that nothing will watch becomes a signal inside, and its port is left with no driver. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -39,7 +38,6 @@ static void cut_off(struct adaptation *adaptation, const struct module *top, con
                                              ? "wire"
                                              : "",
                                          words, name));
-    free(words);
 }
 
 void unwatched_cut_off(struct adaptation *adaptation, const struct module *top,

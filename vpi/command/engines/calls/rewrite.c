@@ -206,8 +206,7 @@ static void adapt_block(struct block *block)
             block->adaptation, first - 1,
             string_format("%s%s", needs_block ? "begin " : "", block->declarations.data));
     if (needs_block)
-        adapt_insert_after(block->adaptation, last, memory_copy_string("end"));
-    name_set_free(&block->locals);
+        adapt_insert_after(block->adaptation, last, "end");
 }
 
 bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adaptation,

@@ -168,11 +168,9 @@ static bool starts_statement(const struct block *block, const struct token *at)
 static void adapt_wait(struct block *block, const struct token *wait)
 {
     struct span condition = {wait + 1, token_after(wait + 1) - 1};
-    adapt_replace(block->adaptation, (struct span){wait, wait}, memory_copy_string("begin wait"));
-    adapt_replace(block->adaptation, (struct span){condition.last, condition.last},
-                  memory_copy_string(");"));
-    adapt_insert_after(block->adaptation, statement_end(condition.last + 1),
-                       memory_copy_string("end"));
+    adapt_replace(block->adaptation, (struct span){wait, wait}, "begin wait");
+    adapt_replace(block->adaptation, (struct span){condition.last, condition.last}, ");");
+    adapt_insert_after(block->adaptation, statement_end(condition.last + 1), "end");
 }
 
 /* Verilator 5.006 drops the first write of a loop that it unrolls, though a wire may read the
@@ -193,7 +191,7 @@ static void repeat_first_write(struct block *block, const struct token *loop)
         return;
     adapt_replace(block->adaptation, (struct span){loop, loop},
                   string_format("begin %s; for", write));
-    adapt_insert_after(block->adaptation, end, memory_copy_string("end"));
+    adapt_insert_after(block->adaptation, end, "end");
 }
 
 const struct token *scheduling_adapt(struct block *block, const struct token *at)
