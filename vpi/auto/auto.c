@@ -166,16 +166,15 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
     return speaker_connect(screen, driver, wiring->clock, error);
 }
 
-/* It returns in the trials' copies of the process too, with true. */
-static bool make_trials(const struct video_location *location, struct driver *driver,
+static void make_trials(const struct video_location *location, struct driver *driver,
                         const struct wiring *wiring)
 {
     struct wiring on_trial = *wiring;
     for (int i = 0; i < wiring->tap_count && location->video_pins.spare_hsync; i++)
         if (wiring->taps[i].to == WIRE_LINE)
             on_trial.taps[i].signal = location->video_pins.spare_hsync;
-    return location->is_driven && may_make_trials(driver->run) &&
-           trials_choose_reset(driver, &on_trial);
+    if (location->is_driven && may_make_trials(driver->run))
+        trials_choose_reset(driver, &on_trial);
 }
 
 static bool wire_up(struct call_site *site, const struct video_location *location,
@@ -198,9 +197,10 @@ static bool wire_up(struct call_site *site, const struct video_location *locatio
                              run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)), &wiring, words, error) ||
             !choose_clock(location, driver, &wiring, words, error))
             return false;
-        if (make_trials(location, driver, &wiring))
-            return true;
+        make_trials(location, driver, &wiring);
     }
+    if (run->purpose == FOR_TRIAL) /* which has wired itself */
+        return true;
     tell_wiring(location, driver, text_string(words));
     if (location->is_driven)
         driver_start(driver);

@@ -141,15 +141,12 @@ static struct guesses list_guesses(const struct driver *driver)
 
 /* Tries once more with every register starting at 0, and says so if that gives sync. The real run
  * still starts from X, since the design may yet reset itself. */
-static enum outcome_of_trial blame_unknowns(struct driver *driver, const struct wiring *wiring)
+static void blame_unknowns(struct driver *driver, const struct wiring *wiring)
 {
-    if (options_any(&driver->run->plusargs, OPTIONS(OPT_ZERO, OPT_TIMEOUT)))
-        return TRIAL_DEAD;
-    enum outcome_of_trial outcome = try_out(driver, wiring, true);
-    if (outcome == TRIAL_LIT)
+    if (!options_any(&driver->run->plusargs, OPTIONS(OPT_ZERO, OPT_TIMEOUT)) &&
+        try_out(driver, wiring, true) == TRIAL_LIT)
         log_note(driver->run, "in a trial, it gave a sync at once only with +gamevpi.zero; without "
                               "that, it is waited for in case it resets itself");
-    return outcome;
 }
 
 static bool has_named_reset(const struct driver *driver)
@@ -158,11 +155,11 @@ static bool has_named_reset(const struct driver *driver)
            name_fit(host_name(driver->resets[0].pin.signal, NAME_ALONE), &reset_vocabulary);
 }
 
-bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
+void trials_choose_reset(struct driver *driver, const struct wiring *wiring)
 {
     enum outcome_of_trial first = try_out(driver, wiring, false), outcome = first, best = first;
     if (first == TRIAL_LIT || first == TRIAL_UNDER_WAY)
-        return first == TRIAL_UNDER_WAY;
+        return;
     struct guesses guesses = list_guesses(driver);
     const struct driver original = *driver;
     bool has_sync = first == TRIAL_BLACK;
@@ -193,8 +190,7 @@ bool trials_choose_reset(struct driver *driver, const struct wiring *wiring)
                      has_sync ? "a black picture" : "no sync");
         }
         if (best >= TRIAL_COUNTING)
-            outcome = blame_unknowns(driver, wiring);
+            blame_unknowns(driver, wiring);
     }
     free(guesses.items);
-    return outcome == TRIAL_UNDER_WAY;
 }

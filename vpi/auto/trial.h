@@ -5,6 +5,6 @@
 #include "auto/driver.h"
 
 /* Call before time starts. Leaves the driver with the first resets that give a picture, or as it
- * was if none do. Returns true in a copy, which must do nothing more than return to the simulator.
- */
-bool trials_choose_reset(struct driver *driver, const struct wiring *wiring);
+ * was if none do. It returns in each copy too, whose purpose is FOR_TRIAL, and which must do
+ * nothing more than return to the simulator. */
+void trials_choose_reset(struct driver *driver, const struct wiring *wiring);

@@ -109,6 +109,7 @@ static struct run *make_run(const struct launch *launch)
     run->has_flags = command != NULL;
     run->command = command ? command : launch->command;
     run->has_x = launch->has_x;
+    run->is_compiled = launch->is_compiled;
     run->has_unguarded_writes = launch->has_unguarded_writes && !command;
     run->results = (struct results){
         .title = launch->title,

@@ -14,6 +14,7 @@ struct launch {
     int source_count;
     const char *command;       /* as a shell would take it */
     bool has_x;                /* the host has X */
+    bool is_compiled;          /* so it is fast, and has only some signals in view */
     bool has_unguarded_writes; /* the design writes files by tasks that a copy cannot silence */
 };
 

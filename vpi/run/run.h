@@ -79,13 +79,13 @@ struct run {
     const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
-    bool has_x, has_unguarded_writes; /* see struct launch */
-    bool samples_inner_clock;         /* auto has found a pixel clock that the design makes */
-    bool compares_values;             /* with those of twins */
-    bool is_guest;         /* of cocotb, which ends the simulation when its own tests are done */
-    bool judges;           /* see options_judge */
-    bool awaits_frames;    /* what happens as a frame is delivered reads or writes the design */
-    uint64_t clock_period; /* of any watched clock, or 0 */
+    bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
+    bool samples_inner_clock; /* auto has found a pixel clock that the design makes */
+    bool compares_values;     /* with those of twins */
+    bool is_guest;            /* of cocotb, which ends the simulation when its own tests are done */
+    bool judges;              /* see options_judge */
+    bool awaits_frames;       /* what happens as a frame is delivered reads or writes the design */
+    uint64_t clock_period;    /* of any watched clock, or 0 */
     double began;
     bool is_in_task, shows_status;
     int periods_owed; /* to checks of timing, whose testbench has counted a frame that came early */

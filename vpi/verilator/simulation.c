@@ -206,6 +206,7 @@ int simulation_run(const struct simulation_setting *setting, const struct launch
     clocks_begin(simulation.calls);
     simulation.calls->make(launch->arguments, launch->argument_count, add_signal);
     struct launch timed = *launch;
+    timed.is_compiled = true;
     timed.precision =
         setting->has_timescale || setting->is_testbench ? simulation.calls->precision() : 0;
     struct testbench *testbench = testbench_new(&timed);

@@ -65,7 +65,7 @@ void progress_follow(struct screen *screen)
                 return;
     bool is_for_log = !log_has_status_line(run);
     if (option_is_on(&run->plusargs, OPT_QUIET) || run_is_copy(run) ||
-        (is_for_log && !(run->has_flags && run->has_x)))
+        (is_for_log && (!run->has_flags || run->is_compiled)))
         return;
     struct status *status = RUN_NEW(run, struct status);
     *status = (struct status){

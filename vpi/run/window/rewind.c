@@ -158,7 +158,7 @@ void rewind_arrive(struct window *window)
 /* With clicks=no, Verilator does not keep the signals that an inspection reads. */
 static bool lacks_signals(const struct window *window)
 {
-    return window->playback.inspection && !window->run->has_x &&
+    return window->playback.inspection && window->run->is_compiled &&
            !option_number(&window->run->plusargs, OPT_CLICKS, true);
 }
 

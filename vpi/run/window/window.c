@@ -237,7 +237,7 @@ static void on_close(struct sink *sink, struct screen *screen)
     struct window *window = (struct window *)sink;
     struct run *run = screen->run;
     double rate = (double)window->playback.frames_played / window->playback.playing_seconds;
-    bool could_be_faster = !run->has_x && option_number(&run->plusargs, OPT_CLICKS, true) &&
+    bool could_be_faster = run->is_compiled && option_number(&run->plusargs, OPT_CLICKS, true) &&
                            rate < 0.9 * (double)option_number(&window->options, OPT_FPS, 60);
     rewind_end(window);
     if (window->playback.frames_played >= 10 && !window_is_reloading(run))
