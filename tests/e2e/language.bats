@@ -74,10 +74,12 @@ END
 
 @test "an X that an if or a case hides still fails, however late it comes" {
     local late='reg [1:0] frame = 0; always @(negedge v) frame <= frame + 1;
-        reg [3:0] row = 0; wire [2:0] at = frame == 3 ? source.x : 0; reg ok;'
+        reg [3:0] row = 0; wire [2:0] at = frame == 3 ? source.x : 0; reg ok;
+        reg [2:0] tiles[0:3]; initial for (int i = 0; i < 4; i++) tiles[i] = 0;'
     for hiding in 'if (row[at]) ok = 0; else ok = 1;' 'case (row[at]) 1: ok = 0; default: ok = 1; endcase' \
+        'case (tiles[at]) 2: ok = 0; default: ok = 1; endcase' 'ok = 1; if (tiles[at] == 5) ok = 0;' \
         'if (4 / (at + 1 & 7) > 4) ok = 0; else ok = 1;'; do
-        shows_if ok "$late always @* $hiding"
+        shows_if ok "$late always @* begin $hiding end"
         gamevpi 0 design.v --frames=2 --junit=j.xml
         gamevpi 1 design.v --frames=4 --junit=j.xml
         says 'of frame 3 are X or Z' 'an index out of range'

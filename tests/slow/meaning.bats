@@ -135,3 +135,19 @@ bus() {
     on_both 1 design.v --top=top --expect=state=WON
     says "or the name of a parameter or an enum's item"
 }
+
+@test "a guard keeps an enum's type, and lets an index count" {
+    script 'typedef enum logic [1:0] {A, B} tile_t; tile_t tiles[4], tile; int at = 0;' \
+        'tiles[1] = B; #1 m[at++] = 9; tile = tiles[at]; y = m[at++];
+        $check_equal(tile, B); $check_equal(y, 2); $check_equal(at, 2); $check_equal(m[0], 9);'
+    ENGINE=verilator gamevpi 0 tb.sv
+}
+
+@test "an X that an if hides under a testbench fails from zeros too, and blames no register" {
+    script 'reg clk = 0; always #5 clk = ~clk; wire lit; dut u (clk, k, lit);' 'k = 0; #20 k = 6; #20 $check_equal(lit, 0);' \
+        'module dut (input clk, input [31:0] at, output reg lit = 0); reg [3:0] row = 0;
+            always @(posedge clk) if (row[at]) lit <= 1; else lit <= 0; endmodule'
+    on_both 1 tb.sv --zero
+    ENGINE=icarus gamevpi 1 tb.sv
+    says 'every register is set'
+}

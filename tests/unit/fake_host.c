@@ -235,13 +235,15 @@ void host_power_up(struct deferred *fill)
     (void)fill;
 }
 
-void host_take_x_as_one(uint64_t from)
+void host_replace_x(enum x_replacement replacement, uint64_t from)
 {
+    (void)replacement;
     (void)from;
 }
 
-bool host_has_met_x(uint64_t after)
+bool host_has_use_for(enum x_replacement replacement, uint64_t after)
 {
+    (void)replacement;
     (void)after;
     return false;
 }

@@ -45,9 +45,9 @@ static void brief_resets(const struct design_resets *resets)
     struct name_set sources = {0};
     for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++) {
         struct wire_source source = wire_trace(it->scope, it->reset.name, NULL);
-        char kind = source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
-                    : it->reset.is_in_list       ? RESET_IN_EVENT_LIST
-                                                 : RESET_TESTED;
+        int kind = source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
+                   : it->reset.is_in_list       ? RESET_IN_EVENT_LIST
+                                                : RESET_TESTED;
         const char *start = string_format("%c%d", kind, !it->reset.is_active_low),
                    *key = string_format("%s%s", start, source.paths.items[source.paths.count - 1]);
         if (name_set_add(&sources, key)->number++ == 0)

@@ -72,11 +72,16 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred);
 /* Call before time starts. `fill` runs at a moment when the bits that have no first value read as
  * X, and may be written. A host with no X otherwise starts them at 0. */
 void host_power_up(struct deferred *fill);
-/* An X that could pass unseen is taken as 0: in a condition or, on a host with no X, anywhere. Call
- * this before time starts to have it taken as 1. A host with no X does so before `from` too. */
-void host_take_x_as_one(uint64_t from);
-/* Whether the design has met such an X after this time or, on a host with no X, at all. */
-bool host_has_met_x(uint64_t after);
+
+/* An X can pass unseen: in a condition or, on a host with no X, anywhere. A twin takes it for ones.
+ * If it has several bits, another takes it for a value that varies with time. */
+enum x_replacement { X_STAYS, X_IS_ONES, X_VARIES };
+
+/* Call before time starts. A host with no X replaces it before `from` too. */
+void host_replace_x(enum x_replacement replacement, uint64_t from);
+/* Whether the design has met an X for such a twin after this time or, on a host with no X, at all.
+ */
+bool host_has_use_for(enum x_replacement replacement, uint64_t after);
 
 /* --- The design --- */
 

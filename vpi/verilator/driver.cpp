@@ -52,8 +52,9 @@ ptrdiff_t make_with_ones()
     return reinterpret_cast<char *>(ones->rootp) - reinterpret_cast<char *>(top->rootp);
 }
 
-void take_x_as_one()
+void replace_x(bool varies)
 {
+    x_varies = varies;
     context->randReset(x_level = true);
     list_state(*top->rootp->vlSymsp, list_x_value);
 }
@@ -364,6 +365,6 @@ void vl_fatal(const char *file, int line, const char *, const char *why)
 }
 
 extern "C" __attribute__((visibility("default"))) const model_calls gamevpi_model_calls = {
-    make,           make_with_ones, take_x_as_one, precision,  now,  enrol_calls,
-    describe_clock, start,          settle,        recompute,  step, fill_block,
-    stop_leaping,   next_alarm,     finish,        &has_met_x, &host};
+    make,   make_with_ones, replace_x,        precision, now,        enrol_calls,  describe_clock,
+    start,  settle,         recompute,        step,      fill_block, stop_leaping, next_alarm,
+    finish, &has_met_x,     &has_met_wider_x, &host};

@@ -116,7 +116,8 @@ struct model_calls {
     /* Makes another, with ones in the bits that have no first value. Returns how many bytes after
      * the model's its signals are. */
     ptrdiff_t (*make_with_ones)(void);
-    void (*take_x_as_one)(void);
+    /* Each X becomes all ones, or a value that varies with time. */
+    void (*replace_x)(bool varies);
     int (*precision)(void);
     uint64_t (*now)(void);
     /* Enrols the calls of tasks. */
@@ -139,7 +140,7 @@ struct model_calls {
     uint64_t (*next_alarm)(void);
     /* Runs the final blocks. */
     void (*finish)(void);
-    const bool *has_met_x;
+    const bool *has_met_x, *has_met_wider_x;
     struct model_host *host; /* for the host to fill in */
 };
 

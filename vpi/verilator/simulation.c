@@ -42,16 +42,17 @@ void host_power_up(struct deferred *fill)
     shift_to_unset = 0;
 }
 
-void host_take_x_as_one(uint64_t from)
+void host_replace_x(enum x_replacement replacement, uint64_t from)
 {
     (void)from;
-    simulation.calls->take_x_as_one();
+    simulation.calls->replace_x(replacement == X_VARIES);
 }
 
-bool host_has_met_x(uint64_t after)
+bool host_has_use_for(enum x_replacement replacement, uint64_t after)
 {
     (void)after;
-    return *simulation.calls->has_met_x;
+    return replacement == X_VARIES ? *simulation.calls->has_met_wider_x
+                                   : *simulation.calls->has_met_x;
 }
 
 static void add_signal(const struct model_signal *signal)

@@ -1,5 +1,5 @@
-// What an X becomes in a model. It is 0 in the run and 1 in a twin, and the host is told that one
-// was used, since only then is that twin needed.
+// What an X becomes in a model. It is 0 in the run, and something else in a twin. The host is told
+// that one was used, since only then is such a twin needed.
 #pragma once
 
 #include <string>
@@ -9,19 +9,32 @@
 namespace
 {
 
-bool x_level, has_met_x;
+bool x_level, x_varies;
+bool has_met_x, has_met_wider_x;
 
-// The command puts this around each use of the variables that Verilator makes for an X.
+// The command puts one of these around each use of the variables that Verilator makes for an X.
+// They hold all ones in a twin. This one is for a single bit, and for more than 64.
 template <class Bits> inline Bits &met_x(Bits &bits)
 {
     has_met_x = true;
     return bits;
 }
 
+// The value must be the same throughout a time step, or logic might never settle.
+template <class Bits> inline Bits met_wider_x(Bits ones)
+{
+    has_met_x = has_met_wider_x = true;
+    if (VL_LIKELY(!x_varies))
+        return ones;
+    QData mixed = (Verilated::threadContextp()->time() + 1) * 0x9E3779B97F4A7C15U;
+    mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U;
+    return ones & (mixed ^ mixed >> 32);
+}
+
 // Verilator cuts a quotient to its width afterwards.
 template <class Bits> inline Bits x_if_zero(Bits divisor, Bits quotient)
 {
-    return VL_UNLIKELY(divisor == 0) ? Bits(0) - met_x(x_level) : quotient;
+    return VL_UNLIKELY(divisor == 0) ? met_wider_x<Bits>(Bits(0) - x_level) : quotient;
 }
 
 template <class Wide, class Quotient>
@@ -54,7 +67,7 @@ GUARD(VL_DIVS)
 GUARD(VL_MODDIV)
 GUARD(VL_MODDIVS)
 
-// These two serve command/guards/indices.c.
+// These serve command/guards/indices.c.
 template <int place> QData gamevpi_kept;
 
 inline QData gamevpi_refuse_index(const std::string &file, int line)
@@ -62,6 +75,11 @@ inline QData gamevpi_refuse_index(const std::string &file, int line)
     vl_fatal(file.c_str(), line, "",
              "an index is out of range, at a place where Verilator cannot do as Icarus does");
     return 0;
+}
+
+inline IData gamevpi_check_index(int index, int low, int high, const std::string &file, int line)
+{
+    return index < low || index > high ? gamevpi_refuse_index(file, line) : index;
 }
 
 } // namespace

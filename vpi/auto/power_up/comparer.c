@@ -21,7 +21,7 @@ struct twin {
 
 static struct {
     struct survey survey;
-    struct twin twins[MAX_STATES + 1]; /* one for each state, and then perhaps the one for X */
+    struct twin twins[MAX_STATES + 2]; /* one for each state, and then those for X */
     int count, state_count, merged;
     struct text digits_from_zeros;
     struct tally tally;
@@ -65,7 +65,8 @@ static void begin(const struct moments *moments)
             count_unset_words(first.data, digits->data);
         if (has_come && moments->wants_twins)
             comparer.twins[comparer.count++].copy =
-                twin_fork(survey, (struct twin_setting){digits->data, i == 0, .has_peers = true});
+                twin_fork(survey, (struct twin_setting){digits->data, i == 0 ? X_IS_ONES : X_STAYS,
+                                                        .has_peers = true});
     }
     for (int i = 0; i < scout_count; i++)
         copy_dismiss(&scouts[i]);
@@ -74,14 +75,12 @@ static void begin(const struct moments *moments)
     text_free(&other);
 }
 
-/* Until the run meets an X, a twin that takes it as 1 would only do as the run does. So that twin
- * is forked no sooner, and catches up. */
-static void add_twin_for_x(int64_t frames_so_far)
+/* Until the run meets an X, a twin that replaces it would only do as the run does. So that twin is
+ * forked no sooner, and catches up. */
+static void add_twin_for_x(struct twin_setting setting)
 {
-    comparer.twins[comparer.count].copy =
-        twin_fork(&comparer.survey,
-                  (struct twin_setting){comparer.digits_from_zeros.data, .takes_x_as_one = true,
-                                        .silent_frames = frames_so_far});
+    setting.digits = comparer.digits_from_zeros.data;
+    comparer.twins[comparer.count].copy = twin_fork(&comparer.survey, setting);
     comparer.count++;
 }
 
@@ -284,7 +283,7 @@ void comparer_serve(struct run *run, struct copy user)
         } else if (kind == MESSAGE_TIME) {
             memcpy(&comparer.now, message.data, sizeof comparer.now);
         } else if (kind == MESSAGE_MET_X) {
-            add_twin_for_x(*(const int64_t *)message.data);
+            add_twin_for_x(*(const struct twin_setting *)message.data);
         } else if (kind == MESSAGE_RASTER) {
             memcpy(&comparer.raster, message.data, sizeof comparer.raster);
         } else if (kind != MESSAGE_FRAME) {

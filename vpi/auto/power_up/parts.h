@@ -12,20 +12,20 @@ enum { MAX_MOMENTS = 64, MAX_STATES = 16, NO_COLUMN = -1 };
 enum message {
     MESSAGE_MOMENTS = COPY_IS_GONE + 1, /* struct moments */
     MESSAGE_TIME,                       /* how far the run has come */
-    MESSAGE_MET_X,                      /* the run has met an X, after this many frames */
-    MESSAGE_SUMS,                       /* a checksum of each variable */
-    MESSAGE_LAST_SUMS,                  /* the same, as a twin ends */
-    MESSAGE_DIGITS,                     /* each word of each variable, ending in a NUL */
-    MESSAGE_CHECKPOINT,                 /* struct checkpoint, which follows a twin's sums */
-    MESSAGE_GO_ON,                      /* from a checkpoint */
-    MESSAGE_RASTER,                     /* that of the frame which follows */
-    MESSAGE_FRAME,                      /* its pixels */
-    MESSAGE_SAME,                       /* every twin has the run's frame; it holds their number */
-    MESSAGE_END,      /* a struct judged for each call site that has judged values */
-    MESSAGE_STOP,     /* there are no twins left, or the run has no more use for them */
-    MESSAGE_FINDING,  /* struct finding */
-    MESSAGE_SUSPECTS, /* a line for each variable that has differed */
-    MESSAGE_NOTE,     /* what a run that passes says of those that still do */
+    MESSAGE_MET_X,      /* struct twin_setting, with no digits, for a twin that replaces an X */
+    MESSAGE_SUMS,       /* a checksum of each variable */
+    MESSAGE_LAST_SUMS,  /* the same, as a twin ends */
+    MESSAGE_DIGITS,     /* each word of each variable, ending in a NUL */
+    MESSAGE_CHECKPOINT, /* struct checkpoint, which follows a twin's sums */
+    MESSAGE_GO_ON,      /* from a checkpoint */
+    MESSAGE_RASTER,     /* that of the frame which follows */
+    MESSAGE_FRAME,      /* its pixels */
+    MESSAGE_SAME,       /* every twin has the run's frame; it holds their number */
+    MESSAGE_END,        /* a struct judged for each call site that has judged values */
+    MESSAGE_STOP,       /* there are no twins left, or the run has no more use for them */
+    MESSAGE_FINDING,    /* struct finding */
+    MESSAGE_SUSPECTS,   /* a line for each variable that has differed */
+    MESSAGE_NOTE,       /* what a run that passes says of those that still do */
 };
 
 /* The times at which the twins might start, from 0 upwards. */
@@ -113,7 +113,7 @@ void tally_add(struct tally *tally, int moment, const struct text *sums);
 
 struct twin_setting {
     const char *digits; /* from a scout; NULL if nothing is unset */
-    bool takes_x_as_one;
+    enum x_replacement replacement;
     bool has_peers;        /* so it may become equal to another */
     int64_t silent_frames; /* it comes too late for these to be compared */
 };

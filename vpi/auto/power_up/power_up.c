@@ -15,8 +15,9 @@ static struct {
     struct copy comparer;
     struct first_reset *reset;
     uint64_t reset_ends;
-    int64_t frames; /* of all screens */
-    bool has_begun, has_met_x, needs_frames, has_named_suspects;
+    int64_t frames;              /* of all screens */
+    enum x_replacement replaced; /* the last for which there is a twin */
+    bool has_begun, needs_frames, has_named_suspects;
 } power_up;
 
 static void begin(bool wants_twins)
@@ -24,7 +25,8 @@ static void begin(bool wants_twins)
     if (!power_up.has_begun) {
         struct moments moments = first_reset_moments(power_up.reset);
         moments.wants_twins = wants_twins;
-        power_up.reset_ends = moments.count ? moments.times[moments.count - 1] : 0;
+        power_up.reset_ends =
+            moments.count && moments.ends_with_reset ? moments.times[moments.count - 1] : 0;
         copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
     }
     power_up.has_begun = true;
@@ -34,10 +36,13 @@ static void begin(bool wants_twins)
 static void call_for_twins(void)
 {
     begin(true);
-    if (power_up.has_met_x || !host_has_met_x(power_up.reset_ends))
-        return;
-    power_up.has_met_x = power_up.needs_frames = true;
-    copy_send(power_up.comparer, MESSAGE_MET_X, &power_up.frames, sizeof power_up.frames);
+    for (enum x_replacement next = power_up.replaced + 1;
+         next <= X_VARIES && host_has_use_for(next, power_up.reset_ends); next++) {
+        struct twin_setting setting = {.replacement = next, .silent_frames = power_up.frames};
+        copy_send(power_up.comparer, MESSAGE_MET_X, &setting, sizeof setting);
+        power_up.replaced = next;
+        power_up.needs_frames = true;
+    }
 }
 
 static void ask(enum message kind, const void *bytes, size_t count)
@@ -50,9 +55,11 @@ static void add_suspects(struct text *text, const struct text *suspects)
 {
     if (suspects->length)
         text_add(text, "\nthese have no value after the reset:%s", suspects->data);
-    else if (power_up.has_met_x)
-        text_add(text, "\nevery register is set: look for an X or a Z, two drivers, an index out "
-                       "of range or a division by zero");
+    if (power_up.replaced != X_STAYS)
+        text_add(
+            text,
+            "\n%s: look for an X or a Z, two drivers, an index out of range or a division by zero",
+            suspects->length ? "or the cause is another" : "every register is set");
 }
 
 /* Makes X of the pixels that are not the same in every twin. */

@@ -183,8 +183,8 @@ struct copy twin_fork(struct survey *survey, struct twin_setting setting)
     twin.comparer = copy;
     twin.setting = setting;
     twin.due = survey->start + 1;
-    if (setting.takes_x_as_one)
-        host_take_x_as_one(survey->start + 1);
+    if (setting.replacement != X_STAYS)
+        host_replace_x(setting.replacement, survey->start + 1);
     follow_screens(run, send_frame);
     run_on(run, EVENT_FAILURE, send_failure, run);
     run_on(run, EVENT_CLOSED, send_end, run);

@@ -70,7 +70,7 @@ void variables_power_up(const struct survey *survey, struct state state)
     chosen.state = state;
     host_power_up(&fill);
     if (state.kind == STATE_ONES)
-        host_take_x_as_one(1);
+        host_replace_x(X_IS_ONES, UINT64_MAX);
 }
 
 void variables_add_sums(const struct survey *survey, struct state *state, bool has_memories,

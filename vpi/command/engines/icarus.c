@@ -111,8 +111,7 @@ static bool ask_about_x(const struct build *build, struct error *error)
     struct text compiled = {0};
     if (!file_read(build->program, MAX_COMPILED_BYTES, &compiled, error))
         return false;
-    struct text edited = vvp_ask_about_x(
-        compiled.data, build->plan->is_testbench ? "$gamevpi_x_below_roots" : "$gamevpi_x");
+    struct text edited = vvp_ask_about_x(compiled.data);
     return file_write(build->program, &edited, error);
 }
 

@@ -26,17 +26,27 @@ static size_t word_length(const char *at)
 
 /* Such a variable is also declared, and given its value, by a statement that starts with it or with
  * a function that picks random bits. */
-static bool is_use(const char *statement, const char *at)
+static bool is_use(const char *statement)
 {
     statement += strspn(statement, " \n");
-    size_t first = word_length(statement);
-    bool is_declared = statement[first] == '/' || statement[first] == '<';
-    return at != statement && !is_declared && !string_starts_with(statement, "VL_RAND_RESET") &&
+    const char *after_word = statement + word_length(statement);
+    bool is_declared = *after_word == '/' || *after_word == '<';
+    return strstr(statement, "__Vxrand") >= after_word && !is_declared &&
+           !string_starts_with(statement, "VL_RAND_RESET") &&
            !string_starts_with(statement, "VL_SCOPED_RAND_RESET") &&
            !string_starts_with(statement, "VL_ZERO_");
 }
 
-struct text model_guard_unknowns(const char *code)
+/* A member's declaration has its range in a comment before its name, unless it has over 64 bits. */
+static const char *wrapper_for(const char *name, const char *end, const char *headers)
+{
+    for (const char *at = name; at < end; at++)
+        name = strchr(">.", *at) ? at + 1 : name;
+    const char *declared = strstr(headers, string_format(":0*/ %.*s;", (int)(end - name), name));
+    return declared && !string_starts_with(declared - 2, "*0") ? "met_wider_x" : "met_x";
+}
+
+struct text model_guard_unknowns(const char *code, const char *headers)
 {
     static const char divisions[] =
         "VL_DIV_III VL_DIV_QQQ VL_DIV_WWW VL_DIVS_III VL_DIVS_QQQ VL_DIVS_WWW VL_MODDIV_III "
@@ -45,12 +55,13 @@ struct text model_guard_unknowns(const char *code)
     const char *statement = code, *copied = code;
     for (const char *at = code, *next_x = strstr(code, "__Vxrand"), *end; *at; at = end) {
         end = at + word_length(at);
-        bool is_x = next_x && next_x < end && *at != '"' && is_use(statement, at);
+        bool is_x = next_x && next_x < end && *at != '"' && is_use(statement);
         bool is_division =
             *at == 'V' && *end == '(' && words_find(divisions, " ", at, (size_t)(end - at)) >= 0;
         if (is_x || is_division) {
             text_add_bytes(&text, copied, (size_t)(at - copied));
-            text_add(&text, is_x ? "met_x(%.*s)" : "GUARDED_%.*s", (int)(end - at), at);
+            text_add(&text, is_x ? "%s(%.*s)" : "%s%.*s",
+                     is_x ? wrapper_for(at, end, headers) : "GUARDED_", (int)(end - at), at);
             copied = end;
         }
         if (next_x && next_x < end)

@@ -3,4 +3,4 @@
 
 #include "base/text.h"
 
-struct text model_guard_unknowns(const char *code);
+struct text model_guard_unknowns(const char *code, const char *headers);

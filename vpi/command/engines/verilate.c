@@ -132,6 +132,8 @@ static bool verilate_once(struct workshop *shop, const struct text *text)
     in_view_configure(&configuration, shop->build);
     WORDS_ADD(&arguments, "--cc", "-O3", "--x-initial", "unique", "--x-assign", "unique",
               "--output-split", "0", "public.vlt", "adapted.v");
+    /* A guard's X is of no enum's type. The user's own conversions were checked for the tree. */
+    WORDS_ADD(&arguments, "-Wno-ENUMVALUE");
     if (plan->is_testbench)
         WORDS_ADD(&arguments, "--timescale", "1s/1s");
     allow_lint_comments(&arguments, text->data);

@@ -90,26 +90,21 @@ static char *build_model(struct workshop *shop, const struct text *text)
     return built;
 }
 
-static struct text add_guards(struct build *build)
-{
-    const struct design_tree *tree = &build->tree;
-    struct adaptation guards = {tree->text};
-    struct words unguarded = guard_drivers(&guards, tree);
-    words_add_all(&build->plan->project.notes, &unguarded);
-    guard_indices(&guards, tree);
-    struct text text = {0};
-    text_add(&text, "%s%s", embedded_text("guards.vh"), adapt_apply(&guards).data);
-    return text;
-}
-
 /* If the design compiles with no guards, they are at fault. Only a run that does not judge may go
  * on without them. */
 static char *build_guarded_model(struct workshop *shop, const struct text *text)
 {
     struct build *build = shop->build;
-    struct text guarded = add_guards(build);
+    struct adaptation guards = {text->data};
+    struct words unguarded = guard_drivers(&guards, &build->tree);
+    guard_indices(&guards, &build->tree);
+    struct text guarded = {0}, edited = adapt_apply(&guards);
+    bool has_guards = edited.length != text->length;
+    text_add(&guarded, "%s%s", has_guards ? embedded_text("guards.vh") : "", edited.data);
     char *library = build_model(shop, &guarded);
-    if (library || tool_signal() || *shop->error.message)
+    if (library)
+        words_add_all(&build->plan->project.notes, &unguarded);
+    if (library || !has_guards || tool_signal() || *shop->error.message)
         return library;
     const char *said = text_string(&build->said);
     char *why =

@@ -36,38 +36,43 @@ static void add_question(struct text *text, const char *function, long flag)
              function, flag);
 }
 
-static void add_if(struct text *text, const char *function, const char *line, long label)
+static void add_if(struct text *text, const char *line, long label)
 {
     const char *otherwise = line + strlen(if_jump);
     int length = (int)strcspn(otherwise, ",");
     long flag = strtol(otherwise + length + 1, NULL, 10);
     text_add(text, "    %%jmp/0 %.*s, %ld;\n    %%jmp/1 X_%ld, %ld;\n", length, otherwise, flag,
              label, flag);
-    add_question(text, function, flag);
+    add_question(text, "$gamevpi_x_in_if", flag);
     text_add(text, "    %%jmp/0 %.*s, %ld;\nX_%ld ;\n", length, otherwise, flag, label);
 }
 
 /* A value equals itself, on flag 4, unless it has an X. Between two inversions, %cast2 makes each X
- * a 1. */
-static void add_case(struct text *text, const char *function, long label)
+ * a
+ * 1. So the value becomes cast2(value | (that & the plugin's bits)). */
+static void add_case(struct text *text, const char *line, long label)
 {
+    const char *width = strchr(strchr(next_line(line), ',') + 1, ',') + 1;
     text_add(text, "    %%dup/vec4;\n    %%dup/vec4;\n    %%cmp/e;\n    %%jmp/1 X_%ld, 4;\n",
              label);
-    add_question(text, function, 4);
-    text_add(text, "    %%jmp/0 X_%ld, 4;\n    %%inv;\n    %%cast2;\n    %%inv;\nX_%ld ;\n", label,
-             label);
+    add_question(text, "$gamevpi_x_in_case", 4);
+    text_add(text,
+             "    %%jmp/0 X_%ld, 4;\n    %%dup/vec4;\n    %%inv;\n    %%cast2;\n    %%inv;\n"
+             "    %%vpi_func 0 0 \"$gamevpi_x_bits\" 32 {0 0 0};\n    %%pad/s %ld;\n"
+             "    %%and;\n    %%or;\n    %%cast2;\nX_%ld ;\n",
+             label, strtol(width, NULL, 10), label);
 }
 
-struct text vvp_ask_about_x(const char *compiled, const char *function)
+struct text vvp_ask_about_x(const char *compiled)
 {
     struct text text = {0};
     for (const char *before = "", *line = compiled; *line; before = line, line = next_line(line)) {
         if (string_starts_with(line, if_jump)) {
-            add_if(&text, function, line, line - compiled);
+            add_if(&text, line, line - compiled);
             continue;
         }
         if (starts_case(before, line))
-            add_case(&text, function, line - compiled);
+            add_case(&text, line, line - compiled);
         text_add_bytes(&text, line, (size_t)(next_line(line) - line));
     }
     return text;

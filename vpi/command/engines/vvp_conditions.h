@@ -3,5 +3,5 @@
 
 #include "base/text.h"
 
-/* `function` is one of those in icarus/unknowns.c. */
-struct text vvp_ask_about_x(const char *compiled, const char *function);
+/* icarus/unknowns.c answers. */
+struct text vvp_ask_about_x(const char *compiled);

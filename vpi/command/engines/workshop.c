@@ -174,7 +174,8 @@ static struct name_set list_reset_paths(const struct workshop *shop)
 /* The model is joined into one translation unit, which compiles and runs fastest. */
 static bool gather_model(struct workshop *shop)
 {
-    struct text whole = {0}, ports = {0}, state = {0}, code = {0}, stepping = {0}, notes = {0};
+    struct text whole = {0}, headers = {0}, ports = {0}, state = {0}, code = {0}, stepping = {0},
+                notes = {0};
     struct words inputs = {0};
     struct name_set resets = list_reset_paths(shop);
     char *version = memory_copy_string(shop->recipe.data);
@@ -193,7 +194,7 @@ static bool gather_model(struct workshop *shop)
             !string_starts_with(name, "Vtop__Syms") && !string_starts_with(name, "Vtop__Dpi"))
             text_add(&code, "%s", text_string(&text));
         if (string_ends_with(name, ".h"))
-            text_add(&shop->recipe, "%s", text_string(&text));
+            text_add(&headers, "%s", text_string(&text));
         text_free(&text);
     }
     WORDS_ADD(&shop->build->calls.clocks, "gamevpi_level");
@@ -201,7 +202,8 @@ static bool gather_model(struct workshop *shop)
                                           &shop->error);
     model_write_stepping(&stepping, &notes,
                          &(struct generated_model){text_string(&code), version, &inputs, &resets});
-    whole = model_guard_unknowns(text_string(&whole));
+    text_add(&shop->recipe, "%s", text_string(&headers));
+    whole = model_guard_unknowns(text_string(&whole), text_string(&headers));
     model_avoid_stalls(&whole);
     text_replace(&whole, "__VdlySched.delay(", "__VdlySched.delay(true_delay | ");
     text_replace(&notes, "__DOT__gamevpi_level", "");

@@ -4,8 +4,6 @@
  *     m[i] <= d;     if (OUTSIDE(m, i)) begin end else m[i] <= d;
  *
  * An index that has an effect, as in m[$fgetc(f)], is evaluated by the test alone, and kept. */
-#include <string.h>
-
 #include "base/memory.h"
 #include "command/guards/guards.h"
 #include "command/guards/selects.h"
@@ -26,10 +24,7 @@ static bool is_kept(const struct index *index)
  */
 static char *value_of(const struct index *index, bool is_first_use)
 {
-    /* Verilator would count an increment inside $bits too. */
-    const char *text = span_text(index->a);
-    char *value = string_format(
-        strstr(text, "++") || strstr(text, "--") ? "$signed(64'(%s))" : "`GAMEVPI_INDEX(%s)", text);
+    char *value = string_format("`GAMEVPI_INDEX(%s)", span_text(index->a));
     if (!is_kept(index))
         return value;
     return is_first_use ? string_format("$signed($c64(\"(gamevpi_kept<%d> = \", %s, \")\"))",
@@ -141,21 +136,37 @@ static void guard_read(struct adaptation *adaptation, const struct select *selec
     adapt_insert_after(adaptation, select->whole.last, ")");
 }
 
-/* Where neither an X nor a skipped write can be arranged, the fault ends the run with its line. */
+/* Verilator takes no ++ inside `?:`, and would count one inside $bits. */
+static bool has_increment(const struct select *select)
+{
+    for (const struct token *at = select->whole.first; at < select->whole.last; at++)
+        if (token_is_any(at, "++ --"))
+            return true;
+    return false;
+}
+
+/* Where neither an X nor a skipped write can be arranged, the fault ends the run with its line. The
+ * test is in Verilog where it can be, so that a constant function may have it. */
 static void guard_by_refusing(struct adaptation *adaptation, const struct select *select)
 {
     for (const struct index *it = select->indices; it < select->indices + select->index_count;
          it++) {
         if (!it->needs_guard || it->form == BETWEEN)
             continue;
-        struct text file = {0};
-        text_add_verilog_string(&file, it->open->origin->path);
+        struct text place = {0};
+        text_add(&place, "string'(");
+        text_add_verilog_string(&place, it->open->origin->path);
+        text_add(&place, "), \", %d)\"", it->open->line);
+        const char *shape = copy_until(select, it->open, FOR_SHAPE);
         adapt_replace(
             adaptation, it->a,
-            string_format("`GAMEVPI_OUTSIDE(%s) ? $signed($c64(\"gamevpi_refuse_index(\", "
-                          "string'(%s), \", %d)\")) : %s",
-                          range_of(select, it, true), file.data, it->open->line,
-                          value_of(it, false)));
+            has_increment(select)
+                ? string_format("$c32(\"gamevpi_check_index(\", int'(%s), \",\", $low(%s), \",\", "
+                                "$high(%s), \",\", %s)",
+                                span_text(it->a), shape, shape, place.data)
+                : string_format(
+                      "`GAMEVPI_OUTSIDE(%s) ? $signed($c64(\"gamevpi_refuse_index(\", %s)) : %s",
+                      range_of(select, it, true), place.data, value_of(it, false)));
     }
 }
 
@@ -274,7 +285,8 @@ static void guard_writes(struct adaptation *adaptation, const struct select *fir
     struct text test = {0};
     for (const struct select *it = first; it < end && it->whole.first < statement.whole.last;
          it++) {
-        if (it->access == ACCESS_READ || statement_of(it).whole.first != statement.whole.first)
+        if (it->access == ACCESS_READ || has_increment(it) ||
+            statement_of(it).whole.first != statement.whole.first)
             continue;
         GROW(targets, count);
         targets[count++] = it;
@@ -309,9 +321,10 @@ void guard_indices(struct adaptation *adaptation, const struct design_tree *tree
     for (const struct select *it = selects.items; it < end; it++) {
         if (it->whole.first <= replaced_until)
             continue;
-        struct statement statement =
-            it->access == ACCESS_WRITE ? statement_of(it) : (struct statement){0};
-        bool is_read = it->access == ACCESS_READ && it->is_bits,
+        struct statement statement = it->access == ACCESS_WRITE && !has_increment(it)
+                                         ? statement_of(it)
+                                         : (struct statement){0};
+        bool is_read = it->access == ACCESS_READ && it->is_bits && !has_increment(it),
              is_written = statement.whole.first && (it->is_bits || may_be_skipped(it, statement));
         if (is_read)
             guard_read(adaptation, it);

@@ -94,8 +94,10 @@ struct design_tree {
 
 /* The node after this one in a walk through `whole`, parents first; or NULL. */
 const struct node *node_following(const struct node *node, const struct node *whole);
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
 #define FOR_EACH_NODE(each, whole)                                                                 \
     for (const struct node *each = (whole); each; (each) = node_following(each, whole))
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* The nearest node of this kind that holds it, or NULL. */
 const struct node *node_enclosing(const struct node *node, enum node_kind kind);
 /* What a scope itself declares by this name, or NULL. */
