@@ -13,7 +13,8 @@ bool x_level, x_varies;
 bool has_met_x, has_met_wider_x;
 
 // The command puts one of these around each use of the variables that Verilator makes for an X.
-// They hold all ones in a twin. This one is for a single bit, and for more than 64.
+// They hold all ones in a twin. This one is for a single bit, for more than 64, and where some are
+// known.
 template <class Bits> inline Bits &met_x(Bits &bits)
 {
     has_met_x = true;
@@ -83,3 +84,8 @@ inline IData gamevpi_check_index(int index, int low, int high, const std::string
 }
 
 } // namespace
+
+// Some versions pick an X's bits at random, whatever level they have been told to start bits at.
+#define VL_RAND_RESET_ASSIGN_I VL_RAND_RESET_I
+#define VL_RAND_RESET_ASSIGN_Q VL_RAND_RESET_Q
+#define VL_RAND_RESET_ASSIGN_W VL_RAND_RESET_W

@@ -6,8 +6,9 @@
 #include "command/engines/model_unknowns.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/name_set.h"
 
 /* The length of the string, or of the name with its members, that starts here; or 1. */
 static size_t word_length(const char *at)
@@ -37,13 +38,25 @@ static bool is_use(const char *statement)
            !string_starts_with(statement, "VL_ZERO_");
 }
 
+/* Lists the variables that stand for a constant such as 4'b1xx1, whose known ones are ORed in. */
+static struct name_set list_partly_known(const char *code)
+{
+    struct name_set names = {0};
+    for (const char *at = code; (at = strstr(at, "__Vxrand")); at++) {
+        const char *end = at + word_length(at), *sign = end + strspn(end, " \n");
+        if (*sign == '=' && sign[strcspn(sign, "|;")] == '|')
+            name_set_add(&names, string_format("%.*s", (int)(end - at), at));
+    }
+    return names;
+}
+
 /* A member's declaration has its range in a comment before its name, unless it has over 64 bits. */
-static const char *wrapper_for(const char *name, const char *end, const char *headers)
+static bool has_several_bits(const char *name, const char *end, const char *headers)
 {
     for (const char *at = name; at < end; at++)
         name = strchr(">.", *at) ? at + 1 : name;
     const char *declared = strstr(headers, string_format(":0*/ %.*s;", (int)(end - name), name));
-    return declared && !string_starts_with(declared - 2, "*0") ? "met_wider_x" : "met_x";
+    return declared && !string_starts_with(declared - 2, "*0");
 }
 
 struct text model_guard_unknowns(const char *code, const char *headers)
@@ -51,6 +64,7 @@ struct text model_guard_unknowns(const char *code, const char *headers)
     static const char divisions[] =
         "VL_DIV_III VL_DIV_QQQ VL_DIV_WWW VL_DIVS_III VL_DIVS_QQQ VL_DIVS_WWW VL_MODDIV_III "
         "VL_MODDIV_QQQ VL_MODDIV_WWW VL_MODDIVS_III VL_MODDIVS_QQQ VL_MODDIVS_WWW";
+    struct name_set partly_known = list_partly_known(code);
     struct text text = {0};
     const char *statement = code, *copied = code;
     for (const char *at = code, *next_x = strstr(code, "__Vxrand"), *end; *at; at = end) {
@@ -60,9 +74,15 @@ struct text model_guard_unknowns(const char *code, const char *headers)
             *at == 'V' && *end == '(' && words_find(divisions, " ", at, (size_t)(end - at)) >= 0;
         if (is_x || is_division) {
             text_add_bytes(&text, copied, (size_t)(at - copied));
-            text_add(&text, is_x ? "%s(%.*s)" : "%s%.*s",
-                     is_x ? wrapper_for(at, end, headers) : "GUARDED_", (int)(end - at), at);
             copied = end;
+        }
+        if (is_division)
+            text_add(&text, "GUARDED_%.*s", (int)(end - at), at);
+        if (is_x) {
+            bool may_vary =
+                has_several_bits(at, end, headers) &&
+                !name_set_find(&partly_known, string_format("%.*s", (int)(end - next_x), next_x));
+            text_add(&text, "%s(%.*s)", may_vary ? "met_wider_x" : "met_x", (int)(end - at), at);
         }
         if (next_x && next_x < end)
             next_x = strstr(end, "__Vxrand");
