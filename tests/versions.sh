@@ -10,7 +10,7 @@ command -v micromamba >/dev/null || { echo "Missing: micromamba, which installs 
 if [ "$1" = all ]; then
     read -ra verilators <<<"${VERILATORS:-5.020 5.052}"
     read -ra on_both_engines <<<"$(make -s --no-print-directory list-on-both-engines)"
-    verilator_tests=(tests/slow/{verilator,stepping,testbenches}.bats "${on_both_engines[@]}")
+    verilator_tests=(tests/slow/{verilator,stepping,testbenches,meaning}.bats "${on_both_engines[@]}")
     icaruses=(12 13)
     DIFFERENTIAL='icarus verilator' EVERY_FAULT=1 tests/run.sh . tests/e2e/{designs,extensions}.bats
     icarus_tests=(tests/slow/plugin.bats tests/e2e/*.bats)
