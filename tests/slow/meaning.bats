@@ -151,3 +151,10 @@ bus() {
     ENGINE=icarus gamevpi 1 tb.sv
     says 'every register is set'
 }
+
+@test "a clock and a reset may come through an interface" {
+    script 'pins p (); dut u (p); always #5 p.clk = ~p.clk;' '#12 p.rst = 0; #20 $check_equal(u.n, 2);' \
+        'interface pins; logic clk = 0, rst = 1; endinterface
+        module dut (pins p); logic [3:0] n; always_ff @(posedge p.clk or posedge p.rst) n <= p.rst ? 0 : n + 1; endmodule'
+    ENGINE=verilator gamevpi 0 tb.sv
+}

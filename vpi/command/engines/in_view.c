@@ -113,16 +113,24 @@ static void add_line(struct text *text, bool is_written, const char *module, con
              name_for_verilator(module), name);
 }
 
-/* A pin is in view already. */
-static void add_wire(struct text *text, const struct plan *plan, struct wire wire,
-                     struct name_set *shown)
+static char *key_of(const struct module *module, const char *name)
 {
-    const struct module *module = wire.name ? wire.scope->module : NULL;
-    if (module && *wire.name != '\\' && !(module == plan->top && module_port(module, wire.name)) &&
-        !name_set_find(&module->constants, wire.name) &&
-        plan_kind_of(plan, module) != SOURCE_STAND_IN &&
-        !name_set_add(shown, string_format("%s %s", module->name, wire.name))->number++)
-        add_line(text, false, module->name, wire.name);
+    return string_format("%s %s", module->name, name);
+}
+
+/* The pixel clocks and, for a run that has twins, the resets. */
+static struct name_set list_briefed(const struct build *build, bool is_automatic, bool awaits_reset)
+{
+    const struct design_resets *resets = &build->plan->resets;
+    const struct sync_clocks *clocks = &build->clocks.of_sync;
+    struct name_set keys = {0};
+    for (int i = 0; awaits_reset && i < resets->count; i++)
+        name_set_add(&keys,
+                     key_of(resets->items[i].scope->module, resets->items[i].reset.name->text));
+    for (const struct sync_clock *it = clocks->items; it < clocks->items + clocks->count; it++)
+        if (is_automatic && it->wire.name)
+            name_set_add(&keys, key_of(it->wire.scope->module, it->wire.name));
+    return keys;
 }
 
 /* A task may be given a known design, and load its memories. */
@@ -146,7 +154,7 @@ void in_view_configure(struct text *text, const struct build *build)
                         option_is_on(&plan->request->options, OPT_AUTO);
     bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
     struct text for_auto = {0};
-    struct name_set shown = {0};
+    struct name_set briefed = list_briefed(build, is_automatic, awaits_reset);
     struct words given = list_given(plan);
     text_add(text, "`verilator_config\n"
                    "public_flat_rd -module \"gamevpi_clock\" -var \"gamevpi_*\"\n"
@@ -179,17 +187,12 @@ void in_view_configure(struct text *text, const struct build *build)
             const struct port *port = module_port(module, it->name);
             bool is_clock = name_fit(it->name, &clock_vocabulary),
                  is_given = is_whole || words_have(&given, it->name) ||
+                            name_set_find(&briefed, key_of(module, it->name)) ||
                             (has_reset_pins && name_fit(it->name, &reset_vocabulary));
             if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
     }
-    for (int i = 0; awaits_reset && i < plan->resets.count; i++)
-        add_wire(text, plan,
-                 (struct wire){plan->resets.items[i].scope, plan->resets.items[i].reset.name->text},
-                 &shown);
-    for (int i = 0; is_automatic && i < build->clocks.of_sync.count; i++)
-        add_wire(text, plan, build->clocks.of_sync.items[i].wire, &shown);
     text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
         const char *name = strchr(it->name, ' ');
