@@ -27,6 +27,7 @@ TEST(every_format_gives_the_same_words)
     } files[] = {
         {MEMORY_HEX, "001 ABC fff 0"},
         {MEMORY_HEX, "// a\r\n@3 0\r\n\r\n@0 1 /* b\n */ a_bc\tffff 0 7 7"},
+        {MEMORY_HEX, "// a\r@3 0\r@0 1 a_bc ffff 0 7 7"},
         {MEMORY_HEX, "@0000_0002 fff 0 @0_0 1 abc"},
         {MEMORY_BINARY, "1\n1010_1011_1100\n111111111111\n0"},
         {MEMORY_INTEL, "-- content\nDEPTH = 9; DATA_RADIX = HEX;\nCONTENT\nBEGIN 0: 1 abc; % c %\n"

@@ -39,13 +39,14 @@ static size_t comment_length(const char *at, enum memory_format format, bool sta
     const char *end;
     if (format == MEMORY_COE)
         return *at == ';' && starts_line && isgraph((unsigned char)at[1 + strspn(at + 1, " \t")])
-                   ? strcspn(at, "\n")
+                   ? strcspn(at, "\r\n")
                    : 0;
     if (format == MEMORY_INTEL && *at == '%')
         return (end = strchr(at + 1, '%')) ? (size_t)(end + 1 - at) : 0;
     if (at[0] == '/' && at[1] == '*')
         return (end = strstr(at + 2, "*/")) ? (size_t)(end + 2 - at) : 0;
-    return at[0] == (format == MEMORY_INTEL ? '-' : '/') && at[1] == at[0] ? strcspn(at, "\n") : 0;
+    return at[0] == (format == MEMORY_INTEL ? '-' : '/') && at[1] == at[0] ? strcspn(at, "\r\n")
+                                                                           : 0;
 }
 
 static void blank_comments(char *text, enum memory_format format)
