@@ -1,4 +1,4 @@
-"""Renames all that is inside a design, which must change no picture and no verdict on either engine.
+"""Renames all that is inside a design, which must change no picture or verdict on either engine.
 
     renames.py GAMEVPI SEEDS
 
