@@ -2,6 +2,9 @@
 # needs: verilator
 load ../e2e/helpers
 
+# These models are optimised as a user's are.
+[[ $CXX != */quick_cxx.sh ]] || unset CXX
+
 # run_in FOLDER COMMAND...: sixty frames are enough to fill several blocks.
 run_in() {
     mkdir "$1"
