@@ -38,21 +38,22 @@ static void brief_pixel_clocks(const struct sync_clocks *clocks)
     }
 }
 
-/* Of the resets that have one source, one is enough. */
+/* A reset is watched where it is made. To keep its other names in view would slow Verilator. */
 static void brief_resets(const struct design_resets *resets)
 {
     struct words lines = {0};
-    struct name_set sources = {0};
+    struct name_set seen = {0};
     for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++) {
-        struct wire_source source = wire_trace(it->scope, it->reset.name, NULL);
-        int kind = source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
-                   : it->reset.is_in_list       ? RESET_IN_EVENT_LIST
-                                                : RESET_TESTED;
-        const char *start = string_format("%c%d", kind, !it->reset.is_active_low),
-                   *key = string_format("%s%s", start, source.paths.items[source.paths.count - 1]);
-        if (name_set_add(&sources, key)->number++ == 0)
-            words_add(&lines,
-                      string_format("%s%s.%s", start, it->scope->path, it->reset.name->text));
+        const struct wire *wire = &it->source.wire;
+        if (!wire->name)
+            continue;
+        int kind = it->source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
+                   : it->reset.is_in_list           ? RESET_IN_EVENT_LIST
+                                                    : RESET_TESTED;
+        char *line = string_format("%c%d%s.%s", kind, !it->reset.is_active_low, wire->scope->path,
+                                   wire->name);
+        if (name_set_add(&seen, line)->number++ == 0)
+            words_add(&lines, line);
     }
     brief_add_all(BRIEF_RESET, &lines);
 }

@@ -124,9 +124,9 @@ static struct name_set list_briefed(const struct build *build, bool is_automatic
     const struct design_resets *resets = &build->plan->resets;
     const struct sync_clocks *clocks = &build->clocks.of_sync;
     struct name_set keys = {0};
-    for (int i = 0; awaits_reset && i < resets->count; i++)
-        name_set_add(&keys,
-                     key_of(resets->items[i].scope->module, resets->items[i].reset.name->text));
+    for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++)
+        if (awaits_reset && it->source.wire.name)
+            name_set_add(&keys, key_of(it->source.wire.scope->module, it->source.wire.name));
     for (const struct sync_clock *it = clocks->items; it < clocks->items + clocks->count; it++)
         if (is_automatic && it->wire.name)
             name_set_add(&keys, key_of(it->wire.scope->module, it->wire.name));

@@ -161,12 +161,11 @@ static struct name_set list_reset_paths(const struct workshop *shop)
     const struct design_resets *resets = &shop->build->plan->resets;
     struct name_set paths = {0};
     for (const struct design_reset *it = resets->items; it < resets->items + resets->count; it++) {
-        struct words way = it->reset.is_in_list ? wire_trace(it->scope, it->reset.name, NULL).paths
-                                                : (struct words){0};
-        for (int i = 0; i < way.count; i++)
+        const struct words *way = &it->source.paths;
+        for (int i = 0; it->reset.is_in_list && i < way->count; i++)
             name_set_add(&paths,
                          string_format("%s%s", shop->has_several_roots ? ROOTS_MODULE "." : "",
-                                       way.items[i]));
+                                       way->items[i]));
     }
     return paths;
 }

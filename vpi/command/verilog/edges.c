@@ -115,7 +115,8 @@ struct design_resets edges_list_resets(const struct scopes *scopes)
                 if (name_set_add(&seen, key)->number++)
                     continue;
                 GROW(resets.items, resets.count);
-                resets.items[resets.count++] = (struct design_reset){scopes->items[i], *it};
+                resets.items[resets.count++] =
+                    (struct design_reset){*it, wire_trace(scopes->items[i], it->name, NULL)};
             }
         }
     }

@@ -27,8 +27,8 @@ bool module_is_clocked_by(const struct module *module, const char *name);
 
 /* A block's reset in one instance of its module. */
 struct design_reset {
-    const struct scope *scope;
     struct block_reset reset;
+    struct wire_source source;
 };
 
 struct design_resets {
