@@ -149,6 +149,23 @@ END
     gamevpi 0 tb.v -DSYNC
 }
 
+@test "a reset that the user names decides where twins start" {
+    cat >tb.v <<'END'
+module dut (input clk, clear, go, output reg seen, output reg [3:0] count);
+  always @(posedge clk or posedge clear) if (clear) seen <= 0; else seen <= 1;
+  always @(posedge clk) count <= go || count == 9 ? 0 : count + 1;
+endmodule
+module tb;
+  reg clk = 0, clear = 1, go = 0; always #5 clk = ~clk;
+  wire seen; wire [3:0] count; dut uut (clk, clear, go, seen, count);
+  initial begin #7 clear = 0; #100 go = 1; #20 go = 0; #100 $check_equal(count, 0); $finish; end
+  always @(posedge clk) if (seen && count > 9) $error("too high");
+endmodule
+END
+    gamevpi 1 tb.v
+    gamevpi 0 tb.v --reset=go
+}
+
 @test "a testbench fails on a register with no reset, however it checks" {
     while read -r check; do
         counter rst "integer errors = 0; initial begin $check #200 \$finish; end"

@@ -94,19 +94,21 @@ static void add_probe(struct first_reset *reset, handle_t signal, bool is_active
         {.on_change = on_change, .owner = reset, .handle = signal}, is_active_low, leads};
 }
 
-/* The pins of a design are its inputs, and those of a testbench are its own signals. */
-static void add_pins(struct first_reset *reset, handle_t root)
+static void add_pin(struct first_reset *reset, handle_t pin)
 {
-    const struct options *plusargs = &reset->run->plusargs;
-    const char *given = option_text(plusargs, OPT_RESET);
+    add_probe(reset, pin, pin && reset_is_active_low(pin, &reset->run->plusargs), true);
+}
+
+/* The pins of a design are its inputs, and those of a testbench are its own signals. */
+static void add_pins_named_as_resets(struct first_reset *reset, handle_t root)
+{
     struct handles pins = {0};
     host_list(&pins, root, THE_INPUTS);
     if (!pins.count)
         host_list(&pins, root, THE_SIGNALS);
     for (int i = 0; i < pins.count; i++)
-        if (name_fit(host_name(pins.items[i], NAME_ALONE), &reset_vocabulary) ||
-            (given && find_pin(root, given).signal == pins.items[i]))
-            add_probe(reset, pins.items[i], reset_is_active_low(pins.items[i], plusargs), true);
+        if (name_fit(host_name(pins.items[i], NAME_ALONE), &reset_vocabulary))
+            add_pin(reset, pins.items[i]);
     free(pins.items);
 }
 
@@ -120,22 +122,26 @@ static void add_resets_of_blocks(struct first_reset *reset, const struct words *
                       leads);
 }
 
-/* Under a testbench, the resets that it gives lead: those in event lists, or else the others. Names
- * decide only for a design's own pins, or where the command has found none. */
+/* A reset that the user has named leads. Otherwise, under a testbench, the resets that it gives do:
+ * those in event lists, or else the others. Names decide only for a design's own pins, or where the
+ * command has found none. */
 static void add_resets(struct first_reset *reset)
 {
     struct words lines = brief_read(BRIEF_RESET);
     struct handles roots = {0};
+    const char *given = option_text(&reset->run->plusargs, OPT_RESET);
     bool has_testbench = !reset->run->results.clock_ticks;
-    add_resets_of_blocks(reset, &lines, RESET_IN_EVENT_LIST, has_testbench);
+    host_list(&roots, NULL, THE_INSTANCES);
+    for (int i = 0; given && i < roots.count; i++)
+        add_pin(reset, find_pin(roots.items[i], given).signal);
+    bool blocks_lead = has_testbench && !reset->count;
+    add_resets_of_blocks(reset, &lines, RESET_IN_EVENT_LIST, blocks_lead);
     reset->awaits_all = reset->count || !has_testbench;
     add_resets_of_blocks(reset, &lines, RESET_TESTED, !reset->awaits_all);
-    if (!has_testbench || !reset->count) {
-        reset->awaits_all = true;
-        host_list(&roots, NULL, THE_INSTANCES);
-    }
-    for (int i = 0; i < roots.count; i++)
-        add_pins(reset, roots.items[i]);
+    bool names_decide = !has_testbench || !reset->count;
+    reset->awaits_all |= names_decide;
+    for (int i = 0; names_decide && i < roots.count; i++)
+        add_pins_named_as_resets(reset, roots.items[i]);
     add_resets_of_blocks(reset, &lines, RESET_MADE_INSIDE, false);
     words_free(&lines);
     free(roots.items);
