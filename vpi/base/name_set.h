@@ -1,12 +1,16 @@
-/* A set of strings, each with a number and a pointer. A zeroed struct is empty and ready to use. */
+/* A set of strings, which also serves as a map from them. A zeroed struct is empty and ready to
+ * use. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct name_entry {
     const char *name;
-    int64_t number;    /* the caller's; 0 at first */
-    const void *value; /* the same; NULL at first */
+    /* These are for the caller, and start at zero. */
+    int64_t number; /* a quantity */
+    unsigned flags;
+    void *value;
     struct name_entry *earlier;
 };
 
@@ -19,5 +23,17 @@ struct name_set {
 struct name_entry *name_set_find(const struct name_set *set, const char *name);
 /* The name's entry, made if there was none. */
 struct name_entry *name_set_add(struct name_set *set, const char *name);
+/* Adds the name, and returns whether it is new. */
+bool name_set_add_new(struct name_set *set, const char *name);
 void name_set_add_all(struct name_set *set, const struct name_set *other);
 void name_set_free(struct name_set *set);
+
+/* Rows of words with spaces between them. A row may be NULL. */
+struct word_table {
+    const char *const *rows;
+    int count;
+    struct name_set words; /* made at the first search */
+};
+
+/* The row that has the word, or `otherwise`. */
+int word_table_find(struct word_table *table, const char *word, int otherwise);

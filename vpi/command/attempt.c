@@ -134,7 +134,7 @@ char *attempt_explain_errors(struct attempt *attempt)
             text_add(&why, "\nthe module %s is missing, and is not needed with -D %s", it->name,
                      macro);
         else
-            text_add(&why, "\n%s", plan->advice.items[it->number - 1]);
+            text_add(&why, "\n%s", (const char *)it->value);
     }
     if (plan->is_testbench && plan->request->engine == ENGINE_VERILATOR)
         text_add(&why, "\n%s", advise_icarus(plan->request));

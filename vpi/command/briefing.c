@@ -52,7 +52,7 @@ static void brief_resets(const struct design_resets *resets)
                                                     : RESET_TESTED;
         char *line = string_format("%c%d%s.%s", kind, !it->reset.is_active_low, wire->scope->path,
                                    wire->name);
-        if (name_set_add(&seen, line)->number++ == 0)
+        if (name_set_add_new(&seen, line))
             words_add(&lines, line);
     }
     brief_add_all(BRIEF_RESET, &lines);

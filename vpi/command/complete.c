@@ -18,8 +18,7 @@ struct completion {
 /* The advice is printed only if compilation fails while that name is still missing. */
 static void advise(struct plan *plan, const char *name, char *advice)
 {
-    words_add(&plan->advice, advice);
-    name_set_add(&plan->missing, name)->number = plan->advice.count;
+    name_set_add(&plan->missing, name)->value = advice;
 }
 
 static void advise_on_tie(struct plan *plan, const char *name, struct choice choice)
@@ -67,8 +66,7 @@ static void put_before(struct completion *completion, struct wanted wanted, int 
     else if (position >= 0 && project->sources[position].kind == SOURCE_NAMED)
         advise(plan, wanted.name,
                string_format("%s is in %s: name that before %s", wanted.name, path, wanted.from));
-    else if (name_set_add(&completion->tried, string_format("%s\n%s", path, wanted.from))
-                 ->number++ == 0)
+    else if (name_set_add_new(&completion->tried, string_format("%s\n%s", path, wanted.from)))
         add_found(completion, wanted.name, choice, user);
 }
 
@@ -131,7 +129,7 @@ static void supply_packages(struct completion *completion)
     for (int i = 0; i < outline->package_use_count; i++) {
         const struct package_use *use = &outline->package_uses[i];
         const struct module *package = plan_module(completion->plan, use->name);
-        if (name_set_add(&seen, use->name)->number++ == 0 &&
+        if (name_set_add_new(&seen, use->name) &&
             (!package || package->origin->source > use->source))
             put_before(completion, (struct wanted){use->name}, use->source);
     }
@@ -209,7 +207,7 @@ static bool supply_modules(struct completion *completion, enum supply_round roun
         const struct module *parent = plan_module(plan, names.items[i]);
         for (int j = 0; parent && j < parent->instance_count && is_ok; j++) {
             const struct instance *instance = &parent->instances[j];
-            if (name_set_add(&seen, instance->type)->number++)
+            if (!name_set_add_new(&seen, instance->type))
                 continue;
             int count = plan->project.source_count;
             is_ok = supply_module(completion, parent, instance, round);

@@ -8,7 +8,7 @@
 const struct module *plan_module(const struct plan *plan, const char *name)
 {
     const struct name_entry *entry = name_set_find(&plan->modules, name);
-    return entry ? plan->design.outline.modules[entry->number - 1] : NULL;
+    return entry ? entry->value : NULL;
 }
 
 enum provenance plan_kind_of(const struct plan *plan, const struct module *module)
@@ -64,7 +64,7 @@ static void index_modules(struct plan *plan)
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i], *other = plan_module(plan, module->name);
         if (!other || outranks(plan, module, other))
-            name_set_add(&plan->modules, module->name)->number = i + 1;
+            name_set_add(&plan->modules, module->name)->value = outline->modules[i];
     }
 }
 

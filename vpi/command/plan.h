@@ -23,8 +23,7 @@ struct plan {
     struct words parameters;     /* each as ROOT.NAME=VALUE */
     bool is_testbench, calls_tasks, judges, has_vendor_parts;
     struct text stand_ins;   /* as the output names them */
-    struct name_set missing; /* modules; the number is the place of the advice, plus 1 */
-    struct words advice;
+    struct name_set missing; /* modules, each with its advice */
 };
 
 /* plan.c. Takes the sources as they are named, or as the project has them. */

@@ -44,7 +44,7 @@ static int certain_finish(struct program *program, const char *label);
 static bool reaches_end(struct program *program, struct walk *walk, const char *label)
 {
     const struct name_entry *place = name_set_find(&program->labels, label);
-    if (!place || name_set_add(&walk->seen, label)->number++)
+    if (!place || !name_set_add_new(&walk->seen, label))
         return false;
     bool has_reached = false, goes_on = true;
     for (int64_t at = place->number; goes_on && at < program->lines.count; at++) {

@@ -52,7 +52,7 @@ static struct data_files *data_files_of(struct run *run)
 static void note_once(struct run *run, char *text)
 {
     struct data_files *data = data_files_of(run);
-    if (data->note_count < MAX_NOTES && name_set_add(&data->notes, text)->number++ == 0) {
+    if (data->note_count < MAX_NOTES && name_set_add_new(&data->notes, text)) {
         data->note_count++;
         log_note(run, "%s", text);
     }
@@ -80,7 +80,7 @@ static enum search_result find(struct call_site *site, const char *name, char **
     enum search_result result = finder_find(&data->finder, site->place.file, name, path, error);
     if (result == FOUND_BY_SEARCH)
         note_once(site->run, string_format("found \"%s\" as %s", name, *path));
-    if (name_set_add(&data->inputs, *path ? *path : name)->number++ == 0)
+    if (name_set_add_new(&data->inputs, *path ? *path : name))
         brief_add(BRIEF_INPUT, *path ? *path : name);
     return result;
 }

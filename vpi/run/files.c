@@ -62,7 +62,7 @@ static const char *reading_name(unsigned readings)
 static unsigned readings_of(const struct files *files, const char *resolved)
 {
     const struct name_entry *input = name_set_find(&files->inputs, resolved);
-    unsigned readings = input ? (unsigned)input->number : 0;
+    unsigned readings = input ? input->flags : 0;
     for (int i = 0; i < files->series_count; i++)
         if (path_number_in(files->series[i].pattern, resolved) >= 0)
             readings |= files->series[i].reading;
@@ -72,7 +72,7 @@ static unsigned readings_of(const struct files *files, const char *resolved)
 static void reserve_one(struct files *files, const char *resolved, enum reading reading)
 {
     if (!(readings_of(files, resolved) & reading))
-        name_set_add(&files->inputs, resolved)->number |= reading;
+        name_set_add(&files->inputs, resolved)->flags |= reading;
 }
 
 /* A member that exists may be a link to somewhere else. */

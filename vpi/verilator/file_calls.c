@@ -12,19 +12,15 @@ static struct run *the_run;
 static struct call_site *site_of(const char *task, const char *marked, char **name)
 {
     static struct name_set places;
-    static struct call_site **sites;
-    static int site_count;
     const char *mark = strrchr(marked, '\n');
     *name = string_format("%.*s", (int)(mark ? (size_t)(mark - marked) : strlen(marked)), marked);
     struct name_entry *place = name_set_add(&places, mark ? mark + 1 : "0 ?");
-    if (!sites || !place->number) {
+    if (!place->value) {
         char *file;
         int line = (int)strtol(place->name, &file, 10);
-        GROW(sites, site_count);
-        sites[site_count++] = site_new(the_run, (struct place){task, file + (*file != '\0'), line});
-        place->number = site_count;
+        place->value = site_new(the_run, (struct place){task, file + (*file != '\0'), line});
     }
-    return sites[place->number - 1];
+    return place->value;
 }
 
 static void fill(const char *marked, bool is_hex, int width, int64_t lowest, int64_t highest,

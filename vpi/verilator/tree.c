@@ -20,8 +20,8 @@ static struct {
 static handle_t object_at(handle_t parent, const char *path, size_t length, const char *mark)
 {
     char *key = string_format("%.*s%s", (int)length, path, mark);
-    int64_t *place = &name_set_add(&tree.places, key)->number;
-    if (!*place) {
+    struct name_entry *place = name_set_add(&tree.places, key);
+    if (!place->value) {
         handle_t object = NEW(struct host_object);
         key[length] = '\0';
         *object = (struct host_object){{object, OBJECT_INSTANCE, "an instance"},
@@ -33,11 +33,10 @@ static handle_t object_at(handle_t parent, const char *path, size_t length, cons
             object->declared =
                 tree.setting->look_up(tree.setting->context, parent->path, object->name);
         handles_add(&tree.objects, object);
-        *place = tree.objects.count;
-        return object;
+        return place->value = object;
     }
     free(key);
-    return tree.objects.items[*place - 1];
+    return place->value;
 }
 
 /* Makes each scope on the way. */
@@ -124,8 +123,9 @@ handle_t tree_find(handle_t scope, const char *path, enum object_kind kind)
                                   kind == OBJECT_MEMORY ? STATE_MARK : "");
         const struct name_entry *place = name_set_find(&tree.places, key);
         free(key);
-        if (place && tree.objects.items[place->number - 1]->object.kind == kind)
-            return tree.objects.items[place->number - 1];
+        handle_t found = place ? place->value : NULL;
+        if (found && found->object.kind == kind)
+            return found;
         if (!around)
             return kind == OBJECT_INSTANCE && scope
                        ? make_object(string_format("%s.%s", scope->path, path), "")

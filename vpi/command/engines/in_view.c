@@ -137,7 +137,7 @@ static struct name_set list_briefed(const struct build *build, bool is_automatic
 static void show_known_design(struct text *text, const struct module *module)
 {
     for (const struct name_entry *it = module->constants.latest; it; it = it->earlier)
-        if (!it->number && *it->name != '\\')
+        if (!(it->flags & CONSTANT_IS_GENVAR) && *it->name != '\\')
             add_line(text, false, module->name, it->name);
     for (int i = 0; i < module->declaration_count; i++)
         if (module->declarations[i].is_memory)
@@ -196,7 +196,7 @@ void in_view_configure(struct text *text, const struct build *build)
     text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
         const char *name = strchr(it->name, ' ');
-        add_line(text, it->number & VIEW_WRITE,
+        add_line(text, it->flags & VIEW_WRITE,
                  string_format("%.*s", (int)(name - it->name), it->name), name + 1);
     }
 }

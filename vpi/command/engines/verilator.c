@@ -67,10 +67,11 @@ static void hide_spaces_in_paths(struct text *text, const struct tokens *tokens)
     for (int i = 0; i < tokens->origin_count; i++) {
         const char *path = tokens->origins[i]->path;
         struct text hidden = {0};
+        if (!strchr(path, ' ') || !name_set_add_new(&seen, path))
+            continue;
         text_add(&hidden, "%s", path);
         text_replace(&hidden, " ", OPEN_BOX);
-        for (int level = 0;
-             level <= 2 && strchr(path, ' ') && name_set_add(&seen, path)->number++ <= 2; level++)
+        for (int level = 0; level <= 2; level++)
             text_replace(text, string_format("\"%s\" %d\n", path, level),
                          string_format("\"%s\" %d\n", hidden.data, level));
     }

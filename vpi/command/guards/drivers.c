@@ -119,7 +119,7 @@ struct resolver {
 static void add_before(struct resolver *resolver, struct span statement, const char *items)
 {
     if (token_is_any(statement.first - 1, ") else :") &&
-        !name_set_add(&resolver->blocks, string_format("%d", statement.first->start))->number++) {
+        name_set_add_new(&resolver->blocks, string_format("%d", statement.first->start))) {
         adapt_insert_after(resolver->adaptation, statement.first - 1, "begin");
         adapt_insert_after(resolver->adaptation, statement.last, "end");
     }
@@ -271,8 +271,7 @@ static void guard_net(struct resolver *resolver, const struct net *net, bool is_
     struct name_set places = {0};
     for (const struct net_driver *it = net->drivers; it < net->drivers + net->driver_count; it++) {
         if ((!is_shared && !it->has_z) || !it->by->at ||
-            name_set_add(&places, string_format("%d %s", it->by->at->start, it->by->name))
-                ->number++)
+            !name_set_add_new(&places, string_format("%d %s", it->by->at->start, it->by->name)))
             continue;
         if (!is_shared)
             replace_z(resolver->adaptation, it);

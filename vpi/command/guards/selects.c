@@ -29,7 +29,7 @@ static void mark_node(struct survey *survey, const struct node *node)
     struct mark *mark = mark_at(survey, node->at);
     bool is_reference = node->kind == NODE_REFERENCE && token_is_name(node->at);
     if (node->kind == NODE_VARIABLE && (node->first || token_is(node->at - 1, "genvar")))
-        name_set_add(&survey->constants, node->name)->value = node;
+        name_set_add(&survey->constants, node->name)->value = (struct node *)node;
     mark->is_declaration |= node->kind == NODE_VARIABLE;
     if (is_reference || (node->kind == NODE_CONSTANT && node->parent->kind == NODE_BITS &&
                          node == node->parent->first && token_is_name(node->at))) {

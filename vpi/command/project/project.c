@@ -77,7 +77,7 @@ static struct scan *add_scan(struct project *project, const char *path)
     struct scan *scan = NEW(struct scan);
     GROW(project->scans, project->scan_count);
     project->scans[project->scan_count++] = scan;
-    name_set_add(&project->scanned, path)->number = project->scan_count;
+    name_set_add(&project->scanned, path)->value = scan;
     scan->path = memory_copy_string(path);
     return scan;
 }
@@ -86,7 +86,7 @@ struct scan *project_scan(struct project *project, const char *path)
 {
     const struct name_entry *entry = name_set_find(&project->scanned, path);
     if (entry)
-        return project->scans[entry->number - 1];
+        return entry->value;
     struct scan *scan = add_scan(project, path);
     brief_add(BRIEF_INPUT, path);
     struct text text = {0};

@@ -80,9 +80,8 @@ static unsigned video_within(struct project *project, const struct outline *know
         found |= has_serial_video(parent) ? HAS_VIDEO : 0;
         for (const struct instance *it = parent->instances;
              it < parent->instances + parent->instance_count; it++) {
-            const struct module *child = name_set_add(&seen, it->type)->number++
-                                             ? NULL
-                                             : find_child(project, known, parent, it);
+            const struct module *child =
+                name_set_add_new(&seen, it->type) ? find_child(project, known, parent, it) : NULL;
             if (child) {
                 found |= video_on_ports(child, false);
                 candidates_add(&queue, child);
@@ -250,9 +249,8 @@ static struct candidates list_roots(struct project *project, const struct outlin
                    : !name_set_find(&used, module->name) ||
                          (!named && is_named_as_top(&roots, module) && has_color(&roots, module));
         if (is_root && !module->is_package && (named || is_in_project(project, module)) &&
-            !name_set_add(&seen,
-                          string_format("%s %s", module->name, named ? "" : module->origin->path))
-                 ->number++)
+            name_set_add_new(
+                &seen, string_format("%s %s", module->name, named ? "" : module->origin->path)))
             candidates_add(&roots, module);
     }
     return roots;

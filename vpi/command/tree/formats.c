@@ -81,15 +81,8 @@ static const char *const keys[] = {
 
 static enum field field_of(const char *key)
 {
-    static struct name_set fields;
-    for (int field = fields.latest ? COUNT_OF(keys) : FIELD_WHAT; field < COUNT_OF(keys); field++) {
-        struct words synonyms = {0};
-        words_add_split(&synonyms, keys[field], " ");
-        for (int i = 0; i < synonyms.count; i++)
-            name_set_add(&fields, synonyms.items[i])->number = field;
-    }
-    const struct name_entry *entry = name_set_find(&fields, key);
-    return entry ? (enum field)entry->number : FIELD_NONE;
+    static struct word_table fields = {keys, COUNT_OF(keys)};
+    return word_table_find(&fields, key, FIELD_NONE);
 }
 
 static void set_field(struct draft *draft, enum field field, const char *value)

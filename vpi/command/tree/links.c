@@ -46,16 +46,8 @@ static const char *const spellings[] = {
 
 static enum node_kind kind_of(const char *what)
 {
-    static struct name_set kinds;
-    for (int kind = kinds.latest ? COUNT_OF(spellings) : NODE_MODULE; kind < COUNT_OF(spellings);
-         kind++) {
-        struct words words = {0};
-        words_add_split(&words, spellings[kind], " ");
-        for (int i = 0; i < words.count; i++)
-            name_set_add(&kinds, words.items[i])->number = kind;
-    }
-    const struct name_entry *entry = name_set_find(&kinds, what);
-    return entry ? (enum node_kind)entry->number : NODE_OPAQUE;
+    static struct word_table kinds = {spellings, COUNT_OF(spellings)};
+    return word_table_find(&kinds, what, NODE_OPAQUE);
 }
 
 struct linker {

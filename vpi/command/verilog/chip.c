@@ -35,7 +35,7 @@ static struct spans with_callees(const struct module *module, struct span text)
     for (int i = 0; i < spans.count; i++) {
         for (const struct token *at = spans.items[i].first; at <= spans.items[i].last; at++) {
             if (!token_is_name(at) || !token_is_any(at + 1, "( ;") ||
-                name_set_add(&names, at->text)->number++)
+                !name_set_add_new(&names, at->text))
                 continue;
             for (const struct span *it = module->functions;
                  it < module->functions + module->function_count; it++) {
@@ -70,13 +70,13 @@ static bool is_idempotent(const struct token *first, const struct token *last)
         is_plain = !token_is_any(at, "@ wait") &&
                    (*at->text != '$' || token_is_any(at, "$signed $unsigned $clog2 $bits"));
         for (int i = 0; token_is(at, ";") && i < being_set.count; i++)
-            name_set_add(&names, being_set.items[i])->number |= IS_SET;
+            name_set_add(&names, being_set.items[i])->flags |= IS_SET;
         if (token_is(at, ";"))
             words_free(&being_set);
         if (!token_is_name(at) ||
             (token_is(at - 2, at->text) && token_is_any(at - 1, "= <=") && token_is(at + 1, ";")))
             continue;
-        int64_t *state = &name_set_add(&names, at->text)->number;
+        unsigned *state = &name_set_add(&names, at->text)->flags;
         *state |= at < declared_until ? IS_SET : 0;
         if (token_is_assigned(at))
             WORDS_ADD(&being_set, at->text);
@@ -136,14 +136,14 @@ static void add_names_read(struct name_set *read, struct span function)
 /* Lists the module's signals that a function reads without being passed them. */
 static void list_hidden_inputs(struct text *list, const struct module *module, struct span function)
 {
-    struct name_set read = {0};
+    struct name_set read = {0}, listed = {0};
     struct spans spans = with_callees(module, function);
     for (int i = 0; i < spans.count; i++)
         add_names_read(&read, spans.items[i]);
     for (const struct declaration *it = module->declarations;
          it < module->declarations + module->declaration_count; it++) {
-        struct name_entry *name = name_set_find(&read, it->name);
-        if (name && it->type.first && !it->is_memory && !it->is_in_block && name->number++ == 0)
+        if (name_set_find(&read, it->name) && it->type.first && !it->is_memory &&
+            !it->is_in_block && name_set_add_new(&listed, it->name))
             text_add(list, "%s%s ", list->length ? ", " : "", it->name);
     }
 }

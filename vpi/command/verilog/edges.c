@@ -112,7 +112,7 @@ struct design_resets edges_list_resets(const struct scopes *scopes)
                  it++) {
                 const char *key =
                     string_format("%s %d %d", it->name->text, it->is_active_low, it->is_in_list);
-                if (name_set_add(&seen, key)->number++)
+                if (!name_set_add_new(&seen, key))
                     continue;
                 GROW(resets.items, resets.count);
                 resets.items[resets.count++] =

@@ -27,8 +27,7 @@ static void change_blocks(struct adaptation *adaptation, const struct scopes *sc
             bool is_clock = source.pin ? module_has_clock_pin(scopes->items[0]->module, source.pin)
                                        : source.maker == MADE_OUTSIDE ||
                                              (spares_dividers && source.maker == MADE_BY_DIVIDER);
-            if (!is_clock &&
-                !name_set_add(&changed, string_format("%d", it->first->start))->number++)
+            if (!is_clock && name_set_add_new(&changed, string_format("%d", it->first->start)))
                 change(adaptation, (struct clocked_block){*it, edges.list});
         }
     }

@@ -17,14 +17,14 @@ static void add_assigned(struct name_set *names, struct span block)
 {
     for (const struct token *at = block.first; at < block.last; at++)
         if (token_is_name(at) && token_is_assigned(at))
-            name_set_add(names, at->text)->number = true;
+            name_set_add(names, at->text);
 }
 
 /* A testbench that tests for X relies on it in all its variables, as a scoreboard does for the
  * words that were never written. */
 struct words testbench_list_scripted(const struct outline *outline, const struct module *module)
 {
-    struct name_set names = {0};
+    struct name_set names = {0}, connected = {0};
     struct words scripted = {0};
     for (const struct token *at = module->header_end; at < module->whole.last && !names.latest;
          at++)
@@ -40,14 +40,14 @@ struct words testbench_list_scripted(const struct outline *outline, const struct
         const struct token *list = it->connection_list;
         for (const struct token *at = list; list && at < token_after(list); at++)
             if (token_is_name(at) && !token_is(at + 1, "("))
-                name_set_add(&names, at->text)->number = false;
+                name_set_add(&connected, at->text);
         const struct module *child =
             instance_connection(it, "*") ? outline_module(outline, it->type) : NULL;
         for (int i = 0; child && i < child->port_count; i++)
-            name_set_add(&names, child->ports[i].name)->number = false;
+            name_set_add(&connected, child->ports[i].name);
     }
     for (const struct name_entry *it = names.latest; it; it = it->earlier)
-        if (it->number)
+        if (!name_set_find(&connected, it->name))
             words_add(&scripted, string_format("%s %s", module->name, it->name));
     return scripted;
 }

@@ -17,7 +17,7 @@ static void rename_repeated_genvars(struct adaptation *adaptation, const struct 
         bool declares = depth == 0 && token_is(at, "genvar") && !token_is(at - 1, "(");
         for (const struct token *name = declares ? at + 1 : NULL; name;
              name = token_next_item(name)) {
-            if (name_set_add(&seen, name->text)->number++) {
+            if (!name_set_add_new(&seen, name->text)) {
                 adapt_propose(adaptation, IF_REJECTED, "a second genvar %s is dropped", name->text);
                 adapt_replace(adaptation, (struct span){name, name},
                               string_format("gamevpi_again_%d", name->start));

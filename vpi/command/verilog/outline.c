@@ -128,7 +128,8 @@ static void read_constants(struct module *module, const struct token *at)
 {
     for (bool are_genvars = token_is(at, "genvar"); at; at = token_next_item(at))
         if (declared_name(at))
-            name_set_add(&module->constants, declared_name(at)->text)->number |= are_genvars;
+            name_set_add(&module->constants, declared_name(at)->text)->flags |=
+                are_genvars ? CONSTANT_IS_GENVAR : 0;
 }
 
 void span_list_declared(struct span span, const char *words, struct name_set *names)

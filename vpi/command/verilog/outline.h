@@ -42,6 +42,8 @@ struct instance {
     const struct token *parameter_list, *connection_list; /* opening brackets, or NULL */
 };
 
+enum { CONSTANT_IS_GENVAR = 1 }; /* a flag of a module's constant */
+
 struct module {
     const char *name;
     const struct origin *origin;
@@ -52,7 +54,7 @@ struct module {
     struct instance *instances;
     int port_count, declaration_count, instance_count;
     struct name_set assigned;  /* the names that it gives a value */
-    struct name_set constants; /* parameters, and genvars, whose number is 1 */
+    struct name_set constants; /* parameters and genvars */
     struct name_set tasks;     /* the system tasks that it calls */
     const char *clock;         /* the first input that it uses as one, or NULL */
     bool is_package, has_assertions;

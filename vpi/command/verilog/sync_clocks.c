@@ -17,7 +17,7 @@ struct search {
 
 static void add_wire(struct search *search, const struct scope *scope, const char *name)
 {
-    if (name_set_add(&search->seen, string_format("%s %s", scope->path, name))->number++ == 0) {
+    if (name_set_add_new(&search->seen, string_format("%s %s", scope->path, name))) {
         GROW(search->wires, search->count);
         search->wires[search->count++] = (struct wire){scope, name};
     }
@@ -33,7 +33,7 @@ static void add_names_in(struct search *search, const struct scope *scope, struc
 /* A sync may also depend on a slower clock's registers, as on a count of frames. */
 static void add_clock(struct search *search, const struct scope *scope, const struct token *clock)
 {
-    if (name_set_add(&search->seen, string_format("%s@%s", scope->path, clock->text))->number++)
+    if (!name_set_add_new(&search->seen, string_format("%s@%s", scope->path, clock->text)))
         return;
     struct wire_source source = wire_trace(scope, clock, search->design);
     name_set_add(search->names, string_format("%s %s", scope->module->name, clock->text));

@@ -35,16 +35,10 @@ struct lexer {
 
 static enum token_kind kind_of_word(const char *word)
 {
-    static struct name_set reserved;
-    for (enum token_kind kind = TOKEN_NEW_KEYWORD; !name_set_find(&reserved, "xor"); kind++) {
-        struct words list = {0};
-        words_add_split(&list, kind == TOKEN_KEYWORD ? keywords : new_keywords, " ");
-        for (int i = 0; i < list.count; i++)
-            name_set_add(&reserved, list.items[i])->number = kind;
-        words_free(&list);
-    }
-    const struct name_entry *entry = name_set_find(&reserved, word);
-    return entry ? (enum token_kind)entry->number : TOKEN_NAME;
+    static const char *const rows[] = {
+        [TOKEN_NEW_KEYWORD] = new_keywords, [TOKEN_KEYWORD] = keywords};
+    static struct word_table reserved = {rows, COUNT_OF(rows)};
+    return word_table_find(&reserved, word, TOKEN_NAME);
 }
 
 static void move_to(struct lexer *lexer, const char *end)

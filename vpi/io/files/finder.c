@@ -39,7 +39,7 @@ static bool is_first_visit(struct name_set *visited, const struct stat *status)
 {
     char *identity =
         string_format("%llx %llx", (long long)status->st_dev, (long long)status->st_ino);
-    bool is_first = name_set_add(visited, identity)->number++ == 0;
+    bool is_first = name_set_add_new(visited, identity);
     free(identity);
     return is_first;
 }

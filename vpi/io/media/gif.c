@@ -1,3 +1,4 @@
+/* Writes frames as an animated GIF, through giflib. */
 #include <gif_lib.h>
 #include <stdlib.h>
 #include <string.h>

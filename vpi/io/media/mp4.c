@@ -1,3 +1,4 @@
+/* Writes frames as an MP4, by piping them to ffmpeg. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The sets of options that a task or the command takes. */
 #include "run/options/options.h"
 
 bool option_set_has(option_set set, enum option option)

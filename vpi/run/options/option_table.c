@@ -1,3 +1,4 @@
+/* One row for each option. A task, a plusarg and a flag all read the same row. */
 #include "run/options/options.h"
 
 #define FLAG .takes = TAKES_FLAG

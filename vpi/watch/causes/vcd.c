@@ -154,7 +154,7 @@ static void add_signal(struct vcd *vcd, handle_t signal)
     struct object object = host_describe(signal);
     if (object.kind != OBJECT_SIGNAL ||
         string_starts_with(host_name(signal, NAME_ALONE), ADDED_PREFIX) ||
-        name_set_add(&vcd->paths, host_name(signal, NAME_WITH_PATH))->number++)
+        !name_set_add_new(&vcd->paths, host_name(signal, NAME_WITH_PATH)))
         return;
     struct trace *trace = RUN_NEW(vcd->run, struct trace);
     *trace =

@@ -175,7 +175,8 @@ static int view_for(const struct task *task)
 void calls_keep_in_view(struct calls *calls, const struct module *module, const struct token *name,
                         int view)
 {
-    name_set_add(&calls->signals, string_format("%s %s", module->name, name->text))->number |= view;
+    name_set_add(&calls->signals, string_format("%s %s", module->name, name->text))->flags |=
+        (unsigned)view;
 }
 
 static void read_path(struct block *block, const struct task *task, struct span span,

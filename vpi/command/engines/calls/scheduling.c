@@ -223,8 +223,7 @@ static bool leads_to_nonblocking_write(const struct outline *outline, struct spa
                                        struct name_set *seen)
 {
     for (const struct token *at = span.first; at < span.last; at++) {
-        if (!token_is_name(at) || !token_is_any(at + 1, "( ;") ||
-            name_set_add(seen, at->text)->number++)
+        if (!token_is_name(at) || !token_is_any(at + 1, "( ;") || !name_set_add_new(seen, at->text))
             continue;
         for (int i = 0; i < outline->module_count; i++) {
             const struct module *module = outline->modules[i];
@@ -288,7 +287,7 @@ void scheduling_show_forced(struct calls *calls, struct adaptation *adaptation,
             name_set_find(&calls->signals, string_format("%s %s", module->name, it->name));
         if (it != module_declaration(module, it->name) || it->is_memory || it->is_in_block ||
             it->has_named_type || *it->name == '\\' || !declaration_holds_bits(it) ||
-            (kept && kept->number & VIEW_WRITE))
+            (kept && kept->flags & VIEW_WRITE))
             continue;
         char *wire = string_format(FORCED_PREFIX "%s", it->name);
         calls_keep_in_view(calls, module, &(struct token){wire}, VIEW_READ);
