@@ -177,7 +177,8 @@ static const struct node *resolve(const struct linker *linker, const struct draf
 static const struct node *find_port(const struct linker *linker, const struct draft *connection)
 {
     static const char by_position[] = "__pinNumber";
-    const struct node *module = connection->node.parent->target;
+    const struct node *instance = connection->node.parent;
+    const struct node *module = instance ? instance->target : NULL;
     const char *name = connection->node.name;
     if (connection->target_id)
         return (const struct node *)draft_named(linker, connection->target_id);
