@@ -62,7 +62,7 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
 @test "the cache keeps within its size" {
     design top "$PINS" clk rst_n "initial \$display($RANDOM$RANDOM); assign {hs, vs, rgb} = {h, v, c};"
     mkdir -p "$XDG_CACHE_HOME/gamevpi"
-    truncate -s 300M "$XDG_CACHE_HOME/gamevpi/old.so"
+    truncate -s 600M "$XDG_CACHE_HOME/gamevpi/old.so"
     touch -t 200001010000 "$XDG_CACHE_HOME/gamevpi/old.so"
     gamevpi 0 --engine=verilator design.v
     [ ! -e "$XDG_CACHE_HOME/gamevpi/old.so" ]
