@@ -68,3 +68,10 @@ END
     gives_the_card "${flags[@]}" '-DMORE=if (tmds_n == 3) $write("three ");'
     says 'fast_clk is stepped' three
 }
+
+@test "an X of over 64 bits compiles" {
+    design top 'input clk, rst_n, output hs, vs, output [11:0] rgb' clk rst_n \
+        "reg [71:0] rows [0:5]; reg [2:0] n = 0; reg [71:0] row; always @(posedge clk) begin n <= n + 1; rows[n] <= n; row <= rows[n]; end
+         assign {hs, vs} = {h, v}, rgb = e ? c | 12'(row == 99) : 0;"
+    gives_the_card --engine=verilator design.v --zero
+}

@@ -50,13 +50,19 @@ static struct name_set list_partly_known(const char *code)
     return names;
 }
 
-/* A member's declaration has its range in a comment before its name, unless it has over 64 bits. */
+/* A member's declaration has its range in a comment before its name. One of over 64 bits is an
+ * array, whose type ends in an angle bracket. */
 static bool has_several_bits(const char *name, const char *end, const char *headers)
 {
     for (const char *at = name; at < end; at++)
         name = strchr(">.", *at) ? at + 1 : name;
     const char *declared = strstr(headers, string_format(":0*/ %.*s;", (int)(end - name), name));
-    return declared && !string_starts_with(declared - 2, "*0");
+    if (!declared)
+        return false;
+    const char *range = declared;
+    while (isdigit((unsigned char)range[-1]))
+        range--;
+    return *range != '0' && range[-(int)strlen(">/*")] != '>';
 }
 
 struct text model_guard_unknowns(const char *code, const char *headers)
