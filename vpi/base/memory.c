@@ -40,3 +40,8 @@ char *memory_copy_string(const char *string)
 {
     return checked(strdup(string));
 }
+
+char *memory_copy_start(const char *string, size_t length)
+{
+    return checked(strndup(string, length));
+}

@@ -17,3 +17,4 @@ void *memory_zeroed(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 void *memory_grow(void *items, size_t count, size_t size);
 char *memory_copy_string(const char *string);
+char *memory_copy_start(const char *string, size_t length);

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/words.h"
 
+#define ROOT_CLASS "Vtop___024root"
+
 /* Each adds a line of C++ for each signal. */
 bool model_list_ports(struct text *lines, const char *folder, struct error *error);
 /* `inputs` receives the one-bit members of the root that the host writes. */

@@ -1,0 +1,80 @@
+/* Reading the C++ that Verilator generates, and rearranging it. */
+#include "command/engines/generated/code.h"
+#include "test.h"
+
+/* The command ends with its one job, and frees little. */
+const char *__asan_default_options(void); /* NOLINT: the sanitizer's own name */
+const char *__asan_default_options(void)  /* NOLINT */
+{
+    return "detect_leaks=0";
+}
+
+#define FUNCTION(name, body)                                                                       \
+    "void " ROOT_CLASS "___" name "(" ROOT_CLASS "* vlSelf) {\n " body "\n}\n"
+
+static const char header[] =
+    "    VL_IN8(clk,0,0);\n    CData/*0:0*/ on;\n    SData/*9:0*/ x;\n"
+    "    SData/*9:0*/ y;\n    IData/*31:0*/ i;\n    VlWide<3>/*69:0*/ wide;\n"
+    "    VlUnpacked<CData/*7:0*/, 8> memory;\n    std::string words;\n"
+    "    CData/*0:0*/ __Vtrigprev;\n    VlTriggerVec<2> __VactTriggered;\n"
+    "    VlTriggerVec<2> __VnbaTriggered;\n";
+static struct code code;
+
+static const struct function *function_of(const char *body)
+{
+    code = code_open(string_format(FUNCTION("f", "%s"), body), header);
+    return code_function(&code, ROOT_CLASS "___f");
+}
+
+TEST(statements_and_expressions_become_trees)
+{
+    struct block block = code_read(
+        function_of("VL_DEBUG_IF(VL_DBG_MSGF(\"}\"); );\n // Init {\n CData/*3:0*/ t;\n t = 0;\n"
+                    "#ifdef VL_DEBUG\n dump();\n#endif\n"
+                    " if (vlSelfRef.on) { t = (0xfU & ((IData)(1U) + vlSelf->memory\n[2U])); } "
+                    "else if (t) { f(t); }"));
+    assert_int_equal(block.count, 2);
+    assert_true(block.items[0]->kind == STATEMENT_DECLARE && block.items[0]->is_zeroed);
+    const struct statement *choice = block.items[1];
+    assert_true(expression_is(choice->value, EXPRESSION_MEMBER, "on"));
+    assert_int_equal(choice->branches[1].items[0]->kind, STATEMENT_IF);
+    const struct expression *value = choice->branches[0].items[0]->value;
+    assert_int_equal(value->operands[0]->number, 15);
+    assert_int_equal(value->operands[1]->operands[1]->kind, EXPRESSION_INDEX);
+    assert_true(name_set_find(&code.members, "clk")->flags &&
+                !name_set_find(&code.members, "x")->flags);
+}
+
+TEST(what_has_another_shape_is_left_unread)
+{
+    struct block block = code_read(function_of("x = (a + b * c); (kept<3> = x); for (int i = 0; i "
+                                               "< 2; ++i) { f(); } { goto end; end: ; }"));
+    assert_int_equal(block.count, 4);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(block.items[i]->value->kind, EXPRESSION_UNREAD);
+    assert_true(block.items[3]->branches[0].items[0]->is_sealed);
+}
+
+TEST(nesting_is_read_only_to_a_limit)
+{
+    enum { DEEP = 50000 };
+    struct text text = {0};
+    for (int i = 0; i < DEEP; i++)
+        text_add(&text, "if (a) { b = 1; } else ");
+    text_add(&text, "{ b = 2; } c = ");
+    for (int i = 0; i < 2 * DEEP; i++)
+        text_add(&text, i < DEEP ? "(~ " : i == DEEP ? "a)" : ")");
+    text_add(&text, "; d = 1;");
+    struct block block = code_read(function_of(text.data));
+    assert_int_equal(block.count, 3);
+    assert_true(expression_is(block.items[2]->target, EXPRESSION_NAME, "d"));
+}
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(statements_and_expressions_become_trees),
+        cmocka_unit_test(what_has_another_shape_is_left_unread),
+        cmocka_unit_test(nesting_is_read_only_to_a_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,450 @@
+#include "command/engines/generated/code.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/words.h"
+#include "command/engines/generated/lexer.h"
+
+/* What nests more deeply is left unread, so that no pass runs out of stack. */
+enum { MAX_DEPTH = 2000 };
+
+/* The tokens from `at` up to `end` are still to be read. */
+struct reader {
+    const struct lexeme *at, *end;
+    int depth;
+};
+
+struct expression *expression_new(enum expression_kind kind, const char *text)
+{
+    struct expression *expression = NEW(struct expression);
+    *expression = (struct expression){kind, text};
+    return expression;
+}
+
+struct expression *expression_number(uint64_t value)
+{
+    struct expression *number =
+        expression_new(EXPRESSION_NUMBER, string_format("%lluU", (unsigned long long)value));
+    number->number = value;
+    return number;
+}
+
+void expression_add(struct expression *expression, struct expression *operand)
+{
+    GROW(expression->operands, expression->count);
+    expression->operands[expression->count++] = operand;
+}
+
+bool expression_is(const struct expression *expression, enum expression_kind kind, const char *text)
+{
+    return expression->kind == kind && strcmp(expression->text, text) == 0;
+}
+
+struct expression *expression_core(struct expression *expression)
+{
+    while (expression->kind == EXPRESSION_CAST ||
+           (expression->kind == EXPRESSION_CALL && expression->count &&
+            words_include("VL_LIKELY VL_UNLIKELY VL_EXTEND_QI", expression->text)))
+        expression = expression->operands[expression->count - 1];
+    return expression;
+}
+
+struct statement *statement_new(enum statement_kind kind)
+{
+    struct statement *statement = NEW(struct statement);
+    statement->kind = kind;
+    return statement;
+}
+
+void block_add(struct block *block, struct statement *statement)
+{
+    GROW(block->items, block->count);
+    block->items[block->count++] = statement;
+}
+
+void block_add_all(struct block *block, const struct block *more)
+{
+    for (int i = 0; i < more->count; i++)
+        block_add(block, more->items[i]);
+}
+
+static bool is_at(const struct reader *reader, const char *text)
+{
+    return reader->at < reader->end && reader->at->kind != LEXEME_MEMBER &&
+           strcmp(reader->at->text, text) == 0;
+}
+
+static bool take(struct reader *reader, const char *text)
+{
+    bool is_there = is_at(reader, text);
+    reader->at += is_there;
+    return is_there;
+}
+
+/* Moves past a pair of brackets, and returns a reader of what is between them. */
+static struct reader take_brackets(struct reader *reader)
+{
+    const struct lexeme *open = reader->at;
+    reader->at += open->span + 1;
+    return (struct reader){open + 1, open + open->span, reader->depth + 1};
+}
+
+/* Moves past the next such sign that is in no brackets, and returns a reader of what was before
+ * it. Without one, that is all the rest. */
+static struct reader take_until(struct reader *reader, const char *sign)
+{
+    struct reader part = *reader;
+    while (reader->at < reader->end && !is_at(reader, sign))
+        reader->at += reader->at->span + 1;
+    part.end = reader->at;
+    take(reader, sign);
+    return part;
+}
+
+static struct expression *leave_unread(struct reader reader)
+{
+    struct expression *unread = expression_new(EXPRESSION_UNREAD, "");
+    for (const struct lexeme *it = reader.at; it < reader.end; it++) {
+        if (it->follows_space)
+            expression_add(unread, expression_new(EXPRESSION_LITERAL, " "));
+        expression_add(unread, expression_new(it->kind == LEXEME_NAME     ? EXPRESSION_NAME
+                                              : it->kind == LEXEME_MEMBER ? EXPRESSION_MEMBER
+                                                                          : EXPRESSION_LITERAL,
+                                              it->text));
+    }
+    return unread;
+}
+
+static struct expression *read_whole(struct reader reader);
+
+static struct expression *with_arguments(struct expression *expression, struct reader list)
+{
+    while (list.at < list.end)
+        expression_add(expression, read_whole(take_until(&list, ",")));
+    return expression;
+}
+
+static struct expression *wrap(enum expression_kind kind, const char *text,
+                               struct expression *operand)
+{
+    struct expression *expression = expression_new(kind, text);
+    expression_add(expression, operand);
+    return expression;
+}
+
+/* These return NULL at a shape that they do not know. */
+
+static struct expression *read_primary(struct reader *reader)
+{
+    if (is_at(reader, "(")) {
+        struct expression *inside = read_whole(take_brackets(reader));
+        inside->text = inside->kind == EXPRESSION_UNREAD ? "()" : inside->text;
+        return inside;
+    }
+    if (is_at(reader, "{"))
+        return with_arguments(expression_new(EXPRESSION_LIST, ""), take_brackets(reader));
+    if (reader->at == reader->end || reader->at->kind == LEXEME_SIGN)
+        return NULL;
+    const struct lexeme *first = reader->at++;
+    if (first->kind == LEXEME_NAME && is_at(reader, "("))
+        return with_arguments(expression_new(EXPRESSION_CALL, first->text), take_brackets(reader));
+    static const enum expression_kind kinds[] = {
+        [LEXEME_NAME] = EXPRESSION_NAME,
+        [LEXEME_MEMBER] = EXPRESSION_MEMBER,
+        [LEXEME_NUMBER] = EXPRESSION_NUMBER,
+        [LEXEME_LITERAL] = EXPRESSION_LITERAL,
+    };
+    struct expression *expression = expression_new(kinds[first->kind], first->text);
+    expression->number = first->kind == LEXEME_NUMBER ? strtoull(first->text, NULL, 0) : 0;
+    return expression;
+}
+
+static bool is_at_cast(const struct reader *reader)
+{
+    return is_at(reader, "(") && reader->at->span == 2 && reader->at[1].kind == LEXEME_NAME &&
+           words_include("CData SData IData QData EData", reader->at[1].text);
+}
+
+static struct expression *read_operand(struct reader *reader)
+{
+    bool is_cast = is_at_cast(reader);
+    if (is_cast || is_at(reader, "~") || is_at(reader, "!") || is_at(reader, "-")) {
+        const char *text = is_cast ? take_brackets(reader).at->text : reader->at++->text;
+        struct expression *operand = read_operand(reader);
+        return operand ? wrap(is_cast ? EXPRESSION_CAST : EXPRESSION_UNARY, text, operand) : NULL;
+    }
+    struct expression *expression = read_primary(reader);
+    while (expression) {
+        if (is_at(reader, "[")) {
+            expression = wrap(EXPRESSION_INDEX, "", expression);
+            expression_add(expression, read_whole(take_brackets(reader)));
+        } else if (is_at(reader, ".") && reader->end - reader->at > 2 &&
+                   *reader->at[2].text == '(') {
+            expression = wrap(EXPRESSION_METHOD, reader->at[1].text, expression);
+            reader->at += 2;
+            with_arguments(expression, take_brackets(reader));
+        } else {
+            break;
+        }
+    }
+    return expression;
+}
+
+static struct expression *read_operation(struct reader *reader)
+{
+    struct expression *first = read_operand(reader), *second, *third;
+    if (!first || reader->at == reader->end)
+        return first;
+    const struct lexeme *sign = reader->at++;
+    if (!words_include("? + - * / % & | ^ << >> < <= > >= == != && ||", sign->text) ||
+        !(second = read_operand(reader)))
+        return NULL;
+    bool is_choice = *sign->text == '?';
+    struct expression *expression =
+        wrap(is_choice ? EXPRESSION_CHOICE : EXPRESSION_BINARY, sign->text, first);
+    expression_add(expression, second);
+    if (is_choice) {
+        if (!take(reader, ":") || !(third = read_operand(reader)))
+            return NULL;
+        expression_add(expression, third);
+    }
+    return expression;
+}
+
+static struct expression *read_whole(struct reader reader)
+{
+    struct reader trial = reader;
+    struct expression *expression = reader.depth < MAX_DEPTH ? read_operation(&trial) : NULL;
+    return expression && trial.at == trial.end ? expression : leave_unread(reader);
+}
+
+static struct statement *evaluation_of(struct expression *value)
+{
+    struct statement *statement = statement_new(STATEMENT_EVALUATE);
+    statement->value = value;
+    return statement;
+}
+
+/* A type is a name, and is followed by another, or by the rest of the type. */
+static bool starts_with_type(const struct reader *reader)
+{
+    const struct lexeme *first = reader->at;
+    return reader->end - first > 1 && first->kind == LEXEME_NAME &&
+           !words_include("return co_await co_return delete", first->text) &&
+           (first[1].kind == LEXEME_NAME || words_include("< :: & *", first[1].text));
+}
+
+static bool has_bracket_or_value(struct reader reader)
+{
+    for (; reader.at < reader.end; reader.at++)
+        if (reader.at->span || is_at(&reader, "="))
+            return true;
+    return false;
+}
+
+/* Reads what is before a semicolon. */
+static struct statement *read_simple(struct reader reader)
+{
+    const struct lexeme *first = reader.at, *last = reader.end - 1;
+    if (is_at(&reader, "goto") || is_at(&reader, "break") || is_at(&reader, "continue")) {
+        struct statement *jump = statement_new(STATEMENT_JUMP);
+        jump->text = memory_copy_start(first->start, (size_t)(reader.end->start - first->start));
+        return jump;
+    }
+    if (starts_with_type(&reader) && last->kind == LEXEME_NAME && !has_bracket_or_value(reader)) {
+        struct statement *declaration = statement_new(STATEMENT_DECLARE);
+        declaration->text = memory_copy_start(first->start, (size_t)(last->start - first->start));
+        declaration->target = expression_new(EXPRESSION_NAME, last->text);
+        return declaration;
+    }
+    struct reader rest = reader, left = take_until(&rest, "=");
+    if (left.end == reader.end)
+        return evaluation_of(read_whole(reader));
+    struct statement *assignment = statement_new(STATEMENT_ASSIGN);
+    assignment->target = read_whole(left);
+    if (assignment->target->kind == EXPRESSION_UNREAD)
+        return evaluation_of(leave_unread(reader));
+    assignment->value = read_whole(rest);
+    return assignment;
+}
+
+static struct block read_block(struct reader reader);
+static struct statement *read_statement(struct reader *reader);
+
+/* Whether the next tokens are this word, a condition and a block. */
+static bool is_at_heading(const struct reader *reader, const char *word)
+{
+    return is_at(reader, word) && *reader->at[1].text == '(' &&
+           *reader->at[reader->at[1].span + 2].text == '{';
+}
+
+/* Leaves unread a statement that ends in a block, with each `else` that follows. */
+static struct statement *skip_compound(struct reader *reader)
+{
+    struct reader whole = *reader;
+    do {
+        while (reader->at < reader->end && !is_at(reader, "{"))
+            reader->at += reader->at->span + 1;
+        if (reader->at < reader->end)
+            take_brackets(reader);
+    } while (is_at(reader, "else"));
+    whole.end = reader->at;
+    return evaluation_of(leave_unread(whole));
+}
+
+static struct statement *read_conditional(struct reader *reader, enum statement_kind kind)
+{
+    struct statement *statement = statement_new(kind);
+    reader->at++;
+    statement->value = read_whole(take_brackets(reader));
+    statement->branches[0] = read_block(take_brackets(reader));
+    if (!take(reader, "else"))
+        return statement;
+    if (is_at(reader, "{")) {
+        statement->branches[1] = read_block(take_brackets(reader));
+    } else {
+        reader->depth++;
+        block_add(&statement->branches[1], read_statement(reader));
+        reader->depth--;
+    }
+    return statement;
+}
+
+static struct statement *read_statement(struct reader *reader)
+{
+    if (is_at(reader, "for") || (is_at(reader, "if") && reader->depth >= MAX_DEPTH))
+        return skip_compound(reader);
+    if (is_at_heading(reader, "if") || is_at_heading(reader, "while"))
+        return read_conditional(reader, is_at(reader, "if") ? STATEMENT_IF : STATEMENT_WHILE);
+    if (is_at(reader, "{") || take(reader, "do")) {
+        bool is_loop = strcmp(reader->at[-1].text, "do") == 0;
+        struct statement *statement = statement_new(is_loop ? STATEMENT_DO : STATEMENT_BLOCK);
+        statement->branches[0] = read_block(take_brackets(reader));
+        if (is_loop && take(reader, "while"))
+            statement->value = read_whole(take_brackets(reader));
+        return statement;
+    }
+    if (reader->at->kind == LEXEME_NAME && strcmp(reader->at[1].text, ":") == 0) {
+        struct statement *label = statement_new(STATEMENT_JUMP);
+        label->text = string_format("%s:", reader->at->text);
+        reader->at += 2;
+        return label;
+    }
+    return read_simple(take_until(reader, ";"));
+}
+
+/* These open every function, and do nothing. */
+static bool is_at_preamble(const struct reader *reader)
+{
+    static const char *const starts[] = {"VL_DEBUG_IF(", "Vtop__Syms* const", "auto& vlSelfRef",
+                                         "auto &vlSelfRef", "(void)vlSelf"};
+    for (int i = 0; i < COUNT_OF(starts); i++)
+        if (string_starts_with(reader->at->start, starts[i]))
+            return true;
+    return false;
+}
+
+static bool zeroes(const struct statement *statement, const struct statement *declaration)
+{
+    return declaration->kind == STATEMENT_DECLARE && statement->kind == STATEMENT_ASSIGN &&
+           expression_is(statement->target, EXPRESSION_NAME, declaration->target->text) &&
+           expression_is(statement->value, EXPRESSION_NUMBER, "0");
+}
+
+static struct block read_block(struct reader reader)
+{
+    struct statement *whole = statement_new(STATEMENT_BLOCK);
+    struct block *block = &whole->branches[0];
+    while (reader.at < reader.end) {
+        if (is_at(&reader, ";") || is_at_preamble(&reader)) {
+            take_until(&reader, ";");
+        } else if (string_starts_with(reader.at->start, "if (false && vlSelf)")) {
+            skip_compound(&reader);
+        } else {
+            bool declares = starts_with_type(&reader) && !words_include("goto do", reader.at->text);
+            struct statement *statement = read_statement(&reader);
+            whole->is_sealed |= statement->kind == STATEMENT_JUMP
+                                    ? string_ends_with(statement->text, ":")
+                                    : declares && statement->kind != STATEMENT_DECLARE;
+            if (block->count && zeroes(statement, block->items[block->count - 1]))
+                block->items[block->count - 1]->is_zeroed = true;
+            else
+                block_add(block, statement);
+        }
+    }
+    struct block sealed = {0};
+    block_add(&sealed, whole);
+    return whole->is_sealed ? sealed : *block;
+}
+
+struct block code_read(const struct function *function)
+{
+    const struct lexeme *open = lexer_split(function->start, function->end).items;
+    return read_block((struct reader){open + 1, open + open->span});
+}
+
+bool code_mentions(const struct function *function, const char *text)
+{
+    return function &&
+           strstr(memory_copy_start(function->start, (size_t)(function->end - function->start)),
+                  text);
+}
+
+/* A function's heading starts in the first column. The function ends before the next one. */
+static void list_functions(struct code *code, const char *source)
+{
+    struct function *latest = NEW(struct function);
+    const char *line = source;
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+        if (strchr(" #/\n", *line) || end[-1] != '{')
+            continue;
+        char *heading = memory_copy_start(line, strcspn(line, "(\n")),
+             *name = strrchr(heading, ' ');
+        if (!name || !string_starts_with(++name, "Vtop") || line[strlen(heading)] != '(')
+            continue;
+        latest->end = line;
+        name_set_add(&code->functions, name)->value = latest = NEW(struct function);
+        *latest =
+            (struct function){name, end - 1, .is_process = strstr(heading, "VlCoroutine") != NULL};
+    }
+    latest->end = line;
+}
+
+/* A port is declared as in "VL_IN8(clk,0,0);", and is given the type that another member has. */
+static void add_member(struct code *code, const char *line)
+{
+    const char *last_space = strrchr(line, ' ');
+    if (string_starts_with(line, "VL_IN") || string_starts_with(line, "VL_OUT")) {
+        struct words parts = {0};
+        words_add_split(&parts, line, "(,)");
+        if (parts.count < 4)
+            return;
+        struct name_entry *port = name_set_add(&code->members, parts.items[1]);
+        const char *type = string_ends_with(parts.items[0], "W") ? "VlWide<>" : "QData";
+        port->value = string_format("%s/*%s:%s*/", type, parts.items[2], parts.items[3]);
+        port->flags = string_starts_with(line, "VL_IN");
+    } else if (last_space && !strchr(line, '(')) {
+        name_set_add(&code->members, memory_copy_start(last_space + 1, strlen(last_space) - 2))
+            ->value = memory_copy_start(line, (size_t)(last_space - line));
+    }
+}
+
+struct code code_open(const char *source, const char *root_header)
+{
+    struct code code = {source};
+    struct words lines = {0};
+    list_functions(&code, source);
+    words_add_split(&lines, root_header, "\n");
+    for (int i = 0; i < lines.count; i++)
+        if (string_ends_with(lines.items[i], ";"))
+            add_member(&code, lines.items[i] + strspn(lines.items[i], " "));
+    return code;
+}
+
+const struct function *code_function(const struct code *code, const char *name)
+{
+    const struct name_entry *entry = name_set_find(&code->functions, name);
+    return entry ? entry->value : NULL;
+}
