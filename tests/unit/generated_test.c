@@ -1,5 +1,6 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
 #include "command/engines/generated/code.h"
+#include "command/engines/generated/uses.h"
 #include "test.h"
 
 /* The command ends with its one job, and frees little. */
@@ -69,12 +70,64 @@ TEST(nesting_is_read_only_to_a_limit)
     assert_int_equal(block.count, 3);
     assert_true(expression_is(block.items[2]->target, EXPRESSION_NAME, "d"));
 }
+
+static struct variables variables;
+
+static struct block block_of(const char *body)
+{
+    const struct function *function = function_of(body);
+    variables = (struct variables){&code};
+    struct block block = variables_read(&variables, function);
+    variables_split(&variables, (const struct block *[]){&block}, 1);
+    return block;
+}
+
+/* As in "x:r y:rw", and then "impure" if it is. */
+static const char *described(struct uses uses)
+{
+    struct text text = {0};
+    for (const struct use *it = uses.items; it < uses.items + uses.count; it++)
+        text_add(&text, "%s:%s%s ", it->variable->name, it->is_read ? "r" : "",
+                 it->is_written ? "w" : "");
+    text_add(&text, "%s", uses.is_unbounded ? "unbounded" : uses.is_impure ? "impure" : "pure");
+    return text.data;
+}
+
+TEST(uses_err_towards_more)
+{
+    static const char *const cases[][2] = {
+        {"vlSelf->x = (vlSelf->y + vlSelf->memory[3U]);", "y:r memory[3]:r x:w pure"},
+        {"vlSelf->memory[vlSelf->x] = vlSelf->memory[3U];", "memory:rw x:r pure"},
+        {"VlWide<3> t; VL_ADD_W(3, t, vlSelf->wide, vlSelf->wide);", "t:w wide:r pure"},
+        {"VL_ASSIGNSEL_WI(70, 4, vlSelf->x, vlSelf->wide, 1U);", "wide:rw x:r pure"},
+        {"VL_WRITEF(\"%d\", vlSelf->i);", "i:r impure"},
+        {"vlSelf->x = VL_RANDOM_SEEDED_II(vlSelf->i);", "i:rw x:w impure"},
+        {"vlSelf->on = (VL_TIME_Q() > 5U);", "on:w impure"},
+        {"vlSelf->on = (vlSelf->words == vlSelf->words);", "words:r on:w impure"},
+        {"vlSelf->x = vlSymsp->TOP__bus.x;", "x:w impure"},
+        {"Vtop_bus___nba(&vlSymsp->TOP__bus);", "unbounded"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct block block = block_of(cases[i][0]);
+        assert_string_equal(described(uses_of_block(&block)), cases[i][1]);
+    }
+}
+
+TEST(a_read_is_exposed_unless_every_path_has_written)
+{
+    struct block block =
+        block_of("if (vlSelf->on) { vlSelf->x = 1U; vlSelf->y = 1U; } else { vlSelf->x = 2U; }"
+                 "vlSelf->i = (vlSelf->x + vlSelf->y);");
+    assert_string_equal(described(uses_exposed(&block)), "on:r y:r pure");
+}
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statements_and_expressions_become_trees),
         cmocka_unit_test(what_has_another_shape_is_left_unread),
         cmocka_unit_test(nesting_is_read_only_to_a_limit),
+        cmocka_unit_test(uses_err_towards_more),
+        cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
