@@ -1,5 +1,6 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
 #include "command/engines/generated/code.h"
+#include "command/engines/generated/regions.h"
 #include "command/engines/generated/uses.h"
 #include "test.h"
 
@@ -120,6 +121,44 @@ TEST(a_read_is_exposed_unless_every_path_has_written)
                  "vlSelf->i = (vlSelf->x + vlSelf->y);");
     assert_string_equal(described(uses_exposed(&block)), "on:r y:r pure");
 }
+
+#define EDGE "((IData)(vlSelf->clk) & (~ (IData)(vlSelf->__Vtrigprev)))"
+#define PAST "vlSelf->__Vtrigprev = vlSelf->clk;"
+#define LOOP                                                                                       \
+    "vlSelf->i = 0U; while ((9U > vlSelf->i)) { vlSelf->x = (vlSelf->x + vlSelf->i); vlSelf->i = " \
+    "(1U + vlSelf->i); }"
+
+static struct regions *regions_of(const char *source)
+{
+    code = code_open(source, header);
+    return regions_find(&code);
+}
+
+TEST(regions_are_known_by_their_shape)
+{
+    static const char *const arrangements[] = {
+        FUNCTION("eval_triggers__act", "vlSelf->__VactTriggered.at(1U) = " EDGE ";" PAST)
+            FUNCTION("eval_nba", "if (vlSelf->__VnbaTriggered.at(1U)) { " ROOT_CLASS
+                                 "___body(vlSelf); }") FUNCTION("body", LOOP),
+        FUNCTION("eval_phase__act",
+                 "{ vlSelf->__VactTriggered[0U] = (QData)((" EDGE " << 1U));" PAST "} return (0U);")
+            FUNCTION("eval_phase__nba",
+                     "CData __VnbaExecute; if (__VnbaExecute) {"
+                     " if ((2ULL & vlSelf->__VnbaTriggered[0U])) { {" LOOP "} } }"),
+    };
+    for (int i = 0; i < COUNT_OF(arrangements); i++) {
+        const struct regions *regions = regions_of(arrangements[i]);
+        assert_null(regions->unknown);
+        assert_true(regions->triggers.count == 1 && regions->source_count == 1 &&
+                    regions->updating.count == 1);
+        const struct statement *triggered = regions->updating.items[0];
+        assert_int_equal(triggered->value->number, 2);
+        assert_string_equal(described(*uses_of(triggered->branches[0].items[0])),
+                            "index:rw x:rw pure");
+    }
+    assert_non_null(regions_of(FUNCTION("eval_nba", "vlSelf->x = 1U;"))->unknown);
+    assert_non_null(regions_of(FUNCTION("eval_updates", ""))->unknown);
+}
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +167,7 @@ int main(void)
         cmocka_unit_test(nesting_is_read_only_to_a_limit),
         cmocka_unit_test(uses_err_towards_more),
         cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
+        cmocka_unit_test(regions_are_known_by_their_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
