@@ -1,5 +1,6 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
 #include "command/engines/generated/code.h"
+#include "command/engines/generated/interpreter.h"
 #include "command/engines/generated/regions.h"
 #include "command/engines/generated/uses.h"
 #include "test.h"
@@ -159,6 +160,31 @@ TEST(regions_are_known_by_their_shape)
     assert_non_null(regions_of(FUNCTION("eval_nba", "vlSelf->x = 1U;"))->unknown);
     assert_non_null(regions_of(FUNCTION("eval_updates", ""))->unknown);
 }
+
+TEST(the_interpreter_computes_as_verilator_does)
+{
+    static const struct {
+        const char *body;
+        uint64_t result;
+    } cases[] = {
+        {LOOP "vlSelf->i = vlSelf->x;", 36},
+        {"vlSelf->i = ((2U - 3U) >> 28U);", 15},
+        {"vlSelf->i = VL_LTS_III(32, VL_EXTENDS_II(32,4, 0xeU), 1U);", 1},
+        {"vlSelf->i = (IData)((((QData)(1U) << 40U) >> 38U));", 4},
+        {"{ while (1U) { vlSelf->i = (1U + vlSelf->i); if ((vlSelf->i == 3U)) { goto out; } } out: "
+         "; }",
+         3},
+        {"do { vlSelf->i = 7U; } while (true);", 7},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct block block = block_of(cases[i].body);
+        struct interpreter *interpreter = interpreter_new(&(struct regions){variables, .words = 1});
+        interpreter->fuel = 1000;
+        interpreter_run(interpreter, interpreter_prepare(interpreter, &block));
+        assert_int_equal(*interpreter->cells[variables_member(&variables, "i")->number].words,
+                         cases[i].result);
+    }
+}
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +194,7 @@ int main(void)
         cmocka_unit_test(uses_err_towards_more),
         cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
         cmocka_unit_test(regions_are_known_by_their_shape),
+        cmocka_unit_test(the_interpreter_computes_as_verilator_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
