@@ -1,7 +1,9 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
 #include "command/engines/generated/code.h"
 #include "command/engines/generated/interpreter.h"
+#include "command/engines/generated/laziness.h"
 #include "command/engines/generated/regions.h"
+#include "command/engines/generated/schedule.h"
 #include "command/engines/generated/uses.h"
 #include "test.h"
 
@@ -185,6 +187,32 @@ TEST(the_interpreter_computes_as_verilator_does)
                          cases[i].result);
     }
 }
+
+TEST(statements_move_only_past_those_that_they_do_not_depend_on)
+{
+    struct block block =
+        block_of("vlSelf->on = 1U; vlSelf->x = vlSelf->y; vlSelf->y = 2U; vlSelf->i = 3U;"
+                 "VL_WRITEF(\"\"); vlSelf->on = 0U;");
+    const struct run kinds[] = {{1}, {0}, {1}, {0}, {0}, {1}};
+    static const char *const expected[] = {"y:r x:w pure", "on:w y:w pure", "i:w impure",
+                                           "on:w pure"};
+    struct runs runs = schedule_runs(&block, kinds);
+    assert_int_equal(runs.count, COUNT_OF(expected));
+    for (int i = 0; i < runs.count; i++)
+        assert_string_equal(described(uses_of_block(&runs.items[i].statements)), expected[i]);
+}
+
+#define SPRITE "vlSelf->on = (((vlSelf->x > 4U) & (~ vlSelf->y)) & (vlSelf->y < 9U));"
+
+TEST(a_test_of_the_line_comes_before_that_of_the_pixel)
+{
+    struct block block = block_of(SPRITE "vlSelf->i = (vlSelf->x & vlSelf->y);");
+    variables_member(&variables, "x")->changes = 1;
+    for (int i = 0; i < block.count; i++) {
+        laziness_put_slow_terms_first(block.items[i], 0.5);
+        assert_true(laziness_foresee(block.items[i], 0.5).reach == (i ? 1 : 0.25));
+    }
+}
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +223,8 @@ int main(void)
         cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
         cmocka_unit_test(regions_are_known_by_their_shape),
         cmocka_unit_test(the_interpreter_computes_as_verilator_does),
+        cmocka_unit_test(statements_move_only_past_those_that_they_do_not_depend_on),
+        cmocka_unit_test(a_test_of_the_line_comes_before_that_of_the_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
