@@ -5,6 +5,7 @@
 #include "command/engines/generated/regions.h"
 #include "command/engines/generated/schedule.h"
 #include "command/engines/generated/uses.h"
+#include "command/engines/generated/writer.h"
 #include "test.h"
 
 /* The command ends with its one job, and frees little. */
@@ -213,6 +214,22 @@ TEST(a_test_of_the_line_comes_before_that_of_the_pixel)
         assert_true(laziness_foresee(block.items[i], 0.5).reach == (i ? 1 : 0.25));
     }
 }
+
+TEST(code_is_written_back_with_its_meaning)
+{
+    struct block block = block_of(
+        SPRITE
+        "vlSelf->i = f(\"a;\", {1.5e-3, g()}, (a.b * 2 + vlSelfRef.x), vlSelf->words.at(1U));");
+    variables_member(&variables, "x")->changes = 1;
+    laziness_put_slow_terms_first(block.items[0], 0.5);
+    laziness_stay_awake(&(struct block){block.items, 1}, 0.5, 7);
+    assert_string_equal(
+        writer_spell(block.items[0]->value),
+        "(((~ vlSelf->y) & (vlSelf->y < 9U)) ? STAY_AWAKE(7U, (vlSelf->x > 4U)) : 0U)");
+    assert_string_equal(writer_spell(block.items[1]->value),
+                        "f(\"a;\", {1.5e-3, g()}, (a.b * 2 + vlSelf->x), vlSelf->words.at(1U))");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +242,7 @@ int main(void)
         cmocka_unit_test(the_interpreter_computes_as_verilator_does),
         cmocka_unit_test(statements_move_only_past_those_that_they_do_not_depend_on),
         cmocka_unit_test(a_test_of_the_line_comes_before_that_of_the_pixel),
+        cmocka_unit_test(code_is_written_back_with_its_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
