@@ -1,16 +1,23 @@
 /* Replays a block's rows to the probes. Most rows go to the readers in batches. A row at which
  * another probe or an event may act is replayed alone. */
+#include <string.h>
+
 #include "base/bytes.h"
 #include "base/number.h"
 #include "verilator/verilator.h"
 
-/* A stretch lists the rows at which a reader's clock has an edge. */
+/* A stretch has the rows at which a reader's clock has an edge. */
 struct stretch {
     struct edges edges;
+    int first,
+        stride; /* if they are evenly spaced; otherwise the stride is 0, and they are listed */
     int rows[READER_MAX_EDGES];
-    bool is_dense; /* they are the rows from the first on, and are not listed */
-    int first;
 };
+
+static int row_of(const struct stretch *stretch, int edge)
+{
+    return stretch->stride ? stretch->first + edge * stretch->stride : stretch->rows[edge];
+}
 
 static const uint8_t *column(const struct model_block *block, int index)
 {
@@ -111,20 +118,46 @@ static int list_edges(struct stretch *stretch, const struct model_block *block,
     return end;
 }
 
+/* A divided clock repeats itself, and a host's clock counts one edge more each time. Returns the
+ * first row that is known to break the pattern of the first two edges, or 0 if there is none. */
+static int find_pattern(struct stretch *stretch, const struct model_block *block,
+                        const struct watch *watch, int row, int end)
+{
+    enum { LONGEST_STRIDE = 8 };
+    int listed = list_edges(stretch, block, watch, row, (int)min64(end, row + 2 * LONGEST_STRIDE));
+    if (!block->period || stretch->edges.count < 2 || listed == end)
+        return 0;
+    stretch->first = stretch->rows[0];
+    stretch->stride = stretch->rows[1] - stretch->rows[0];
+    end = (int)min64(end, stretch->first + READER_MAX_EDGES * stretch->stride);
+    return bytes_find_break(column(block, watch->column), stretch->rows[1], end, stretch->stride,
+                            watch->clock != NULL,
+                            watch->clock ? 0xFF : (uint8_t)(1U << watch->probe->handle->shift));
+}
+
 /* Returns the row before which the reader can take every edge. */
 static int plan_stretch(struct stretch *stretch, const struct model_block *block,
                         const struct watch *watch, int row, int end)
 {
     struct reader *reader = watch->probe->reader;
     struct edges *edges = &stretch->edges;
-    stretch->first = row;
-    if ((stretch->is_dense = watch->clock && !watch->bytes)) {
-        edges->time = time_of(block, row);
-        edges->period = watch->period;
-        edges->count = (int)min64(reader->room(reader, edges->time, edges->period), end - row);
-        return row + edges->count;
+    bool is_dense = watch->clock && !watch->bytes;
+    int pattern_end = is_dense       ? end
+                      : watch->bytes ? find_pattern(stretch, block, watch, row, end)
+                                     : 0;
+    if (is_dense) {
+        stretch->first = row;
+        stretch->stride = 1;
     }
-    edges->count = 0;
+    if (pattern_end) {
+        edges->time = time_of(block, stretch->first);
+        edges->period = is_dense ? watch->period : block->period * (uint64_t)stretch->stride;
+        edges->count =
+            (int)min64(reader->room(reader, edges->time, edges->period),
+                       (pattern_end - stretch->first + stretch->stride - 1) / stretch->stride);
+        return (int)min64(pattern_end, row_of(stretch, edges->count));
+    }
+    stretch->stride = edges->count = 0;
     end = watch->bytes ? list_edges(stretch, block, watch, row, end) : end;
     if (edges->count < 2)
         return edges->count ? (edges->count = 0, stretch->rows[0]) : end;
@@ -140,27 +173,41 @@ static int plan_stretch(struct stretch *stretch, const struct model_block *block
     return end;
 }
 
-/* Returns one byte of a wire for each edge, from the row before the edge. The bytes are gathered in
+/* Returns a column's byte for each edge, from the row before the edge. The bytes are gathered in
  * `spare` unless the column can be used directly. */
+static const uint8_t *gather(const struct stretch *stretch, const uint8_t *cells,
+                             uint8_t *restrict spare)
+{
+    const uint8_t *first = cells + stretch->first - 1;
+    const int count = stretch->edges.count, stride = stretch->stride;
+    if (stride == 1)
+        return first;
+    if (stride)
+        bytes_gather(spare, first, count, stride);
+    for (int i = 0; !stride && i < count; i++)
+        spare[i] = cells[stretch->rows[i] - 1];
+    return spare;
+}
+
+/* Returns one byte of a wire for each edge. A part of a signal may lie across two columns. */
 static const uint8_t *bytes_seen(const struct stretch *stretch, const struct model_block *block,
                                  const struct probe *wire, int byte, uint8_t *spare)
 {
     const struct watch *watch = wire->watch;
-    const uint8_t *cells = column(block, watch->column + byte) - 1;
-    bool is_plain = byte < watch->bytes && !wire->handle->shift;
-    if (is_plain && stretch->is_dense)
-        return cells + stretch->first;
-    for (int i = 0; is_plain && i < stretch->edges.count; i++)
-        spare[i] = cells[stretch->rows[i]];
-    for (int i = 0; !is_plain && i < stretch->edges.count; i++)
-        spare[i] =
-            (uint8_t)((watch->bytes
-                           ? value_in(block, watch,
-                                      (stretch->is_dense ? stretch->first + i : stretch->rows[i]) -
-                                          1)
-                           : wire->value)
-                          .bits >>
-                      8 * byte);
+    const int count = stretch->edges.count, shift = wire->handle->shift;
+    if (byte >= watch->bytes)
+        return memset(spare, watch->bytes ? 0 : (uint8_t)(wire->value.bits >> 8 * byte),
+                      (size_t)count);
+    const uint8_t *low = gather(stretch, column(block, watch->column + byte), spare);
+    if (!shift)
+        return low;
+    uint8_t above[READER_MAX_EDGES + READER_SPARE_EDGES],
+        mask = (uint8_t)(tree_mask(wire->handle) >> shift >> 8 * byte);
+    const uint8_t *high = byte + 1 < watch->bytes
+                              ? gather(stretch, column(block, watch->column + byte + 1), above)
+                              : low;
+    for (int i = 0; i < count; i++)
+        spare[i] = (uint8_t)((low[i] | high[i] << 8) >> shift) & mask;
     return spare;
 }
 
@@ -170,9 +217,7 @@ static void take_stretch(struct stretch *stretch, const struct model_block *bloc
     static uint8_t spare[READER_MAX_WIRES][READER_MAX_BYTES][READER_MAX_EDGES + READER_SPARE_EDGES];
     struct reader *reader = watch->probe->reader;
     struct edges *edges = &stretch->edges;
-    if (stretch->is_dense)
-        edges->count = end - stretch->first;
-    while (!stretch->is_dense && edges->count && stretch->rows[edges->count - 1] >= end)
+    while (edges->count && row_of(stretch, edges->count - 1) >= end)
         edges->count--;
     for (int i = 0; i < reader->wire_count; i++) {
         const struct probe *wire = reader->wires[i];
