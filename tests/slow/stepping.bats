@@ -8,7 +8,7 @@ load ../e2e/helpers
 # run_in FOLDER COMMAND...: sixty frames are enough to fill several blocks.
 run_in() {
     mkdir "$1"
-    (cd "$1" && "${@:2}" ../design.v --frames=60 --record=f%d.png "${FLAGS[@]}" | grep -v 'runtime\|much faster' >log)
+    (cd "$1" && "${@:2}" ../design.v --frames=60 --record=f%d.png "${FLAGS[@]}" | grep -v 'runtime\|much faster\|PLAIN_EVAL\|still' >log)
 }
 
 # all_agree WAY ITEMS: the items give q, which colours the picture.
@@ -67,6 +67,61 @@ END
     never_says 'fast_clk is stepped'
     gives_the_card "${flags[@]}" '-DMORE=if (tmds_n == 3) $write("three ");'
     says 'fast_clk is stepped' three
+}
+
+# same_as_plain ARGUMENT...: the model skips some of its logic, and prints what plain eval() prints.
+same_as_plain() {
+    GAMEVPI_PLAIN_EVAL=1 "$MODULES/gamevpi" --engine=verilator "$@" >plain || true
+    grep -q 'runs by plain eval()' plain
+    "$MODULES/gamevpi" --engine=verilator "$@" --verbose >direct || true
+    grep -q 'the model skips' direct
+    diff <(grep '^clock\|^at \|FAIL\|passed' plain) <(grep '^clock\|^at \|FAIL\|passed' direct)
+}
+
+@test "seeded designs have the same value in every register at every clock as with plain eval()" {
+    for seed in ${SEEDS:-1 2 3}; do
+        echo "seed $seed"
+        python3 "$ROOT/tests/tools/seeded_design.py" "$seed" >tb.v
+        same_as_plain tb.v
+        grep -q '^clock 60000' direct
+    done
+}
+
+@test "what a twin is given wakes the logic that reads it" {
+    cat >tb.v <<'END'
+module dut (input clk, rst, output reg [7:0] shown);
+  reg [7:0] forgotten, a, b; reg [11:0] n;
+  wire [7:0] mixed = (forgotten * 3 + a) ^ (b >> 1);
+  always @(posedge clk) begin
+    n <= rst ? 0 : n + 1;
+    if (rst) {a, b} <= 0; else if (n == 4000) {a, b, forgotten} <= {a + 8'd1, a, 8'd9};
+    shown <= rst ? 0 : mixed;
+  end
+endmodule
+module tb; reg clk = 0, rst = 1; wire [7:0] shown; always #5 clk = ~clk; dut dut (clk, rst, shown);
+  initial begin #22 rst = 0; #1000 $check(shown == 0, "nothing is shown"); $finish; end
+endmodule
+END
+    same_as_plain tb.v
+    grep -q 'from another power-up state' direct
+}
+
+@test "a clock that only passes through wires and ports is a clock, whatever their width" {
+    FLAGS=(--zero)
+    all_agree 'clk is stepped directly, as it rises' \
+        'reg [3:0] q = 0; wire [24:0] wide = clk; wire copy = wide[0]; always @(posedge copy) q <= q + x;'
+}
+
+@test "a model that needs plain eval() says so at each run" {
+    cat >tb.v <<'END'
+module tb; reg clk = 0; always #5 clk = ~clk; always @(posedge clk) $strobe("at ", $time);
+  initial #30 $finish;
+endmodule
+END
+    for _ in first cached; do
+        gamevpi 0 --engine=verilator tb.v
+        says 'the model runs by plain eval(), which is several times slower, since it has logic that runs after'
+    done
 }
 
 @test "an X of over 64 bits compiles" {

@@ -18,7 +18,7 @@ struct model_clock *clock_on(handle_t signal)
 {
     for (int i = 0; i < clocks.count; i++)
         for (int j = 0; j < clocks.items[i]->level_count; j++)
-            if (clocks.items[i]->levels[j] == signal->data)
+            if (clocks.items[i]->levels[j] == signal->data && !signal->shift)
                 return clocks.items[i];
     return NULL;
 }
@@ -28,11 +28,9 @@ void host_start_clock(struct host_clock *clock, uint64_t delay)
     /* The unused first element keeps the clock off the cache lines that the other thread uses. */
     struct model_clock *started = clock->running =
         (struct model_clock *)memory_zeroed(2, sizeof *started) + 1;
-    *started = (struct model_clock){host_now() + delay,
-                                    {clock->lasts[0], clock->lasts[1]},
-                                    *clock->signal->data,
-                                    .levels = {clock->signal->data},
-                                    .level_count = 1};
+    *started = (struct model_clock){
+        host_now() + delay,   {clock->lasts[0], clock->lasts[1]}, UINT64_MAX,
+        *clock->signal->data, .levels = {clock->signal->data},    .level_count = 1};
     clocks.calls->describe_clock(started);
     GROW(clocks.items, clocks.count);
     clocks.items[clocks.count++] = started;

@@ -1,5 +1,4 @@
-// This is compiled with each model, and steps it for the host. The command writes
-// stepping.h, which has all that depends on Verilator's version.
+// This is compiled with each model, and steps it for the host.
 #include "settings.hpp"
 
 #include <cstdarg>
@@ -8,15 +7,14 @@
 
 #include "calls.hpp"
 #include "signals.hpp"
-#include "stepping.h"
+
+#include "rounds.hpp"
 
 namespace
 {
 
-enum Need { NOTHING, DIRECT_STEP, PLAIN_EVAL = 3, FIRST_EVAL };
-
 VerilatedContext *context;
-Vtop *top;
+Triggers fired_by[KINDS][2]; // a clock's falling and rising edge
 
 // Generated code relies on the bits above a variable's width being 0.
 void list_x_value(const model_signal *signal)
@@ -54,6 +52,7 @@ ptrdiff_t make_with_ones()
 
 void replace_x(bool varies)
 {
+    wake_all();
     x_varies = varies;
     context->randReset(x_level = true);
     list_state(*top->rootp->vlSymsp, list_x_value);
@@ -64,24 +63,36 @@ uint64_t next_alarm()
     return HAS_DELAYS && top->eventsPending() ? top->nextTimeSlot() : UINT64_MAX;
 }
 
-void describe_clock(model_clock *clock)
+SET_APART Triggers triggers_of(int kind)
 {
-    list_clock_parts(top->rootp, *clock);
+    return find_triggers(top->rootp, kind);
 }
 
-inline void evaluate(uint64_t time, int need)
+// Its triggers are found by trying each edge on the pasts.
+void describe_clock(model_clock *clock)
 {
-    context->time(time);
-    has_resumed_any |= HAS_DELAYS && need >= PLAIN_EVAL;
-    if (need == FIRST_EVAL)
-        top->eval();
-    else if (need == PLAIN_EVAL || (need && !step_directly(top->rootp)))
-        evaluate_plainly(top);
+    Root *const root = top->rootp;
+    list_clock_parts(root, *clock);
+    if (!clock->past_count)
+        return;
+    uint8_t levels[MODEL_MAX_ALIASES], pasts[MODEL_MAX_ALIASES];
+    for (int level = 0; level < 2; level++) {
+        for (int i = 0; i < clock->level_count; i++)
+            levels[i] = std::exchange(*clock->levels[i], level);
+        for (int i = 0; i < clock->past_count; i++)
+            pasts[i] = std::exchange(*clock->pasts[i], !level);
+        fired_by[clock->kind][level] = triggers_of(clock->kind).without(triggers_of(NO_SOURCES));
+        for (int i = 0; i < clock->level_count; i++)
+            *clock->levels[i] = levels[i];
+        for (int i = 0; i < clock->past_count; i++)
+            *clock->pasts[i] = pasts[i];
+    }
 }
 
 void settle(const model_job *job)
 {
-    evaluate(job->now, FIRST_EVAL);
+    context->time(job->now);
+    evaluate_plainly();
 }
 
 void recompute()
@@ -110,44 +121,79 @@ inline void set(uint8_t *const *bytes, int count, uint8_t level)
         *bytes[i] = level;
 }
 
-// A block that waits for an edge compares the clock with its past level.
-inline int toggle(model_clock &clock)
+// What the edges of one time ask for.
+struct Edges {
+    Triggers fired;
+    bool has_data, needs_eval;
+};
+
+IN_LINE void toggle(model_clock &clock, Edges &edges)
 {
     const uint8_t level = clock.level ^= 1;
     clock.edges[level]++;
+    clock.latest = clock.next;
     clock.next += clock.lasts[level];
     set(clock.levels, clock.level_count, level);
-    if (clock.use == CLOCK_IS_DATA)
-        return PLAIN_EVAL;
-    if (level || clock.use == CLOCK_HAS_EDGES)
-        return DIRECT_STEP;
-    set(clock.pasts, clock.past_count, 0);
-    return NOTHING;
+    set(clock.pasts, clock.past_count, level);
+    awake = awake | woken_by[clock.kind];
+    edges.fired = edges.fired | fired_by[clock.kind][level];
+    edges.has_data |= clock.use == CLOCK_IS_DATA;
+    edges.needs_eval |= clock.use == CLOCK_NEEDS_EVAL;
 }
 
-// A leap goes from one rising edge to the next: the level stays high, and only the previous level
-// is cleared.
-inline int leap(model_clock &clock)
+// A leap goes from one rising edge to the next, and the level stays high.
+IN_LINE void leap(model_clock &clock, Edges &edges)
 {
     clock.level = 1;
     clock.edges[1]++;
+    clock.latest = clock.next;
     clock.next += clock.lasts[0] + clock.lasts[1];
-    set(clock.pasts, clock.past_count, 0);
-    return DIRECT_STEP;
+    edges.fired = edges.fired | fired_by[clock.kind][1];
+}
+
+// Verilator's scheduler finds an edge by comparing the clock with its past.
+SET_APART void leave_to_scheduler(const model_job &job, bool needs_eval)
+{
+    for (int i = 0; i < job.clock_count; i++)
+        if (const model_clock &clock = *job.clocks[i]; clock.latest == context->time())
+            set(clock.pasts, clock.past_count, !clock.level);
+    (needs_eval ? evaluate_plainly : finish_by_scheduler)();
+}
+
+SET_APART void take_edges_of_data(const model_job &job, Triggers fired, bool is_urgent)
+{
+    Root *const root = top->rootp;
+    run_input_logic(root);
+    fired = fired | find_triggers(root, SOURCES_OF_ALL_KINDS);
+    if (is_urgent || is_waited_for(fired))
+        return leave_to_scheduler(job, false);
+    acknowledge(root, SOURCES_OF_ALL_KINDS);
+    if (fired.any())
+        step_directly(root, fired);
+}
+
+IN_LINE void take_edges(const model_job &job, const Edges &edges, bool has_alarm)
+{
+    context->time(job.now);
+    if (edges.has_data && !edges.needs_eval)
+        take_edges_of_data(job, edges.fired, has_alarm);
+    else if (edges.needs_eval || has_alarm || is_waited_for(edges.fired))
+        leave_to_scheduler(job, edges.needs_eval);
+    else if (edges.fired.any())
+        step_directly(top->rootp, edges.fired);
 }
 
 model_news step(model_job *job)
 {
-    int need = next_alarm() <= job->now ? PLAIN_EVAL : NOTHING;
+    Edges edges{};
     for (int i = 0; i < job->clock_count; i++)
         if (job->clocks[i]->next == job->now)
-            need |= toggle(*job->clocks[i]);
+            toggle(*job->clocks[i], edges);
     has_resumed_any = false;
-    evaluate(job->now, need);
-    return !need ? NEWS_OF_CLOCKS
-           : updates_memories || !tells_of_resumes || has_resumed_any || need == PLAIN_EVAL
-               ? NEWS_OF_MEMORIES
-               : NEWS_OF_SIGNALS;
+    take_edges(*job, edges, next_alarm() <= job->now);
+    if (!has_resumed_any && !edges.has_data && !edges.fired.any())
+        return NEWS_OF_CLOCKS;
+    return updates_memories || has_resumed_any ? NEWS_OF_MEMORIES : NEWS_OF_SIGNALS;
 }
 
 bool is_leaping;
@@ -179,17 +225,14 @@ void stop_leaping(model_job *job)
     is_leaping = false;
 }
 
-__attribute__((always_inline)) inline void record(const uint8_t *const *columns, int count,
-                                                  uint8_t *cell)
+// The job always has at least the usual count of columns, so those need no test.
+IN_LINE void record(const uint8_t *const *columns, int count, uint8_t *cell)
 {
-    for (; count > 8; count--)
-        cell[(count - 1) * BLOCK_STRIDE] = *columns[count - 1];
-#define RECORD(n)                                                                                  \
-    case n + 1:                                                                                    \
-        cell[n * BLOCK_STRIDE] = *columns[n];
-    switch (count) {
-        RECORD(7) RECORD(6) RECORD(5) RECORD(4) RECORD(3) RECORD(2) RECORD(1) RECORD(0)
-    }
+#pragma GCC unroll 8
+    for (int i = 0; i < MODEL_USUAL_COLUMNS; i++)
+        cell[i * BLOCK_STRIDE] = *columns[i];
+    for (int i = MODEL_USUAL_COLUMNS; VL_UNLIKELY(i < count); i++)
+        cell[i * BLOCK_STRIDE] = *columns[i];
 }
 
 inline unsigned changes_in(const model_guard &guard)
@@ -208,60 +251,79 @@ inline bool trips_guard(const model_guard *guards, int count)
 // A new delay can begin only after a process has resumed, so the search is skipped otherwise.
 inline bool has_alarm_before(uint64_t end)
 {
-    return HAS_DELAYS && (!tells_of_resumes || std::exchange(has_resumed_any, false)) &&
-           next_alarm() < end;
+    return HAS_DELAYS && std::exchange(has_resumed_any, false) && next_alarm() < end;
 }
 
 // The quick loop updates its job's time and counts only when it stops or calls the host.
 model_job *quick_job;
+model_clock *quick_clock;
 
 void update_quick_job(bool is_interrupted)
 {
     if (model_job *job = std::exchange(quick_job, nullptr)) {
-        model_clock &clock = *job->clocks[0];
+        model_clock &clock = *quick_clock;
         const uint64_t period = job->block->period,
                        steps = ((job->now = context->time()) - clock.next) / period + 1;
         clock.next += steps * period;
-        clock.edges[1] += steps;
         clock.level = 1;
         job->block->count = steps - (job->is_interrupted = is_interrupted);
     }
 }
 
-// Two guards are enough for a sync and a reset.
-enum Guards { NO_GUARDS, TWO_GUARDS, ANY_GUARDS };
+inline uint64_t period_of(const model_clock &clock)
+{
+    return clock.lasts[0] + clock.lasts[1];
+}
 
-// This is the hot loop, for the usual case of one clock.
-template <Guards guarding>
-void fill_quickly(model_job &job, model_block &block, model_clock &clock, uint64_t end)
+// Returns the clock that has an edge whenever any has, if they all leap; otherwise nullptr.
+model_clock *find_quick_clock(const model_job &job)
+{
+    model_clock **const end = job.clocks + job.clock_count;
+    for (model_clock **it = job.clocks; it < end; it++)
+        if (period_of(**it) < period_of(**job.clocks))
+            std::swap(*it, *job.clocks);
+    for (model_clock **it = job.clocks; it < end; it++) {
+        const model_clock &fastest = **job.clocks;
+        if (!(*it)->leaps || period_of(**it) % period_of(fastest) || (*it)->next < fastest.next ||
+            ((*it)->next - fastest.next) % period_of(fastest))
+            return nullptr;
+    }
+    return job.clock_count ? *job.clocks : nullptr;
+}
+
+// This is the hot loop, for the usual case: one clock, and perhaps others that divide it.
+SET_APART void fill_quickly(model_job &job, model_block &block, model_clock &clock, uint64_t end)
 {
     VerilatedContext *const model = context;
-    const auto root = top->rootp;
-    const uint64_t period = block.period = clock.lasts[0] + clock.lasts[1];
+    Root *const root = top->rootp;
+    const uint64_t period = block.period = period_of(clock);
     uint64_t time = block.times[1] = clock.next;
     if (time >= end)
         return;
     const model_guard *const guards = job.guards;
-    const int guard_count = job.guard_count;
-    const model_guard first = guarding == TWO_GUARDS ? guards[0] : model_guard{},
-                      second = guarding == TWO_GUARDS ? guards[guard_count - 1] : model_guard{};
     const uint8_t *const *const columns = job.columns;
-    const int column_count = job.column_count, past_count = clock.past_count;
-    uint8_t spare, *const past = clock.past_count ? clock.pasts[0] : &spare,
-                          *cell = block.cells + 1;
+    const int guard_count = job.guard_count, column_count = job.column_count,
+              clock_count = job.clock_count;
+    const Triggers of_clock = fired_by[clock.kind][1];
+    uint8_t *cell = block.cells + 1;
     const uint8_t *const last =
         cell + std::min<uint64_t>(BLOCK_ROWS - 2, (end - 1 - time) / period);
     quick_job = &job;
+    quick_clock = &clock;
     do {
+        Edges edges{of_clock};
         model->time(time);
-        *past = 0;
-        if (guarding == ANY_GUARDS && past_count > 1)
-            set(clock.pasts, clock.past_count, 0);
-        if (VL_UNLIKELY(!step_directly(root)))
-            evaluate_plainly(top);
-        if (VL_UNLIKELY(!quick_job ||
-                        (guarding == TWO_GUARDS && (changes_in(first) | changes_in(second))) ||
-                        (guarding == ANY_GUARDS && trips_guard(guards, guard_count))))
+        clock.edges[1]++;
+        for (int i = 1; VL_UNLIKELY(i < clock_count); i++)
+            if (job.clocks[i]->next == time)
+                leap(*job.clocks[i], edges);
+        if (VL_UNLIKELY(is_waited_for(edges.fired))) {
+            clock.latest = time;
+            leave_to_scheduler(job, false);
+        } else {
+            step_quickly(root, edges.fired);
+        }
+        if (VL_UNLIKELY(!quick_job || trips_guard(guards, guard_count)))
             return update_quick_job(true);
         record(columns, column_count, cell);
         time += period;
@@ -269,35 +331,49 @@ void fill_quickly(model_job &job, model_block &block, model_clock &clock, uint64
     update_quick_job(false);
 }
 
+// A block whose rows are evenly spaced needs no times, which are most of its bytes.
+IN_LINE void note_time(model_block &block, int row, uint64_t time)
+{
+    if (row == 2)
+        block.period = time - block.times[1];
+    if (block.period && time != block.times[1] + (row - 1) * block.period) {
+        for (int i = 2; i < row; i++)
+            block.times[i] = block.times[i - 1] + block.period;
+        block.period = 0;
+    }
+    if (!block.period)
+        block.times[row] = time;
+}
+
 void fill_block(model_job *job)
 {
     model_block &block = *job->block;
+    model_clock *const *const clocks = job->clocks;
     const int clock_count = job->clock_count;
     const uint64_t end = std::min(job->end, next_alarm());
     start_leaping(job);
     block.count = block.period = 0;
     record(job->columns, job->column_count, block.cells);
-    if (clock_count == 1 && job->clocks[0]->leaps)
-        return (job->guard_count > 2 || job->clocks[0]->past_count > 1 ? fill_quickly<ANY_GUARDS>
-                : job->guard_count                                     ? fill_quickly<TWO_GUARDS>
-                                   : fill_quickly<NO_GUARDS>)(*job, block, *job->clocks[0], end);
-    while (block.count < BLOCK_ROWS - 1) {
+    if (model_clock *clock = find_quick_clock(*job))
+        return fill_quickly(*job, block, *clock, end);
+    for (int row = 1; row < BLOCK_ROWS; row++) {
         uint64_t time = UINT64_MAX;
         for (int i = 0; i < clock_count; i++)
-            time = std::min(time, job->clocks[i]->next);
+            time = std::min(time, clocks[i]->next);
         if (time >= end || has_alarm_before(end))
             return;
-        int need = NOTHING;
+        Edges edges{};
         for (int i = 0; i < clock_count; i++)
-            if (model_clock &clock = *job->clocks[i]; clock.next == time)
-                need |= clock.leaps ? leap(clock) : toggle(clock);
-        evaluate(job->now = time, need);
+            if (model_clock &clock = *clocks[i]; clock.next == time)
+                clock.leaps ? leap(clock, edges) : toggle(clock, edges);
+        job->now = time;
+        take_edges(*job, edges, false);
         if (job->is_interrupted || trips_guard(job->guards, job->guard_count)) {
             job->is_interrupted = true;
             return;
         }
-        block.times[++block.count] = time;
-        record(job->columns, job->column_count, block.cells + block.count);
+        note_time(block, block.count = row, time);
+        record(job->columns, job->column_count, block.cells + row);
     }
 }
 
@@ -365,6 +441,6 @@ void vl_fatal(const char *file, int line, const char *, const char *why)
 }
 
 extern "C" __attribute__((visibility("default"))) const model_calls gamevpi_model_calls = {
-    make,   make_with_ones, replace_x,        precision, now,        enrol_calls,  describe_clock,
-    start,  settle,         recompute,        step,      fill_block, stop_leaping, next_alarm,
-    finish, &has_met_x,     &has_met_wider_x, &host};
+    make,       make_with_ones, replace_x,  precision,        now,  enrol_calls, describe_clock,
+    start,      settle,         wake_all,   recompute,        step, fill_block,  stop_leaping,
+    next_alarm, finish,         &has_met_x, &has_met_wider_x, &host};

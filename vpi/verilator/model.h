@@ -29,18 +29,30 @@ struct model_signal {
 
 /* What the model does with a clock, and so what an edge costs. */
 enum model_clock_use {
-    CLOCK_IS_DATA,    /* each edge needs plain eval() */
-    CLOCK_HAS_EDGES,  /* blocks wait for its edges, and nothing else reads it */
-    CLOCK_ONLY_RISES, /* the same, and none waits for it to fall */
+    CLOCK_NEEDS_EVAL, /* each edge needs plain eval() */
+    CLOCK_IS_DATA,    /* each edge runs the logic that reads inputs */
+    CLOCK_HAS_EDGES,  /* wires only copy it */
+    CLOCK_ONLY_RISES, /* the same, and nothing reads it or waits for it to fall */
+};
+
+/* The signals whose edges trigger blocks are sorted by how a direct step learns of an edge. */
+enum model_source_kind {
+    NO_SOURCES,
+    SOURCES_OF_ALL_KINDS,
+    SOURCE_IS_FAST,        /* it is tested after each round */
+    SOURCE_IS_SLOW,        /* it is tested once a flag says that one of these has changed */
+    SOURCE_OF_FIRST_CLOCK, /* the host says; each further clock has the next number */
 };
 
 struct model_clock {
     uint64_t next, lasts[2]; /* when it next toggles; and how long it stays low, and high */
+    uint64_t latest;         /* when it last toggled */
     uint8_t level, edges[2]; /* `edges` counts falls and rises, modulo 256 */
     bool leaps;              /* within a block, its falling edges are skipped */
 
     /* The host sets levels[0]. The model adds the clock's aliases, and their previous levels. */
     enum model_clock_use use;
+    int kind; /* of its sources */
     uint8_t *levels[MODEL_MAX_ALIASES], *pasts[MODEL_MAX_ALIASES];
     int level_count, past_count;
 };
@@ -61,6 +73,9 @@ struct model_block {
     uint64_t period;
     int count; /* of the rows after row 0 */
 };
+
+/* A job has at least this many columns: three colours, two syncs and a pixel clock. */
+enum { MODEL_USUAL_COLUMNS = 6 };
 
 /* What the host wants run, and recorded. */
 struct model_job {
@@ -127,6 +142,8 @@ struct model_calls {
     void (*start)(const struct model_job *job);
     /* Evaluates after the host has written. The initial blocks run at the first call. */
     void (*settle)(const struct model_job *job);
+    /* Call after any write of the host's, so that no logic is skipped until it has seen that. */
+    void (*wake_all)(void);
     /* Call first if the host has written to state that the design alone was meant to write. */
     void (*recompute)(void);
     /* Takes the edges and the delays that are due now. */

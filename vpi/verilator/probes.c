@@ -161,6 +161,9 @@ void probes_plan(struct model_job *job)
                 add_column(job, &(*it)->clock->edges[probe_edge((*it)->probe)]);
         }
     }
+    static const uint8_t nothing;
+    while (job->column_count < MODEL_USUAL_COLUMNS)
+        add_column(job, &nothing);
 }
 
 bool probes_may_lag(struct model_job *job)

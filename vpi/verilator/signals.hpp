@@ -12,6 +12,14 @@ __attribute__((always_inline)) inline IData widen(IData value)
     return value;
 }
 
+// Optimising what runs only once would take much of the time of a build.
+#undef VL_ATTR_COLD
+#ifdef __clang__
+#define VL_ATTR_COLD __attribute__((optnone, noinline))
+#else
+#define VL_ATTR_COLD __attribute__((optimize("O0"), noinline))
+#endif
+
 #include "whole_model.h"
 
 namespace

@@ -29,6 +29,7 @@ void host_print(const char *text)
 void host_write(handle_t handle, const char *digits)
 {
     tree_write(handle, digits);
+    simulation.calls->wake_all();
     simulation.has_new_inputs = true;
     simulation.has_new_state |=
         simulation.run->purpose == FOR_TWIN && watches.have_values &&

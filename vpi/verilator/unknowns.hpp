@@ -12,6 +12,8 @@ namespace
 bool x_level, x_varies;
 bool has_met_x, has_met_wider_x;
 
+void wake_all();
+
 // The command puts one of these around each use of the variables that Verilator makes for an X.
 // They hold all ones in a twin. This one is for a single bit, for more than 64, and where some are
 // known.
@@ -27,6 +29,7 @@ template <class Bits> inline Bits met_wider_x(Bits ones)
     has_met_x = has_met_wider_x = true;
     if (VL_LIKELY(!x_varies))
         return ones;
+    wake_all();
     QData mixed = (Verilated::threadContextp()->time() + 1) * 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93U;
     return ones & (mixed ^ mixed >> 32);

@@ -86,7 +86,12 @@ static char *build_model(struct workshop *shop, const struct text *text)
     if (cached && cache_read(cached, NULL))
         return cached;
     char *built = verilate_model(shop, text) ? workshop_build(shop) : NULL;
-    if (cached && built)
+    if (built && shop->why_plain)
+        project_note(&shop->build->plan->project,
+                     "the model runs by plain eval(), which is several times slower, since %s",
+                     shop->why_plain);
+    /* Such a model is left to the slower cache, so that each run says this. */
+    if (cached && built && !shop->why_plain)
         cache_copy(cached, built, &(struct error){""});
     return built;
 }

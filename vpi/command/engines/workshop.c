@@ -7,8 +7,8 @@
 
 #include "command/embedded.h"
 #include "command/engines/cache.h"
+#include "command/engines/generated/stepping.h"
 #include "command/engines/model_headers.h"
-#include "command/engines/model_stepping.h"
 #include "command/engines/model_unknowns.h"
 #include "command/tool.h"
 #include "io/files/file.h"
@@ -61,6 +61,11 @@ static char *find_root(struct workshop *shop)
     return NULL;
 }
 
+static bool is_clang(const struct workshop *shop)
+{
+    return strstr(shop->recipe.data, "clang") != NULL;
+}
+
 static bool find_tools(struct workshop *shop)
 {
     words_add_line(&shop->compiler, getenv("CXX") ? getenv("CXX") : "");
@@ -78,6 +83,10 @@ static bool find_tools(struct workshop *shop)
     WORDS_ADD(&shop->compiler, shop->has_delays ? "-std=gnu++20" : "-std=gnu++17",
               shop->has_delays ? "-DHAS_DELAYS=1" : "-DHAS_DELAYS=0", "-O2", "-fno-tree-vectorize",
               "-fPIC", "-fvisibility=hidden", "-fno-plt", "-w", "-pthread", "-I.");
+    /* GCC would load each variable of every group as a step begins, and store it as the step ends.
+     */
+    if (!is_clang(shop))
+        WORDS_ADD(&shop->compiler, "-fno-tree-loop-im", "-fno-move-loop-invariants");
     words_add(&shop->compiler, string_format("-I%s/include", root));
     words_add(&shop->compiler, string_format("-I%s/include/vltstd", root));
     for (int i = 0; i < shop->compiler.count; i++)
@@ -146,7 +155,7 @@ static char *compile_runtime(struct workshop *shop)
  * build. */
 static bool precompile_headers(struct workshop *shop)
 {
-    if (strstr(shop->recipe.data, "clang"))
+    if (is_clang(shop))
         return true;
     char *headers = compile_once(shop, ".gch",
                                  (const char *const[]){"-xc++-header", "settings.hpp", NULL}, NULL);
@@ -170,54 +179,77 @@ static struct name_set list_reset_paths(const struct workshop *shop)
     return paths;
 }
 
+/* Joins the generated files whose names end so. */
+static bool join_generated(struct workshop *shop, const char *ending, struct text *joined)
+{
+    glob_t found = {0};
+    bool is_read = glob(string_format("%s/Vtop*%s", shop->folder, ending), 0, NULL, &found) == 0 ||
+                   FAIL(&shop->error, "Verilator wrote no model");
+    for (size_t i = 0; is_read && i < found.gl_pathc; i++) {
+        struct text text = {0};
+        is_read = file_read(found.gl_pathv[i], MAX_GENERATED_BYTES, &text, &shop->error);
+        text_add(joined, "%s", text_string(&text));
+    }
+    globfree(&found);
+    return is_read;
+}
+
+/* A clock that the host toggles inside the design has a path, and a pin has none. */
+static struct words list_likely_clocks(const struct plan *plan, const struct words *inputs)
+{
+    struct words clocks = {0};
+    for (int i = 0; i < inputs->count; i++)
+        if (strchr(model_path_of(inputs->items[i]), '.') ||
+            module_has_clock_pin(plan->top, model_path_of(inputs->items[i])))
+            WORDS_ADD(&clocks, inputs->items[i]);
+    return clocks;
+}
+
+static bool write_stepping(struct workshop *shop, struct text *code, const struct words *inputs)
+{
+    struct plan *plan = shop->build->plan;
+    struct name_set resets = list_reset_paths(shop);
+    struct words clocks = list_likely_clocks(plan, inputs);
+    struct text root_header = {0};
+    if (!file_read(path_join(shop->folder, ROOT_CLASS ".h"), MAX_GENERATED_BYTES, &root_header,
+                   &shop->error))
+        return false;
+    struct stepping stepping = stepping_write(&(struct generated_model){
+        text_string(code), text_string(&root_header), inputs, &clocks, &resets});
+    shop->why_plain = stepping.why_plain;
+    stepping_avoid_stalls(code);
+    if (!stepping.needs_scheduler && !shop->has_delays)
+        stepping_demote_blocks(code);
+    for (int i = 0; i < stepping.details.count && plan->request->is_verbose; i++) {
+        struct text line = {0};
+        text_add(&line, "%s", stepping.details.items[i]);
+        text_replace(&line, "__DOT__gamevpi_level", "");
+        text_replace(&line, "__DOT__", ".");
+        project_note(&plan->project, "%s", line.data);
+    }
+    return workshop_write(shop, "stepping.h", &stepping.header);
+}
+
 /* The model is joined into one translation unit, which compiles and runs fastest. */
 static bool gather_model(struct workshop *shop)
 {
-    struct text whole = {0}, headers = {0}, ports = {0}, state = {0}, code = {0}, stepping = {0},
-                notes = {0};
-    struct words inputs = {0};
-    struct name_set resets = list_reset_paths(shop);
-    char *version = memory_copy_string(shop->recipe.data);
-    glob_t found = {0};
-    char *pattern = string_format("%s/Vtop*", shop->folder);
-    bool is_read =
-        glob(pattern, 0, NULL, &found) == 0 || FAIL(&shop->error, "Verilator wrote no model");
-    for (size_t i = 0; is_read && i < found.gl_pathc; i++) {
-        const char *name = path_name(found.gl_pathv[i]);
-        struct text text = {0};
-        if (string_ends_with(name, ".cpp") || string_ends_with(name, ".h"))
-            is_read = file_read(found.gl_pathv[i], MAX_GENERATED_BYTES, &text, &shop->error);
-        if (string_ends_with(name, ".cpp"))
-            text_add(&whole, "%s", text_string(&text));
-        if (string_ends_with(name, ".cpp") && string_starts_with(name, "Vtop_") &&
-            !string_starts_with(name, "Vtop__Syms") && !string_starts_with(name, "Vtop__Dpi"))
-            text_add(&code, "%s", text_string(&text));
-        if (string_ends_with(name, ".h"))
-            text_add(&headers, "%s", text_string(&text));
-        text_free(&text);
-    }
-    WORDS_ADD(&shop->build->calls.clocks, "gamevpi_level");
-    is_read = is_read && model_list_state(&state, &inputs, &shop->build->calls.clocks, shop->folder,
-                                          &shop->error);
-    model_write_stepping(&stepping, &notes,
-                         &(struct generated_model){text_string(&code), version, &inputs, &resets});
+    static const char *const embedded[] = {"model.h",  "files.hpp",  "calls.hpp",    "signals.hpp",
+                                           "bits.hpp", "rounds.hpp", "unknowns.hpp", "driver.cpp"};
+    struct text whole = {0}, headers = {0}, ports = {0}, state = {0};
+    struct words inputs = {0}, *toggled = &shop->build->calls.clocks;
+    WORDS_ADD(toggled, "gamevpi_level");
+    if (!join_generated(shop, ".cpp", &whole) || !join_generated(shop, ".h", &headers) ||
+        !model_list_state(&state, &inputs, toggled, shop->folder, &shop->error) ||
+        !model_list_ports(&ports, shop->folder, &shop->error))
+        return false;
     text_add(&shop->recipe, "%s", text_string(&headers));
     whole = model_guard_unknowns(text_string(&whole), text_string(&headers));
-    model_avoid_stalls(&whole);
+    bool is_written = write_stepping(shop, &whole, &inputs);
     text_replace(&whole, "__VdlySched.delay(", "__VdlySched.delay(true_delay | ");
-    text_replace(&notes, "__DOT__gamevpi_level", "");
-    text_replace(&notes, "__DOT__", ".");
-    if (shop->build->plan->request->is_verbose)
-        words_add_split(&shop->build->plan->project.notes, text_string(&notes), "\n");
-    is_read = is_read && workshop_write(shop, "whole_model.h", &whole) &&
-              model_list_ports(&ports, shop->folder, &shop->error) &&
-              workshop_write(shop, "ports.h", &ports) &&
-              workshop_write(shop, "stepping.h", &stepping) && write_embedded(shop, "model.h") &&
-              workshop_write(shop, "state.h", &state) && write_embedded(shop, "files.hpp") &&
-              write_embedded(shop, "calls.hpp") && write_embedded(shop, "signals.hpp") &&
-              write_embedded(shop, "unknowns.hpp") && write_embedded(shop, "driver.cpp");
-    globfree(&found);
-    return is_read;
+    for (int i = 0; i < COUNT_OF(embedded); i++)
+        is_written = is_written && write_embedded(shop, embedded[i]);
+    return is_written && workshop_write(shop, "whole_model.h", &whole) &&
+           workshop_write(shop, "ports.h", &ports) && workshop_write(shop, "state.h", &state);
 }
 
 char *workshop_build(struct workshop *shop)
