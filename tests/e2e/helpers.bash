@@ -106,6 +106,11 @@ gamevpi() {
     shift
     local engine=${ENGINE-icarus}
     run timeout 300 "$MODULES/gamevpi" ${engine:+"--engine=$engine"} "$@"
+    # Whether a build is slow enough to say so depends on the machine.
+    if [[ $output == *'still building'* ]]; then
+        output=$(grep -v '^gamevpi: still building' <<<"$output")
+        mapfile -t lines < <(grep . <<<"$output")
+    fi
     echo "$output"
     [ "$status" = "$expected" ]
 }

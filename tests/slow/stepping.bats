@@ -8,7 +8,7 @@ load ../e2e/helpers
 # run_in FOLDER COMMAND...: sixty frames are enough to fill several blocks.
 run_in() {
     mkdir "$1"
-    (cd "$1" && "${@:2}" ../design.v --frames=60 --record=f%d.png "${FLAGS[@]}" | grep -v 'runtime\|much faster\|PLAIN_EVAL\|still' >log)
+    (cd "$1" && "${@:2}" ../design.v --frames=60 --record=f%d.png "${FLAGS[@]}" | grep -v 'runtime\|much faster\|PLAIN_EVAL' >log)
 }
 
 # all_agree WAY ITEMS: the items give q, which colours the picture.

@@ -115,3 +115,18 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     says converge '0 passed, 1 failed'
     grep -q converge j.xml
 }
+
+@test "a slow build says what it is doing, and blames nothing when it is interrupted" {
+    design top "$PINS" clk rst_n "initial \$display($RANDOM$RANDOM); assign {hs, vs, rgb} = {h, v, c};"
+    mkdir slow
+    printf '#!/bin/sh\ncase "$*" in *driver.cpp*) exec sleep 300;; esac\nexec %s "$@"\n' "${CXX:-c++}" >slow/c++
+    chmod +x slow/c++
+    CXX=$PWD/slow/c++ "$MODULES/gamevpi" design.v --zero >log 2>&1 &
+    until grep -q 'still building: compiling the C++' log; do kill -0 $! && sleep 0.1; done
+    kill $!
+    wait $! || status=$?
+    cat log
+    [ "$status" = 143 ]
+    grep -q 'interrupted before the simulation' log
+    [ "$(grep -c 'cannot\|using Icarus' log)" = 0 ]
+}

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,10 +16,17 @@
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "io/programs/child.h"
+#include "run/run.h"
 #include "run/signals.h"
 
 enum { HIGHEST_FD = 256 };
 
+/* A build that takes longer than this names each further step that does not end at once. */
+#define PATIENCE_SECONDS 2.0
+#define LEAST_WAIT_SECONDS 0.2
+
+static const char *activity;
+static double first_started;
 static volatile sig_atomic_t ending_signal, running_child;
 
 static void pass_on(int number)
@@ -91,6 +100,31 @@ static void print_line(const struct words *arguments, const char *folder)
     fputs(text_string(&line), stdout);
 }
 
+void tool_set_activity(const char *what)
+{
+    activity = what;
+    if (first_started <= 0)
+        first_started = run_wall_time();
+}
+
+/* The line about a slow build goes to stderr, since it depends on the machine. */
+static void read_output(const struct request *request, int from, struct text *output)
+{
+    double due = fmax(first_started + PATIENCE_SECONDS, run_wall_time() + LEAST_WAIT_SECONDS);
+    bool may_report = activity && !option_is_on(&request->options, OPT_QUIET);
+    char block[4096];
+    for (ssize_t count = 1; count > 0;) {
+        int milliseconds = (int)(1000 * fmax(0, due - run_wall_time()));
+        if (may_report && poll(&(struct pollfd){from, POLLIN}, 1, milliseconds) == 0) {
+            fprintf(stderr, "gamevpi: still building: %s\n", activity);
+            may_report = false;
+        }
+        if ((count = read(from, block, sizeof block)) > 0)
+            text_add_bytes(output, block, (size_t)count);
+    }
+    activity = NULL;
+}
+
 int tool_run(const struct request *request, const struct words *arguments, const char *folder,
              struct text *output)
 {
@@ -117,9 +151,8 @@ int tool_run(const struct request *request, const struct words *arguments, const
     running_child = output ? -pid : pid;
     if (ending_signal)
         pass_on(ending_signal);
-    char block[4096];
-    for (ssize_t count; output && (count = read(ends[0], block, sizeof block)) > 0;)
-        text_add_bytes(output, block, (size_t)count);
+    if (output)
+        read_output(request, ends[0], output);
     close(ends[0]);
     int status = tool_wait(pid);
     running_child = 0;

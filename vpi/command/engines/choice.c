@@ -73,6 +73,8 @@ static struct attempt *choose_for_window(const struct request *request, const ch
                                          const char *work)
 {
     struct attempt *verilator = attempt_with(&verilator_engine, request, plugin_folder, work);
+    if (tool_signal())
+        return verilator;
     if (verilator->outcome != IS_COMPILED)
         return attempt_with(&icarus_engine, request, plugin_folder, work);
     project_note(&verilator->plan.project,
@@ -91,13 +93,15 @@ struct attempt *engine_choose(const struct request *request, const char *plugin_
         return choose_for_window(request, plugin_folder, work);
     struct attempt *icarus = attempt_with(&icarus_engine, request, plugin_folder, work);
     const char *reason = find_reason(icarus);
-    if (!reason)
+    if (!reason || tool_signal())
         return icarus;
     struct attempt *verilator = attempt_with(&verilator_engine, request, plugin_folder, work);
     if (verilator->outcome == IS_COMPILED) {
         project_note(&verilator->plan.project, "using Verilator, %s", reason);
         return verilator;
     }
+    if (tool_signal())
+        return verilator;
     if (icarus->outcome != IS_COMPILED)
         return choose_errors(icarus, verilator);
     project_note(&icarus->plan.project,

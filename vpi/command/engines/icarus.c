@@ -63,6 +63,7 @@ static bool compile(struct build *build, struct text *text)
         text_add(&build->said, "%s\n", error.message);
         return false;
     }
+    tool_set_activity("Icarus is compiling the design");
     return tool_run(plan->request, &arguments, NULL, &build->said) == 0;
 }
 

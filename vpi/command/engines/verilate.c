@@ -8,6 +8,7 @@
 
 #include "command/engines/cache.h"
 #include "command/engines/in_view.h"
+#include "command/tool.h"
 #include "command/tree/elaborate.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
@@ -79,6 +80,7 @@ static bool write_tree(struct workshop *shop, const struct text *plain, struct t
         words_add_copies(&arguments, formats[i]);
         WORDS_ADD(&arguments, "-fno-dfg", "-Wwarn-SELRANGE", "-Wno-context", "design.v");
         shop->build->said.length = 0;
+        tool_set_activity("Verilator is elaborating the design");
         if (workshop_run(shop, &arguments, shop->folder, &said) &&
             file_read(path_join(shop->folder, "tree"), MAX_TREE_BYTES, &tree, &shop->error)) {
             text_add_bytes(output, text_string(&said), strlen(text_string(&said)) + 1);
@@ -137,6 +139,7 @@ static bool verilate_once(struct workshop *shop, const struct text *text)
     if (plan->is_testbench)
         WORDS_ADD(&arguments, "--timescale", "1s/1s");
     allow_lint_comments(&arguments, text->data);
+    tool_set_activity("Verilator is turning the design into C++");
     bool is_done = workshop_write(shop, "public.vlt", &configuration) &&
                    workshop_write(shop, "adapted.v", text) &&
                    workshop_run(shop, &arguments, shop->folder, &said);

@@ -118,7 +118,7 @@ static void explain_failed_model(struct workshop *shop)
 /* Compiles with these further arguments, unless the cache has the result. Returns its path, or
  * NULL. */
 static char *compile_once(struct workshop *shop, const char *extension, const char *const *further,
-                          const char *remark)
+                          const char *remark, const char *activity)
 {
     char *path = cache_path(&shop->recipe, extension, shop->build->plan->project.work),
          *built = string_format("%s/built", shop->folder);
@@ -128,6 +128,8 @@ static char *compile_once(struct workshop *shop, const char *extension, const ch
         struct text said = {0};
         if (remark)
             say(shop->build->plan->request, "%s", remark);
+        else
+            tool_set_activity(activity);
         words_add_all(&arguments, &shop->compiler);
         words_add_copies(&arguments, further);
         WORDS_ADD(&arguments, "-o", built);
@@ -147,7 +149,7 @@ static char *compile_runtime(struct workshop *shop)
                    workshop_write(shop, "runtime.cpp",
                                   &(struct text){(char *)runtime, strlen(runtime)})
                ? compile_once(shop, ".o", (const char *const[]){"-c", "runtime.cpp", NULL},
-                              "compiling Verilator's runtime, which is needed only once")
+                              "compiling Verilator's runtime, which is needed only once", NULL)
                : NULL;
 }
 
@@ -157,8 +159,9 @@ static bool precompile_headers(struct workshop *shop)
 {
     if (is_clang(shop))
         return true;
-    char *headers = compile_once(shop, ".gch",
-                                 (const char *const[]){"-xc++-header", "settings.hpp", NULL}, NULL);
+    char *headers =
+        compile_once(shop, ".gch", (const char *const[]){"-xc++-header", "settings.hpp", NULL},
+                     NULL, "compiling Verilator's headers, which is needed only once");
     char *link = path_join(shop->folder, "settings.hpp.gch");
     unlink(link);
     return headers && symlink(headers, link) == 0;
@@ -258,7 +261,8 @@ char *workshop_build(struct workshop *shop)
     if (!runtime || !precompile_headers(shop) || !gather_model(shop))
         return NULL;
     char *library = compile_once(
-        shop, ".so", (const char *const[]){"-shared", "driver.cpp", runtime, LINKER_FLAGS}, NULL);
+        shop, ".so", (const char *const[]){"-shared", "driver.cpp", runtime, LINKER_FLAGS}, NULL,
+        "compiling the C++ that Verilator has made of the design");
     if (!library && !shop->build->plan->request->is_verbose)
         explain_failed_model(shop);
     return library;
