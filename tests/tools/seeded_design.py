@@ -81,14 +81,15 @@ class Design:
         edge = self.random.choice(["posedge clk"] * 6 + [
             "negedge clk", "posedge phase[1]", "posedge half", "negedge y[0]", "posedge other_clk",
             "posedge gated"])
-        body = self.statement(names, sign, is_fast) + "\n    "
+        targets = names + [f"{name}[{self.random.randrange(width)}]" for name, width in made]
+        body = self.statement(targets, sign, is_fast) + "\n    "
         body += self.statement(names, sign, is_fast)
         if self.chance(0.1):
             body += f' if (tick && y == 3) $display("at %0t: %h", $time, {names[0]});'
         if self.chance(0.4):
             reset = self.random.choice(["rst", "clear"])
             edge += f" or posedge {reset}" if self.chance(0.6) else ""
-            zeros = " ".join(f"{name} {sign} 0;" for name in names)
+            zeros = " ".join(f"{name} {'=' if self.chance(0.2) else sign} 0;" for name in names)
             body = f"if ({reset}) begin {zeros} end else begin {body} end"
         self.items.append(f"always @({edge}) begin {body} end")
         if sign == "=":
@@ -124,6 +125,8 @@ class Design:
         words = [f"{name}[{index}]" for index in
                  ["1", "y[2:0]", "keys[2:0]", self.random.choice(["6", "x[2:0]"])]]
         shift = " ".join(f"{name}[{i + 1}] <= {name}[{i}];" for i in range(7))
+        if self.chance(0.3):
+            shift = f"for (int i = 0; i < 70; i++) if (i % 10 == 0) {name}[i / 10] <= y + i;"
         self.items.append(f"always @(posedge clk) if (tick && y == 7) begin {shift} end "
                           f"else begin {self.statement(words, '<=', is_fast, 2)} end")
         self.memories.append(name)

@@ -164,6 +164,18 @@ TEST(regions_are_known_by_their_shape)
     assert_non_null(regions_of(FUNCTION("eval_updates", ""))->unknown);
 }
 
+TEST(a_local_is_zeroed_if_it_is_read_first)
+{
+    const struct regions *regions = regions_of(FUNCTION(
+        "eval_nba", "CData __VdlyMask__x; __VdlyMask__x = 0; CData __VdlyVal__m; __VdlyVal__m = 0;"
+                    "if (vlSelf->__VnbaTriggered.at(0U)) { if (vlSelf->on) { __VdlyMask__x = 1U; "
+                    "__VdlyVal__m = 1U; }"
+                    " vlSelf->x = __VdlyMask__x; if (vlSelf->on) { vlSelf->y = __VdlyVal__m; } }"));
+    const struct block *inside = &regions->updating.items[0]->branches[0];
+    assert_int_equal(inside->count, 4);
+    assert_string_equal(described(*uses_of(inside->items[0])), "__VdlyMask__x:w pure");
+}
+
 TEST(the_interpreter_computes_as_verilator_does)
 {
     static const struct {
@@ -239,6 +251,7 @@ int main(void)
         cmocka_unit_test(uses_err_towards_more),
         cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
         cmocka_unit_test(regions_are_known_by_their_shape),
+        cmocka_unit_test(a_local_is_zeroed_if_it_is_read_first),
         cmocka_unit_test(the_interpreter_computes_as_verilator_does),
         cmocka_unit_test(statements_move_only_past_those_that_they_do_not_depend_on),
         cmocka_unit_test(a_test_of_the_line_comes_before_that_of_the_pixel),

@@ -67,4 +67,21 @@ template <class Word> IN_LINE bool differ(const Word &a, const Word &b)
     return memcmp(&a, &b, sizeof a) != 0;
 }
 
+template <int queue> CData is_filled;
+
+// Verilator 5.052 searches the arms of a `case` one by one, and a sprite's ROM may have thousands.
+template <int place, int bits, class Arms> IN_LINE IData find_arm(IData value, const Arms &arms)
+{
+    if constexpr (bits > 20) {
+        return VL_MATCHMASKED_I(bits, value, arms);
+    } else {
+        static IData after_arms[1 << bits];
+        IData &after = after_arms[value & ((1 << bits) - 1)];
+        if (VL_UNLIKELY(!after))
+            after = VL_MATCHMASKED_I(bits, value, arms) + 1;
+        return after - 1;
+    }
+}
+#define VL_MATCHMASKED_I(bits, value, arms) find_arm<__COUNTER__, bits>(value, arms)
+
 } // namespace

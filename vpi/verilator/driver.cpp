@@ -172,12 +172,13 @@ SET_APART void take_edges_of_data(const model_job &job, Triggers fired, bool is_
         step_directly(root, fired);
 }
 
-IN_LINE void take_edges(const model_job &job, const Edges &edges, bool has_alarm)
+// A step is urgent at time 0, and when a delay ends. It is then left to the scheduler.
+IN_LINE void take_edges(const model_job &job, const Edges &edges, bool is_urgent)
 {
     context->time(job.now);
     if (edges.has_data && !edges.needs_eval)
-        take_edges_of_data(job, edges.fired, has_alarm);
-    else if (edges.needs_eval || has_alarm || is_waited_for(edges.fired))
+        take_edges_of_data(job, edges.fired, is_urgent);
+    else if (edges.needs_eval || is_urgent || is_waited_for(edges.fired))
         leave_to_scheduler(job, edges.needs_eval);
     else if (edges.fired.any())
         step_directly(top->rootp, edges.fired);
@@ -190,7 +191,7 @@ model_news step(model_job *job)
         if (job->clocks[i]->next == job->now)
             toggle(*job->clocks[i], edges);
     has_resumed_any = false;
-    take_edges(*job, edges, next_alarm() <= job->now);
+    take_edges(*job, edges, next_alarm() <= job->now || !job->now);
     if (!has_resumed_any && !edges.has_data && !edges.fired.any())
         return NEWS_OF_CLOCKS;
     return updates_memories || has_resumed_any ? NEWS_OF_MEMORIES : NEWS_OF_SIGNALS;

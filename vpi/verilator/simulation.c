@@ -183,7 +183,7 @@ static void simulate(bool is_testbench)
             longest = (uint64_t)max64((int64_t)longest, (int64_t)job->clocks[i]->lasts[0]);
         }
         job->end = earlier(events_next_time(EVENTS_URGENT), simulation.calls->next_alarm());
-        bool may_run_ahead = edge < job->end && job->end - edge > longest &&
+        bool may_run_ahead = edge > 0 && edge < job->end && job->end - edge > longest &&
                              events_next_time(EVENTS_URGENT_OF_NEXT_STEP) == UINT64_MAX &&
                              probes_may_lag(job);
         if (may_run_ahead) /* a reader may have just deferred an urgent call */

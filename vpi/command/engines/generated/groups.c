@@ -66,7 +66,8 @@ static struct writers *list_writers(const struct block *block, const struct run 
     return writers;
 }
 
-/* Gives the statements that write one variable the same kind. Returns whether any has changed. */
+/* Gives the statements that write one variable the same kind. A flag of Verilator's that
+ * has one writer here has the other in another block. Returns whether any kind has changed. */
 static bool equal_writers(const struct block *block, struct run *kinds)
 {
     const struct writers *writers = list_writers(block, kinds);
@@ -77,7 +78,10 @@ static bool equal_writers(const struct block *block, struct run *kinds)
         for (const struct use *it = uses->items; it < uses->items + uses->count; it++) {
             struct variable *variable = it->variable;
             const struct writers *all = &writers[variable->slot];
-            if (it->is_written && all->count > 1) {
+            if (it->is_written && all->count == 1 && strstr(variable->name, "_Vdly")) {
+                variable->resets = variable->rewrites;
+                kinds[i].pace = fmax(kinds[i].pace, variable->resets);
+            } else if (it->is_written && all->count > 1) {
                 take_faster(&kinds[i], &all->kind);
                 variable->resets = fmax(variable->resets, fmin(variable->rewrites, all->kind.pace));
             }

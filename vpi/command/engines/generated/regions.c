@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "command/engines/generated/loops.h"
+#include "command/engines/generated/idioms.h"
 
 enum { WORD_BITS = 64 };
 
@@ -318,8 +318,12 @@ static bool feeds_itself(const struct block *logic, const struct block *pasts)
 /* The index and the value of a write to a memory are read only if they were set. */
 static bool is_for_memory_write(const struct variable *local)
 {
-    const char *name = strstr(local->name, "_Vdly");
-    return name && name[strlen("_Vdly")] != '_';
+    static const char *const parts[] = {"_Vdlyvval", "_Vdlyvdim", "_Vdlyvlsb",
+                                        "_VdlyVal",  "_VdlyDim",  "_VdlyLsb"};
+    bool is_so = false;
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        is_so |= strstr(local->name, parts[i]) != NULL;
+    return is_so;
 }
 
 /* Verilator sets each local to 0 as its function starts. Few need it, and those get a statement. */
@@ -393,7 +397,7 @@ struct regions *regions_find(const struct code *code)
     list_sources(regions, &pasts);
     struct block *logic[] = {&of_inputs, &regions->active, &regions->updating};
     for (int i = 0; i < COUNT_OF(logic); i++) {
-        loops_give_own_indices(&regions->variables, logic[i]);
+        idioms_rewrite(&regions->variables, logic[i]);
         zero_exposed_locals(regions, logic[i]);
     }
     for (int i = 0; i < of_inputs.count; i++)
