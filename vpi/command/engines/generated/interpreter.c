@@ -422,7 +422,7 @@ void interpreter_note_changes(struct interpreter *interpreter)
         uint64_t value = *cell->words;
         cell->changes += interpreter->is_counting && (cell->count > 1 || value != cell->settled);
         if (value == cell->settled + 1 || value + 1 == cell->settled) {
-            cell->has_stepped = true;
+            cell->steps++;
             cell->is_falling = value < cell->settled;
         }
         cell->settled = value;

@@ -12,7 +12,7 @@ struct cell {
     uint64_t settled; /* its value when the latest edge had been dealt with */
     bool is_dirty;
     unsigned changes, rewrites; /* from one edge to the next; by any assignment */
-    bool has_stepped;           /* by 1 */
+    unsigned steps;             /* by 1, whether it was counting or not */
     bool is_falling;            /* at its latest step */
 };
 

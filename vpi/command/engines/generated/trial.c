@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/number.h"
 #include "command/engines/generated/counters.h"
 #include "command/engines/generated/interpreter.h"
 
 enum {
-    MAX_ROUNDS = 20,       /* of one edge */
-    MAX_INPUTS = 24,       /* whose other level is tried */
+    MAX_ROUNDS = 20, /* of one edge */
+    MAX_INPUTS = 24, /* whose other level is tried */
+    MAX_COUNTERS = 256,
     CLOCKS_TO_SETTLE = 12, /* after the counters have been moved */
     LAPSES = 6,
     SAMPLES = 24,
@@ -30,7 +32,6 @@ struct trial {
     uint64_t *levels; /* by variable: where an input rests */
     struct uses inputs;
     struct round *rounds;
-    uint64_t draws; /* of noise */
 };
 
 static struct cell *cell_of(const struct trial *trial, const struct variable *variable)
@@ -81,29 +82,47 @@ static void take_rounds(const struct trial *trial)
     }
 }
 
-static void take_edge(const struct trial *trial, uint64_t level)
+static void take_edge(const struct trial *trial, const struct clock *clock, uint64_t level)
 {
-    bool has_data = false;
-    for (int i = 0; i < trial->clocks->count; i++) {
-        const struct clock *clock = &trial->clocks->items[i];
-        for (int j = 0; clock->is_likely && j < clock->levels.count; j++)
-            interpreter_set(trial->interpreter, cell_of(trial, clock->levels.items[j].variable),
-                            level);
-        has_data |= clock->is_likely && clock->use == CLOCK_IS_DATA;
-    }
-    if (has_data)
+    for (int i = 0; i < clock->levels.count; i++)
+        interpreter_set(trial->interpreter, cell_of(trial, clock->levels.items[i].variable), level);
+    if (clock->use == CLOCK_IS_DATA)
         interpreter_run(trial->interpreter, trial->of_inputs);
-    take_rounds(trial);
+    if (level || clock->use != CLOCK_ONLY_RISES)
+        take_rounds(trial);
+    else
+        for (int i = 0; i < clock->pasts.count; i++)
+            interpreter_set(trial->interpreter, cell_of(trial, clock->pasts.items[i].variable), 0);
     interpreter_note_changes(trial->interpreter);
 }
 
-/* Returns how many clocks there was fuel for. */
+static bool is_running(const struct clock *clock)
+{
+    return clock->is_likely && (clock->pasts.count || clock->use != CLOCK_ONLY_RISES);
+}
+
+static bool is_pin(const struct clock *clock)
+{
+    return clock->levels.items[0].variable->is_input;
+}
+
+/* The clocks take turns. Beside a pin, a PLL's output is taken for a pixel clock, and is slower.
+ * Returns how many clocks there was fuel for. */
 static int run_clocks(const struct trial *trial, int count)
 {
+    enum { CLOCKS_A_PIXEL = 4 };
+    const struct clock *first = trial->clocks->items, *end = first + trial->clocks->count;
+    bool has_pin = false;
     int done = 0;
+    for (const struct clock *it = first; it < end; it++)
+        has_pin |= is_running(it) && is_pin(it);
     for (; done < count && trial->interpreter->fuel > 0; done++) {
-        take_edge(trial, 1);
-        take_edge(trial, 0);
+        for (const struct clock *it = first; it < end; it++) {
+            if (is_running(it) && (!has_pin || is_pin(it) || done % CLOCKS_A_PIXEL == 0)) {
+                take_edge(trial, it, 1);
+                take_edge(trial, it, 0);
+            }
+        }
     }
     return done;
 }
@@ -114,22 +133,56 @@ static void move(const struct trial *trial, struct cell *cell, uint64_t value)
     cell->settled = *cell->words;
 }
 
-static uint64_t end_of(const struct trial *trial, int variable)
+static void forget_steps(const struct trial *trial)
 {
-    return counters_end_of(trial->variables->items[variable]);
+    for (int i = 0; i < trial->variables->count; i++)
+        trial->interpreter->cells[i].steps = 0;
+}
+
+static bool is_counter(const struct trial *trial, const struct variable *variable)
+{
+    const struct cell *cell = cell_of(trial, variable);
+    return cell->steps && cell->count == 1 && counters_end_of(variable) >= SHORTEST_SWEEP;
+}
+
+static struct uses list_counters(const struct trial *trial)
+{
+    struct uses counters = {0};
+    for (int i = 0; i < trial->variables->count && counters.count < MAX_COUNTERS; i++)
+        if (is_counter(trial, trial->variables->items[i]))
+            uses_append(&counters, trial->variables->items[i]);
+    return counters;
+}
+
+/* Registers that hold one count between them must stay equal, or they would swap values for ever.
+ * So the counters that are equal are given the same end. */
+static uint64_t *list_ends(const struct trial *trial, const struct uses *counters)
+{
+    uint64_t *ends = memory_zeroed((size_t)counters->count + 1, sizeof *ends);
+    for (int i = 0; i < counters->count; i++) {
+        const struct variable *counter = counters->items[i].variable;
+        ends[i] = counters_end_of(counter);
+        for (int j = 0; j < counters->count && !counter->largest_limit; j++) {
+            const struct variable *other = counters->items[j].variable;
+            if (other->width == counter->width && other->largest_limit &&
+                *cell_of(trial, other)->words == *cell_of(trial, counter)->words)
+                ends[i] = other->largest_limit;
+        }
+    }
+    return ends;
 }
 
 /* Puts each counter that is running just before its end. One that counts down ends at 0. */
 static void lapse(const struct trial *trial)
 {
-    for (int i = 0; i < trial->variables->count; i++) {
-        struct cell *cell = &trial->interpreter->cells[i];
-        bool is_running =
-            cell->has_stepped && cell->count == 1 && end_of(trial, i) >= SHORTEST_SWEEP;
-        if (is_running && *cell->words < end_of(trial, i))
-            move(trial, cell, cell->is_falling ? 1 : end_of(trial, i) - 1);
-        cell->has_stepped = false;
+    const struct uses counters = list_counters(trial);
+    const uint64_t *ends = list_ends(trial, &counters);
+    for (int i = 0; i < counters.count; i++) {
+        struct cell *cell = cell_of(trial, counters.items[i].variable);
+        if (*cell->words < ends[i])
+            move(trial, cell, cell->is_falling ? 1 : ends[i] - 1);
     }
+    forget_steps(trial);
     run_clocks(trial, CLOCKS_TO_SETTLE);
 }
 
@@ -149,8 +202,8 @@ static void power_up(const struct trial *trial)
     for (int i = 0; i < trial->variables->count; i++) {
         struct cell *cell = &trial->interpreter->cells[i];
         move(trial, cell, trial->firsts[i]);
-        cell->has_stepped = false;
     }
+    forget_steps(trial);
     set_inputs(trial, true);
     run_clocks(trial, CLOCKS_TO_SETTLE / 2);
     set_inputs(trial, false);
@@ -164,9 +217,12 @@ static int measure_life(const struct trial *trial)
 {
     int count = 0;
     power_up(trial);
-    for (int i = 0; i < trial->variables->count; i++)
-        count += trial->interpreter->cells[i].has_stepped &&
-                 trial->interpreter->cells[i].mask > 1 && trial->interpreter->cells[i].count == 1;
+    forget_steps(trial);
+    run_clocks(trial, 2 * CLOCKS_TO_SETTLE);
+    for (int i = 0; i < trial->variables->count; i++) {
+        const struct cell *cell = &trial->interpreter->cells[i];
+        count += cell->steps > 2 && cell->mask > 1 && cell->count == 1;
+    }
     return count;
 }
 
@@ -188,22 +244,35 @@ static void find_levels(const struct trial *trial, int64_t fuel_to_keep)
     }
 }
 
-static int sample(struct trial *trial)
+/* Lists the counters that may sweep the screen. Those of lines step only as another one ends. */
+static struct uses list_sweeps(const struct trial *trial)
 {
-    struct interpreter *interpreter = trial->interpreter;
-    bool *sweeps = memory_zeroed((size_t)trial->variables->count + 1, sizeof *sweeps);
-    int counted = 0;
-    for (int turn = 0; turn < 3; turn++) {
-        for (int i = 0; i < trial->variables->count; i++)
-            sweeps[i] |= interpreter->cells[i].has_stepped && interpreter->cells[i].count == 1 &&
-                         end_of(trial, i) >= SHORTEST_SWEEP && end_of(trial, i) <= LONGEST_SWEEP;
+    enum { TURNS = 3 };
+    struct name_set seen = {0};
+    struct uses sweeps = {0};
+    for (int turn = 0; turn < TURNS; turn++) {
+        const struct uses counters = list_counters(trial);
+        for (const struct use *it = counters.items; it < counters.items + counters.count; it++)
+            if (counters_end_of(it->variable) <= LONGEST_SWEEP &&
+                name_set_add_new(&seen, it->variable->spelling))
+                uses_append(&sweeps, it->variable);
         lapse(trial);
     }
-    for (int turn = 0; turn < SAMPLES; turn++) {
-        for (int i = 0; i < trial->variables->count; i++)
-            if (sweeps[i])
-                move(trial, &interpreter->cells[i],
-                     interpreter_noise(trial->draws++) % end_of(trial, i));
+    return sweeps;
+}
+
+/* Returns how many clocks were counted. */
+static int sample(const struct trial *trial)
+{
+    struct interpreter *interpreter = trial->interpreter;
+    const struct uses sweeps = list_sweeps(trial);
+    int counted = 0;
+    for (uint64_t turn = 0; turn < SAMPLES; turn++) {
+        const uint64_t *ends = list_ends(trial, &sweeps);
+        for (int i = 0; i < sweeps.count; i++) {
+            struct cell *cell = cell_of(trial, sweeps.items[i].variable);
+            move(trial, cell, interpreter_noise(*cell->words * SAMPLES + turn) % ends[i]);
+        }
         run_clocks(trial, 2 * CLOCKS_TO_SETTLE);
         interpreter->is_counting = true;
         counted += run_clocks(trial, CLOCKS_A_SAMPLE);
@@ -212,12 +281,13 @@ static int sample(struct trial *trial)
     return counted;
 }
 
-/* The inputs are what the blocks read, and only the host or a process writes. */
+/* The inputs are what the blocks read, and only the host or a process writes. Resets come
+ * first, since there may not be fuel to try them all. */
 static struct uses list_inputs(const struct regions *regions, const struct clocks *clocks)
 {
     const struct block *blocks[] = {&regions->of_inputs, &regions->active, &regions->updating};
     struct block all = {0};
-    struct uses inputs = {0};
+    struct uses inputs = {0}, others = {0};
     for (int i = 0; i < COUNT_OF(blocks); i++)
         block_add_all(&all, blocks[i]);
     const struct uses uses = uses_of_block(&all);
@@ -225,7 +295,10 @@ static struct uses list_inputs(const struct regions *regions, const struct clock
         if (!it->is_written && !it->variable->dimensions && !it->variable->is_clock &&
             (it->variable->is_input ||
              name_set_find(&clocks->written_by_processes, it->variable->name)))
-            uses_append(&inputs, it->variable);
+            uses_append(name_fit(it->variable->name, &reset_vocabulary) ? &inputs : &others,
+                        it->variable);
+    for (int i = 0; i < others.count; i++)
+        uses_append(&inputs, others.items[i].variable);
     return inputs;
 }
 
@@ -292,8 +365,8 @@ struct round *trial_run(struct regions *regions, const struct clocks *clocks)
     interpreter->fuel = fuel;
     interpreter_run(interpreter, trial.start);
     for (size_t i = 0; i < count; i++) {
-        trial.firsts[i] = *interpreter->cells[i].words;
-        trial.levels[i] = string_ends_with(regions->variables.items[i]->name, "gamevpi_locked");
+        bool is_lock = string_ends_with(regions->variables.items[i]->name, "gamevpi_locked");
+        trial.firsts[i] = is_lock ? 1 : *interpreter->cells[i].words;
     }
     find_levels(&trial, fuel * 2 / 3);
     power_up(&trial);

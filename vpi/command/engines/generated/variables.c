@@ -40,7 +40,7 @@ struct variable *variables_member(struct variables *variables, const char *name)
     if (declared) {
         struct variable *member = entry->value =
             variables_add(variables, name, declared->value, false);
-        member->is_input = declared->flags || string_ends_with(name, "gamevpi_locked");
+        member->is_input = declared->flags;
     }
     return entry->value;
 }

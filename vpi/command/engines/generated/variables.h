@@ -12,7 +12,7 @@ struct variable {
     int dimensions; /* 0 for up to 64 bits. A wider vector is an array too */
     bool is_plain;  /* it holds bits and nothing else, unlike a string or an event */
     bool is_local, is_zeroed, is_memory;
-    bool is_input; /* that the host writes */
+    bool is_input; /* of the top */
 
     bool is_used_whole;    /* or with an index that is not constant */
     struct name_set words; /* otherwise each of its words is a variable */
