@@ -69,12 +69,12 @@ END
     says 'fast_clk is stepped' three
 }
 
-# same_as_plain ARGUMENT...: the model skips some of its logic, and prints what plain eval() prints.
+# same_as_plain ARGUMENT...: the model is stepped directly, and prints what plain eval() prints.
 same_as_plain() {
     GAMEVPI_PLAIN_EVAL=1 "$MODULES/gamevpi" --engine=verilator "$@" >plain || true
     grep -q 'runs by plain eval()' plain
     "$MODULES/gamevpi" --engine=verilator "$@" --verbose >direct || true
-    grep -q 'the model skips' direct
+    grep -q 'is stepped directly' direct
     diff <(grep '^clock\|^at \|FAIL\|passed' plain) <(grep '^clock\|^at \|FAIL\|passed' direct)
 }
 
@@ -84,6 +84,7 @@ same_as_plain() {
         python3 "$ROOT/tests/tools/seeded_design.py" "$seed" >tb.v
         same_as_plain tb.v
         grep -q '^clock 60000' direct
+        grep -q 'the model skips' direct
     done
 }
 
@@ -129,4 +130,27 @@ END
         "reg [71:0] rows [0:5]; reg [2:0] n = 0; reg [71:0] row; always @(posedge clk) begin n <= n + 1; rows[n] <= n; row <= rows[n]; end
          assign {hs, vs} = {h, v}, rgb = e ? c | 12'(row == 99) : 0;"
     gives_the_card --engine=verilator design.v --zero
+}
+
+@test "loops that are left early, in blocks of two clocks, and a ripple of ninety stages" {
+    cat >tb.v <<'END'
+module tb; reg clk = 0, half = 0; always #5 clk = ~clk; always @(posedge clk) half <= !half;
+  reg [7:0] n = 0, a = 0, b = 0; reg [90:0] ripple = 0; integer i, j;
+  always @(posedge clk) begin : first
+    n <= n + 1; for (i = 0; i < 99; i = i + 1) if (i * 2 > n) begin a <= i; disable first; end
+  end
+  always @(posedge half) begin : second
+    for (j = 0; j < 99; j = j + 1) if (j > a) begin b <= j; disable second; end
+  end
+  for (genvar k = 0; k < 90; k = k + 1) begin : stage
+    reg q = 0;
+    if (k) always @(posedge stage[k-1].q or negedge stage[k-1].q) q <= !q;
+    else always @(posedge n[3]) q <= !q;
+  end
+  always @(negedge clk) if (n % 8 == 0) $display("at %0d: %0d %0d %0d", n, a, b, stage[89].q);
+  initial #2000 $finish;
+endmodule
+END
+    same_as_plain tb.v
+    grep -q '^at 40: 20 21 1' direct
 }

@@ -35,13 +35,21 @@ void evaluate_plainly()
     take_back();
 }
 
-// This is eval() without the logic that reads inputs. That reports a step that never settles.
+// This is eval() without the logic that reads inputs. A step that does not settle is left to eval()
+// itself, which reports it.
 SET_APART void finish_by_scheduler()
 {
     Root *const root = top->rootp;
-    for (int round = 0; round < MAX_ROUNDS && !is_plain; round++)
-        if (!run_act_phase(root) && !run_nba_phase(root))
+    for (int updates = 0, actions = 0; updates < MAX_ROUNDS && actions < MAX_ROUNDS && !is_plain;) {
+        if (run_act_phase(root)) {
+            actions++;
+        } else if (run_nba_phase(root)) {
+            updates++;
+            actions = 0;
+        } else {
             return take_back();
+        }
+    }
     evaluate_plainly();
 }
 

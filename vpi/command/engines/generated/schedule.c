@@ -30,7 +30,8 @@ static int place(struct runs *runs, const struct run *kind, int from)
     while (at < runs->count &&
            (runs->items[at].tempo != kind->tempo || runs->items[at].timer != kind->timer))
         at++;
-    if (at == runs->count) {
+    if (at >= runs->count) {
+        at = runs->count;
         GROW(runs->items, runs->count);
         runs->items[runs->count++] = *kind;
     }

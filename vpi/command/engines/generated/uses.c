@@ -65,7 +65,8 @@ struct expression *uses_target(const struct statement *statement)
 /* A variable remembers its place in one list, so a list is made whole before the next begins. */
 static struct use *use_of(struct uses *uses, struct variable *variable)
 {
-    if (variable->slot >= uses->count || uses->items[variable->slot].variable != variable) {
+    if (!uses->items || variable->slot >= uses->count ||
+        uses->items[variable->slot].variable != variable) {
         GROW(uses->items, uses->count);
         uses->items[variable->slot = uses->count++] = (struct use){variable};
     }

@@ -106,8 +106,15 @@ static void add_block(const struct writer *writer, const struct block *block, bo
 
 static void add_branch(const struct writer *writer, const struct statement *statement, int side)
 {
+    const struct block *block = &statement->branches[side];
     text_add(writer->text, "{\n");
-    add_block(writer, &statement->branches[side], statement->opening != IS_CLOSED);
+    /* Verilator uses the same labels in each function, and several may have been joined. */
+    for (int i = 0; statement->is_sealed && i < block->count; i++) {
+        const char *jump = block->items[i]->kind == STATEMENT_JUMP ? block->items[i]->text : "";
+        if (string_ends_with(jump, ":"))
+            text_add(writer->text, "__label__ %.*s;\n", (int)strlen(jump) - 1, jump);
+    }
+    add_block(writer, block, statement->opening != IS_CLOSED);
     text_add(writer->text, "}");
 }
 
