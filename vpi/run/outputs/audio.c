@@ -14,6 +14,7 @@ enum {
     MAX_WAITING_CHANGES = 1 << 22,
     MAX_UNPLAYED_BYTES = 1 << 16,
     BLOCK_SAMPLES = 1024,
+    LEAST_SAMPLES = 256, /* that are written at a time, since each write takes two system calls */
 };
 
 struct sound_change {
@@ -134,8 +135,10 @@ static void put_out(struct audio *audio, int64_t end)
 void audio_reach(struct audio *audio, int64_t clock)
 {
     note_time(audio, clock - 1, host_now());
-    if (audio->hz)
-        put_out(audio, (int64_t)((double)clock * SOUND_RATE / audio->hz) - RESAMPLER_TAPS / 2);
+    int64_t end =
+        audio->hz ? (int64_t)((double)clock * SOUND_RATE / audio->hz) - RESAMPLER_TAPS / 2 : 0;
+    if (end - audio->resamplers->taken >= LEAST_SAMPLES)
+        put_out(audio, end);
 }
 
 static void on_timing(struct sink *sink, const struct timing *timing)
