@@ -173,13 +173,15 @@ SET_APART void take_edges_of_data(const model_job &job, Triggers fired, bool is_
 }
 
 // A step is urgent at time 0, and when a delay ends. It is then left to the scheduler.
-IN_LINE void take_edges(const model_job &job, const Edges &edges, bool is_urgent)
+IN_LINE void take_edges(const model_job &job, const Edges &edges, bool is_urgent, bool is_hot)
 {
     context->time(job.now);
     if (edges.has_data && !edges.needs_eval)
         take_edges_of_data(job, edges.fired, is_urgent);
     else if (edges.needs_eval || is_urgent || is_waited_for(edges.fired))
         leave_to_scheduler(job, edges.needs_eval);
+    else if (edges.fired.any() && is_hot && has_irregular_clocks)
+        step_quickly(top->rootp, edges.fired);
     else if (edges.fired.any())
         step_directly(top->rootp, edges.fired);
 }
@@ -191,7 +193,7 @@ model_news step(model_job *job)
         if (job->clocks[i]->next == job->now)
             toggle(*job->clocks[i], edges);
     has_resumed_any = false;
-    take_edges(*job, edges, next_alarm() <= job->now || !job->now);
+    take_edges(*job, edges, next_alarm() <= job->now || !job->now, false);
     if (!has_resumed_any && !edges.has_data && !edges.fired.any())
         return NEWS_OF_CLOCKS;
     return updates_memories || has_resumed_any ? NEWS_OF_MEMORIES : NEWS_OF_SIGNALS;
@@ -357,6 +359,10 @@ void fill_block(model_job *job)
     record(job->columns, job->column_count, block.cells);
     if (model_clock *clock = find_quick_clock(*job))
         return fill_quickly(*job, block, *clock, end);
+    const model_guard *const guards = job->guards;
+    const uint8_t *const *const columns = job->columns;
+    const int guard_count = job->guard_count, column_count = job->column_count;
+    uint8_t *const cells = block.cells;
     for (int row = 1; row < BLOCK_ROWS; row++) {
         uint64_t time = UINT64_MAX;
         for (int i = 0; i < clock_count; i++)
@@ -368,13 +374,13 @@ void fill_block(model_job *job)
             if (model_clock &clock = *clocks[i]; clock.next == time)
                 clock.leaps ? leap(clock, edges) : toggle(clock, edges);
         job->now = time;
-        take_edges(*job, edges, false);
-        if (job->is_interrupted || trips_guard(job->guards, job->guard_count)) {
+        take_edges(*job, edges, false, true);
+        if (job->is_interrupted || trips_guard(guards, guard_count)) {
             job->is_interrupted = true;
             return;
         }
         note_time(block, block.count = row, time);
-        record(job->columns, job->column_count, block.cells + row);
+        record(columns, column_count, cells + row);
     }
 }
 

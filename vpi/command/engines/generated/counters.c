@@ -6,6 +6,8 @@
 
 /* A counter that goes this far is a timer. */
 enum { SHORTEST_TIMER = 2048 };
+/* Of an expression that is searched for the parities inside it. */
+enum { LARGEST_PARITY = 200 };
 
 uint64_t counters_end_of(const struct variable *variable)
 {
@@ -63,10 +65,24 @@ static void note_timers(const struct block *block)
     }
 }
 
+static bool note_parity(struct expression *expression, void *context)
+{
+    (void)context;
+    if (expression_is(expression, EXPRESSION_BINARY, "^") ||
+        (expression->kind == EXPRESSION_CALL && strstr(expression->text, "VL_REDXOR"))) {
+        const struct uses uses = uses_of_expression(expression);
+        if (uses.count == 1)
+            uses.items[0].variable->feeds_parity = true;
+        return uses.count > 1 && uses.cost < LARGEST_PARITY;
+    }
+    return true;
+}
+
 void counters_find(const struct regions *regions)
 {
     block_visit(&regions->active, note_end, NULL);
     block_visit(&regions->updating, note_end, NULL);
+    block_visit(&regions->updating, note_parity, NULL);
     note_timers(&regions->active);
     note_timers(&regions->updating);
 }

@@ -34,8 +34,16 @@ struct planner {
  * register's next value is not overridden until the register changes. */
 static bool may_be_overridden(const struct variable *variable)
 {
-    return !variable->dimensions && (!strstr(variable->name, "_Vdly") ||
-                                     variable->rewrites > 2 * variable->changes + RARE / 8);
+    enum { LONGEST_COPY = 4096 };
+    bool is_seen = variable->rewrites > 2 * variable->changes + RARE / 8;
+    if (variable->dimensions)
+        return is_seen && variable->length <= LONGEST_COPY;
+    return is_seen || !strstr(variable->name, "_Vdly");
+}
+
+bool groups_compare_whole(const struct variable *variable)
+{
+    return variable->is_plain && (!variable->dimensions || may_be_overridden(variable));
 }
 
 static void take_faster(struct run *run, const struct run *other)
@@ -187,29 +195,60 @@ static int *list_reaches(const struct block *statements)
     return reaches;
 }
 
+/* Puts the statements of each register together, where that is possible. Its next value can then be
+ * a local of one piece, and needs no comparison. */
+static struct runs sort_by_register(const struct block *statements)
+{
+    struct run *kinds = memory_zeroed((size_t)statements->count + 1, sizeof *kinds);
+    struct name_set registers = {0};
+    for (int i = 0; i < statements->count; i++) {
+        const struct uses *uses = uses_of(statements->items[i]);
+        const char *name = "";
+        for (int j = 0; j < uses->count && !*name; j++)
+            name = uses->items[j].is_written ? uses->items[j].variable->name : name;
+        const char *next = strstr(name, "_Vdly__");
+        struct name_entry *entry = name_set_add(&registers, next ? next + strlen("_Vdly__") : name);
+        entry->number = entry->number ? entry->number : i + 1;
+        kinds[i].tempo = (int)entry->number;
+    }
+    return schedule_runs(statements, kinds);
+}
+
+static void add_piece(struct planner planner, struct block *block, struct block piece,
+                      struct group group)
+{
+    group.flag = (*planner.flag_count)++;
+    if (group.fast_limit > 0)
+        laziness_stay_awake(&piece, group.fast_limit, group.flag);
+    open_wide_ifs(&piece, 0);
+    add_group(block, piece, group);
+}
+
 /* A run that is expected to sleep is cut into pieces, so that little is lost when some of it does
  * not. */
 static void add_pieces(struct planner planner, struct block *block, const struct block *statements,
                        struct group group)
 {
-    const int *reaches = list_reaches(statements);
-    int size = (int)max64(COST_OF_PIECE, uses_of_block(statements).cost / MAX_PIECES);
-    struct block piece = {0};
-    for (int i = 0, cost = 0, reach = 0; i < statements->count; i++) {
-        block_add(&piece, statements->items[i]);
-        cost += uses_of(statements->items[i])->cost;
-        reach = (int)max64(reach, reaches[i]);
-        if (i + 1 < statements->count &&
-            (reach > i || cost + uses_of(statements->items[i + 1])->cost <= size))
-            continue;
-        group.flag = (*planner.flag_count)++;
-        if (group.fast_limit > 0)
-            laziness_stay_awake(&piece, group.fast_limit, group.flag);
-        open_wide_ifs(&piece, 0);
-        add_group(block, piece, group);
-        piece = (struct block){0};
-        cost = 0;
+    const struct runs runs = sort_by_register(statements);
+    struct block sorted = {0}, piece = {0};
+    for (int i = 0; i < runs.count; i++)
+        block_add_all(&sorted, &runs.items[i].statements);
+    const int *reaches = list_reaches(&sorted);
+    int size = (int)max64(COST_OF_PIECE, uses_of_block(&sorted).cost / MAX_PIECES), done = 0,
+        cost = 0, reach = 0;
+    for (const struct run *run = runs.items; run < runs.items + runs.count; run++) {
+        int more = uses_of_block(&run->statements).cost;
+        if (piece.count && reach < done && cost + more > size) {
+            add_piece(planner, block, piece, group);
+            piece = (struct block){0};
+            cost = 0;
+        }
+        block_add_all(&piece, &run->statements);
+        cost += more;
+        for (int i = 0; i < run->statements.count; i++)
+            reach = (int)max64(reach, reaches[done++]);
     }
+    add_piece(planner, block, piece, group);
 }
 
 static void plan_block(struct planner planner, struct block *block, double frequency);

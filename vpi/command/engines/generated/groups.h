@@ -22,6 +22,9 @@ enum { FLAG_OF_SLOW_SOURCES };
 /* What happens less often than this, of the times that it could, is rare. */
 #define RARE (1.0 / 32)
 
+/* Whether a change of the variable is found by keeping its whole value. Otherwise it is an array,
+ * and each write compares the word that it replaces. */
+bool groups_compare_whole(const struct variable *variable);
 /* Rearranges all the blocks, by what a trial of so many clocks has seen. Returns the count of
  * flags. */
 int groups_make(struct regions *regions, int clocks);

@@ -403,6 +403,9 @@ static void write_word(struct interpreter *interpreter, struct cell *cell, uint6
 {
     if (*word == (value & cell->mask))
         return;
+    if (cell->count > 1)
+        cell->hash += (interpreter_noise(*word) - interpreter_noise(value & cell->mask)) *
+                      (uint64_t)(2 * (word - cell->words) + 1);
     *word = value & cell->mask;
     cell->rewrites += interpreter->is_counting && !interpreter->blocks_entered;
     if (!cell->is_dirty)
@@ -419,8 +422,8 @@ void interpreter_note_changes(struct interpreter *interpreter)
 {
     while (interpreter->dirty_count) {
         struct cell *cell = interpreter->dirty[--interpreter->dirty_count];
-        uint64_t value = *cell->words;
-        cell->changes += interpreter->is_counting && (cell->count > 1 || value != cell->settled);
+        uint64_t value = cell->count > 1 ? cell->hash : *cell->words;
+        cell->changes += interpreter->is_counting && value != cell->settled;
         if (value == cell->settled + 1 || value + 1 == cell->settled) {
             cell->steps++;
             cell->is_falling = value < cell->settled;

@@ -10,6 +10,7 @@ struct cell {
     uint64_t *words, mask;
     int count;
     uint64_t settled; /* its value when the latest edge had been dealt with */
+    uint64_t hash;    /* which stands for the value of an array */
     bool is_dirty;
     unsigned changes, rewrites; /* from one edge to the next; by any assignment */
     unsigned steps;             /* by 1, whether it was counting or not */

@@ -130,6 +130,16 @@ static bool updates_memories(const struct regions *regions)
     return may_update;
 }
 
+/* Whether the edges may not be those of one clock that only rises. */
+static bool has_irregular_clocks(const struct clocks *clocks)
+{
+    int edges = 0;
+    for (const struct clock *it = clocks->items; it < clocks->items + clocks->count; it++)
+        if (it->is_likely && it->pasts.count)
+            edges += it->use == CLOCK_ONLY_RISES ? 1 : 2;
+    return edges > 1;
+}
+
 /* The logic that reads inputs is copied only if a likely clock is data to it. */
 static void choose_input_logic(struct model *model)
 {
@@ -196,6 +206,8 @@ static void write_model(struct model *model)
         "constexpr Triggers active_triggers = %s;\nconstexpr bool updates_memories = %d;\n",
         regions->words, SOURCE_OF_FIRST_CLOCK + model->clocks.count, flag_count / WORD_BITS + 1,
         spell_triggers(regions, regions->active_triggers), updates_memories(regions));
+    text_add(model->text, "constexpr bool has_irregular_clocks = %d;\n",
+             has_irregular_clocks(&model->clocks));
     writer_add_statics(model->text, &model->waking, &regions->variables);
     for (int i = 0; i < COUNT_OF(functions); i++)
         writer_add_function(model->text, &model->waking,

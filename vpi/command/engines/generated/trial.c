@@ -201,7 +201,8 @@ static void power_up(const struct trial *trial)
 {
     for (int i = 0; i < trial->variables->count; i++) {
         struct cell *cell = &trial->interpreter->cells[i];
-        move(trial, cell, trial->firsts[i]);
+        if (cell->count == 1)
+            move(trial, cell, trial->firsts[i]);
     }
     forget_steps(trial);
     set_inputs(trial, true);
@@ -261,12 +262,23 @@ static struct uses list_sweeps(const struct trial *trial)
     return sweeps;
 }
 
+/* A source of noise that is all zeros stands still, and the game will seed it sooner or later. */
+static void seed_noise(const struct trial *trial)
+{
+    for (int i = 0; i < trial->variables->count; i++) {
+        struct cell *cell = &trial->interpreter->cells[i];
+        if (trial->variables->items[i]->feeds_parity && cell->count == 1 && !*cell->words)
+            move(trial, cell, interpreter_noise((uint64_t)i) | 1);
+    }
+}
+
 /* Returns how many clocks were counted. */
 static int sample(const struct trial *trial)
 {
     struct interpreter *interpreter = trial->interpreter;
     const struct uses sweeps = list_sweeps(trial);
     int counted = 0;
+    seed_noise(trial);
     for (uint64_t turn = 0; turn < SAMPLES; turn++) {
         const uint64_t *ends = list_ends(trial, &sweeps);
         for (int i = 0; i < sweeps.count; i++) {

@@ -15,6 +15,9 @@ static void read_type(struct variable *variable, const char *type)
     variable->is_memory = variable->dimensions > 0;
     variable->dimensions += is_wide;
     variable->is_plain = is_wide || (strchr("CSIQ", *core) && string_starts_with(core + 1, "Data"));
+    variable->length = is_wide ? strtod(core + strlen("VlWide<"), NULL) : 1;
+    for (const char *at = type; (at = strstr(at, ", ")); at++)
+        variable->length *= strtod(at + 1, NULL);
     char *colon = NULL;
     long left = range ? strtol(range + strlen("/*"), &colon, 10) : 0;
     variable->width = is_wide ? 32 : colon ? (int)labs(left - strtol(colon + 1, NULL, 10)) + 1 : 1;

@@ -10,6 +10,7 @@ struct variable {
     int number;     /* its place in the list, so that a pass can keep an array beside it */
     int width;      /* of its words */
     int dimensions; /* 0 for up to 64 bits. A wider vector is an array too */
+    double length;  /* in words, of all its dimensions */
     bool is_plain;  /* it holds bits and nothing else, unlike a string or an event */
     bool is_local, is_zeroed, is_memory;
     bool is_input; /* of the top */
@@ -20,6 +21,7 @@ struct variable {
 
     uint64_t largest_limit;       /* of the constants that it is compared with */
     const struct variable *timer; /* the long counter whose value it has, or will have; or NULL */
+    bool feeds_parity;            /* as a shift register that makes noise does */
     bool is_clock;                /* that the host is likely to toggle */
     /* How often it differs after an edge, and how often an assignment changes it, for each clock of
      * the trial. */

@@ -205,12 +205,13 @@ static void add_group(const struct writer *writer, const struct statement *state
     }
 }
 
-/* An array is too large to compare as a whole, so each write compares what it replaces. */
 static void add_simple(const struct writer *writer, const struct statement *statement,
                        bool is_impure)
 {
     const struct expression *word = is_impure ? NULL : uses_target(statement);
-    const char *wakes = word ? waking_for_change(writer->waking, variable_under(word)) : NULL;
+    const char *wakes = word && !groups_compare_whole(variable_under(word))
+                            ? waking_for_change(writer->waking, variable_under(word))
+                            : NULL;
     if (wakes)
         text_add(writer->text, "{ const auto &word = %s; const auto was = word; ",
                  writer_spell(word));
@@ -283,7 +284,7 @@ static void end_stretch(const struct writer *writer, const struct block *block,
     const char *wakes = waking_for_change(writer->waking, variable);
     struct position *first = &positions[stretch->first], *last = &positions[stretch->last];
     stretch->has_begun = false;
-    if (!wakes || variable->dimensions || !variable->is_plain || *compared_mark(writer, variable) ||
+    if (!wakes || !groups_compare_whole(variable) || *compared_mark(writer, variable) ||
         (first == last && block->items[stretch->first]->opening))
         return;
     struct comparison *comparison = NEW(struct comparison);
@@ -384,7 +385,9 @@ static void add_block(const struct writer *writer, const struct block *block, bo
             text_add(writer->text, "}\n");
         for (const struct comparison *it = is_open ? positions[i].ending : NULL; it;
              it = it->next_to_end) {
-            text_add(writer->text, "if (%s(was_%d != %s)) { %s }\n",
+            text_add(writer->text,
+                     it->variable->dimensions ? "if (%s(differ(was_%d, %s))) { %s }\n"
+                                              : "if (%s(was_%d != %s)) { %s }\n",
                      it->variable->changes < RARE ? "VL_UNLIKELY" : "", it->number,
                      it->variable->spelling, it->wakes);
             *compared_mark(writer, it->variable) = false;
