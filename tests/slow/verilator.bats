@@ -130,3 +130,16 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     grep -q 'interrupted before the simulation' log
     [ "$(grep -c 'cannot\|using Icarus' log)" = 0 ]
 }
+
+@test "a module whose name is a keyword of SystemVerilog keeps the directions of its ranges" {
+    cat >design.v <<'END'
+module final (input clk, output reg [0:3] an, output [6:0] seg);
+  reg [9:0] n = 0; always @(posedge clk) begin n <= n + 1; an <= n[9] ? 4'b1110 : 4'b1101; end
+  assign seg = 7'b1000000;
+endmodule
+END
+    for engine in icarus verilator; do
+        gamevpi 0 --engine=$engine design.v --zero
+        says 'the digits read "00  "'
+    done
+}

@@ -5,7 +5,10 @@
 const struct module *module_of_node(const struct plan *plan, const struct node *module)
 {
     const char *name = module->at ? module->at->text : "";
-    return plan_module(plan, strcmp(name, name_for_verilator("TOP")) == 0 ? "TOP" : name);
+    if (strcmp(name, name_for_verilator("TOP")) == 0)
+        return plan_module(plan, "TOP");
+    /* A name that is a keyword of SystemVerilog has been escaped. */
+    return plan_module(plan, *name == '\\' && !plan_module(plan, name) ? name + 1 : name);
 }
 
 /* Several roots are instances in the top, and a single one is the top. */
