@@ -8,7 +8,7 @@ export CACHE=$PWD/build/cache
 command -v micromamba >/dev/null || { echo "Missing: micromamba, which installs the other versions" >&2 && exit 1; }
 
 if [ "$1" = all ]; then
-    read -ra verilators <<<"${VERILATORS:-5.020 5.052}"
+    read -ra verilators <<<"${VERILATORS:-5.020 5.022 5.028 5.032 5.034 5.042 5.044 5.046 5.050 5.052}"
     read -ra on_both_engines <<<"$(make -s --no-print-directory list-on-both-engines)"
     verilator_tests=(tests/slow/{verilator,stepping,testbenches,meaning}.bats "${on_both_engines[@]}")
     icaruses=(12 13)

@@ -15,12 +15,14 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 ROOT = os.path.abspath(os.path.join(os.path.dirname(__file__), "../.."))
 VVP = ["vvp", "-M", os.path.abspath(sys.argv[1]), "-mgamevpi"]
 FEED = os.path.abspath(sys.argv[2])
 COMMAND = os.path.abspath(f"{sys.argv[1]}/gamevpi")
 DESIGNS = f"{ROOT}/tests/bench/designs.v"
+GAMES = f"{ROOT}/tests/bench/games.v"
 CLOCKS_A_PIXEL = {"plain": 1, "dithered": 1, "divided": 4, "from_vsync": 1, "two_clocks": 2,
                   "arithmetic": 1}
 FRAME = 800 * 525
@@ -209,6 +211,22 @@ def engine():
            "x", True)
 
 
+def games():
+    def played(game, *flags, **settings):
+        def run(frames):
+            with mock.patch.dict(os.environ, settings):
+                return command("--engine=verilator", GAMES, f"--top={game}", "--zero",
+                               f"--golden={game}/%d.png", f"--frames={frames}", *flags)[0]
+        return run
+
+    print("Games for a 100 MHz board, against plain eval(), which also makes their goldens")
+    for game in "invaders", "blocks", "aquarium":
+        played(game, "--update", GAMEVPI_PLAIN_EVAL="1")(60)
+        rate, = frame_rates(5, 60, played(game))
+        plain, = frame_rates(2, 12, played(game, GAMEVPI_PLAIN_EVAL="1"))
+        report(f"{game} ({rate:.0f} frames a second)", rate / plain, 4, "x", True)
+
+
 def outputs():
     print("Frames a second with an output, against none")
     last = "--skip={last}"
@@ -375,7 +393,7 @@ def rewind():
 
 
 def main():
-    for section in (checks, sound, capture, memory, engine, outputs, start, testbenches,
+    for section in (checks, sound, capture, memory, games, engine, outputs, start, testbenches,
                     devices, rewind):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()
