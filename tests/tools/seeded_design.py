@@ -53,7 +53,8 @@ class Design:
         slow = [f"(y == {number(40)})", f"(y > {number(40)})", f"keys[{number(4)}]", "line_end",
                 "tick", f"(({self.operand(False)} & 3) == {number(4)})"]
         fast = [f"(x == {number(100)})", f"(x < {number(100)})", "(phase == 0)", "noise[0]",
-                f"(x >= ({self.operand(False)} & 63) && x < 70 && y < ({self.operand(False)} & 63))"]
+                f"(x >= ({self.operand(False)} & 63) && x < 70 && "
+                f"y < ({self.operand(False)} & 63))"]
         return self.random.choice(fast if is_fast and self.chance(0.5) else slow)
 
     def statement(self, targets, sign, is_fast, depth=3):
@@ -113,7 +114,8 @@ class Design:
         count, memory = self.random.choice([8, 70]), self.random.choice(self.memories)
         stop = f"disable of_{name};" if self.chance(0.5) else ""
         self.items.append(
-            f"always @* begin : of_{name} integer i; {name} = 0; for (i = 0; i < {count}; i = i + 1)"
+            f"always @* begin : of_{name} integer i; {name} = 0;"
+            f" for (i = 0; i < {count}; i = i + 1)"
             f" if (({memory}[i % 8] & 7) == (({self.value(is_fast, 1)} + i) & 15)) begin"
             f" {name} = {name} + i; {stop} end end")
         self.add_signals([(name, width)], is_fast)
@@ -149,8 +151,8 @@ class Design:
             self.random.choice(kinds + [self.add_memory, self.add_search])(self.chance(0.3))
         gated = self.random.choice(["clk", "clk", "clk & keys[0]", "~clk"])
         items = "\n  ".join(self.items)
-        hashing = "\n    ".join(f"wide = {name}; sum = (sum * 33 + (sum >> 40)) ^ wide ^ wide >> 64;"
-                                for name in self.hashed)
+        mixing = "sum = (sum * 33 + (sum >> 40)) ^ wide ^ wide >> 64;"
+        hashing = "\n    ".join(f"wide = {name}; {mixing}" for name in self.hashed)
         return f"""`timescale 1ns/1ns
 module dut (input clk, other_clk, rst, input [3:0] keys);
   reg [6:0] x = 0; reg [5:0] y = 0; reg [1:0] phase = 0; reg [15:0] noise = 1;
