@@ -160,25 +160,24 @@ SET_APART void leave_to_scheduler(const model_job &job, bool needs_eval)
     (needs_eval ? evaluate_plainly : finish_by_scheduler)();
 }
 
-SET_APART void take_edges_of_data(const model_job &job, Triggers fired, bool is_urgent)
+SET_APART void take_edges_of_data(const model_job &job, Triggers fired, bool has_alarm)
 {
     Root *const root = top->rootp;
     run_input_logic(root);
     fired = fired | find_triggers(root, SOURCES_OF_ALL_KINDS);
-    if (is_urgent || is_waited_for(fired))
+    if (has_alarm || is_waited_for(fired))
         return leave_to_scheduler(job, false);
     acknowledge(root, SOURCES_OF_ALL_KINDS);
     if (fired.any())
         step_directly(root, fired);
 }
 
-// A step is urgent at time 0, and when a delay ends. It is then left to the scheduler.
-IN_LINE void take_edges(const model_job &job, const Edges &edges, bool is_urgent, bool is_hot)
+IN_LINE void take_edges(const model_job &job, const Edges &edges, bool has_alarm, bool is_hot)
 {
     context->time(job.now);
     if (edges.has_data && !edges.needs_eval)
-        take_edges_of_data(job, edges.fired, is_urgent);
-    else if (edges.needs_eval || is_urgent || is_waited_for(edges.fired))
+        take_edges_of_data(job, edges.fired, has_alarm);
+    else if (edges.needs_eval || has_alarm || is_waited_for(edges.fired))
         leave_to_scheduler(job, edges.needs_eval);
     else if (edges.fired.any() && is_hot && has_irregular_clocks)
         step_quickly(top->rootp, edges.fired);
@@ -189,11 +188,12 @@ IN_LINE void take_edges(const model_job &job, const Edges &edges, bool is_urgent
 model_news step(model_job *job)
 {
     Edges edges{};
+    edges.needs_eval = job->now == 0; // stepping.h takes the time for a later one
     for (int i = 0; i < job->clock_count; i++)
         if (job->clocks[i]->next == job->now)
             toggle(*job->clocks[i], edges);
     has_resumed_any = false;
-    take_edges(*job, edges, next_alarm() <= job->now || !job->now, false);
+    take_edges(*job, edges, next_alarm() <= job->now, false);
     if (!has_resumed_any && !edges.has_data && !edges.fired.any())
         return NEWS_OF_CLOCKS;
     return updates_memories || has_resumed_any ? NEWS_OF_MEMORIES : NEWS_OF_SIGNALS;
