@@ -15,6 +15,8 @@ WIDTHS = [1, 1, 2, 3, 4, 8, 8, 13, 16, 32, 40, 70]
 class Design:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        # Where nothing needs the clock to fall, the engine takes only its rising edges.
+        self.falling = "posedge" if seed % 2 else "negedge"
         self.items = []
         self.fast = [("x", 7), ("phase", 2), ("noise", 16)]
         self.slow = [("y", 6), ("keys", 4), ("x[6:4]", 3), ("timer[12:9]", 4)]
@@ -80,8 +82,8 @@ class Design:
         if sign == "<=":
             self.add_signals(made, is_fast)
         edge = self.random.choice(["posedge clk"] * 6 + [
-            "negedge clk", "posedge phase[1]", "posedge half", "negedge y[0]", "posedge other_clk",
-            "posedge gated"])
+            f"{self.falling} clk", "posedge phase[1]", "posedge half", "negedge y[0]",
+            "posedge other_clk", "posedge gated"])
         targets = names + [f"{name}[{self.random.randrange(width)}]" for name, width in made]
         body = self.statement(targets, sign, is_fast) + "\n    "
         body += self.statement(names, sign, is_fast)
@@ -137,7 +139,8 @@ class Design:
     def process(self):
         """The testbench changes the inputs, and registers too, at times of every kind."""
         waits = ["#1003", "#40007", "@(posedge clk)", "@(negedge dut.y[1])", "@(posedge dut.half)",
-                 "wait (dut.y == 9)", "repeat (30) @(negedge clk)", "@(posedge dut.tick)"]
+                 "wait (dut.y == 9)", f"repeat (30) @({self.falling} clk)",
+                 "@(posedge dut.tick)"]
         acts = ["keys = keys + 5;", "keys = $time / 7;", "begin rst = 1; #12 rst = 0; end",
                 f"dut.{self.random.choice(self.registers)} = $time;",
                 f"dut.{self.random.choice(self.memories)}[3] = $time;"]
@@ -150,6 +153,8 @@ class Design:
         for _ in range(self.random.randint(10, 30)):
             self.random.choice(kinds + [self.add_memory, self.add_search])(self.chance(0.3))
         gated = self.random.choice(["clk", "clk", "clk & keys[0]", "~clk"])
+        gated = gated if self.falling == "negedge" else "clk"
+        other_clock = f"always #{self.random.choice([7, 15])} other_clk = ~other_clk;"
         items = "\n  ".join(self.items)
         mixing = "sum = (sum * 33 + (sum >> 40)) ^ wide ^ wide >> 64;"
         hashing = "\n    ".join(f"wide = {name}; {mixing}" for name in self.hashed)
@@ -181,7 +186,7 @@ endmodule
 module tb;
   reg clk = 0, other_clk = 0, rst = 1; reg [3:0] keys = 0;
   always #5 clk = ~clk;
-  {"always #7 other_clk = ~other_clk;" if self.chance(0.4) else ""}
+  {other_clock if self.chance(0.4) else ""}
   dut dut (clk, other_clk, rst, keys);
   initial begin #22 rst = 0; forever begin {self.process()} #9000; end end
 endmodule

@@ -268,7 +268,6 @@ void update_quick_job(bool is_interrupted)
         const uint64_t period = job->block->period,
                        steps = ((job->now = context->time()) - clock.next) / period + 1;
         clock.next += steps * period;
-        clock.level = 1;
         job->block->count = steps - (job->is_interrupted = is_interrupted);
     }
 }
@@ -313,6 +312,7 @@ SET_APART void fill_quickly(model_job &job, model_block &block, model_clock &clo
         cell + std::min<uint64_t>(BLOCK_ROWS - 2, (end - 1 - time) / period);
     quick_job = &job;
     quick_clock = &clock;
+    clock.level = 1;
     do {
         Edges edges{of_clock};
         model->time(time);
