@@ -219,7 +219,7 @@ static void add_piece(struct planner planner, struct block *block, struct block 
 {
     group.flag = (*planner.flag_count)++;
     if (group.fast_limit > 0)
-        laziness_stay_awake(&piece, group.fast_limit, group.flag);
+        group.unheard = laziness_stay_awake(&piece, group.fast_limit, group.flag);
     open_wide_ifs(&piece, 0);
     add_group(block, piece, group);
 }

@@ -9,11 +9,12 @@
 #include "command/engines/generated/regions.h"
 
 struct group {
-    int flag;          /* its number, or -1 if the group has no guard */
-    bool is_apart;     /* it is a function of its own */
-    bool is_slow;      /* it was asleep for nearly all of the trial */
-    bool is_cold;      /* it is expected to run seldom */
-    double fast_limit; /* of a lazy group; otherwise 0. See laziness.h */
+    int flag;                /* its number, or -1 if the group has no guard */
+    bool is_apart;           /* it is a function of its own */
+    bool is_slow;            /* it was asleep for nearly all of the trial */
+    bool is_cold;            /* it is expected to run seldom */
+    double fast_limit;       /* of a lazy group; otherwise 0. See laziness.h */
+    struct name_set unheard; /* the spellings of the variables that were fast as it was marked */
 };
 
 /* The first flag is for the triggers whose sources seldom change. */

@@ -7,7 +7,7 @@
 /* A test of the slow terms is worth its branch if it fails at least this often. */
 #define LEAST_SAVING 0.3
 
-bool laziness_is_fast(const struct variable *variable, double limit)
+static bool is_fast(const struct variable *variable, double limit)
 {
     return variable->changes >= limit || variable->resets >= limit;
 }
@@ -20,7 +20,7 @@ double laziness_chance_of(const struct expression *condition)
 
 static bool has_fast(const struct expression *expression, double limit)
 {
-    bool is_found = expression->variable && laziness_is_fast(expression->variable, limit);
+    bool is_found = expression->variable && is_fast(expression->variable, limit);
     for (int i = 0; i < expression->count && !is_found; i++)
         is_found = has_fast(expression->operands[i], limit);
     return is_found;
@@ -152,7 +152,7 @@ static void add_outlook(struct outlook *sum, struct outlook more, double chance)
 
 static struct outlook foresee_expression(const struct expression *expression, double limit)
 {
-    struct outlook outlook = {expression->variable && laziness_is_fast(expression->variable, limit),
+    struct outlook outlook = {expression->variable && is_fast(expression->variable, limit),
                               expression->kind != EXPRESSION_CAST &&
                                   expression->kind != EXPRESSION_NUMBER};
     bool is_choice = expression->kind == EXPRESSION_CHOICE;
@@ -194,7 +194,7 @@ static bool is_eager(const struct expression *expression, double limit)
 {
     if (!expression)
         return false;
-    bool is_found = expression->variable && laziness_is_fast(expression->variable, limit);
+    bool is_found = expression->variable && is_fast(expression->variable, limit);
     int count = expression->kind == EXPRESSION_CHOICE ? 1 : expression->count;
     for (int i = 0; i < count && !is_found; i++)
         is_found = is_eager(expression->operands[i], limit);
@@ -221,7 +221,7 @@ static void mark_choices(struct expression *expression, double limit, int flag)
     }
 }
 
-void laziness_stay_awake(struct block *block, double limit, int flag)
+static void mark_block(struct block *block, double limit, int flag)
 {
     bool has_eager = false;
     for (int i = 0; i < block->count; i++)
@@ -238,7 +238,18 @@ void laziness_stay_awake(struct block *block, double limit, int flag)
     for (int i = 0; i < block->count; i++) {
         mark_choices(block->items[i]->target, limit, flag);
         mark_choices(block->items[i]->value, limit, flag);
-        laziness_stay_awake(&block->items[i]->branches[0], limit, flag);
-        laziness_stay_awake(&block->items[i]->branches[1], limit, flag);
+        mark_block(&block->items[i]->branches[0], limit, flag);
+        mark_block(&block->items[i]->branches[1], limit, flag);
     }
+}
+
+struct name_set laziness_stay_awake(struct block *block, double limit, int flag)
+{
+    const struct uses uses = uses_of_block(block);
+    struct name_set fast = {0};
+    for (int i = 0; i < uses.count; i++)
+        if (is_fast(uses.items[i].variable, limit))
+            name_set_add(&fast, uses.items[i].variable->spelling);
+    mark_block(block, limit, flag);
+    return fast;
 }

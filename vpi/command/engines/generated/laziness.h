@@ -18,10 +18,10 @@ struct outlook {
     double cost;
 };
 
-bool laziness_is_fast(const struct variable *variable, double limit);
 void laziness_put_slow_terms_first(const struct statement *statement, double limit);
 struct outlook laziness_foresee(const struct statement *statement, double limit);
-/* Makes the block set this flag wherever it reaches a fast variable. */
-void laziness_stay_awake(struct block *block, double limit, int flag);
+/* Makes the block set this flag wherever it reaches a fast variable. Returns the spellings of
+ * those, since others may count as fast later. */
+struct name_set laziness_stay_awake(struct block *block, double limit, int flag);
 /* The chance that a condition is true, from the trial. */
 double laziness_chance_of(const struct expression *condition);

@@ -1,7 +1,6 @@
 #include "command/engines/generated/waking.h"
 
 #include "base/memory.h"
-#include "command/engines/generated/laziness.h"
 
 enum { WORD_BITS = 64 };
 
@@ -21,7 +20,7 @@ void waking_add_listener(struct waking *waking, const struct variable *variable,
 
 static bool listens(const struct group *group, const struct variable *variable)
 {
-    return group->fast_limit <= 0 || !laziness_is_fast(variable, group->fast_limit);
+    return !name_set_find(&group->unheard, variable->spelling);
 }
 
 static void add_group(struct waking *waking, struct statement *statement)
