@@ -79,7 +79,7 @@ same_as_plain() {
 }
 
 @test "seeded designs have the same value in every register at every clock as with plain eval()" {
-    for seed in ${SEEDS:-1 2 3}; do
+    for seed in ${SEEDS:-1 2 3 115}; do
         echo "seed $seed"
         python3 "$ROOT/tests/tools/seeded_design.py" "$seed" >tb.v
         same_as_plain tb.v

@@ -351,22 +351,25 @@ static bool is_slow_guard(const struct statement *statement)
     return statement->group && statement->group->flag >= 0 && statement->group->is_slow;
 }
 
-/* Slow guards that follow each other share a first test. Returns how many do, from this one on. */
-static int add_shared_test(const struct writer *writer, const struct block *block, int first)
+/* Slow guards that follow each other share a first test, unless a comparison starts or ends between
+ * them. Returns how many do, from this one on. */
+static int add_shared_test(const struct writer *writer, const struct block *block,
+                           const struct position *positions, int first)
 {
-    int count = 0, word = is_slow_guard(block->items[first])
-                              ? block->items[first]->group->flag / WORD_BITS
-                              : 0;
-    unsigned long long bits = 0;
-    for (; first + count < block->count; count++) {
-        const struct statement *it = block->items[first + count];
+    if (!is_slow_guard(block->items[first]))
+        return 0;
+    int word = block->items[first]->group->flag / WORD_BITS, end = first + 1;
+    unsigned long long bits = bit_of(block->items[first]->group);
+    for (; end < block->count && !positions[end - 1].ending && !positions[end].starting; end++) {
+        const struct statement *it = block->items[end];
         if (!is_slow_guard(it) || it->group->flag / WORD_BITS != word)
             break;
         bits |= bit_of(it->group);
     }
-    if (count > 1)
-        text_add(writer->text, "if (VL_UNLIKELY(awake.words[%d] & %#llxULL)) {\n", word, bits);
-    return count > 1 ? count : 0;
+    if (end == first + 1)
+        return 0;
+    text_add(writer->text, "if (VL_UNLIKELY(awake.words[%d] & %#llxULL)) {\n", word, bits);
+    return end - first;
 }
 
 /* In a statement that is not open, all that is written is compared further out. */
@@ -379,7 +382,8 @@ static void add_block(const struct writer *writer, const struct block *block, bo
             text_add(writer->text, "const auto was_%d = %s;\n", it->number, it->variable->spelling);
             *compared_mark(writer, it->variable) = true;
         }
-        sharing = sharing ? sharing : add_shared_test(writer, block, i);
+        if (is_open && !sharing)
+            sharing = add_shared_test(writer, block, positions, i);
         add_statement(writer, block->items[i]);
         if (sharing && !--sharing)
             text_add(writer->text, "}\n");
