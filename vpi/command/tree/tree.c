@@ -59,17 +59,24 @@ const struct node *node_selected(const struct node *node)
 }
 
 /* Verilator writes a number in hexadecimal, as in 32'sh1f, unless it has an X or a Z. */
-bool node_read_number(const struct node *constant, uint64_t *value)
+static bool read_digits(const struct node *constant, uint64_t *value)
 {
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
     *value = digits ? strtoull(digits + 1, NULL, 16) : 0;
-    return digits && constant->type->kind == TYPE_VECTOR && constant->type->width <= 64;
+    return digits;
 }
 
+bool node_read_number(const struct node *constant, uint64_t *value)
+{
+    return read_digits(constant, value) && constant->type->kind == TYPE_VECTOR &&
+           constant->type->width <= 64;
+}
+
+/* The bounds of a type are read before any node has its type, so this does not ask for one. */
 int32_t node_number(const struct node *constant)
 {
     uint64_t value;
-    node_read_number(constant, &value);
+    read_digits(constant, &value);
     return (int32_t)value;
 }
 
