@@ -39,6 +39,16 @@ script() {
     on_both 1 tb.sv
 }
 
+@test "a division by zero is X in a block that Verilator could turn into a table" {
+    local block='reg [2:0] n = 1; reg [7:0] q; always @* case (n)
+        0: q = 8'"'"'d9 / n; 1: q = n * 3 + (n ^ 5) / n; 2: q = 17 * n / (n + 1); 3: q = 21 / n + n * n;
+        4: q = 40 / n; 5: q = 77 % n; 6: q = 90 / n; default: q = 200 / n; endcase'
+    script "$block" '#1 n = 0; #1 $check_equal(q, 0);'
+    on_both 1 tb.sv
+    script "$block" '#1 n = 4; #1 $check_equal(q, 10);'
+    on_both 0 tb.sv
+}
+
 @test "an index that has an effect is evaluated once, and a write out of range keeps its effects" {
     printf '\2\4\11\6\7' >in.bin
     script 'integer calls = 0;

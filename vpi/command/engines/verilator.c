@@ -81,7 +81,7 @@ static char *build_model(struct workshop *shop, const struct text *text)
 {
     struct text recipe = {0};
     in_view_configure(&recipe, shop->build);
-    text_add(&recipe, "%s", text->data);
+    text_add(&recipe, "%d\n%s", shop->may_divide_by_zero, text->data);
     char *cached = verilate_cache_path(shop, recipe.data, ".so");
     if (cached && cache_read(cached, NULL))
         return cached;
@@ -96,6 +96,17 @@ static char *build_model(struct workshop *shop, const struct text *text)
     return built;
 }
 
+static bool has_divisor_that_varies(const struct design_tree *tree)
+{
+    FOR_EACH_NODE (it, tree->root) {
+        if (it->kind == NODE_OPERATOR &&
+            words_find("div divs moddiv moddivs", " ", it->what, strlen(it->what)) >= 0 &&
+            it->first->next->kind != NODE_CONSTANT)
+            return true;
+    }
+    return false;
+}
+
 /* If the design compiles with no guards, they are at fault. Only a run that does not judge may go
  * on without them. */
 static char *build_guarded_model(struct workshop *shop, const struct text *text)
@@ -104,6 +115,7 @@ static char *build_guarded_model(struct workshop *shop, const struct text *text)
     struct adaptation guards = {text->data};
     struct words unguarded = guard_drivers(&guards, &build->tree);
     guard_indices(&guards, &build->tree);
+    shop->may_divide_by_zero = has_divisor_that_varies(&build->tree);
     struct text guarded = {0}, edited = adapt_apply(&guards);
     bool has_guards = edited.length != text->length;
     text_add(&guarded, "%s%s", has_guards ? embedded_text("guards.vh") : "", edited.data);

@@ -11,6 +11,7 @@ struct workshop {
     struct words compiler; /* with the flags that both the runtime and the model need */
     struct text recipe;    /* all that the next build depends on */
     bool has_delays, unrolls_far, has_several_roots;
+    bool may_divide_by_zero;
     const char *why_plain; /* why the model needs plain eval(), or NULL */
     struct error error;
 };
