@@ -84,6 +84,15 @@ script() {
     says 'those faults give no X in this run'
 }
 
+@test "a model is built again without its guards if the C++ compiler refuses it once" {
+    printf '%s\n' '#!/bin/sh' "case \"\$*\" in *driver.cpp*) mkdir '$PWD/refused' && exit 1 ;; esac" \
+        "exec ${CXX:-c++} \"\$@\"" >compiler
+    chmod +x compiler
+    shows_if 'row[source.x[1:0]]' 'reg [3:0] row = 15;'
+    XDG_CACHE_HOME=$PWD/cache CXX=$PWD/compiler ENGINE=verilator gives_the_card design.v
+    says 'those faults give no X in this run'
+}
+
 # Each line drives `ok` with 1 while `a` is on, and with `one` while `b` is.
 BUSES='assign ok = a ? 1 : Z; assign ok = b ? one : Z;
 wire [1:0] d = a ? 1 : Z, spare = 0; ram u (.*); assign ok = d;

@@ -68,6 +68,7 @@ static bool is_clang(const struct workshop *shop)
 
 static bool find_tools(struct workshop *shop)
 {
+    shop->compiler = (struct words){0};
     words_add_line(&shop->compiler, getenv("CXX") ? getenv("CXX") : "");
     if (!shop->compiler.count)
         WORDS_ADD(&shop->compiler, "c++");
