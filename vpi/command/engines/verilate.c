@@ -134,8 +134,10 @@ static bool verilate_once(struct workshop *shop, const struct text *text)
     in_view_configure(&configuration, shop->build);
     WORDS_ADD(&arguments, "--cc", "-O3", "--x-initial", "unique", "--x-assign", "unique",
               "--output-split", "0", "public.vlt", "adapted.v");
-    /* Verilator turns a block with few inputs into a table, where no division is left to guard.
-     * This must follow -O3, which would undo it. */
+    /* These two must follow -O3, which would undo them. Dataflow optimisation lifts logic out of
+     * its branches, and then it cannot be skipped. */
+    WORDS_ADD(&arguments, "-fno-dfg");
+    /* Verilator turns a block with few inputs into a table, where no division is left to guard. */
     if (shop->may_divide_by_zero)
         WORDS_ADD(&arguments, "-fno-table");
     /* A guard's X is of no enum's type. The user's own conversions were checked for the tree. */
