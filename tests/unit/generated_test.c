@@ -51,6 +51,25 @@ TEST(statements_and_expressions_become_trees)
                 !name_set_find(&code.members, "x")->flags);
 }
 
+TEST(the_zeroing_of_an_array_belongs_to_its_declaration)
+{
+#define EACH(index, body) "for (int " index " = 0; " index " < 2; ++" index ") {\n" body "}\n"
+    static const char *const zeroings[] = {
+        "VL_ZERO_W(70, t);",
+        EACH("__Vi0", EACH("__Vi1", "t[__Vi0][__Vi1] = 0;")),
+        EACH("__Vi0", "VL_ZERO_W(70, t[__Vi0]);"),
+    };
+    static const char *const others[] = {"VL_ZERO_W(70, u);", EACH("__Vi0", "t[__Vi0] = 1;")};
+    for (int i = 0; i < COUNT_OF(zeroings); i++) {
+        struct block block = code_read(function_of(string_format("T t;\n%s", zeroings[i])));
+        assert_true(block.count == 1 && block.items[0]->is_zeroed);
+    }
+    for (int i = 0; i < COUNT_OF(others); i++) {
+        struct block block = code_read(function_of(string_format("T t;\n%s", others[i])));
+        assert_true(block.count == 2 && !block.items[0]->is_zeroed);
+    }
+}
+
 TEST(what_has_another_shape_is_left_unread)
 {
     struct block block = code_read(function_of("x = (a + b * c); (kept<3> = x); for (int i = 0; i "
@@ -246,6 +265,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(statements_and_expressions_become_trees),
+        cmocka_unit_test(the_zeroing_of_an_array_belongs_to_its_declaration),
         cmocka_unit_test(what_has_another_shape_is_left_unread),
         cmocka_unit_test(nesting_is_read_only_to_a_limit),
         cmocka_unit_test(uses_err_towards_more),

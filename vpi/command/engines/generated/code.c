@@ -346,11 +346,23 @@ static bool is_at_preamble(const struct reader *reader)
     return false;
 }
 
-static bool zeroes(const struct statement *statement, const struct statement *declaration)
+/* Whether the next statement sets to 0 what has just been declared. An array gets a loop for each
+ * dimension. */
+static bool is_at_zeroing(struct reader reader, const struct block *so_far)
 {
-    return declaration->kind == STATEMENT_DECLARE && statement->kind == STATEMENT_ASSIGN &&
-           expression_is(statement->target, EXPRESSION_NAME, declaration->target->text) &&
-           expression_is(statement->value, EXPRESSION_NUMBER, "0");
+    const struct statement *last = so_far->count ? so_far->items[so_far->count - 1] : NULL;
+    if (!last || last->kind != STATEMENT_DECLARE)
+        return false;
+    const char *word = last->target->text;
+    for (int i = 0; is_at_heading(&reader, "for"); i++) {
+        reader.at++;
+        take_brackets(&reader);
+        reader = take_brackets(&reader);
+        word = string_format("%s[__Vi%d]", word, i);
+    }
+    if (take(&reader, "VL_ZERO_W"))
+        return string_starts_with(reader.at[2].start, string_format(", %s);", word));
+    return string_starts_with(reader.at->start, string_format("%s = 0;", word));
 }
 
 static struct block read_block(struct reader reader)
@@ -364,11 +376,12 @@ static struct block read_block(struct reader reader)
             skip_compound(&reader);
         } else {
             bool declares = starts_with_type(&reader) && !words_include("goto do", reader.at->text);
+            bool zeroes = is_at_zeroing(reader, block);
             struct statement *statement = read_statement(&reader);
             whole->is_sealed |= statement->kind == STATEMENT_JUMP
                                     ? string_ends_with(statement->text, ":")
                                     : declares && statement->kind != STATEMENT_DECLARE;
-            if (block->count && zeroes(statement, block->items[block->count - 1]))
+            if (zeroes)
                 block->items[block->count - 1]->is_zeroed = true;
             else
                 block_add(block, statement);

@@ -77,7 +77,7 @@ struct statement {
     const char *text;
     struct expression *target, *value; /* `value` is the condition, if there is one */
     struct block branches[2];          /* the body is the first, and an `else` the second */
-    bool is_zeroed;                    /* a declaration that was followed by `name = 0` */
+    bool is_zeroed;                    /* a declaration that was followed by its zeroing */
     bool is_sealed; /* a block with a label or an initialised local, which must stay in one piece */
 
     /* The later passes fill these in. */

@@ -326,6 +326,12 @@ static bool is_for_memory_write(const struct variable *local)
     return is_so;
 }
 
+static struct statement *zeroing_of(struct variable *local)
+{
+    return variables_assignment(local, local->dimensions ? expression_new(EXPRESSION_LIST, "")
+                                                         : expression_number(0));
+}
+
 /* Verilator sets each local to 0 as its function starts. Few need it, and those get a statement. */
 static void zero_exposed_locals(struct regions *regions, const struct block *blocks)
 {
@@ -338,7 +344,7 @@ static void zero_exposed_locals(struct regions *regions, const struct block *blo
             if (it->variable->is_local && owners[it->variable->number])
                 give_up(regions, "two of its blocks share a local");
             if (it->variable->is_zeroed && !is_for_memory_write(it->variable))
-                block_add(&zeroed, variables_assignment(it->variable, expression_number(0)));
+                block_add(&zeroed, zeroing_of(it->variable));
         }
         for (int j = 0; j < all.count; j++)
             owners[all.items[j].variable->number] = blocks->items[i];

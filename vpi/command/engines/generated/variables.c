@@ -206,6 +206,7 @@ static bool name_word(struct expression *expression, void *context)
                           type_for_width(array->width), array->is_local);
         word->width = array->width;
         word->is_memory = array->is_memory;
+        word->is_zeroed = array->is_zeroed;
     }
     *expression = *variables_mention(entry->value);
     return false;
