@@ -117,6 +117,31 @@ static const char *described(struct uses uses)
     return text.data;
 }
 
+TEST(a_call_moves_out_of_an_expression_and_keeps_its_condition)
+{
+#define CALL "([&]() { vlSelf->y = vlSelf->x; }(), (IData)(vlSelf->y))"
+    static const struct {
+        const char *statement;
+        int side;
+    } cases[] = {
+        {"if ((vlSelf->on && " CALL ")) { vlSelf->i = 1U; }", 0},
+        {"vlSelf->i = (vlSelf->on || (1U & " CALL "));", 1},
+        {"vlSelf->i = (vlSelf->on ? " CALL " : 2U);", 0},
+        {"vlSelf->i = (vlSelf->on ? 2U : " CALL ");", 1},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct block block = block_of(cases[i].statement);
+        const struct block *branches = block.items[1]->branches;
+        assert_true(block.count == 3 && !uses_of_block(&block).is_impure);
+        assert_string_equal(described(uses_of_block(&branches[cases[i].side])), "x:r y:w pure");
+        assert_int_equal(branches[!cases[i].side].count, 0);
+    }
+    struct block nested = block_of("vlSelf->i = (vlSelf->on ? (vlSelf->x ? " CALL " : 1U) : 2U);");
+    assert_false(uses_of_block(&nested).is_impure);
+    assert_int_equal(block_of("while (" CALL ") { vlSelf->i = 1U; }").count, 1);
+    assert_int_equal(block_of("vlSelf->i = (" CALL " + 1U + 2U);").count, 1);
+}
+
 TEST(uses_err_towards_more)
 {
     static const char *const cases[][2] = {
@@ -268,6 +293,7 @@ int main(void)
         cmocka_unit_test(the_zeroing_of_an_array_belongs_to_its_declaration),
         cmocka_unit_test(what_has_another_shape_is_left_unread),
         cmocka_unit_test(nesting_is_read_only_to_a_limit),
+        cmocka_unit_test(a_call_moves_out_of_an_expression_and_keeps_its_condition),
         cmocka_unit_test(uses_err_towards_more),
         cmocka_unit_test(a_read_is_exposed_unless_every_path_has_written),
         cmocka_unit_test(regions_are_known_by_their_shape),

@@ -14,6 +14,8 @@ enum { MAX_DEPTH = 2000 };
 struct reader {
     const struct lexeme *at, *end;
     int depth;
+    struct block *before; /* for the statements inside an expression; NULL if they cannot move */
+    struct block *scope;  /* of the statement that has the expression */
 };
 
 struct expression *expression_new(enum expression_kind kind, const char *text)
@@ -88,7 +90,8 @@ static struct reader take_brackets(struct reader *reader)
 {
     const struct lexeme *open = reader->at;
     reader->at += open->span + 1;
-    return (struct reader){open + 1, open + open->span, reader->depth + 1};
+    return (struct reader){open + 1, open + open->span, reader->depth + 1, reader->before,
+                           reader->scope};
 }
 
 /* Moves past the next such sign that is in no brackets, and returns a reader of what was before
@@ -118,6 +121,7 @@ static struct expression *leave_unread(struct reader reader)
 }
 
 static struct expression *read_whole(struct reader reader);
+static struct block read_block(struct reader reader);
 
 static struct expression *with_arguments(struct expression *expression, struct reader list)
 {
@@ -192,32 +196,102 @@ static struct expression *read_operand(struct reader *reader)
     return expression;
 }
 
+/* Verilator may write the call of a function as `([&]() { statements }(), result)`. The statements
+ * move out of the expression, so that the later passes see what they do. */
+static void move_call_out(struct reader *reader)
+{
+    struct reader rest = *reader;
+    if (!reader->before || !is_at(reader, "[") || !string_starts_with(reader->at->start, "[&]() {"))
+        return;
+    take_brackets(&rest);
+    take_brackets(&rest);
+    struct reader body = take_brackets(&rest);
+    if (!string_starts_with(rest.at->start, "(),"))
+        return;
+    struct statement *call = statement_new(STATEMENT_BLOCK);
+    call->branches[0] = read_block(body);
+    block_add(reader->before, call);
+    take_until(&rest, ",");
+    *reader = rest;
+}
+
+/* Reads an operand that is not always evaluated. What moves out of it goes into `branch`. */
+static struct expression *read_lazy_operand(struct reader *reader, struct block *branch)
+{
+    struct block *before = reader->before;
+    reader->before = before ? branch : NULL;
+    struct expression *operand = read_operand(reader);
+    reader->before = before;
+    return operand;
+}
+
+/* Adds `taken = !!condition; if (taken) ...` with these branches, and returns `taken`. */
+static struct expression *decide_first(const struct reader *reader, struct expression *condition,
+                                       const struct block branches[2])
+{
+    static int count;
+    const char *name = string_format("taken_%d", count++);
+    struct statement *declaration = statement_new(STATEMENT_DECLARE),
+                     *assignment = statement_new(STATEMENT_ASSIGN),
+                     *choice = statement_new(STATEMENT_IF);
+    declaration->text = "CData";
+    declaration->target = expression_new(EXPRESSION_NAME, name);
+    assignment->target = expression_new(EXPRESSION_NAME, name);
+    assignment->value = wrap(EXPRESSION_UNARY, "!", wrap(EXPRESSION_UNARY, "!", condition));
+    choice->value = expression_new(EXPRESSION_NAME, name);
+    memcpy(choice->branches, branches, sizeof choice->branches);
+    block_add(reader->scope, declaration);
+    block_add(reader->before, assignment);
+    block_add(reader->before, choice);
+    return expression_new(EXPRESSION_NAME, name);
+}
+
 static struct expression *read_operation(struct reader *reader)
 {
-    struct expression *first = read_operand(reader), *second, *third;
+    move_call_out(reader);
+    struct expression *first = read_operand(reader), *second, *third = NULL;
     if (!first || reader->at == reader->end)
         return first;
-    const struct lexeme *sign = reader->at++;
-    if (!words_include("? + - * / % & | ^ << >> < <= > >= == != && ||", sign->text) ||
-        !(second = read_operand(reader)))
+    const char *sign = reader->at++->text;
+    bool is_choice = *sign == '?';
+    struct block branches[2] = {{0}};
+    if (words_include("? && ||", sign))
+        second = read_lazy_operand(reader, &branches[*sign == '|']);
+    else if (words_include("+ - * / % & | ^ << >> < <= > >= == !=", sign))
+        second = read_operand(reader);
+    else
         return NULL;
-    bool is_choice = *sign->text == '?';
+    if (is_choice && second && take(reader, ":"))
+        third = read_lazy_operand(reader, &branches[1]);
+    if (!second || (is_choice && !third))
+        return NULL;
+    if (branches[0].count || branches[1].count)
+        first = decide_first(reader, first, branches);
     struct expression *expression =
-        wrap(is_choice ? EXPRESSION_CHOICE : EXPRESSION_BINARY, sign->text, first);
+        wrap(is_choice ? EXPRESSION_CHOICE : EXPRESSION_BINARY, sign, first);
     expression_add(expression, second);
-    if (is_choice) {
-        if (!take(reader, ":") || !(third = read_operand(reader)))
-            return NULL;
+    if (is_choice)
         expression_add(expression, third);
-    }
     return expression;
 }
 
 static struct expression *read_whole(struct reader reader)
 {
+    struct block moved = {0};
     struct reader trial = reader;
+    trial.before = reader.before ? &moved : NULL;
     struct expression *expression = reader.depth < MAX_DEPTH ? read_operation(&trial) : NULL;
-    return expression && trial.at == trial.end ? expression : leave_unread(reader);
+    if (!expression || trial.at != trial.end)
+        return leave_unread(reader);
+    block_add_all(reader.before, &moved);
+    return expression;
+}
+
+/* Reads the value of an assignment or the condition of an `if`, which is evaluated once. */
+static struct expression *read_value(struct reader reader, struct block *before)
+{
+    reader.before = reader.scope = before;
+    return read_whole(reader);
 }
 
 static struct statement *evaluation_of(struct expression *value)
@@ -245,7 +319,7 @@ static bool has_bracket_or_value(struct reader reader)
 }
 
 /* Reads what is before a semicolon. */
-static struct statement *read_simple(struct reader reader)
+static struct statement *read_simple(struct reader reader, struct block *before)
 {
     const struct lexeme *first = reader.at, *last = reader.end - 1;
     if (is_at(&reader, "goto") || is_at(&reader, "break") || is_at(&reader, "continue")) {
@@ -266,12 +340,11 @@ static struct statement *read_simple(struct reader reader)
     assignment->target = read_whole(left);
     if (assignment->target->kind == EXPRESSION_UNREAD)
         return evaluation_of(leave_unread(reader));
-    assignment->value = read_whole(rest);
+    assignment->value = read_value(rest, before);
     return assignment;
 }
 
-static struct block read_block(struct reader reader);
-static struct statement *read_statement(struct reader *reader);
+static struct statement *read_statement(struct reader *reader, struct block *before);
 
 /* Whether the next tokens are this word, a condition and a block. */
 static bool is_at_heading(const struct reader *reader, const char *word)
@@ -294,11 +367,12 @@ static struct statement *skip_compound(struct reader *reader)
     return evaluation_of(leave_unread(whole));
 }
 
-static struct statement *read_conditional(struct reader *reader, enum statement_kind kind)
+static struct statement *read_conditional(struct reader *reader, enum statement_kind kind,
+                                          struct block *before)
 {
     struct statement *statement = statement_new(kind);
     reader->at++;
-    statement->value = read_whole(take_brackets(reader));
+    statement->value = read_value(take_brackets(reader), kind == STATEMENT_IF ? before : NULL);
     statement->branches[0] = read_block(take_brackets(reader));
     if (!take(reader, "else"))
         return statement;
@@ -306,18 +380,19 @@ static struct statement *read_conditional(struct reader *reader, enum statement_
         statement->branches[1] = read_block(take_brackets(reader));
     } else {
         reader->depth++;
-        block_add(&statement->branches[1], read_statement(reader));
+        block_add(&statement->branches[1], read_statement(reader, &statement->branches[1]));
         reader->depth--;
     }
     return statement;
 }
 
-static struct statement *read_statement(struct reader *reader)
+static struct statement *read_statement(struct reader *reader, struct block *before)
 {
     if (is_at(reader, "for") || (is_at(reader, "if") && reader->depth >= MAX_DEPTH))
         return skip_compound(reader);
     if (is_at_heading(reader, "if") || is_at_heading(reader, "while"))
-        return read_conditional(reader, is_at(reader, "if") ? STATEMENT_IF : STATEMENT_WHILE);
+        return read_conditional(reader, is_at(reader, "if") ? STATEMENT_IF : STATEMENT_WHILE,
+                                before);
     if (is_at(reader, "{") || take(reader, "do")) {
         bool is_loop = strcmp(reader->at[-1].text, "do") == 0;
         struct statement *statement = statement_new(is_loop ? STATEMENT_DO : STATEMENT_BLOCK);
@@ -332,7 +407,7 @@ static struct statement *read_statement(struct reader *reader)
         reader->at += 2;
         return label;
     }
-    return read_simple(take_until(reader, ";"));
+    return read_simple(take_until(reader, ";"), before);
 }
 
 /* These open every function, and do nothing. */
@@ -369,6 +444,7 @@ static struct block read_block(struct reader reader)
 {
     struct statement *whole = statement_new(STATEMENT_BLOCK);
     struct block *block = &whole->branches[0];
+    reader.before = NULL;
     while (reader.at < reader.end) {
         if (is_at(&reader, ";") || is_at_preamble(&reader)) {
             take_until(&reader, ";");
@@ -377,7 +453,7 @@ static struct block read_block(struct reader reader)
         } else {
             bool declares = starts_with_type(&reader) && !words_include("goto do", reader.at->text);
             bool zeroes = is_at_zeroing(reader, block);
-            struct statement *statement = read_statement(&reader);
+            struct statement *statement = read_statement(&reader, block);
             whole->is_sealed |= statement->kind == STATEMENT_JUMP
                                     ? string_ends_with(statement->text, ":")
                                     : declares && statement->kind != STATEMENT_DECLARE;
