@@ -122,6 +122,23 @@ class Design:
             f" {name} = {name} + i; {stop} end end")
         self.add_signals([(name, width)], is_fast)
 
+    def add_overlay(self, is_fast):
+        """Verilator makes the copy and the wide word locals of its function."""
+        name, _ = self.declare("reg", " = 0")
+        self.items.append(
+            f"always @(posedge clk) begin : of_{name} reg [15:0] copy [0:7]; reg [69:0] row;"
+            f" for (int i = 0; i < 8; i++) copy[i] = {self.random.choice(self.memories)}[i];"
+            f" row = {self.value(False)}; if ({self.condition(is_fast)}) copy[y[2:0]] = row * row;"
+            f" {name} <= copy[keys[2:0]] + (row >> y); end")
+
+    def add_call(self, is_fast):
+        """A function with a loop is called only if the rest of a condition leaves it open."""
+        name, _ = self.declare("reg", " = 0")
+        sign = self.random.choice(["&&", "||"])
+        self.items.append(
+            f"always @(posedge clk) if ({self.condition(is_fast)} {sign} "
+            f"holds({self.value(is_fast)})) {name} <= {name} + 1;")
+
     def add_memory(self, is_fast):
         name, width = f"m{len(self.memories)}", self.random.choice([4, 16, 70])
         self.items.append(f"reg [{width - 1}:0] {name} [0:7]; "
@@ -155,6 +172,11 @@ class Design:
         gated = self.random.choice(["clk", "clk", "clk & keys[0]", "~clk"])
         gated = gated if self.falling == "negedge" else "clk"
         other_clock = f"always #{self.random.choice([7, 15])} other_clk = ~other_clk;"
+        other_clock = other_clock if self.chance(0.4) else ""
+        process = self.process()
+        # Further kinds go here, so that the seeds which tests name keep the rest of a design.
+        for _ in range(3):
+            self.random.choice([self.add_overlay, self.add_call])(self.chance(0.3))
         items = "\n  ".join(self.items)
         mixing = "sum = (sum * 33 + (sum >> 40)) ^ wide ^ wide >> 64;"
         hashing = "\n    ".join(f"wide = {name}; {mixing}" for name in self.hashed)
@@ -164,6 +186,10 @@ module dut (input clk, other_clk, rst, input [3:0] keys);
   reg [12:0] timer = 0; reg half = 0, tick = 0, clear = 0; integer n, clocks = 0;
   wire line_end = x == 99 && phase == 3, gated = {gated};
   function [7:0] mix(input [7:0] a, b); if (a > b) mix = a - b; else mix = a + 2 * b; endfunction
+  function automatic holds(input [3:0] a);
+    for (int i = 0; i < 8; i++) if (4'(m0[i]) == a) return 1;
+    return 0;
+  endfunction
   always @(posedge clk) half = !half;
   always @(posedge clk) begin
     phase <= phase + 1;
@@ -186,9 +212,9 @@ endmodule
 module tb;
   reg clk = 0, other_clk = 0, rst = 1; reg [3:0] keys = 0;
   always #5 clk = ~clk;
-  {other_clock if self.chance(0.4) else ""}
+  {other_clock}
   dut dut (clk, other_clk, rst, keys);
-  initial begin #22 rst = 0; forever begin {self.process()} #9000; end end
+  initial begin #22 rst = 0; forever begin {process} #9000; end end
 endmodule
 """
 
