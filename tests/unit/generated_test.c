@@ -1,7 +1,7 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
-#include "command/engines/generated/code.h"
 #include "command/engines/generated/interpreter.h"
 #include "command/engines/generated/laziness.h"
+#include "command/engines/generated/reader.h"
 #include "command/engines/generated/regions.h"
 #include "command/engines/generated/schedule.h"
 #include "command/engines/generated/uses.h"
@@ -34,7 +34,7 @@ static const struct function *function_of(const char *body)
 
 TEST(statements_and_expressions_become_trees)
 {
-    struct block block = code_read(
+    struct block block = reader_read(
         function_of("VL_DEBUG_IF(VL_DBG_MSGF(\"}\"); );\n // Init {\n CData/*3:0*/ t;\n t = 0;\n"
                     "#ifdef VL_DEBUG\n dump();\n#endif\n"
                     " if (vlSelfRef.on) { t = (0xfU & ((IData)(1U) + vlSelf->memory\n[2U])); } "
@@ -61,19 +61,20 @@ TEST(the_zeroing_of_an_array_belongs_to_its_declaration)
     };
     static const char *const others[] = {"VL_ZERO_W(70, u);", EACH("__Vi0", "t[__Vi0] = 1;")};
     for (int i = 0; i < COUNT_OF(zeroings); i++) {
-        struct block block = code_read(function_of(string_format("T t;\n%s", zeroings[i])));
+        struct block block = reader_read(function_of(string_format("T t;\n%s", zeroings[i])));
         assert_true(block.count == 1 && block.items[0]->is_zeroed);
     }
     for (int i = 0; i < COUNT_OF(others); i++) {
-        struct block block = code_read(function_of(string_format("T t;\n%s", others[i])));
+        struct block block = reader_read(function_of(string_format("T t;\n%s", others[i])));
         assert_true(block.count == 2 && !block.items[0]->is_zeroed);
     }
 }
 
 TEST(what_has_another_shape_is_left_unread)
 {
-    struct block block = code_read(function_of("x = (a + b * c); (kept<3> = x); for (int i = 0; i "
-                                               "< 2; ++i) { f(); } { goto end; end: ; }"));
+    struct block block =
+        reader_read(function_of("x = (a + b * c); (kept<3> = x); for (int i = 0; i "
+                                "< 2; ++i) { f(); } { goto end; end: ; }"));
     assert_int_equal(block.count, 4);
     for (int i = 0; i < 3; i++)
         assert_int_equal(block.items[i]->value->kind, EXPRESSION_UNREAD);
@@ -90,7 +91,7 @@ TEST(nesting_is_read_only_to_a_limit)
     for (int i = 0; i < 2 * DEEP; i++)
         text_add(&text, i < DEEP ? "(~ " : i == DEEP ? "a)" : ")");
     text_add(&text, "; d = 1;");
-    struct block block = code_read(function_of(text.data));
+    struct block block = reader_read(function_of(text.data));
     assert_int_equal(block.count, 3);
     assert_true(expression_is(block.items[2]->target, EXPRESSION_NAME, "d"));
 }

@@ -61,7 +61,7 @@ static void note_statements(struct survey *survey, const struct block *block)
 static void note_function(struct survey *survey, const struct function *function)
 {
     if (function && name_set_add_new(&survey->functions, function->name)) {
-        struct block block = code_read(function);
+        struct block block = reader_read(function);
         note_statements(survey, &block);
     }
 }

@@ -282,7 +282,7 @@ static int count_words(struct regions *regions)
 static bool does_nothing(const struct regions *regions, const char *name)
 {
     const struct function *function = regions_function(regions, name);
-    struct block block = function ? code_read(function) : (struct block){0};
+    struct block block = function ? reader_read(function) : (struct block){0};
     return !block.count || (block.count == 1 && block.items[0]->value &&
                             expression_is(block.items[0]->value, EXPRESSION_CALL, "return"));
 }

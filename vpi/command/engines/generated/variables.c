@@ -138,7 +138,7 @@ static void bind_block(struct block *bound, struct block block, struct scope *sc
             hidden[i] = entry->value;
             entry->value = local;
         } else if (callee) {
-            bind_block(bound, code_read(callee), &(struct scope){scope->variables});
+            bind_block(bound, reader_read(callee), &(struct scope){scope->variables});
         } else if (it->kind == STATEMENT_BLOCK && !it->is_sealed) {
             bind_block(bound, it->branches[0], scope);
         } else {
@@ -160,7 +160,7 @@ static void bind_block(struct block *bound, struct block block, struct scope *sc
 struct block variables_read(struct variables *variables, const struct function *function)
 {
     struct block block = {0};
-    bind_block(&block, code_read(function), &(struct scope){variables});
+    bind_block(&block, reader_read(function), &(struct scope){variables});
     return block;
 }
 

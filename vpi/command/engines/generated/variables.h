@@ -1,7 +1,7 @@
 /* Gives each name in generated code its variable, and says what a statement reads and writes. */
 #pragma once
 
-#include "command/engines/generated/code.h"
+#include "command/engines/generated/reader.h"
 
 struct variable {
     const char *name;     /* as Verilator has it */
