@@ -33,7 +33,7 @@ WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
 PHASES := $(filter $(addprefix $(BUILD)/vpi/command/,project/% verilog/% vendor/% plan.o complete.o list_file.o embedded.o),$(OBJECTS)) \
     $(BUILD)/embedded.o
 $(BUILD)/tests/unit/phases_test: $(PHASES) $(BUILD)/vpi/command/tool.o
-$(BUILD)/tests/unit/generated_test: $(filter $(BUILD)/vpi/command/engines/generated/% %/model_headers.o,$(OBJECTS))
+$(BUILD)/tests/unit/generated_test: $(filter $(addprefix $(BUILD)/vpi/command/engines/,generated/% stepping/%) %/model_headers.o,$(OBJECTS))
 $(BUILD)/tests/fuzz/project_fuzz: $(PHASES)
 -include $(BUILD)/tests/unit/fake_host.d
 

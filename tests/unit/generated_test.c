@@ -1,11 +1,11 @@
 /* Reading the C++ that Verilator generates, and rearranging it. */
-#include "command/engines/generated/interpreter.h"
-#include "command/engines/generated/laziness.h"
 #include "command/engines/generated/reader.h"
 #include "command/engines/generated/regions.h"
-#include "command/engines/generated/schedule.h"
 #include "command/engines/generated/uses.h"
-#include "command/engines/generated/writer.h"
+#include "command/engines/stepping/interpreter.h"
+#include "command/engines/stepping/laziness.h"
+#include "command/engines/stepping/schedule.h"
+#include "command/engines/stepping/writer.h"
 #include "test.h"
 
 /* The command ends with its one job, and frees little. */

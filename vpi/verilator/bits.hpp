@@ -1,5 +1,5 @@
 // What stepping.h needs. The command writes that file for each model: see
-// command/engines/generated/stepping.h.
+// command/engines/stepping/stepping.h.
 #pragma once
 
 #include <cstring>

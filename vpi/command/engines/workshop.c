@@ -7,9 +7,9 @@
 
 #include "command/embedded.h"
 #include "command/engines/cache.h"
-#include "command/engines/generated/stepping.h"
 #include "command/engines/model_headers.h"
 #include "command/engines/model_unknowns.h"
+#include "command/engines/stepping/stepping.h"
 #include "command/tool.h"
 #include "io/files/file.h"
 #include "io/files/path.h"

@@ -1,4 +1,4 @@
-#include "command/engines/generated/waking.h"
+#include "command/engines/stepping/waking.h"
 
 #include "base/memory.h"
 

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "command/engines/generated/waking.h"
+#include "command/engines/stepping/waking.h"
 
 /* What Verilator's own functions declare first. Unread text may use it. */
 #define FUNCTION_START "Vtop__Syms *const vlSymsp = vlSelf->vlSymsp;\n"

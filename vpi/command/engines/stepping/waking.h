@@ -1,7 +1,7 @@
 /* Knows which groups a change of each variable wakes, and where each local has to live. */
 #pragma once
 
-#include "command/engines/generated/groups.h"
+#include "command/engines/stepping/groups.h"
 
 struct listener {
     const struct group *group;

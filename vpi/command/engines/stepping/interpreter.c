@@ -1,4 +1,4 @@
-#include "command/engines/generated/interpreter.h"
+#include "command/engines/stepping/interpreter.h"
 
 #include <stdlib.h>
 #include <string.h>

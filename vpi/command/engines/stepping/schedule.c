@@ -1,4 +1,4 @@
-#include "command/engines/generated/schedule.h"
+#include "command/engines/stepping/schedule.h"
 
 #include <math.h>
 

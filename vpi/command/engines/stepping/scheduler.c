@@ -1,4 +1,4 @@
-#include "command/engines/generated/scheduler.h"
+#include "command/engines/stepping/scheduler.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "command/engines/generated/counters.h"
+#include "command/engines/stepping/counters.h"
 
 #include <string.h>
 

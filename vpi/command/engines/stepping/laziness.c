@@ -1,4 +1,4 @@
-#include "command/engines/generated/laziness.h"
+#include "command/engines/stepping/laziness.h"
 
 #include <string.h>
 

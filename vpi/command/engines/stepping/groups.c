@@ -1,12 +1,12 @@
-#include "command/engines/generated/groups.h"
+#include "command/engines/stepping/groups.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "command/engines/generated/laziness.h"
-#include "command/engines/generated/schedule.h"
+#include "command/engines/stepping/laziness.h"
+#include "command/engines/stepping/schedule.h"
 
 /* Costs are in instructions, roughly. */
 enum {

@@ -1,4 +1,4 @@
-#include "command/engines/generated/writer.h"
+#include "command/engines/stepping/writer.h"
 
 #include <limits.h>
 #include <string.h>

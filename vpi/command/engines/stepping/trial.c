@@ -1,12 +1,12 @@
-#include "command/engines/generated/trial.h"
+#include "command/engines/stepping/trial.h"
 
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
-#include "command/engines/generated/counters.h"
-#include "command/engines/generated/interpreter.h"
+#include "command/engines/stepping/counters.h"
+#include "command/engines/stepping/interpreter.h"
 
 enum {
     MAX_ROUNDS = 20, /* of one edge */

@@ -1,13 +1,13 @@
-#include "command/engines/generated/stepping.h"
+#include "command/engines/stepping/stepping.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "command/engines/generated/clocks.h"
-#include "command/engines/generated/scheduler.h"
-#include "command/engines/generated/trial.h"
-#include "command/engines/generated/writer.h"
+#include "command/engines/stepping/scheduler.h"
+#include "command/engines/stepping/trial.h"
+#include "command/engines/stepping/writer.h"
 
 enum { MAX_USUAL_ROUNDS = 6 };
 
