@@ -106,6 +106,16 @@ static void tell_wiring(const struct video_location *location, const struct driv
     text_free(&words);
 }
 
+static bool knows_every_rate(const struct clocks *clocks)
+{
+    for (int i = 0; i < clocks->count; i++) {
+        const struct clock_source *it = clocks->sources[i];
+        if (it->is_read && !it->origin && !it->complement)
+            return false;
+    }
+    return true;
+}
+
 /* NULL after an error that has been told. */
 static struct screen *start_sampling(struct call_site *site, const struct video_location *location,
                                      const struct driver *driver, struct wiring *wiring)
@@ -115,8 +125,14 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
         wiring_add_reset(wiring, driver->resets[0].pin, driver->resets[0].is_active_low);
     struct video_source *video =
         sampler_start(site, wiring, run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)));
-    if (!video || !location->is_driven)
-        return video ? video->source.screen : NULL;
+    if (!video)
+        return NULL;
+    video->source.has_other_clock =
+        wiring->clock != driver->clock || wiring_signal(wiring, WIRE_PIXEL_ENABLE);
+    if (!location->is_driven)
+        return video->source.screen;
+    if (knows_every_rate(driver->clocks))
+        video->source.ticks_a_second = driver->clocks->ticks_a_second;
     /* Only a whole period shows how many lines a frame has. A golden stores that. */
     bool is_in_a_hurry =
         option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);

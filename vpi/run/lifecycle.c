@@ -187,7 +187,7 @@ struct screen *lifecycle_attach_plusargs(struct run *run)
         golden_watch(site_of_plusarg(run, "+gamevpi.golden"), screen, golden, options);
     if (is_timed)
         timing_check_start(site_of_plusarg(run, "+gamevpi.check_timing"), screen,
-                           run_plusargs(run, OPTIONS(TIMING_OPTIONS)));
+                           run_plusargs(run, OPTIONS(TIMING_OPTIONS, OPT_HZ)));
     if (is_shown)
         window_open(site_of_plusarg(run, "+gamevpi.show"), screen, options);
     return screen;

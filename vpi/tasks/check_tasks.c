@@ -137,7 +137,7 @@ const struct task check_tasks[] = {
     {
         .name = "$check_timing",
         .forms = {""},
-        .options = OPTIONS(TIMING_OPTIONS),
+        .options = OPTIONS(TIMING_OPTIONS, OPT_HZ),
         .help = "Fails on every departure of the signals from the video mode, from now on.",
         .run = check_timing,
         .screen = SCREEN_FOLLOWED,

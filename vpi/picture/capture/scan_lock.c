@@ -81,6 +81,10 @@ static bool deliver(struct scan *scan, struct field *field, struct frame *frame,
     timing->is_broken = *frame->flaw;
     if (!timing->is_broken)
         note_frame(scan, field, timing);
+    int64_t last = field->end - 1, a_line_before = last - timing->raster.line_clocks;
+    if (a_line_before >= field->start)
+        timing->line_ticks =
+            trace_time(&scan->trace, last) - trace_time(&scan->trace, a_line_before);
     if (field->reset_at == NO_CLOCK) /* else a reset may have put its own levels on the pins */
         scan->capture.listener.timing(scan->capture.listener.context, timing);
     if (field->is_delivered) {

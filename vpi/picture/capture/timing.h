@@ -10,7 +10,8 @@ struct timing {
     const struct video_mode *mode; /* NULL if none matches */
     struct raster raster;
     int width, height;
-    bool is_complete; /* measured from one vsync to the next */
+    uint64_t line_ticks; /* how long a line lasts, or 0 */
+    bool is_complete;    /* measured from one vsync to the next */
     bool is_broken;
     int odd_line_clocks;  /* the length of a line that is unlike the rest, or 0 */
     int odd_pulse_clocks; /* the same for a pulse of hsync, or a line of the enable */

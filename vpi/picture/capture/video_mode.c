@@ -49,6 +49,8 @@ const struct video_mode video_modes[] = {
     {"1680x1050", 60, {1680, 104, 176, 280}, {1050, 3, 6, 30}, LOW, HIGH, false},
     {"1920x1080", 60, {1920, 88, 44, 148}, {1080, 4, 5, 36}, HIGH, HIGH, false},
     {"1920x1080@50", 50, {1920, 528, 44, 148}, {1080, 4, 5, 36}, HIGH, HIGH, false},
+    {"1920x1080@30", 30, {1920, 88, 44, 148}, {1080, 4, 5, 36}, HIGH, HIGH, false},
+    {"1920x1080@25", 25, {1920, 528, 44, 148}, {1080, 4, 5, 36}, HIGH, HIGH, false},
     /* reduced blanking */
     {"1280x768rb", 60, {1280, 48, 32, 80}, {768, 3, 7, 12}, HIGH, LOW, false},
     {"1280x800rb", 60, {1280, 48, 32, 80}, {800, 3, 6, 14}, HIGH, LOW, false},
@@ -62,10 +64,10 @@ const struct video_mode video_modes[] = {
     {"720x288", 50, {720, 12, 63, 69}, {288, 2, 3, 19}, LOW, LOW, false},
     {"1920x540", 60, {1920, 88, 44, 148}, {540, 2, 5, 15}, HIGH, HIGH, false},
     /* panels, which take either polarity */
-    {"320x240", 60, {320, 20, 30, 38}, {240, 4, 3, 15}, LOW, LOW, true},
-    {"480x272", 60, {480, 2, 41, 2}, {272, 2, 10, 2}, LOW, LOW, true},
-    {"800x480", 60, {800, 40, 128, 88}, {480, 10, 2, 33}, LOW, LOW, true},
-    {"1024x600", 60, {1024, 160, 20, 140}, {600, 12, 3, 20}, LOW, LOW, true},
+    {"320x240", 60, {320, 20, 30, 38}, {240, 4, 3, 15}, LOW, LOW, true, true},
+    {"480x272", 60, {480, 2, 41, 2}, {272, 2, 10, 2}, LOW, LOW, true, true},
+    {"800x480", 60, {800, 40, 128, 88}, {480, 10, 2, 33}, LOW, LOW, true, true},
+    {"1024x600", 60, {1024, 160, 20, 140}, {600, 12, 3, 20}, LOW, LOW, true, true},
     /* 640x480 and 800x600 from a half and a quarter of their clocks */
     {"320x480", 60, {320, 8, 48, 24}, {480, 10, 2, 33}, LOW, LOW, false},
     {"160x480", 60, {160, 4, 24, 12}, {480, 10, 2, 33}, LOW, LOW, false},
@@ -93,6 +95,14 @@ const struct video_mode *video_mode_named(const char *name, struct error *error)
                  name, text_string(&names));
     text_free(&names);
     return NULL;
+}
+
+bool video_mode_has_size(int width, int height)
+{
+    for (const struct video_mode *mode = video_modes; mode < video_modes + video_mode_count; mode++)
+        if (mode->horizontal.visible == width && mode->vertical.visible == height)
+            return true;
+    return false;
 }
 
 /* The pixels of television, of DOS's modes and of a divided clock are not square. */

@@ -13,7 +13,9 @@ struct video_mode {
     int rate;
     struct video_axis horizontal, vertical;
     bool hsync_high, vsync_high;
-    bool any_polarity, has_given_polarity;
+    bool any_polarity;
+    bool is_of_panel; /* which takes a wide range of rates */
+    bool has_given_polarity;
 };
 
 extern const struct video_mode video_modes[];
@@ -22,6 +24,7 @@ extern const int video_mode_count;
 /* Takes "640x480" or "640x480@72". */
 const struct video_mode *video_mode_named(const char *name, struct error *error);
 
+bool video_mode_has_size(int width, int height);
 /* The shape in which a monitor shows a picture of this size. */
 struct aspect video_mode_aspect(int width, int height);
 

@@ -1,5 +1,9 @@
 #include "run/checks/timing_check.h"
 
+#include <string.h>
+
+#include "picture/capture/rates.h"
+
 /* Follows a screen's timing, for a check or only to tell of it. */
 struct timing_watch {
     struct sink sink;
@@ -9,8 +13,21 @@ struct timing_watch {
     enum polarity polarities[2];
     const struct video_mode *told_mode;
     bool is_owed_period, has_had_period;
-    unsigned told; /* a bit for each departure */
+    double hz;       /* of the samples, as hz= gives it; or 0 */
+    bool names_rate; /* mode= has an @ */
+    unsigned told;   /* a bit for each departure, and those below */
 };
+
+enum {
+    TOLD_NO_MODE = 1U << DEPARTURE_COUNT,
+    TOLD_RATES = TOLD_NO_MODE << 1,
+    TOLD_WRONG_RATES = TOLD_RATES << 1
+};
+
+static bool names_rate(const struct options *options)
+{
+    return option_given(options, OPT_MODE) && strchr(option_text(options, OPT_MODE), '@');
+}
 
 static struct video_axis axis_from(const struct options *options, enum option option)
 {
@@ -41,7 +58,7 @@ bool timing_mode_from_options(struct video_mode *mode, const struct options *opt
     if (axes) {
         mode->any_polarity = !mode->name;
         mode->name = "the given mode";
-        mode->rate = 0;
+        mode->rate = names_rate(options) ? mode->rate : 0;
     }
     if (option_given(options, OPT_HORIZONTAL))
         mode->horizontal = axis_from(options, OPT_HORIZONTAL);
@@ -55,6 +72,35 @@ bool timing_mode_from_options(struct video_mode *mode, const struct options *opt
     }
     return !mode->name ||
            frame_size_allowed(mode->horizontal.visible, mode->vertical.visible, error);
+}
+
+/* Many testbenches use any clock, so their time counts only if the check names a rate. Returns 0 if
+ * the rate is not known. */
+static double find_line_hz(const struct timing_watch *watch, const struct timing *timing)
+{
+    const struct source *source = watch->screen->source;
+    const struct results *results = &watch->screen->run->results;
+    if (!timing->line_ticks || timing->is_broken)
+        return 0;
+    if (source->ticks_a_second > 0)
+        return source->ticks_a_second / (double)timing->line_ticks;
+    if (watch->hz > 0 && !source->has_other_clock)
+        return watch->hz / timing->raster.line_clocks;
+    bool has_real_time = !results->unit_ticks && !results->clock_ticks;
+    return watch->names_rate && has_real_time
+               ? results_ticks_a_second(results) / (double)timing->line_ticks
+               : 0;
+}
+
+/* A panel takes a wide range of rates. */
+static bool has_wrong_rates(const struct timing_watch *watch, const struct timing *timing,
+                            const struct video_mode *mode, struct text *words)
+{
+    double line_hz = find_line_hz(watch, timing);
+    if (!mode || !mode->rate || line_hz <= 0 || (mode->is_of_panel && !watch->names_rate))
+        return false;
+    return rates_depart(timing, watch->names_rate ? mode : rates_nearest_mode(mode, line_hz),
+                        line_hz, words);
 }
 
 /* Puts the next departure that has not been told into words. */
@@ -80,7 +126,26 @@ static bool next_departure(struct timing_watch *watch, const struct timing *timi
                      timing->stray.placed_by);
         return true;
     }
-    return false;
+    if (watch->told & TOLD_WRONG_RATES || !has_wrong_rates(watch, timing, mode, words))
+        return false;
+    watch->told |= TOLD_WRONG_RATES;
+    return true;
+}
+
+static void tell_rates(struct timing_watch *watch, const struct timing *timing)
+{
+    double line_hz = find_line_hz(watch, timing);
+    if (line_hz <= 0 || watch->told & (TOLD_RATES | TOLD_WRONG_RATES))
+        return;
+    watch->told |= TOLD_RATES;
+    struct text words = {0};
+    int lines = timing->raster.lines || !timing->mode ? timing->raster.lines
+                                                      : axis_total(timing->mode->vertical);
+    rates_describe(&words, line_hz, lines);
+    if (watch->screen->mode_taken)
+        text_add(&words, ", which a monitor takes for %s", watch->screen->mode_taken->name);
+    screen_remark(watch->screen, words.data);
+    text_free(&words);
 }
 
 /* A broken frame is told as that, once. */
@@ -88,9 +153,16 @@ static void tell(struct sink *sink, const struct timing *timing)
 {
     struct timing_watch *watch = (struct timing_watch *)sink;
     struct text words = {0};
-    while (!watch->screen->timing_is_checked && !timing->is_broken &&
-           next_departure(watch, timing, timing->mode, &words))
+    if (timing->raster.lines && !timing->is_broken)
+        watch->screen->mode_taken =
+            video_mode_has_size(timing->width, timing->height)
+                ? NULL
+                : rates_mode_taken(&timing->raster, find_line_hz(watch, timing));
+    if (watch->screen->timing_is_checked || timing->is_broken)
+        return;
+    while (next_departure(watch, timing, timing->mode, &words))
         screen_remark(watch->screen, words.data);
+    tell_rates(watch, timing);
     text_free(&words);
 }
 
@@ -140,7 +212,6 @@ static void end_wait_for_period(struct timing_watch *watch)
 
 static void judge(struct sink *sink, const struct timing *timing)
 {
-    enum { TOLD_NO_MODE = 1U << DEPARTURE_COUNT };
     struct timing_watch *watch = (struct timing_watch *)sink;
     struct check *check = site_checker(watch->site);
     struct video_mode copy;
@@ -160,6 +231,7 @@ static void judge(struct sink *sink, const struct timing *timing)
             timing->raster.line_clocks, timing->raster.lines);
         check_fail(watch->site, check, &(struct failure){.text = words.data});
     }
+    tell_rates(watch, timing);
     if (timing->is_broken && !check->result.failures)
         check_fail(watch->site, check, &(struct failure){.text = "a frame is broken"});
     if (check->has_seen || check->result.failures)
@@ -169,8 +241,15 @@ static void judge(struct sink *sink, const struct timing *timing)
 
 static void on_close(struct sink *sink, struct screen *screen)
 {
+    const struct timing_watch *watch = (struct timing_watch *)sink;
+    if (watch->names_rate && watch->has_had_period &&
+        !(watch->told & (TOLD_RATES | TOLD_WRONG_RATES))) {
+        site_skip(watch->site, "the rate", "nothing gives the clock's rate");
+        site_note(watch->site, "the mode's rate is not checked, since nothing gives the clock's: "
+                               "add hz=");
+    }
     if (!screen->is_explained)
-        site_fail_unseen(((struct timing_watch *)sink)->site,
+        site_fail_unseen(watch->site,
                          "the check never saw a whole period, from one vsync to the next\nrun for "
                          "two frames after the call");
 }
@@ -186,6 +265,9 @@ void timing_check_start(struct call_site *site, struct screen *screen,
         site_error(site, "%s", error.message);
         return;
     }
+    watch.names_rate = names_rate(options);
+    for (const struct option_value *it = NULL; (it = option_next(options, OPT_HZ, it));)
+        watch.hz = it->text ? watch.hz : (double)it->numbers[0];
     for (int sync = 0; sync < 2; sync++)
         watch.polarities[sync] = timing_polarity_from_options(options, sync);
     site_checker(site)->result.signals = screen->source->signals;

@@ -163,7 +163,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (!recorder->first_path) {
         recorder->first_path = memory_copy_string(recorder->last_path);
         recorder->first_time = recorder->last_time;
-        recorder->settings.pixel = screen_pixel_aspect(picture, &recorder->aspect);
+        recorder->settings.pixel = screen_pixel_aspect(screen, picture, &recorder->aspect);
     }
     struct error error;
     recorder->has_failed = recorder->kind == TO_PNGS ? !write_png(screen->run, recorder->last_path,

@@ -35,14 +35,16 @@ struct source_kind {
 struct source {
     const struct source_kind *kind;
     struct screen *screen;
-    handle_t scope;      /* that has the signals behind its pixels; NULL unless it samples pins */
-    const char *signals; /* for GTKWave: full names, one a line */
-    bool has_sync;       /* so it reports its timing */
-    bool needs_period;   /* frames wait until a whole period has been measured */
-    bool is_board;       /* the design has no picture, and the strip stands for one */
-    bool gives_way;      /* to a screen that the testbench makes, where none is named */
-    int64_t timeout;     /* as timeout= gives it, or 0 */
-    int colors;          /* how many a palette= needs, or 0 if it takes none */
+    handle_t scope;        /* that has the signals behind its pixels; NULL unless it samples pins */
+    const char *signals;   /* for GTKWave: full names, one a line */
+    bool has_sync;         /* so it reports its timing */
+    bool needs_period;     /* frames wait until a whole period has been measured */
+    bool is_board;         /* the design has no picture, and the strip stands for one */
+    bool gives_way;        /* to a screen that the testbench makes, where none is named */
+    int64_t timeout;       /* as timeout= gives it, or 0 */
+    double ticks_a_second; /* if gamevpi runs the clocks, and knows their rates; or 0 */
+    bool has_other_clock;  /* its samples do not come at the rate of the design's clock pin */
+    int colors;            /* how many a palette= needs, or 0 if it takes none */
 };
 
 /* Any of the functions may be NULL. */
@@ -72,8 +74,9 @@ struct screen {
     bool limit_is_a_wish; /* the run has what it was asked for, and may end sooner */
     bool is_counted;      /* the testbench has the count, and may be waiting for it */
     bool timing_is_checked;
-    bool is_optional;     /* nothing has asked for its frames, so it may give none */
-    bool judges_all;      /* even the frames that every output leaves out */
+    const struct video_mode *mode_taken; /* by a monitor, for sync that is in no mode; or NULL */
+    bool is_optional;                    /* nothing has asked for its frames, so it may give none */
+    bool judges_all;                     /* even the frames that every output leaves out */
     struct text hidden_x; /* why pixels of the latest frame are X, where the pins were not */
     /* In a twin: a checksum of the samples since the latest frame or reset, and how far they go. */
     struct {
@@ -145,7 +148,8 @@ const struct frame *screen_add_strip(struct screen *screen, const struct frame *
 /* The same, but only if +gamevpi.strip asks for it in files. */
 const struct frame *screen_as_saved(struct screen *screen, const struct frame *picture);
 /* The shape of one pixel of a picture: by aspect=, or else as a monitor would show it. */
-struct aspect screen_pixel_aspect(const struct frame *picture, const struct options *options);
+struct aspect screen_pixel_aspect(const struct screen *screen, const struct frame *picture,
+                                  const struct options *options);
 /* The best picture of this moment on the run's main screen, for a failure; or NULL. It delivers no
  * frame. The caller frees it. */
 struct frame *screen_snapshot(const struct run *run);

@@ -75,12 +75,29 @@ const struct frame *screen_as_saved(struct screen *screen, const struct frame *p
                                                            : picture;
 }
 
-struct aspect screen_pixel_aspect(const struct frame *picture, const struct options *options)
+/* A monitor spreads a line over the same width, however many pixels it has. */
+static struct aspect aspect_in_mode(const struct frame *picture, const struct video_mode *mode)
+{
+    enum { NEAR_PIXELS = 8 };
+    int width = mode->horizontal.visible, height = mode->vertical.visible;
+    int64_t covered = (int64_t)picture->width * picture->raster.clocks_per_pixel *
+                      axis_total(mode->horizontal) / picture->raster.line_clocks;
+    if (is_near(covered, width, NEAR_PIXELS) && is_near(picture->height, height, NEAR_PIXELS))
+        return video_mode_aspect(width, height);
+    struct aspect shown = video_mode_aspect(width, height);
+    return (struct aspect){(int)max64(covered * height * shown.width / shown.height / width, 1),
+                           picture->height};
+}
+
+struct aspect screen_pixel_aspect(const struct screen *screen, const struct frame *picture,
+                                  const struct options *options)
 {
     struct aspect whole = {picture->width, picture->height};
     if (option_given(options, OPT_ASPECT))
         whole = (struct aspect){option_part(options, OPT_ASPECT, 0),
                                 option_part(options, OPT_ASPECT, 1)};
+    else if (picture->raster.line_clocks && screen->mode_taken)
+        whole = aspect_in_mode(picture, screen->mode_taken);
     else if (picture->raster.line_clocks)
         whole = video_mode_aspect(picture->width, picture->height);
     return (struct aspect){whole.width * picture->height, whole.height * picture->width};

@@ -38,8 +38,8 @@ static struct viewer_sound take_sound(struct window *window)
 static struct viewer_status status_of(const struct window *window, const struct frame *picture)
 {
     const struct playback *playback = &window->playback;
-    struct aspect aspect =
-        picture ? screen_pixel_aspect(picture, &window->options) : (struct aspect){0};
+    struct aspect aspect = picture ? screen_pixel_aspect(window->screen, picture, &window->options)
+                                   : (struct aspect){0};
     struct viewer_status status = {window->screen->frames,
                                    playback->furthest,
                                    playback->target,
