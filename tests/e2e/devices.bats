@@ -242,3 +242,20 @@ END
     gamevpi 0 design.v --input=keys --hz=1M --expect=shots=1
     gamevpi 1 design.v --input=keys --hz=1M --expect=shots=1 --bounce=1000
 }
+
+@test "reset is a button, and a design that does not start again from it is caught" {
+    local count='reg [3:0] n = 0; assign led = n; always @(posedge clk) if (v && !was) n <= n + 1;'
+    count=${count/always/reg was = 1; always @(posedge clk) was <= v; always}
+    printf 'Reset down 4\nReset up 5\nend 6\n' >keys
+    design top "$PINS, output [3:0] led" clk rst_n "$WIRED ${count/if (v/if (!rst_n) n <= 0; else if (v}"
+    gamevpi 0 design.v --hz=100k --input=keys --expect=led=3@3 --expect=led=1@5
+    says 'keys: Reset=rst_n'
+    sed -i 's/Reset/R/' keys
+    gamevpi 0 design.v --hz=100k --input=keys --key=R=rst_n --expect=led=1@5 --golden=g%d.png --update
+    pictures 'same("g3.png", card(32, 24, 3)) and same("g4.png", card(32, 24, 0))'
+    rm design.v
+    design top "$PINS, output [3:0] led" clk rst_n "$WIRED $count"
+    gamevpi 1 design.v --hz=100k --input=keys --key=R=rst_n --expect=led=1@5 --zero
+    gamevpi 1 design.v --input=<(echo Reset down 1) --reset=none
+    says 'the design has no reset pin for Reset'
+}

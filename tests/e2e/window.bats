@@ -200,3 +200,14 @@ shows_score() { shows "colour(seen, 110, 110) == 17 * $1"; }
     finishes "$SIMULATION" 0
     never_says 'ended by signal'
 }
+
+@test "F3 and a click press the reset, which is recorded" {
+    game
+    play --save_input=game.keys --hz=100k
+    eventually shows 'colour(seen, 588, 540) == 0xFF3824'
+    point_at 596 540 click 1
+    eventually grep -q '^Reset up' game.keys
+    xdotool key F3 sleep 0.5 key Escape
+    finishes "$SIMULATION" 0
+    [ "$(grep -c '^Reset down' game.keys)" = 2 ]
+}

@@ -26,13 +26,19 @@ static char *digit_of(const struct driver *driver, struct pin pin)
     return digits + strlen(digits) - 1 - pin.bit;
 }
 
+bool driver_has_reset_on(const struct driver *driver, struct pin pin)
+{
+    for (int i = 0; i < driver->reset_count; i++)
+        if (driver->resets[i].pin.signal == pin.signal && driver->resets[i].pin.bit == pin.bit)
+            return true;
+    return false;
+}
+
 bool driver_is_free(const struct driver *driver, struct pin pin)
 {
     const struct input_pin *input = pin.signal ? driver_input(driver, pin.signal) : NULL;
-    for (int i = 0; i < driver->reset_count; i++)
-        if (driver->resets[i].pin.signal == pin.signal && driver->resets[i].pin.bit == pin.bit)
-            return false;
-    return input && !input->is_clock && !(pin.bit < 32 && input->taken_bits >> pin.bit & 1);
+    return input && !input->is_clock && !driver_has_reset_on(driver, pin) &&
+           !(pin.bit < 32 && input->taken_bits >> pin.bit & 1);
 }
 
 bool driver_claim(struct driver *driver, struct pin pin)
@@ -63,9 +69,10 @@ void driver_replace_reset(struct driver *driver, struct reset reset)
 static void write_inputs(struct driver *driver, bool is_in_reset)
 {
     driver->is_in_reset = is_in_reset;
+    bool is_active = is_in_reset || driver->is_reset_pressed;
     for (const struct reset *reset = driver->resets; reset < driver->resets + driver->reset_count;
          reset++)
-        *digit_of(driver, reset->pin) = is_in_reset == reset->is_active_low ? '0' : '1';
+        *digit_of(driver, reset->pin) = is_active == reset->is_active_low ? '0' : '1';
     for (int i = 0; i < driver->input_count; i++)
         if (!driver->inputs[i].is_clock || host_now() == 0)
             host_write(driver->inputs[i].signal, driver->inputs[i].digits);
@@ -79,16 +86,27 @@ static void write_changes(void *context)
 }
 
 /* Clocks rise at even multiples of the half period, so the write is put off until an odd one. */
-void driver_set(struct driver *driver, struct pin pin, bool level)
+static void write_soon(struct driver *driver)
 {
     uint64_t period = 2 * driver->half_period;
-    *digit_of(driver, pin) = level ? '1' : '0';
     if (driver->run->phase != PHASE_SIMULATING || driver->is_write_due)
         return;
     driver->is_write_due = true;
     driver->write_changes = (struct deferred){write_changes, driver};
     host_defer(AFTER_DELAY, period - (host_now() + driver->half_period) % period,
                &driver->write_changes);
+}
+
+void driver_set(struct driver *driver, struct pin pin, bool level)
+{
+    *digit_of(driver, pin) = level ? '1' : '0';
+    write_soon(driver);
+}
+
+void driver_press_reset(struct driver *driver, bool is_pressed)
+{
+    driver->is_reset_pressed = is_pressed;
+    write_soon(driver);
 }
 
 static void end_reset(void *context)

@@ -28,7 +28,8 @@ struct driver {
     struct clocks *clocks;
     const struct clock_source *fastest; /* NULL under a testbench. Inputs change as it falls */
     uint64_t half_period;               /* of that */
-    bool is_in_reset, is_write_due;
+    bool is_in_reset, is_reset_pressed, is_write_due;
+    struct reset_button *reset_button; /* or NULL */
     struct deferred step, write_changes;
 };
 
@@ -42,6 +43,7 @@ void driver_start(struct driver *driver);
 /* Makes this the first reset. One on the same pin is replaced, and any other is kept behind it.
  * Call before driver_start. */
 void driver_replace_reset(struct driver *driver, struct reset reset);
+bool driver_has_reset_on(const struct driver *driver, struct pin pin);
 /* Returns whether the pin is an input that is not a clock, a reset, or claimed by a device. */
 bool driver_is_free(const struct driver *driver, struct pin pin);
 /* Takes a free pin for a device. False if it is not free. */
@@ -49,6 +51,7 @@ bool driver_claim(struct driver *driver, struct pin pin);
 bool driver_level(const struct driver *driver, struct pin pin);
 /* The design gets the new level at the next falling edge of its clock. */
 void driver_set(struct driver *driver, struct pin pin, bool level);
+void driver_press_reset(struct driver *driver, bool is_pressed);
 struct input_pin *driver_input(const struct driver *driver, handle_t signal);
 
 /* These add words such as " reset=rst_n", " reset_active=low" and " set=sw=0", as plusargs say

@@ -27,6 +27,7 @@ struct board {
     struct serial *serial;
     struct button *switches[MAX_SWITCHES], *buttons[MAX_SHOWN_BUTTONS];
     int switch_count, button_count;
+    struct button *reset;
     struct button *latest_button; /* the head of a list of all buttons, shown or not */
 };
 

@@ -124,7 +124,7 @@ static void end_test(void *context)
     struct keyboard *keyboard = context;
     keyboard->is_enabled = true;
     send(keyboard, &keyboard->answers, TEST_PASSED);
-    for (int key = 0; key < FIRST_SWITCH; key++)
+    for (int key = 0; key < KEYBOARD_KEYS; key++)
         if (input_is_down(keyboard->board->run, key))
             hear_key(keyboard, key, true);
 }

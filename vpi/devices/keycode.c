@@ -6,7 +6,7 @@
 struct keycode {
     struct run *run;
     handle_t target;
-    uint8_t held[FIRST_SWITCH]; /* in the order in which they were pressed */
+    uint8_t held[KEYBOARD_KEYS]; /* in the order in which they were pressed */
     int count;
 };
 

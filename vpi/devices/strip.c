@@ -24,17 +24,25 @@ enum {
 struct layout {
     int width, scale; /* the width in units, and the pixels in a unit */
     int lamps_end;    /* the right end of the LEDs and switches */
+    const struct button *buttons[MAX_SHOWN_BUTTONS + 1];
+    int button_count;
 };
 
-static struct layout lay_out(const struct board *board, int picture_width)
+static struct layout lay_out(const struct board *board, int picture_width, bool is_for_window)
 {
+    struct layout layout = {0};
+    for (int i = 0; i < board->button_count; i++)
+        layout.buttons[layout.button_count++] = board->buttons[i];
+    if (board->reset && is_for_window)
+        layout.buttons[layout.button_count++] = board->reset;
     int digits = board->digits ? digits_read(board->digits).count * DIGIT_PITCH + GAP + 4 : 0,
         lamps = (int)max64(leds_count(board->leds), board->switch_count) * LAMP_PITCH,
-        buttons = board->button_count ? (board->button_count + 1) / 2 * BUTTON_PITCH + GAP : 0,
+        buttons = layout.button_count ? (layout.button_count + 1) / 2 * BUTTON_PITCH + GAP : 0,
         needed = 2 * EDGE + digits + lamps + buttons;
-    int scale = (int)max64(picture_width / max64(needed, USUAL_WIDTH), 1),
-        width = (int)max64(needed, picture_width / scale);
-    return (struct layout){width, scale, width - EDGE - buttons};
+    layout.scale = (int)max64(picture_width / max64(needed, USUAL_WIDTH), 1);
+    layout.width = (int)max64(needed, picture_width / layout.scale);
+    layout.lamps_end = layout.width - EDGE - buttons;
+    return layout;
 }
 
 static struct box place_of_switch(struct layout layout, int index)
@@ -93,14 +101,15 @@ static void draw_button(struct frame *strip, struct box place, const struct butt
     char label[] = {
         *((size_t)button->key < strlen(marks) ? marks + button->key : key_name(button->key)), '\0'};
     fill(strip, place, 0, METAL);
-    draw_circle(strip, place.x + 7, place.y + 7, 6, true, is_down ? COPPER : PLASTIC);
+    pixel_t cap = button->key == KEY_RESET ? RED : PLASTIC;
+    draw_circle(strip, place.x + 7, place.y + 7, 6, true, is_down ? COPPER : cap);
     draw_text(strip, place.x + 5, place.y + 4, label, 1, is_down ? PLASTIC : WHITE);
 }
 
-static struct frame *draw(struct run *run, int picture_width)
+static struct frame *draw(struct run *run, int picture_width, bool is_for_window)
 {
     const struct board *board = run->board;
-    struct layout layout = lay_out(board, picture_width);
+    struct layout layout = lay_out(board, picture_width, is_for_window);
     struct frame *strip = frame_new(layout.width, HEIGHT, BOARD_GREEN);
     draw_outline(strip, 0, 0, layout.width, HEIGHT, BOARD_EDGE);
     for (int corner = 0; corner < 4; corner++) {
@@ -120,8 +129,8 @@ static struct frame *draw(struct run *run, int picture_width)
     for (int i = 0; i < board->switch_count; i++)
         draw_switch(strip, place_of_switch(layout, i),
                     board->switches[i]->level != board->switches[i]->is_active_low);
-    for (int i = 0; i < board->button_count; i++)
-        draw_button(strip, place_of_button(layout, i), board->buttons[i]);
+    for (int i = 0; i < layout.button_count; i++)
+        draw_button(strip, place_of_button(layout, i), layout.buttons[i]);
     struct frame *scaled = frame_resized(strip, layout.width * layout.scale, HEIGHT * layout.scale);
     frame_free(strip);
     return scaled;
@@ -130,13 +139,13 @@ static struct frame *draw(struct run *run, int picture_width)
 static int key_at(struct run *run, int picture_width, int x, int y)
 {
     const struct board *board = run->board;
-    struct layout layout = lay_out(board, picture_width);
+    struct layout layout = lay_out(board, picture_width, true);
     for (int i = 0; i < board->switch_count; i++)
         if (box_contains(place_of_switch(layout, i), x / layout.scale, y / layout.scale))
             return board->switches[i]->key;
-    for (int i = 0; i < board->button_count; i++)
+    for (int i = 0; i < layout.button_count; i++)
         if (box_contains(place_of_button(layout, i), x / layout.scale, y / layout.scale))
-            return board->buttons[i]->key;
+            return layout.buttons[i]->key;
     return KEY_NONE;
 }
 

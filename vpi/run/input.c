@@ -17,7 +17,7 @@ static bool level_of(const struct input *input, const struct binding *binding)
 
 static void set_key(struct input *input, int key, bool down)
 {
-    bool has_changed = input->is_down[key] != down && !key_is_switch(key);
+    bool has_changed = input->is_down[key] != down && key_is_on_keyboard(key);
     input->is_down[key] = down;
     for (const struct binding *it = input->bindings; it < input->bindings + input->binding_count;
          it++)
@@ -173,7 +173,7 @@ void input_listen(struct run *run, const char *name, void (*hear)(void *device, 
     GROW(input->listeners, input->listener_count);
     input->listeners[input->listener_count++] = (struct listener){hear, device};
     add_to_legend(input, "all", name);
-    for (int key = 0; key < FIRST_SWITCH; key++)
+    for (int key = 0; key < KEYBOARD_KEYS; key++)
         if (input->is_down[key])
             hear(device, key, true);
     follow_main_screen(input);
@@ -221,7 +221,7 @@ bool input_has_listener(const struct run *run)
 
 bool input_is_bound(const struct run *run, int key)
 {
-    return input_has_target(run, key) || (input_has_listener(run) && !key_is_switch(key));
+    return input_has_target(run, key) || (input_has_listener(run) && key_is_on_keyboard(key));
 }
 
 bool input_is_down(const struct run *run, int key)
@@ -259,6 +259,8 @@ void input_check_keys(struct run *run)
                        option_text(&run->plusargs, OPT_INPUT), event->line,
                        key_is_switch(event->key) && option_is_on(&run->plusargs, OPT_AUTO)
                            ? "there is no switch"
+                       : event->key == KEY_RESET && run->has_no_testbench
+                           ? "the design has no reset pin"
                        : option_is_on(&run->plusargs, OPT_AUTO) ? "there is no +gamevpi.key="
                                                                 : "the testbench has no $bind_key",
                        key_name(event->key));

@@ -20,7 +20,7 @@ struct binding {
 void input_follow(struct screen *screen);
 /* Makes a target follow a key, from now on, and returns its present level. */
 bool input_bind(struct run *run, struct binding binding);
-/* For a device that takes every key but the switches. */
+/* For a device that takes every key of the keyboard. */
 void input_listen(struct run *run, const char *name, void (*hear)(void *device, int key, bool down),
                   void *device);
 /* Turns a switch on from the start, unless the script has already set it. Call before it is

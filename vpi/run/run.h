@@ -57,8 +57,9 @@ struct told_failure {
 
 /* The board that is drawn under a picture of some width. */
 struct strip {
-    /* It may be narrower than the picture by a few pixels, or wider. The caller frees it. */
-    struct frame *(*draw)(struct run *run, int picture_width);
+    /* It may be narrower than the picture by a few pixels, or wider. The caller frees it. Only the
+     * window's has the reset button, so goldens that hold a strip do not depend on that. */
+    struct frame *(*draw)(struct run *run, int picture_width, bool is_for_window);
     /* The key of the switch or button at this place in it, or KEY_NONE. */
     int (*key_at)(struct run *run, int picture_width, int x, int y);
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "auto/board/reset_button.h"
 #include "base/names.h"
 #include "devices/button.h"
 #include "devices/pad.h"
@@ -31,7 +32,8 @@ static void bind(const struct driver *driver, int key, struct pin pin)
     button_bind(button_attach(run->board, pin, driver_level(driver, pin), &run->plusargs), key);
 }
 
-static bool bind_as_given(const struct driver *driver, const char *given, struct error *error)
+static bool bind_as_given(struct driver *driver, struct screen *screen, const char *given,
+                          struct error *error)
 {
     size_t length = strcspn(given, "=");
     char *name = string_format("%.*s", (int)length, given);
@@ -40,11 +42,15 @@ static bool bind_as_given(const struct driver *driver, const char *given, struct
     struct pin pin = given[length] ? find_pin(driver->design, given + length + 1) : (struct pin){0};
     if (key == KEY_NONE)
         return FAIL(error, "+gamevpi.key=%s: %s", given, error->message);
+    if (driver_has_reset_on(driver, pin)) {
+        reset_button_bind(driver, screen, key);
+        return true;
+    }
     if (!driver_is_free(driver, pin))
         return FAIL(
             error,
             "+gamevpi.key=%s needs an input of one bit, or one bit of an input, as in Space=sw[2]; "
-            "not a clock or a reset",
+            "not a clock, or a device's pin",
             given);
     bind(driver, key, pin);
     return true;
@@ -121,7 +127,7 @@ bool keys_bind(struct driver *driver, struct screen *screen, const struct slices
          (list = option_next(&run->plusargs, OPT_KEY, list));) {
         char *bindings = run_keep(run, memory_copy_string(list->text)), *rest;
         for (char *one = strtok_r(bindings, ",", &rest); one; one = strtok_r(NULL, ",", &rest))
-            if (!bind_as_given(driver, one, error))
+            if (!bind_as_given(driver, screen, one, error))
                 return false;
     }
     for (int i = 0; i < driver->input_count && keys_are_wanted(run); i++)
@@ -133,6 +139,8 @@ bool keys_bind(struct driver *driver, struct screen *screen, const struct slices
         for (int bit = 0; bit < it->width && run->board->switch_count < MAX_SWITCHES; bit++)
             bind_switch(driver, (struct pin){it->signal, it->from + bit});
     }
+    if (driver->reset_count && keys_are_wanted(run) && !input_has_target(run, KEY_RESET))
+        reset_button_bind(driver, screen, KEY_RESET);
     if (*input_legend(run) && keys_are_wanted(run))
         log_note(run, "keys: %s", input_legend(run));
     return true;

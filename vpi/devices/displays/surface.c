@@ -207,7 +207,7 @@ static struct frame *view_board(struct surface *surface)
     enum { WIDTH = 640, HEIGHT = 88 };
     struct run *run = surface->board->run;
     if (run->strip)
-        return run->strip->draw(run, WIDTH);
+        return run->strip->draw(run, WIDTH, false);
     struct frame *card = frame_new(WIDTH, HEIGHT, 0);
     draw_text(card, HEIGHT / 2, HEIGHT / 2 - TEXT_HEIGHT, "This design has no picture.", 2,
               PIXEL_RGB);

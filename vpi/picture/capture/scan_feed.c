@@ -270,7 +270,9 @@ static void check_up(struct scan *scan)
     struct field *current = &scan->current;
     int64_t now = scan->trace.end;
     scan->next_checkup = now + CHECKUP_CLOCKS;
-    int64_t timeout = capture_timeout(&scan->capture, scan->line.changes >= RUNNING_CHANGES);
+    /* After a reset the signal has to start again, as it did at first. */
+    bool has_started = scan->line.changes >= RUNNING_CHANGES && current->reset_at == NO_CLOCK;
+    int64_t timeout = capture_timeout(&scan->capture, has_started);
     bool overruns = scan->line.changes - scan->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
                     now - current->start > TRACE_MAX_FRAME_CLOCKS ||
                     now - max64(scan->line.changed_at, current->start) >=

@@ -60,7 +60,7 @@ const struct frame *screen_add_strip(struct screen *screen, const struct frame *
     struct run *run = screen->run;
     if (!picture || !run->strip || screen->source->is_board)
         return picture;
-    struct frame *strip = run->strip->draw(run, picture->width);
+    struct frame *strip = run->strip->draw(run, picture->width, false);
     frame_free(screen->with_strip);
     screen->with_strip = frame_enlarged(picture, (int)max64(picture->width, strip->width),
                                         picture->height + strip->height);

@@ -34,7 +34,8 @@ static void toggle_keys(struct window *window)
     struct text text = {0};
     text_add(&text, KEYS_TITLE "\n%s",
              *input_legend(window->run) ? input_legend(window->run) : "none");
-    text_add(&text, "\n\nF1   shows and hides this\nF2   starts afresh\nF5   pauses, and goes "
+    text_add(&text, "\n\nF1   shows and hides this\nF2   starts afresh\nF3   presses the reset\nF5 "
+                    "  pauses, and goes "
                     "on\nF6   one frame on\n"
                     "F7   one frame back\nF12  saves a screenshot\nEsc  ends the run\n\nWhile it "
                     "is paused, drag the bar, or click a pixel.");
@@ -103,7 +104,7 @@ static void press(struct window *window, int key, bool down)
  * window. */
 static void handle_key(struct window *window, const char *name, bool down)
 {
-    int key = key_named(name, &(struct error){""});
+    int key = words_include("F3", name) ? KEY_RESET : key_named(name, &(struct error){""});
     if (key != KEY_NONE && input_is_bound(window->run, key))
         press(window, key, down);
     else if (down)

@@ -66,7 +66,8 @@ static struct viewer_status status_of(const struct window *window, const struct 
 void window_show(struct window *window, const struct frame *picture)
 {
     struct run *run = window->run;
-    struct frame *strip = picture && run->strip ? run->strip->draw(run, WINDOW_STRIP_WIDTH) : NULL,
+    struct frame *strip =
+                     picture && run->strip ? run->strip->draw(run, WINDOW_STRIP_WIDTH, true) : NULL,
                  *blank = strip && window->screen->source->is_board
                               ? frame_new(WINDOW_STRIP_WIDTH, 1, 0)
                               : NULL;
