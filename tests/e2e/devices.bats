@@ -259,3 +259,36 @@ END
     gamevpi 1 design.v --input=<(echo Reset down 1) --reset=none
     says 'the design has no reset pin for Reset'
 }
+
+@test "pins that fix the board fix the levels and the order of its digits" {
+    hex() { rm -f design.v && design top "$PINS, output $1 HEX0, HEX1" clk rst_n "$WIRED $FONT assign {HEX1, HEX0} = $2{font(1), font(2)};"; }
+    hex '[6:0]' '~'
+    gamevpi 0 design.v --expect=digits=12
+    hex '[0:6]' '~'
+    gamevpi 1 design.v --expect=digits=12
+    hex '[6:0]' ''
+    gamevpi 1 design.v --expect=digits=12
+    says 'lit=low segments=gfedcba, as on a board with HEX pins'
+    gamevpi 0 design.v --expect=digits=12 --lit=high
+
+    basys() {
+        rm -f design.v
+        design top "$PINS, output [6:0] seg, output [3:0] an" clk rst_n "$WIRED $FONT reg [5:0] scan = 0;
+            always @(posedge clk) scan <= scan + 1; assign seg = $1font(scan[5:4] + 1), an = $2(4'b1 << scan[5:4]);"
+        local pin index=0
+        for pin in $3; do echo "set_property -dict { PACKAGE_PIN $pin IOSTANDARD LVCMOS33 } [get_ports { seg[$((index++))] }];"; done >pins.xdc
+        index=0
+        for pin in U2 U4 V4 W4; do echo "set_property PACKAGE_PIN $pin [get_ports {an[$((index++))]}]"; done >>pins.xdc
+    }
+    basys '~' '~' 'W7 W6 U8 V8 U5 V5 U7'
+    gamevpi 0 design.v --expect=digits=4321
+    says 'as on a Basys 3'
+    basys '' '~' 'W7 W6 U8 V8 U5 V5 U7'
+    gamevpi 1 design.v --expect=digits=4321
+    basys '~' '' 'W7 W6 U8 V8 U5 V5 U7'
+    gamevpi 1 design.v --expect=digits=4321
+    basys '~' '~' 'U7 V5 U5 V8 U8 W6 W7'
+    gamevpi 1 design.v --expect=digits=4321
+    rm pins.xdc
+    gamevpi 0 design.v --expect=digits=4321
+}

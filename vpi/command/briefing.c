@@ -1,5 +1,6 @@
 #include "command/briefing.h"
 
+#include "command/project/board_digits.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
@@ -107,12 +108,22 @@ static void brief_notes(struct attempt *attempt)
     brief_add_all(BRIEF_NOTE, &project->notes);
 }
 
+static void brief_digits(struct plan *plan)
+{
+    const struct project_file *file =
+        plan->is_testbench ? NULL : project_pin_file(&plan->project, plan->top);
+    const char *wiring = file ? board_digits_describe(file) : NULL;
+    if (wiring)
+        brief_add(BRIEF_DIGITS, wiring);
+}
+
 static void brief_design(struct plan *plan, const struct clock_paths *clocks)
 {
     brief_add_all(BRIEF_CLOCK, &clocks->lines);
     brief_pixel_clocks(&clocks->of_sync);
     brief_resets(&plan->resets);
     brief_rates(plan);
+    brief_digits(plan);
     for (int i = 0; i < plan->design.outline.module_count; i++)
         brief_readers_of_rows(plan->design.outline.modules[i]);
     if (!plan_has_timescale(plan))

@@ -195,7 +195,7 @@ bool plan_guesses_zeros(struct plan *plan)
 {
     return !plan->is_testbench && !option_given(&plan->request->options, OPT_ZERO) &&
            (plan->has_vendor_parts || (!string_starts_with(plan->top->name, "tt_um_") &&
-                                       project_has_pins_for(&plan->project, plan->top)));
+                                       project_pin_file(&plan->project, plan->top)));
 }
 
 bool plan_starts_at_zero(struct plan *plan)

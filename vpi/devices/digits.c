@@ -33,7 +33,8 @@ struct digits {
     int count, bits;     /* digits, and bits in each */
     int given_levels[2]; /* of segments and anodes, or -1 */
     char given_order[9]; /* or "" */
-    bool counts_up;      /* the bus is declared as [0:6], so segment a is likely its top bit */
+    struct digits_wiring wiring;
+    bool counts_up; /* the bus is declared as [0:6], so segment a is likely its top bit */
     uint64_t changed_at, last_hold;
     struct logic recent[MAX_DIGITS]; /* patterns of the shared bus, the latest first */
     struct scan scans[2];
@@ -213,6 +214,8 @@ void digits_describe(const struct digits *digits, struct text *words)
              : encoding.anodes_high       ? ",high"
                                           : ",low",
              encoding.order);
+    if (*digits->wiring.board)
+        text_add(words, ", as on %s", digits->wiring.board);
 }
 
 static void log_last_reading(void *context)
@@ -286,4 +289,16 @@ bool digits_attach(struct board *board, const struct slices *segments, const str
     bus_watch(&digits->anodes, &by_index);
     run_on(board->run, EVENT_END, log_last_reading, board->digits = digits);
     return true;
+}
+
+void digits_set_wiring(struct digits *digits, struct digits_wiring wiring)
+{
+    static const char *const orders[2][2] = {{"gfedcba", "abcdefg"}, {"pgfedcba", "abcdefgp"}};
+    const char *order = orders[digits->bits == 8][digits->counts_up];
+    if (*wiring.board && digits->given_levels[0] < 0) {
+        digits->given_levels[0] = digits->given_levels[1] = 0;
+        digits->wiring = wiring;
+    }
+    if (wiring.has_order && !*digits->given_order)
+        memcpy(digits->given_order, order, strlen(order) + 1);
 }

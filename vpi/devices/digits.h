@@ -5,7 +5,7 @@
  * goes dark once it has missed two scans, or after a tenth of a second.
  *
  * The levels that light a digit, and the order of its segments, are those that make the most sense
- * of all the patterns so far, unless options give them. */
+ * of all the patterns so far, unless options give them or the board fixes them. */
 #pragma once
 
 #include "devices/board.h"
@@ -17,6 +17,14 @@ enum { MAX_DIGITS = 16, DECIMAL_POINT = 1 << 7 };
  * segments have 7 or 8 bits for each digit. It reads lit= and segments= from the options. */
 bool digits_attach(struct board *board, const struct slices *segments, const struct slices *anodes,
                    const struct options *options, struct error *error);
+
+struct digits_wiring {
+    char board[32]; /* on which low levels light a digit; empty if the board is not known */
+    bool has_order; /* segment a has the lowest index */
+};
+
+/* Nothing that the wiring tells is guessed. What the options give still counts. */
+void digits_set_wiring(struct digits *digits, struct digits_wiring wiring);
 
 /* A readout lists the digits from left to right. Segment a is bit 0. */
 struct readout {

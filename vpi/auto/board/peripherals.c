@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "auto/board/keys.h"
+#include "auto/board/wired_digits.h"
 #include "base/names.h"
 #include "devices/digits.h"
 #include "devices/displays/panel.h"
@@ -161,15 +162,27 @@ static bool attach_controls(struct board_pins *pins, struct driver *driver, stru
            (!driver->fastest || keys_bind(driver, screen, &switches, error));
 }
 
+static bool attach_digits(const struct board_pins *pins, const struct driver *driver,
+                          struct error *error)
+{
+    struct run *run = driver->run;
+    struct slices segments = lowest_first(&pins->digits), anodes = lowest_first(&pins->anodes);
+    struct digits_wiring wiring =
+        wired_digits_find(&segments, &anodes, driver->design, &run->plusargs);
+    if (!digits_attach(run->board, &segments, &anodes, &run->plusargs, error))
+        return false;
+    digits_set_wiring(run->board->digits, wiring);
+    return true;
+}
+
 bool peripherals_attach(struct board_pins *pins, struct driver *driver, struct screen *screen,
                         struct error *error)
 {
     struct run *run = driver->run;
     struct board *board = run->board;
-    struct slices segments = lowest_first(&pins->digits), anodes = lowest_first(&pins->anodes),
-                  leds = lowest_first(&pins->leds);
+    struct slices leds = lowest_first(&pins->leds);
     board_follow(board, screen);
-    if ((segments.count && !digits_attach(board, &segments, &anodes, &run->plusargs, error)) ||
+    if ((pins->digits.count && !attach_digits(pins, driver, error)) ||
         !attach_controls(pins, driver, screen, error))
         return false;
     if (leds.count)

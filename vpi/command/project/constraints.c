@@ -1,5 +1,6 @@
 #include "command/project/constraints.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,18 @@ static void add_rate(struct constraints *constraints, char *pin, double hz)
         name_set_add(constraints->rates, string_lower_case(pin))->number = llround(hz);
 }
 
+/* "set_property -dict {PACKAGE_PIN W7 ...} [get_ports {seg[0]}]" has been split at its brackets. */
+static void read_package_pin(struct constraints *constraints, const struct words *words)
+{
+    int pin = after(words, "PACKAGE_PIN"), port = after(words, "get_ports");
+    if (pin >= words->count || port >= words->count)
+        return;
+    const char *bit = words->items[port + 1];
+    name_set_add(constraints->package_pins, string_lower_case(words->items[pin]))->value =
+        bit && isdigit((unsigned char)*bit) ? string_format("%s[%s]", words->items[port], bit)
+                                            : words->items[port];
+}
+
 void constraint_read(struct constraints *constraints, const struct words *line)
 {
     enum { MEGAHERTZ = 2, NANOSECONDS = 6 };
@@ -48,7 +61,9 @@ void constraint_read(struct constraints *constraints, const struct words *line)
         period = after(&words, "PERIOD"), group = after(&words, "TNM_NET");
     if (words.count < 3)
         return;
-    if (strcasecmp(*word, "create_clock") == 0) {
+    if (strcasecmp(*word, "set_property") == 0) {
+        read_package_pin(constraints, &words);
+    } else if (strcasecmp(*word, "create_clock") == 0) {
         add_rate(constraints, word[ports <= last ? ports : last],
                  rate_at(&words, after(&words, "-period"), NANOSECONDS));
     } else if (strcasecmp(*word, "set_frequency") == 0) {

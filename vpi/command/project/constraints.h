@@ -1,11 +1,12 @@
-/* The rates of clock pins, as an .xdc, .sdc, .ucf, .lpf or .pcf states them. */
+/* The rates of clock pins, as an .xdc, .sdc, .ucf, .lpf or .pcf states them; and the package pins
+ * of an .xdc. */
 #pragma once
 
 #include "base/name_set.h"
 #include "base/words.h"
 
 struct constraints {
-    struct name_set *rates;    /* by pin, in lower case; the number is in Hz */
+    struct name_set *rates, *package_pins; /* as struct project_file has them */
     struct words groups, pins; /* a .ucf puts a pin in a group, and gives that the period */
 };
 

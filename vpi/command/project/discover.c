@@ -97,13 +97,17 @@ const struct project_file *project_rate_of(struct project *project, const struct
     return best;
 }
 
-bool project_has_pins_for(struct project *project, const struct module *top)
+const struct project_file *project_pin_file(struct project *project, const struct module *top)
 {
+    const struct project_file *best = NULL;
     project_read_project_files(project);
-    for (int i = 0; i < project->project_file_count; i++)
-        if (places_ports_of(project, project->project_files[i], top))
-            return true;
-    return false;
+    for (int i = 0; i < project->project_file_count; i++) {
+        const struct project_file *file = project->project_files[i];
+        if (places_ports_of(project, file, top) &&
+            (!best || count_placed(file, top) > count_placed(best, top)))
+            best = file;
+    }
+    return best;
 }
 
 static bool lists(const struct project_file *file, const char *source)

@@ -77,8 +77,9 @@ void project_explain_include(struct project *project, struct error *error);
 /* discover.c */
 bool project_discover(struct project *project, const struct request *request, const char *work,
                       struct error *error);
-/* Whether a pin file places this top's ports, which makes it a design for an FPGA. */
-bool project_has_pins_for(struct project *project, const struct module *top);
+/* A pin file that places this top's ports, which makes it a design for an FPGA; or NULL. Of
+ * several, it is the one with the most pins. */
+const struct project_file *project_pin_file(struct project *project, const struct module *top);
 /* The file that gives the rate of one of this top's pins, or NULL. */
 const struct project_file *project_rate_of(struct project *project, const struct module *top,
                                            const char *pin, int64_t *hz);

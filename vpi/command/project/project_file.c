@@ -128,7 +128,7 @@ static void read_quartus_line(struct reader *reader, const struct words *line)
 static void read_lines(struct reader *reader, struct text *text)
 {
     struct words lines = {0};
-    struct constraints constraints = {&reader->file->rates};
+    struct constraints constraints = {&reader->file->rates, &reader->file->package_pins};
     text_replace(text, "\\\r\n", " ");
     text_replace(text, "\\\n", " ");
     words_add_split(&lines, text_string(text), "\r\n");

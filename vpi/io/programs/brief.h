@@ -22,6 +22,9 @@ enum brief_part {
     BRIEF_READS_ROWS = 'm',   /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =
         'v', /* a testbench and a variable of its own bookkeeping, with a space between */
+    /* A board, the ports of its segments from a, and those of its anodes from the right. A
+     * semicolon parts the three, and a pin that is not placed is "-". */
+    BRIEF_DIGITS = '7',
     /* These four make up a struct finder. */
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',
