@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "command/project/top.h"
+#include "command/tiny_tapeout.h"
 #include "command/vendor/stand_in.h"
 
 /* If no input is named like a clock, returns the input that is used as one. Otherwise returns
@@ -64,6 +65,7 @@ static void compile(struct attempt *attempt, bool may_mend)
     struct plan *plan = &attempt->plan;
     attempt->outcome = IS_REFUSED;
     if (!plan_adapt(plan, &attempt->adaptation, &attempt->error) ||
+        !tiny_tapeout_adapt(plan, &attempt->adaptation, &attempt->error) ||
         !stand_ins_adapt(plan, &attempt->adaptation, &attempt->error))
         return;
     attempt->build.clocks = clock_paths_trace(plan);

@@ -12,9 +12,9 @@ static void brief_rates(struct plan *plan)
     bool has_sound = option_given(&plan->request->options, OPT_AUDIO);
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
-        bool is_design = plan->is_testbench ? has_sound && module->is_needed &&
-                                                  string_starts_with(module->name, "tt_um_")
-                                            : module == plan->top;
+        bool is_design = plan->is_testbench
+                             ? has_sound && module->is_needed && module_is_tiny_tapeout(module)
+                             : module == plan->top;
         for (const struct port *it = module->ports;
              is_design && it < module->ports + module->port_count; it++) {
             int64_t hz;

@@ -194,8 +194,8 @@ bool plan_open(struct plan *plan, const struct request *request, const char *wor
 bool plan_guesses_zeros(struct plan *plan)
 {
     return !plan->is_testbench && !option_given(&plan->request->options, OPT_ZERO) &&
-           (plan->has_vendor_parts || (!string_starts_with(plan->top->name, "tt_um_") &&
-                                       project_pin_file(&plan->project, plan->top)));
+           (plan->has_vendor_parts ||
+            (!module_is_tiny_tapeout(plan->top) && project_pin_file(&plan->project, plan->top)));
 }
 
 bool plan_starts_at_zero(struct plan *plan)

@@ -161,7 +161,7 @@ struct model_calls {
     struct model_host *host; /* for the host to fill in */
 };
 
-/* These come before each half of a $monitor's line: see command/verilog/for_verilator.c. */
+/* These come before each half of a $monitor's line: see command/verilog/changes/for_verilator.c. */
 #define MONITOR_START "<gamevpi monitor>"
 #define MONITOR_MIDDLE "<gamevpi line>"
 

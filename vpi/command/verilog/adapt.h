@@ -50,6 +50,8 @@ bool adapt_answer(struct adaptation *adaptation, const char *errors);
 /* Adds "file:line: what" for each change of this occasion that is made. */
 void adapt_list(const struct adaptation *adaptation, enum occasion occasion, struct words *lines);
 
+/* The rules are in changes/. */
+
 /* mends.c. Verilog that vendors' tools take, and simulators do not. */
 void mends_propose(struct adaptation *adaptation, const struct outline *outline,
                    const struct module *module);
@@ -64,6 +66,9 @@ void chip_wake_logic(struct adaptation *adaptation, const struct module *module)
  * Verilator. Both are for a design with no testbench. */
 void first_edges_await_values(struct adaptation *adaptation, const struct scopes *scopes);
 void first_edges_skip_time_zero(struct adaptation *adaptation, const struct scopes *scopes);
+/* first_values.c. Adds the names of the registers that have lost one. */
+void first_values_drop(struct adaptation *adaptation, const struct module *module,
+                       struct name_set *dropped);
 /* index_widths.c. For Icarus. */
 void index_widths_keep(struct adaptation *adaptation, const struct module *module);
 

@@ -44,6 +44,11 @@ bool module_has_net(const struct module *module, const char *name)
     return is_declared;
 }
 
+bool module_is_tiny_tapeout(const struct module *module)
+{
+    return string_starts_with(module->name, "tt_um_");
+}
+
 bool module_has_clock_pin(const struct module *module, const char *input)
 {
     bool is_any_named = false;

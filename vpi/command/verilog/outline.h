@@ -93,6 +93,7 @@ static inline const struct token *function_name(struct span function)
     return token_find(function.first, "( ;") - 1;
 }
 
+bool module_is_tiny_tapeout(const struct module *module);
 /* Whether the input is named as a clock, or none is and it is the first that is used as one. */
 bool module_has_clock_pin(const struct module *module, const char *input);
 /* The process that a token is in. Its `first` is NULL if there is none. */
