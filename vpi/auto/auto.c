@@ -8,6 +8,7 @@
 #include "auto/search.h"
 #include "auto/stillness.h"
 #include "auto/trial.h"
+#include "auto/unread_pins.h"
 #include "designs/nes.h"
 #include "run/input.h"
 #include "run/log.h"
@@ -177,6 +178,8 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
     }
     if (!peripherals_attach(pins, driver, screen, error))
         return false;
+    if (!location->is_known_design)
+        unread_pins_tell(run, location->design, wiring, pins);
     frames_plan(run, screen, location->is_driven);
     input_check_keys(run);
     return speaker_connect(screen, driver, wiring->clock, error);

@@ -358,6 +358,17 @@ bool pins_find(struct board_pins *pins, handle_t design, const struct options *p
     return is_valid;
 }
 
+bool pins_include(const struct board_pins *pins, handle_t signal)
+{
+    for (const struct device *it = devices; it < devices + COUNT_OF(devices); it++) {
+        const struct slices *slices = pins_of_device(pins, it);
+        for (int i = 0; i < slices->count; i++)
+            if (slices->items[i].signal == signal)
+                return true;
+    }
+    return false;
+}
+
 void pins_describe(const struct board_pins *pins, struct text *words)
 {
     for (const struct device *it = devices; it < devices + COUNT_OF(devices); it++) {

@@ -12,6 +12,7 @@ struct board_pins {
 
 bool pins_find(struct board_pins *pins, handle_t design, const struct options *plusargs,
                struct error *error);
+bool pins_include(const struct board_pins *pins, handle_t signal);
 /* Adds words such as " keyboard=ps2_clk,ps2_data", as plusargs say them. */
 void pins_describe(const struct board_pins *pins, struct text *words);
 
