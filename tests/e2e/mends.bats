@@ -80,3 +80,16 @@ END
     gamevpi 1 design.v
     says 'Sizes.a names a parameter by its module'
 }
+
+@test "with no testbench, a block with an incomplete event list runs as its hardware would" {
+    local items
+    for items in 'reg [11:0] q; always @(h) q = c;' \
+        'reg [11:0] q; always @(c[0], v) begin : named reg [11:0] t; t = c; q <= t; end' \
+        'reg [11:0] q; function [11:0] f(input unused); f = c; endfunction always @(h) q = f(0);' \
+        'reg [11:0] q, m [0:1]; always @* m[1] = c; always @(v) q = m[1];' \
+        'reg [11:0] q, rom [0:1]; initial rom[0] = 0; always @(v) begin q = c | rom[0]; $write(""); end'; do
+        rm -f design.v
+        design top "$PINS" clk rst_n "$items assign {hs, vs, rgb} = {h, v, q};"
+        gives_the_card design.v
+    done
+}

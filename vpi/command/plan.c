@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "command/project/top.h"
+#include "command/verilog/changes/event_lists.h"
 
 const struct module *plan_module(const struct plan *plan, const char *name)
 {
@@ -247,8 +248,10 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
                 continue;
             mends_propose(adaptation, outline, module);
             idioms_propose(adaptation, outline, module);
-            if (!plan->is_testbench)
+            if (!plan->is_testbench) {
                 chip_pass_hidden_inputs(adaptation, outline, module);
+                event_lists_complete(adaptation, module);
+            }
             if (!plan->is_testbench && module == plan->top)
                 open_drain_propose(adaptation, module,
                                    option_text(&plan->request->options, OPT_KEYBOARD));

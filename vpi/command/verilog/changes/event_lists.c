@@ -1,0 +1,88 @@
+/* Synthesis ignores an event list that has no edge, and builds logic that follows all that the
+ * block reads. This works on tokens, since it changes pictures on Icarus too, where there may be no
+ * tree.
+ */
+#include "command/verilog/changes/event_lists.h"
+
+#include "command/verilog/changes/logic_blocks.h"
+
+static char *with_selects(const struct token *name)
+{
+    const struct token *after = name + 1;
+    while (token_is(after, "["))
+        after = token_after(after);
+    struct text text = {0};
+    for (const struct token *at = name; at < after; at++)
+        text_add(&text, "%s", at->text);
+    return text.data;
+}
+
+static bool is_assigned_in_always(const struct module *module, const char *name)
+{
+    for (const struct span *it = module->processes; it < module->processes + module->process_count;
+         it++)
+        for (const struct token *at = it->first; !token_is(it->first, "initial") && at < it->last;
+             at++)
+            if (token_is(at, name) && token_is_assigned(at))
+                return true;
+    return false;
+}
+
+/* A ROM never changes. The outline lists no variable of a named type, so that is known by being
+ * assigned. */
+static void add_if_signal(struct list_gaps *gaps, const struct module *module, const char *name)
+{
+    const struct declaration *declared = module_declaration(module, name);
+    bool is_memory = declared && declared->is_memory;
+    if (name_set_find(&module->constants, name))
+        return;
+    if (declared && !is_memory) {
+        WORDS_ADD(&gaps->names, name);
+    } else if ((is_memory && module_has_net(module, name)) ||
+               (name_set_find(&module->assigned, name) && is_assigned_in_always(module, name))) {
+        WORDS_ADD(&gaps->names, name);
+        gaps->needs_star = true;
+    }
+}
+
+struct list_gaps event_list_find_gaps(const struct module *module, struct span process)
+{
+    struct list_gaps gaps = {0};
+    const struct token *list = logic_event_list(module, process);
+    if (!list || token_is(list, "*") || token_is(list + 1, "*"))
+        return gaps;
+    struct span body = {token_after(list), process.last};
+    struct name_set listed = {0}, seen = {0};
+    for (const struct token *at = list + 1; at < body.first - 1; at = token_after(at))
+        if (token_is_name(at))
+            name_set_add(&listed, with_selects(at));
+    struct spans spans = logic_with_callees(module, body);
+    for (const struct span *span = spans.items; span < spans.items + spans.count; span++) {
+        struct name_set read = {0};
+        logic_add_names_read(&read, *span);
+        for (const struct token *at = span->first; at < span->last; at++)
+            if (token_is_name(at) && !token_is(at - 1, ".") && name_set_find(&read, at->text) &&
+                !name_set_find(&listed, at->text) && !name_set_find(&listed, with_selects(at)) &&
+                name_set_add_new(&seen, at->text))
+                add_if_signal(&gaps, module, at->text);
+    }
+    gaps.can_be_filled = gaps.names.count && logic_settles(module, body);
+    return gaps;
+}
+
+/* A star would make Icarus watch every word of a ROM, so names are added where that is possible. */
+void event_lists_complete(struct adaptation *adaptation, const struct module *module)
+{
+    for (const struct span *it = module->processes; it < module->processes + module->process_count;
+         it++) {
+        struct list_gaps gaps = event_list_find_gaps(module, *it);
+        if (!gaps.can_be_filled)
+            continue;
+        const struct token *list = logic_event_list(module, *it), *last = token_after(list) - 2;
+        adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
+        if (gaps.needs_star)
+            adapt_replace(adaptation, (struct span){list, last + 1}, "*");
+        for (int i = 0; i < gaps.names.count && !gaps.needs_star; i++)
+            adapt_insert_after(adaptation, last, string_format("or %s", gaps.names.items[i]));
+    }
+}
