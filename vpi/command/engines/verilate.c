@@ -78,7 +78,8 @@ static bool write_tree(struct workshop *shop, const struct text *plain, struct t
         struct words arguments = common_arguments(shop);
         struct text said = {0}, tree = {0};
         words_add_copies(&arguments, formats[i]);
-        WORDS_ADD(&arguments, "-fno-dfg", "-Wwarn-SELRANGE", "-Wno-context", "design.v");
+        WORDS_ADD(&arguments, "-fno-dfg", "-Wwarn-SELRANGE", "-Wwarn-IMPLICIT", "-Wwarn-WIDTH",
+                  "-Wno-context", "design.v");
         shop->build->said.length = 0;
         tool_set_activity("Verilator is elaborating the design");
         if (workshop_run(shop, &arguments, shop->folder, &said) &&

@@ -61,7 +61,8 @@ static void read_warnings(struct design_tree *tree, const struct places *places,
         GROW(tree->warnings, tree->warning_count);
         tree->warnings[tree->warning_count++] = (struct warning){
             string_format("%.*s", (int)(code_end - code), code),
-            *line_end == ':' ? token_at(places, line, strtol(line_end + 1, NULL, 10)) : NULL};
+            *line_end == ':' ? token_at(places, line, strtol(line_end + 1, NULL, 10)) : NULL,
+            string_format("%.*s", (int)strcspn(line_end, "\n"), line_end)};
     }
 }
 

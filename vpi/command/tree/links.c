@@ -204,11 +204,23 @@ static void link_arguments(struct node *call)
     }
 }
 
+static void number_nodes(struct node *root)
+{
+    int serial = 0;
+    FOR_EACH_NODE (it, root) {
+        struct node *node = (struct node *)it;
+        node->serial = node->last_serial = serial++;
+        for (; !it->first && node != root && !node->next; node = node->parent)
+            node->parent->last_serial = it->serial;
+    }
+}
+
 void links_make(struct design_tree *tree, struct draft *root)
 {
     struct linker linker = {tree};
     tree->root = &root->node;
     tree->root->parent = NULL;
+    number_nodes(tree->root);
     FOR_EACH_NODE (it, tree->root)
         declare(&linker, (struct draft *)it);
     FOR_EACH_NODE (it, tree->root) {

@@ -86,6 +86,13 @@ bool node_is_assignment(const struct node *node)
            node->kind == NODE_ASSIGN_WIRE;
 }
 
+bool node_is_expression(const struct node *node)
+{
+    return node->kind == NODE_REFERENCE || node->kind == NODE_CONSTANT || is_select(node) ||
+           node->kind == NODE_CONCAT || node->kind == NODE_OPERATOR ||
+           strcmp(node->what, "funcref") == 0;
+}
+
 /* Whether writing to its parent writes to it. Verilator extends a target that is too narrow. */
 static bool is_part_of_parent(const struct node *node)
 {

@@ -70,6 +70,8 @@ struct node {
     const struct token *at;  /* NULL if no token starts where Verilator says */
     const struct type *type; /* never NULL */
     struct node *parent, *first, *next;
+    int serial,
+        last_serial; /* its place in a walk through the tree, and that of the last node in it */
     /* The declaration that a reference or a call names, the module of an instance, or the port of a
      * connection or an argument. NULL if it is not found. */
     const struct node *target;
@@ -82,6 +84,7 @@ struct node {
 struct warning {
     const char *code; /* as in "SELRANGE" */
     const struct token *at;
+    const char *words; /* its first line */
 };
 
 struct design_tree {
@@ -98,6 +101,11 @@ const struct node *node_following(const struct node *node, const struct node *wh
 #define FOR_EACH_NODE(each, whole)                                                                 \
     for (const struct node *each = (whole); each; (each) = node_following(each, whole))
 /* NOLINTEND(bugprone-macro-parentheses) */
+static inline bool node_holds(const struct node *whole, const struct node *node)
+{
+    return whole->serial <= node->serial && node->serial <= whole->last_serial;
+}
+
 /* The nearest node of this kind that holds it, or NULL. */
 const struct node *node_enclosing(const struct node *node, enum node_kind kind);
 /* What a scope itself declares by this name, or NULL. */
@@ -111,6 +119,7 @@ bool node_read_number(const struct node *constant, uint64_t *value);
 /* The value of a constant of up to 32 bits, as a signed number. */
 int32_t node_number(const struct node *constant);
 bool node_is_assignment(const struct node *node);
+bool node_is_expression(const struct node *node);
 
 enum access { ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE };
 /* What is done with a reference, or with the part of it that is selected. */
