@@ -47,7 +47,7 @@ bool module_has_video_ports(const struct module *module)
     return video_on_ports(module, true) == HAS_VIDEO;
 }
 
-static bool has_serial_video(const struct module *module)
+bool module_has_serial_video(const struct module *module)
 {
     static const struct vocabulary serial = {"tmds gpdi"};
     for (int i = 0; i < module->port_count; i++)
@@ -77,7 +77,7 @@ static unsigned video_within(struct project *project, const struct outline *know
     candidates_add(&queue, root);
     for (int i = 0; i < queue.count && found != HAS_VIDEO; i++) {
         const struct module *parent = queue.items[i];
-        found |= has_serial_video(parent) ? HAS_VIDEO : 0;
+        found |= module_has_serial_video(parent) ? HAS_VIDEO : 0;
         for (const struct instance *it = parent->instances;
              it < parent->instances + parent->instance_count; it++) {
             const struct module *child =

@@ -14,5 +14,6 @@ bool module_is_testbench(const struct module *module);
 /* Returns whether its ports are those of Breakout or the NES background, which have no sync. */
 bool module_is_known_design(const struct module *module);
 bool module_has_video_ports(const struct module *module);
+bool module_has_serial_video(const struct module *module);
 /* Whether it calls one of gamevpi's own tasks whose name starts so. */
 bool module_calls(const struct module *module, const char *prefix);
