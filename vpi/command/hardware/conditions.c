@@ -1,0 +1,198 @@
+#include "command/hardware/conditions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
+
+enum { TRIALS = 4096 };
+
+/* Small values come often, so that a wide signal meets the constants that it is compared with. */
+static uint64_t pick(uint64_t key, int trial, int width)
+{
+    uint64_t bits = key * 0x9E3779B97F4A7C15 + (uint64_t)trial;
+    for (int round = 0; round < 3; round++)
+        bits = (bits ^ bits >> 31) * 0xBF58476D1CE4E5B9;
+    return bits >> 8 & low_bits(trial % 2 ? width : 1 + (int)(bits % (uint64_t)width));
+}
+
+static int64_t as_signed(uint64_t value, int width)
+{
+    return (int64_t)(value >> (width - 1) & 1 ? value | ~low_bits(width) : value);
+}
+
+static int width_of(const struct node *node)
+{
+    return (int)clamp64(node->type->width, 1, 64);
+}
+
+/* Verilator puts an s after the name of a signed comparison. */
+static bool compare(const struct node *node, uint64_t a, uint64_t b)
+{
+    const char *what = node->what;
+    int width = width_of(node->first);
+    bool is_less = string_ends_with(what, "s") ? as_signed(a, width) < as_signed(b, width) : a < b;
+    if (*what == 'e' || *what == 'n')
+        return (a == b) == (*what == 'e');
+    return a == b ? what[2] == 'e' : is_less == (*what == 'l');
+}
+
+/* Returns false if the operator is not one of these. */
+static bool operate(const struct node *node, const uint64_t *operands, uint64_t *result)
+{
+    uint64_t a = operands[0], b = operands[1];
+    int width = node->first ? width_of(node->first) : 1;
+    const struct {
+        const char *names;
+        uint64_t result;
+    } operators[] = {
+        {"extend", a},
+        {"extends", (uint64_t)as_signed(a, width)},
+        {"not", ~a},
+        {"lognot", !a},
+        {"and", a & b},
+        {"or", a | b},
+        {"xor", a ^ b},
+        {"logand", a && b},
+        {"logor", a || b},
+        {"redand", a == low_bits(width)},
+        {"redor", a != 0},
+        {"add", a + b},
+        {"sub", a - b},
+        {"div divs", b ? a / b : 0},
+        {"moddiv moddivs", b ? a % b : 0},
+        {"shiftl", b < 64 ? a << b : 0},
+        {"shiftr sel", b < 64 ? a >> b : 0},
+        {"cond", a ? b : operands[2]},
+        {"concat", a << max64(width_of(node) - width, 0) | b},
+    };
+    if (words_include("eq neq eqcase neqcase lt lts lte ltes gt gts gte gtes", node->what)) {
+        *result = compare(node, a, b);
+        return true;
+    }
+    for (int i = 0; i < COUNT_OF(operators); i++) {
+        if (words_include(operators[i].names, node->what)) {
+            *result = operators[i].result;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A variable, a word of an array or a call has a value that depends only on the trial and on its
+ * operands, so the same text gives the same value twice. */
+/* NOLINTNEXTLINE(misc-no-recursion): expressions nest */
+static uint64_t evaluate(const struct node *node, int trial)
+{
+    uint64_t operands[3] = {0}, result, key = node->target ? (uint64_t)node->target->serial : 0;
+    if (node->kind == NODE_CONSTANT && node_read_number(node, &result))
+        return result;
+    if (node->kind == NODE_ARGUMENT && node->first)
+        return evaluate(node->first, trial);
+    int count = 0;
+    for (const struct node *it = node->first; it; it = it->next) {
+        uint64_t operand = evaluate(it, trial);
+        key = key * 1000003 + operand;
+        if (count < COUNT_OF(operands))
+            operands[count++] = operand;
+    }
+    if (!count || !operate(node, operands, &result))
+        result = pick(key, trial, node->type->kind == TYPE_ARRAY ? 32 : width_of(node));
+    return result & (node->type->kind == TYPE_ARRAY ? UINT64_MAX : low_bits(width_of(node)));
+}
+
+/* The `if` of whose `else` this one is the only statement, or NULL. */
+static const struct node *earlier_in_chain(const struct node *choice)
+{
+    const struct node *it = choice;
+    while (it->parent->kind == NODE_BLOCK && it->parent->first == it && !it->next)
+        it = it->parent;
+    return it->parent->kind == NODE_IF && it == it->parent->first->next->next ? it->parent : NULL;
+}
+
+static bool chain_fails(const struct node *choice, int trial)
+{
+    for (; choice; choice = earlier_in_chain(choice))
+        if (evaluate(choice->first, trial))
+            return false;
+    return true;
+}
+
+struct pattern {
+    const struct node *varying; /* or NULL for a constant */
+    uint64_t bits, cared;
+};
+
+/* Verilator writes a constant that has an X or a Z in binary, less its leading zeros. */
+static struct pattern pattern_of(const struct node *value)
+{
+    struct pattern pattern = {.cared = UINT64_MAX};
+    if (value->kind != NODE_CONSTANT)
+        return (struct pattern){value};
+    const char *digit = node_read_number(value, &pattern.bits) ? NULL : strchr(value->name, 'b');
+    for (digit = digit ? digit + 1 : ""; *digit; digit++) {
+        pattern.bits = pattern.bits << 1 | (*digit == '1');
+        pattern.cared = pattern.cared << 1 | (*digit == '0' || *digit == '1');
+    }
+    return pattern;
+}
+
+static bool matches(struct pattern pattern, uint64_t value, int trial)
+{
+    const struct node *node = pattern.varying;
+    if (!node)
+        return !((value ^ pattern.bits) & pattern.cared);
+    if (strcmp(node->what, "insiderange") == 0)
+        return evaluate(node->first, trial) <= value && value <= evaluate(node->first->next, trial);
+    return evaluate(node, trial) == value;
+}
+
+static bool case_may_miss(const struct node *choice)
+{
+    struct pattern *patterns = NULL;
+    int count = 0;
+    bool has_default = false, misses = false;
+    for (const struct node *item = choice->first->next; item; item = item->next) {
+        has_default |= !item->first || !node_is_expression(item->first);
+        for (const struct node *it = item->first; it && node_is_expression(it); it = it->next) {
+            GROW(patterns, count);
+            patterns[count++] = pattern_of(it);
+        }
+    }
+    for (int trial = 0; trial < TRIALS && !has_default && !misses; trial++) {
+        uint64_t value = evaluate(choice->first, trial);
+        misses = true;
+        for (int i = 0; i < count && misses; i++)
+            misses = !matches(patterns[i], value, trial);
+    }
+    free(patterns);
+    return misses;
+}
+
+bool conditions_may_all_fail(const struct node *choice)
+{
+    /* With these words the designer vouches for it, and synthesis builds no latch. */
+    if (choice->at && token_is_any(choice->at - 1, "unique priority"))
+        return false;
+    if (choice->kind == NODE_CASE)
+        return case_may_miss(choice);
+    const struct node *otherwise = choice->first->next ? choice->first->next->next : NULL;
+    for (int trial = 0; trial < TRIALS && !otherwise; trial++)
+        if (chain_fails(choice, trial))
+            return true;
+    return false;
+}
+
+bool conditions_may_fail_together(const struct node *const *choices, int count)
+{
+    for (int trial = 0; trial < TRIALS; trial++) {
+        int failed = 0;
+        while (failed < count && !evaluate(choices[failed]->first, trial))
+            failed++;
+        if (failed == count)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,162 @@
+/* Sets of bits are masks. Any write to an array, to over 64 bits or in a loop counts as one to all
+ * of it, so that a gap which is found is a real one. */
+#include "command/hardware/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "command/hardware/conditions.h"
+
+struct question {
+    const struct circuit *circuit;
+    struct nodes uses;
+    const struct node *variable;
+    bool counts_only_blocking;
+};
+
+static uint64_t all_bits(const struct node *variable)
+{
+    const struct type *type = variable->type;
+    return type->kind == TYPE_VECTOR && type->width < 64 ? low_bits(type->width) : UINT64_MAX;
+}
+
+static uint64_t bits_of(const struct node *reference)
+{
+    const struct node *select = reference->parent;
+    bool is_fixed_part = select->kind == NODE_BITS && reference == select->first &&
+                         reference->next->kind == NODE_CONSTANT && reference->type->width <= 64 &&
+                         node_number(reference->next) >= 0 && node_number(reference->next) < 64;
+    return all_bits(reference->target) &
+           (is_fixed_part ? low_bits(select->type->width) << node_number(reference->next)
+                          : UINT64_MAX);
+}
+
+/* The uses are in the order of the tree, so those within one statement lie together. */
+static uint64_t bits_written_in(const struct question *question, const struct node *statement)
+{
+    int low = 0;
+    for (int high = question->uses.count; low < high;) {
+        int middle = (low + high) / 2;
+        if (question->uses.items[middle]->serial < statement->serial)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint64_t bits = 0;
+    for (; low < question->uses.count && node_holds(statement, question->uses.items[low]) &&
+           bits != all_bits(question->variable);
+         low++)
+        if (node_access(question->uses.items[low]) == ACCESS_WRITE)
+            bits |= bits_of(question->uses.items[low]);
+    return bits;
+}
+
+/* As in `q = q` or `q = enable ? d : q`. */
+static bool copies_back(const struct node *assignment, const struct node *variable)
+{
+    const struct node *value = assignment->first;
+    while (strcmp(value->what, "cond") == 0 && value->first->next->target != variable)
+        value = value->first->next->next;
+    return strcmp(value->what, "cond") == 0 ||
+           (value->kind == NODE_REFERENCE && value->target == variable);
+}
+
+static bool may_take_no_branch(const struct circuit *circuit, const struct node *choice)
+{
+    enum coverage *known = &circuit->coverage[choice->serial];
+    if (*known == COVERAGE_UNKNOWN)
+        *known = conditions_may_all_fail(choice) ? COVERAGE_PARTIAL : COVERAGE_FULL;
+    return *known == COVERAGE_PARTIAL;
+}
+
+static uint64_t bits_always_set(const struct question *question, const struct node *statement);
+
+/* `if (a) q = 0; if (!a) q = 1;` sets q too. */
+/* NOLINTNEXTLINE(misc-no-recursion): statements nest */
+static uint64_t bits_set_in_turn(const struct question *question, const struct node *sequence)
+{
+    uint64_t always = 0, by_each_if = UINT64_MAX;
+    struct nodes ifs = {0};
+    for (const struct node *it = sequence->first; it; it = it->next) {
+        bool has_one_way = it->kind == NODE_IF && it->first->next && !it->first->next->next;
+        uint64_t bits = bits_always_set(question, has_one_way ? it->first->next : it);
+        if (!has_one_way || (bits && !may_take_no_branch(question->circuit, it))) {
+            always |= bits;
+        } else if (bits) {
+            nodes_add(&ifs, it);
+            by_each_if &= bits;
+        }
+    }
+    if (ifs.count > 1 && by_each_if & ~always &&
+        !conditions_may_fail_together(ifs.items, ifs.count))
+        always |= by_each_if;
+    free(ifs.items);
+    return always;
+}
+
+/* The bits that every way through the statement sets. */
+/* NOLINTNEXTLINE(misc-no-recursion): statements nest */
+static uint64_t bits_always_set(const struct question *question, const struct node *statement)
+{
+    uint64_t written = bits_written_in(question, statement);
+    if (!written || (statement->kind == NODE_ASSIGN_LATER && question->counts_only_blocking))
+        return 0;
+    if (node_is_assignment(statement))
+        return copies_back(statement, question->variable) ? 0 : written;
+    if (statement->kind == NODE_IF || statement->kind == NODE_CASE) {
+        uint64_t always = written;
+        for (const struct node *way = statement->first->next; way && always; way = way->next)
+            always &= bits_always_set(question, way);
+        return always && may_take_no_branch(question->circuit, statement) ? 0 : always;
+    }
+    if (statement->kind != NODE_BLOCK && statement->kind != NODE_ALWAYS &&
+        statement->kind != NODE_CASE_ITEM)
+        return written;
+    return bits_set_in_turn(question, statement);
+}
+
+const struct node *paths_find_gap(const struct circuit *circuit, const struct node *block,
+                                  const struct node *variable)
+{
+    struct question question = {circuit, circuit_uses(circuit, variable), variable};
+    uint64_t missed = bits_written_in(&question, block) & ~bits_always_set(&question, block);
+    const struct node *gap = NULL, *it = block;
+    while (missed && it) {
+        if (bits_written_in(&question, it) & missed & ~bits_always_set(&question, it)) {
+            gap = it->kind == NODE_IF || it->kind == NODE_CASE || node_is_assignment(it) ? it : gap;
+            it = node_is_assignment(it) ? NULL : it->first;
+        } else {
+            it = it->next;
+        }
+    }
+    return gap;
+}
+
+bool paths_set_before(const struct circuit *circuit, const struct node *reference)
+{
+    struct question question = {circuit, circuit_uses(circuit, reference->target),
+                                reference->target, true};
+    if (!node_enclosing(reference, NODE_ALWAYS) && !node_enclosing(reference, NODE_INITIAL) &&
+        !node_enclosing(reference, NODE_FUNCTION))
+        return false;
+    uint64_t set = 0;
+    for (const struct node *it = reference;
+         it->kind != NODE_ALWAYS && it->kind != NODE_INITIAL && it->kind != NODE_FUNCTION;
+         it = it->parent) {
+        bool is_in_sequence = it->parent->kind != NODE_IF && it->parent->kind != NODE_CASE;
+        for (const struct node *earlier = it->parent->first; is_in_sequence && earlier != it;
+             earlier = earlier->next)
+            set |= node_is_expression(earlier) ? 0 : bits_always_set(&question, earlier);
+    }
+    return !(bits_of(reference) & ~set);
+}
+
+bool paths_is_temporary(const struct circuit *circuit, const struct node *variable)
+{
+    struct nodes uses = circuit_uses(circuit, variable);
+    for (int i = 0; i < uses.count; i++)
+        if (node_access(uses.items[i]) != ACCESS_WRITE && !paths_set_before(circuit, uses.items[i]))
+            return false;
+    return variable->port == PORT_NONE;
+}
