@@ -5,6 +5,7 @@
 
 #include "command/briefing.h"
 #include "command/engines/choice.h"
+#include "command/hardware/warnings.h"
 #include "command/tool.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
@@ -32,6 +33,8 @@ int job_run(const struct request *request, const char *plugin_folder, const char
                                            is_on_verilator ? " --engine=verilator" : ""));
     if (!attempt)
         return lifecycle_refuse(&launch, request->problem);
+    if (attempt->outcome == IS_COMPILED)
+        warnings_brief(attempt, path_join(work, "job"));
     briefing_write(attempt);
     int status = attempt->outcome == IS_COMPILED
                      ? attempt->engine->run(&attempt->build, &attempt->error)

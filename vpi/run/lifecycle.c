@@ -11,6 +11,7 @@
 #include "io/programs/checkpoints.h"
 #include "run/checks/golden.h"
 #include "run/checks/golden_updates.h"
+#include "run/checks/hardware_check.h"
 #include "run/checks/timing_check.h"
 #include "run/files.h"
 #include "run/input.h"
@@ -138,6 +139,7 @@ struct run *lifecycle_begin(const struct launch *launch)
         site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
         run_abort(run);
     }
+    hardware_check_tell_warnings(run);
     cocotb_start(run);
     input_start(run);
     reports_start(run);

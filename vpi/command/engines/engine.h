@@ -14,6 +14,7 @@ struct build {
     struct calls calls;
     struct design_tree tree; /* Verilator's alone */
     bool is_only_engine;     /* the other has failed */
+    bool shows_warnings;     /* the compiler's own, since there is no tree to make better ones */
     struct text said;        /* by the compiler */
     char *program;
 };
@@ -28,3 +29,5 @@ struct engine {
 };
 
 extern const struct engine icarus_engine, verilator_engine;
+/* This one goes only as far as Verilator's tree, and runs nothing. */
+extern const struct engine tree_engine;

@@ -119,7 +119,7 @@ static bool ask_about_x(const struct build *build, struct error *error)
 static int run(struct build *build, struct error *error)
 {
     const struct plan *plan = build->plan;
-    if (plan->request->is_verbose || plan->is_testbench)
+    if (plan->request->is_verbose || plan->is_testbench || build->shows_warnings)
         print_warnings(build);
     if (!plugin_loads(build, error) || (plan->judges && !ask_about_x(build, error)))
         return -1;

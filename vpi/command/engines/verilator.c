@@ -168,12 +168,28 @@ static bool outputs_have_nets(struct build *build)
     return true;
 }
 
-static bool compile(struct build *build, struct text *text)
+static struct workshop open_workshop(struct build *build, struct text *text)
 {
     struct workshop shop = {build, path_join(build->plan->project.work, "model")};
     shop.has_several_roots = gather_roots(text, build->plan);
     shop.has_delays = build->plan->is_testbench || strstr(text->data, TIMING_ON) != NULL;
     hide_spaces_in_paths(text, &build->plan->design.tokens);
+    return shop;
+}
+
+static bool elaborate(struct build *build, struct text *text)
+{
+    struct workshop shop = open_workshop(build, text);
+    if (verilate_tree(&shop, text))
+        return true;
+    explain_missing_tree(&shop, text);
+    text_replace(&build->said, OPEN_BOX, " ");
+    return false;
+}
+
+static bool compile(struct build *build, struct text *text)
+{
+    struct workshop shop = open_workshop(build, text);
     if (!verilate_tree(&shop, text))
         explain_missing_tree(&shop, text);
     else if (outputs_have_nets(build))
@@ -205,5 +221,7 @@ static int run(struct build *build, struct error *error)
                          build->plusargs.count});
 }
 
-const struct engine verilator_engine = {
-    {"VERILATOR=1", "verilator=1", "verilator3=1", "SYSTEMVERILOG=1"}, adapt, compile, run};
+#define MACROS "VERILATOR=1", "verilator=1", "verilator3=1", "SYSTEMVERILOG=1"
+
+const struct engine verilator_engine = {{MACROS}, adapt, compile, run},
+                    tree_engine = {{MACROS}, adapt, elaborate};

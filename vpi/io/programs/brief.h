@@ -10,16 +10,19 @@ enum brief_part {
     BRIEF_FASTER_ENGINE = 'e', /* the flag that chooses one */
     BRIEF_CLOCK = 'k',         /* what reads a clock: see auto/clocks/clocks.h */
     BRIEF_RATE = 'z', /* a pin, its rate in Hz and the file that says so, with spaces between */
-    BRIEF_PIXEL_CLOCK = 'p',  /* a design's path, a space, and that of the clock that it makes for
-                                 its sync, if any */
-    BRIEF_RESET = 'x',        /* of a block: a letter from below, its active level, and its path */
-    BRIEF_NO_TIMESCALE = 't', /* is there if only a stand-in gives time a precision */
-    BRIEF_JUDGES = 'j',       /* is there if the run judges */
-    BRIEF_NO_TESTBENCH = 'b', /* is there if gamevpi drives the design */
-    BRIEF_GAME_FILE = 'g',    /* under --watch, where a run leaves its keys for the next */
-    BRIEF_NOTE = 'n',         /* a guess or a choice, for the log and the reports */
-    BRIEF_INPUT = 'i',        /* a file that was read, or looked for in vain */
-    BRIEF_READS_ROWS = 'm',   /* the file:line of a $readmem into several dimensions */
+    BRIEF_PIXEL_CLOCK = 'p',   /* a design's path, a space, and that of the clock that it makes for
+                                  its sync, if any */
+    BRIEF_RESET = 'x',         /* of a block: a letter from below, its active level, and its path */
+    BRIEF_NO_TIMESCALE = 't',  /* is there if only a stand-in gives time a precision */
+    BRIEF_JUDGES = 'j',        /* is there if the run judges */
+    BRIEF_NO_TESTBENCH = 'b',  /* is there if gamevpi drives the design */
+    BRIEF_GAME_FILE = 'g',     /* under --watch, where a run leaves its keys for the next */
+    BRIEF_NOTE = 'n',          /* a guess or a choice, for the log and the reports */
+    BRIEF_WARNING = 'w',       /* of what would go wrong on a board */
+    BRIEF_MORE_WARNINGS = 'W', /* how many of those are left out */
+    BRIEF_HARDWARE_ERROR = 'E', /* why a part of check_hardware cannot be carried out */
+    BRIEF_INPUT = 'i',          /* a file that was read, or looked for in vain */
+    BRIEF_READS_ROWS = 'm',     /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =
         'v', /* a testbench and a variable of its own bookkeeping, with a space between */
     /* A board, the ports of its segments from a, and those of its anodes from the right. A

@@ -212,7 +212,7 @@ bool options_judge(const struct options *plusargs, bool has_testbench_or_check)
     return has_testbench_or_check || option_given(plusargs, OPT_GOLDEN) ||
            option_given(plusargs, OPT_EXPECT) || option_given(plusargs, OPT_JUNIT) ||
            option_is_on(plusargs, OPT_CHECK_TIMING) || option_is_on(plusargs, OPT_CHECK_RULES) ||
-           option_is_on(plusargs, OPT_UPDATE);
+           option_is_on(plusargs, OPT_CHECK_HARDWARE) || option_is_on(plusargs, OPT_UPDATE);
 }
 
 static bool is_none(const struct options *options, enum option option)

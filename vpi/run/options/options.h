@@ -75,6 +75,7 @@ enum option {
     OPT_UPDATE,
     OPT_BLACK,
     OPT_CHECK_TIMING,
+    OPT_CHECK_HARDWARE,
     OPT_CHECK_RULES,
     OPT_EXPECT,
     OPT_STRIP,

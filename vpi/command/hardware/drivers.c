@@ -1,0 +1,121 @@
+/* Variables that two parts of a module both drive. */
+#include "command/hardware/paths.h"
+#include "command/hardware/slips.h"
+
+/* Any use of a variable beyond these is not compared with the rest. */
+enum { MOST_DRIVERS = 1024 };
+
+struct driver {
+    const struct node *reference;
+    const struct node *by; /* an always block, an assignment or a connection */
+    int64_t from, until;   /* the bits that it may reach */
+    bool is_indexed;       /* by something that varies */
+    bool may_float;
+};
+
+static int64_t size_of(const struct type *type)
+{
+    int64_t words = 1;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        words *=
+            1 + (type->left > type->right ? type->left - type->right : type->right - type->left);
+    return words * type->width;
+}
+
+static struct driver driver_of(const struct node *reference, const struct node *by)
+{
+    struct driver it = {reference, by};
+    const struct node *part = reference;
+    while (part == part->parent->first &&
+           (part->parent->kind == NODE_WORD || part->parent->kind == NODE_BITS) &&
+           !(it.is_indexed = part->next->kind != NODE_CONSTANT)) {
+        it.from += node_number(part->next) *
+                   (part->parent->kind == NODE_WORD ? size_of(part->parent->type) : 1);
+        part = part->parent;
+    }
+    it.until = it.from + size_of(part->type);
+    return it;
+}
+
+/* A port drives only if it is an output of the user's own, and is driven inside. */
+static bool port_drives(struct spot connection, const struct nets *nets, bool *may_float)
+{
+    struct spot port = spot_inside(connection);
+    const struct net *inside = port.node ? nets_find(nets, port.node) : NULL;
+    *may_float = inside && inside->may_float;
+    return inside && port.unit->source && port.node->port == PORT_OUTPUT && inside->driver_count;
+}
+
+/* Returns false if the write is no hardware, as that of an initial block is not. */
+static bool read_driver(struct driver *driver, struct unit *unit, const struct nets *nets,
+                        const struct net_driver *written)
+{
+    const struct node *block = node_enclosing(written->by, NODE_ALWAYS);
+    *driver = driver_of(written->reference, block ? block : written->by);
+    driver->may_float = written->has_z;
+    if (!node_holds(unit->module, written->by) || !driver->by->at)
+        return false;
+    if (written->by->kind == NODE_CONNECTION)
+        return port_drives((struct spot){unit, written->by}, nets, &driver->may_float);
+    return block || driver_is_continuous(written);
+}
+
+/* Two blocks that each write one word of a memory are its two ports, and loops may keep to parts of
+ * their own. But an index that varies does meet a write to all of the variable. */
+static bool overlap(const struct driver *a, const struct driver *b)
+{
+    if (a->from >= b->until || b->from >= a->until)
+        return false;
+    if (a->is_indexed && b->is_indexed)
+        return !node_enclosing(a->reference, NODE_CONTROL) !=
+               !node_enclosing(b->reference, NODE_CONTROL);
+    const struct driver *indexed = a->is_indexed ? a : b, *fixed = a->is_indexed ? b : a;
+    return !indexed->is_indexed || (fixed->from <= indexed->from && fixed->until >= indexed->until);
+}
+
+static void add_rivals(struct slips *slips, const struct driver *first, const struct driver *second)
+{
+    const char *place = slip_name_place(first->by->at, second->by->at);
+    if (first->by->kind == NODE_ALWAYS && second->by->kind == NODE_ALWAYS)
+        slips_add(slips, SLIP_TWO_BLOCKS, second->by->at, second->reference->name,
+                  string_format("this block sets " NAMES ", and so does the one at %s\nno "
+                                "flip-flop obeys two blocks, so synthesis stops or drops one: "
+                                "merge them",
+                                place));
+    else
+        slips_add(slips, SLIP_TWO_DRIVERS, second->by->at, second->reference->name,
+                  string_format(NAMES " is driven here, and at %s too\non a board that would be "
+                                      "a short circuit, so synthesis stops or drops one driver",
+                                place));
+}
+
+static void find_rivals(struct slips *slips, struct unit *unit, const struct node *variable)
+{
+    static struct driver drivers[MOST_DRIVERS];
+    const struct net *net = nets_find(&slips->nets, variable);
+    int count = 0;
+    for (int i = 0; net && !net->keeps_z && i < net->driver_count && count < MOST_DRIVERS; i++) {
+        struct driver *it = &drivers[count];
+        if (net->drivers[i].reference->target != variable ||
+            !read_driver(it, unit, &slips->nets, &net->drivers[i]) || it->may_float)
+            continue;
+        bool is_new = true;
+        for (const struct driver *other = drivers; other < it; other++) {
+            if (other->by != it->by && overlap(other, it)) {
+                if (!paths_is_temporary(slips->circuit, variable))
+                    add_rivals(slips, other, it);
+                return;
+            }
+            is_new &= other->by != it->by || other->from != it->from || other->until != it->until ||
+                      other->is_indexed || it->is_indexed;
+        }
+        count += is_new;
+    }
+}
+
+void slips_find_rival_drivers(struct slips *slips, struct unit *unit)
+{
+    FOR_EACH_NODE (it, unit->module)
+        if (is_users_variable(it) && circuit_matters(slips->circuit, it))
+            find_rivals(slips, unit, it);
+}

@@ -1,0 +1,132 @@
+/* Blocks that are meant as logic, and would be something else: latches, and event lists that leave
+ * a signal out. */
+#include <string.h>
+
+#include "command/hardware/paths.h"
+#include "command/hardware/slips.h"
+#include "command/verilog/changes/event_lists.h"
+
+/* A block that waits in its middle is a model, and no hardware. */
+static bool is_meant_as_logic(const struct node *block)
+{
+    if (block->kind == NODE_ASSIGN_WIRE)
+        return true;
+    if (block->kind != NODE_ALWAYS || block_is_clocked(block) || !block->at ||
+        token_is(block->at, "always_latch"))
+        return false;
+    FOR_EACH_NODE (it, block)
+        if (words_include("delay wait eventcontrol", it->what))
+            return false;
+    return true;
+}
+
+/* The attribute or the comment full_case tells synthesis to build no latch. */
+static bool is_declared_full(const struct design_tree *tree, const struct node *gap)
+{
+    const char *from = tree->text + token_end(gap->at - 1),
+               *until = tree->text + token_after(gap->at + 1)->start;
+    return gap->kind == NODE_CASE &&
+           strstr(string_format("%.*s", (int)(until - from), from), "full_case");
+}
+
+static char *describe_latch(const struct node *block, const struct node *gap)
+{
+    const char *place = slip_name_place(gap->at, block->at);
+    char *cause = node_is_assignment(gap)
+                      ? string_format("%s copies the old value back", place)
+                      : string_format("the %s at %s has a way through that sets nothing",
+                                      gap->kind == NODE_IF ? "if" : "case", place);
+    return string_format("this logic makes a latch of " NAMES
+                         ", since %s\non a board a latch keeps "
+                         "its old value, and can catch a glitch: give it a value on every path",
+                         cause);
+}
+
+static bool is_set_by_task(const struct circuit *circuit, const struct node *variable)
+{
+    struct nodes uses = circuit_uses(circuit, variable);
+    for (int i = 0; i < uses.count; i++)
+        if (node_access(uses.items[i]) == ACCESS_WRITE &&
+            node_enclosing(uses.items[i], NODE_FUNCTION))
+            return true;
+    return false;
+}
+
+static void find_latches_in(struct slips *slips, const struct node *block)
+{
+    const struct circuit *circuit = slips->circuit;
+    struct name_set seen = {0};
+    FOR_EACH_NODE (it, block) {
+        const struct node *variable = it->kind == NODE_REFERENCE ? it->target : NULL;
+        if (!variable || node_access(it) != ACCESS_WRITE || !name_set_add_new(&seen, it->name) ||
+            !is_users_variable(variable) || !circuit_matters(circuit, variable))
+            continue;
+        const struct node *gap = paths_find_gap(circuit, block, variable);
+        if (gap && gap->at && !is_declared_full(circuit->tree, gap) &&
+            !is_set_by_task(circuit, variable) && !paths_is_temporary(circuit, variable))
+            slips_add(slips, SLIP_LATCH, block->at, it->name, describe_latch(block, gap));
+    }
+}
+
+void slips_find_latches(struct slips *slips, struct unit *unit)
+{
+    FOR_EACH_NODE (it, unit->module)
+        if (circuit_matters(slips->circuit, it) && it->at && is_meant_as_logic(it))
+            find_latches_in(slips, it);
+}
+
+static bool may_change(const struct circuit *circuit, const struct node *variable)
+{
+    struct nodes uses = circuit_uses(circuit, variable);
+    for (int i = 0; i < uses.count; i++) {
+        const struct node *by = statement_of(uses.items[i]);
+        bool is_fixed = node_enclosing(by, NODE_INITIAL) ||
+                        (by->kind == NODE_ASSIGN_WIRE && by->first->kind == NODE_CONSTANT);
+        if (node_access(uses.items[i]) == ACCESS_WRITE && !is_fixed)
+            return true;
+    }
+    return variable->port == PORT_INPUT || variable->port == PORT_INOUT;
+}
+
+/* The variable of this name as the block sees it, or NULL. */
+static const struct node *variable_near(const struct node *block, const char *name)
+{
+    for (const struct node *scope = block->parent; scope; scope = scope->parent)
+        if (node_declared(scope, name))
+            return node_declared(scope, name);
+    return NULL;
+}
+
+static const char *describe_gaps(const struct plan *plan, struct list_gaps gaps)
+{
+    return string_format(
+        "this block reads " NAMES ", which its event list lacks\na board ignores the list, %s",
+        !gaps.can_be_filled  ? "and this block then feeds on its own result: use a clock's edge"
+        : plan->is_testbench ? "and a simulator keeps an old value: write always @*"
+                             : "and so does this run: write always @*");
+}
+
+/* The tree's lists have been completed, so the gaps are taken from the source. */
+void slips_find_event_lists(struct slips *slips, struct unit *unit)
+{
+    const struct module *source = unit->source;
+    FOR_EACH_NODE (block, unit->module) {
+        if (block->kind != NODE_ALWAYS || !circuit_matters(slips->circuit, block) ||
+            !is_meant_as_logic(block))
+            continue;
+        for (const struct span *it = source->processes;
+             it < source->processes + source->process_count; it++) {
+            if (it->first->line != block->at->line ||
+                strcmp(it->first->origin->path, block->at->origin->path) != 0)
+                continue;
+            struct list_gaps gaps = event_list_find_gaps(source, *it);
+            for (int i = 0; i < gaps.names.count; i++) {
+                const struct node *variable = variable_near(block, gaps.names.items[i]);
+                if (variable && circuit_matters(slips->circuit, variable) &&
+                    may_change(slips->circuit, variable))
+                    slips_add(slips, SLIP_EVENT_LIST, it->first, variable->name,
+                              describe_gaps(slips->plan, gaps));
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+#include "command/hardware/warnings.h"
+
+#include "command/hardware/slips.h"
+#include "command/tool.h"
+#include "io/programs/brief.h"
+
+enum { MOST_SHOWN = 5 };
+
+static void brief_slips(const struct attempt *attempt)
+{
+    const struct plan *plan = &attempt->plan;
+    struct words lines = slips_list(plan, &attempt->build.tree);
+    int shown = plan->request->is_verbose || lines.count < MOST_SHOWN ? lines.count : MOST_SHOWN;
+    for (int i = 0; i < shown; i++)
+        brief_add(BRIEF_WARNING, lines.items[i]);
+    if (shown < lines.count)
+        brief_add(BRIEF_MORE_WARNINGS, string_format("%d", lines.count - shown));
+}
+
+static bool has_hardware(const struct plan *plan)
+{
+    for (int i = 0; i < plan->scopes.count; i++)
+        if (plan->scopes.items[i]->module->port_count)
+            return true;
+    return false;
+}
+
+/* Icarus's own warnings then take their place. */
+static void do_without_tree(struct attempt *attempt, const char *why)
+{
+    attempt->build.shows_warnings = true;
+    if (option_is_on(&attempt->plan.request->options, OPT_CHECK_HARDWARE))
+        brief_add(BRIEF_HARDWARE_ERROR,
+                  string_format("%s, so the warnings about hardware are not checked", why));
+    else if (!attempt->plan.is_testbench)
+        project_note(&attempt->plan.project, "%s, so there are fewer warnings about hardware", why);
+}
+
+void warnings_brief(struct attempt *attempt, const char *work)
+{
+    if (!has_hardware(&attempt->plan))
+        return;
+    if (attempt->build.tree.root) {
+        brief_slips(attempt);
+    } else if (!tool_exists("verilator")) {
+        do_without_tree(attempt, "Verilator is not installed");
+    } else {
+        struct attempt *elaborated =
+            attempt_with(&tree_engine, attempt->plan.request, attempt->build.plugin_folder, work);
+        if (elaborated->outcome == IS_COMPILED)
+            brief_slips(elaborated);
+        else
+            do_without_tree(attempt, "Verilator cannot read the design");
+    }
+}

@@ -1,0 +1,7 @@
+/* Tells the run what would go wrong on a board. */
+#pragma once
+
+#include "command/attempt.h"
+
+/* The attempt must have compiled. On Icarus, this has Verilator elaborate the design. */
+void warnings_brief(struct attempt *attempt, const char *work);

@@ -1,0 +1,37 @@
+#include "run/checks/hardware_check.h"
+
+#include "io/programs/brief.h"
+#include "run/checks/check.h"
+#include "run/log.h"
+
+static void judge(struct run *run, const struct words *warnings)
+{
+    struct call_site *site = site_of_plusarg(run, "+gamevpi.check_hardware");
+    struct words errors = brief_read(BRIEF_HARDWARE_ERROR);
+    if (!run->has_flags)
+        site_error(site, "it needs the sources, so run the gamevpi command with --check_hardware");
+    for (int i = 0; i < errors.count; i++)
+        site_error(site, "%s", errors.items[i]);
+    for (int i = 0; i < warnings->count; i++) {
+        /* A site tells only so many failures, and these have been counted out already. */
+        struct call_site *own = site_of_plusarg(run, site->place.task);
+        check_fail(own, site_check(own, warnings->items[i]),
+                   &(struct failure){.text = warnings->items[i]});
+    }
+    if (run->has_flags && !errors.count && !warnings->count)
+        check_pass(site, site_check(site, "there is no warning"));
+    words_free(&errors);
+}
+
+void hardware_check_tell_warnings(struct run *run)
+{
+    struct words warnings = brief_read(BRIEF_WARNING), more = brief_read(BRIEF_MORE_WARNINGS);
+    if (option_is_on(&run->plusargs, OPT_CHECK_HARDWARE))
+        judge(run, &warnings);
+    for (int i = 0; i < warnings.count && !option_is_on(&run->plusargs, OPT_CHECK_HARDWARE); i++)
+        log_note(run, "warning: %s", warnings.items[i]);
+    if (more.count)
+        log_note(run, "--verbose lists these warnings and %s more", more.items[0]);
+    words_free(&warnings);
+    words_free(&more);
+}
