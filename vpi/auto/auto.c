@@ -160,7 +160,8 @@ static struct screen *start_known_design(struct call_site *site,
 
 static bool asks_for_frames(struct run *run)
 {
-    return options_any(&run->plusargs,
+    return options_compare_netlist(&run->plusargs) ||
+           options_any(&run->plusargs,
                        OPTIONS(OPT_RECORD, OPT_GOLDEN, OPT_FRAMES, OPT_SHOW, OPT_CHECK_TIMING,
                                OPT_EXPLAIN, OPT_PAINT, OPT_AUDIO));
 }

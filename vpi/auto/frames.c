@@ -8,15 +8,17 @@
 #include "run/input.h"
 #include "run/outputs/recorder.h"
 
-enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2 };
+enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2, FRAMES_OF_NETLIST = 3 };
 
 /* How many frames the plusargs that are not about pictures need, or 0. */
 static int64_t frames_for_others(struct run *run, const struct screen *screen)
 {
     const struct options *plusargs = &run->plusargs;
+    bool is_for_netlist = options_compare_netlist(plusargs) && !option_given(plusargs, OPT_GOLDEN);
     return max64(expectations_frames(run),
                  option_given(plusargs, OPT_INPUT)         ? input_script_frames(run)
                  : option_given(plusargs, OPT_AUDIO)       ? FRAMES_OF_SOUND
+                 : is_for_netlist                          ? FRAMES_OF_NETLIST
                  : option_is_on(plusargs, OPT_CHECK_RULES) ? FRAMES_OF_RULES
                  : screen && screen->source->is_board      ? FRAMES_OF_BOARD
                                                            : 0);
@@ -36,7 +38,8 @@ static int64_t frames_needed(const struct run *run, int64_t for_others)
 static bool saves_by_default(const struct run *run, const struct screen *screen)
 {
     bool has_output = options_any(&run->plusargs, OPTIONS(OPT_RECORD, OPT_GOLDEN)) ||
-                      option_is_on(&run->plusargs, OPT_SHOW);
+                      option_is_on(&run->plusargs, OPT_SHOW) ||
+                      options_compare_netlist(&run->plusargs);
     return !has_output && (!screen || !screen->source->is_board || run->strip);
 }
 

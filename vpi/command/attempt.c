@@ -70,7 +70,7 @@ static void compile(struct attempt *attempt, bool may_mend)
         return;
     attempt->build.clocks = clock_paths_trace(plan);
     /* A clock's period is a whole number of ticks, so the ticks must be fine. */
-    if (!plan->is_testbench && plan_has_timescale(plan)) {
+    if (!plan->is_testbench && !plan->request->is_for_synthesis && plan_has_timescale(plan)) {
         adapt_propose(&attempt->adaptation, IF_ACCEPTED, "%s", "");
         adapt_insert_after(
             &attempt->adaptation, plan->top->header_end,

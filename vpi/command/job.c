@@ -6,6 +6,7 @@
 #include "command/briefing.h"
 #include "command/engines/choice.h"
 #include "command/hardware/warnings.h"
+#include "command/netlist/comparison.h"
 #include "command/tool.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
@@ -34,9 +35,10 @@ int job_run(const struct request *request, const char *plugin_folder, const char
     if (!attempt)
         return lifecycle_refuse(&launch, request->problem);
     if (attempt->outcome == IS_COMPILED)
-        warnings_brief(attempt, path_join(work, "job"));
+        comparison_prepare(attempt, warnings_brief(attempt, path_join(work, "job")),
+                           path_join(work, "job"));
     briefing_write(attempt);
-    int status = attempt->outcome == IS_COMPILED
+    int status = attempt->outcome == IS_COMPILED && !tool_signal()
                      ? attempt->engine->run(&attempt->build, &attempt->error)
                      : -1;
     if (status < 0) {

@@ -185,7 +185,12 @@ bool plan_open(struct plan *plan, const struct request *request, const char *wor
                const char *const *engine_macros, struct error *error)
 {
     *plan = (struct plan){request, .engine_macros = engine_macros};
-    return project_discover(&plan->project, request, work, error) && plan_read(plan, error) &&
+    if (!project_discover(&plan->project, request, work, error))
+        return false;
+    if (request->netlist)
+        project_insert(&plan->project, request->netlist, SOURCE_NETLIST,
+                       plan->project.source_count);
+    return plan_read(plan, error) &&
            (plan->is_testbench || request->tops.count < 2 ||
             FAIL(error, "several tops run together only if the first is a testbench, and %s is not",
                  plan->top->name)) &&
@@ -248,11 +253,11 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
                 continue;
             mends_propose(adaptation, outline, module);
             idioms_propose(adaptation, outline, module);
-            if (!plan->is_testbench) {
-                chip_pass_hidden_inputs(adaptation, outline, module);
-                event_lists_complete(adaptation, module);
-            }
-            if (!plan->is_testbench && module == plan->top)
+            if (plan->is_testbench || plan->request->is_for_synthesis)
+                continue;
+            chip_pass_hidden_inputs(adaptation, outline, module);
+            event_lists_complete(adaptation, module);
+            if (module == plan->top)
                 open_drain_propose(adaptation, module,
                                    option_text(&plan->request->options, OPT_KEYBOARD));
         } else {

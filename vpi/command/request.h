@@ -16,9 +16,11 @@ struct request {
     struct options options; /* the same, parsed */
     struct text line;  /* the command line, with -f lists expanded and no flag that picks a frame */
     struct words tops; /* the first is the top, and the others run beside it */
-    struct words lists;  /* those of -f and -F */
-    char **arguments;    /* as they came, up to a NULL */
-    const char *problem; /* the first argument that is wrong, or NULL */
+    struct words lists;    /* those of -f and -F */
+    char **arguments;      /* as they came, up to a NULL */
+    const char *problem;   /* the first argument that is wrong, or NULL */
+    const char *netlist;   /* a file whose modules take the place of the sources', or NULL */
+    bool is_for_synthesis; /* so nothing is changed for a simulator's sake */
     enum engine_choice engine;
     bool is_verbose, is_watching, wants_help, wants_manual, wants_version;
 };

@@ -73,7 +73,7 @@ bool tiny_tapeout_adapt(struct plan *plan, struct adaptation *adaptation, struct
         const struct module *module = plan->scopes.items[i]->module,
                             *chip = chip_around(plan, plan->scopes.items[i]);
         if (!chip || !name_set_add_new(&seen, module->name) ||
-            plan_kind_of(plan, module) == SOURCE_STAND_IN || is_cell(module))
+            plan_kind_of(plan, module) <= SOURCE_NETLIST || is_cell(module))
             continue;
         if (!check_list(plan, chip, module, error))
             return false;

@@ -125,6 +125,24 @@ static void read_output(const struct request *request, int from, struct text *ou
     activity = NULL;
 }
 
+/* From now on the child, or its group if the target is negative, ends with the command. */
+static struct guard adopt(int target)
+{
+    struct guard guard = tool_guard(target);
+    running_child = target;
+    if (ending_signal)
+        pass_on(ending_signal);
+    return guard;
+}
+
+static int await(int pid, struct guard guard)
+{
+    int status = tool_wait(pid);
+    running_child = 0;
+    tool_dismiss(guard);
+    return status;
+}
+
 int tool_run(const struct request *request, const struct words *arguments, const char *folder,
              struct text *output)
 {
@@ -147,17 +165,22 @@ int tool_run(const struct request *request, const struct words *arguments, const
     close(ends[1]);
     if (pid < 0)
         return ending_signal ? 128 + ending_signal : TOOL_MISSING;
-    struct guard guard = tool_guard(output ? -pid : pid);
-    running_child = output ? -pid : pid;
-    if (ending_signal)
-        pass_on(ending_signal);
+    struct guard guard = adopt(output ? -pid : pid);
     if (output)
         read_output(request, ends[0], output);
     close(ends[0]);
-    int status = tool_wait(pid);
-    running_child = 0;
-    tool_dismiss(guard);
-    return status;
+    return await(pid, guard);
+}
+
+int tool_call(int (*function)(void *context), void *context)
+{
+    fflush(NULL);
+    pid_t pid = ending_signal ? -1 : fork();
+    if (pid == 0)
+        exit(freopen("/dev/null", "w", stdout) ? function(context) : TOOL_MISSING);
+    if (pid < 0)
+        return ending_signal ? 128 + ending_signal : TOOL_MISSING;
+    return await(pid, adopt(pid));
 }
 
 bool tool_exists(const char *name)

@@ -9,6 +9,8 @@ enum { TOOL_MISSING = 127 };
  * writes to the terminal. A signal that ends the command is passed on to it. */
 int tool_run(const struct request *request, const struct words *arguments, const char *folder,
              struct text *output);
+/* The same for a function, in a process of its own whose standard output is lost. */
+int tool_call(int (*function)(void *context), void *context);
 /* Says what the next program does, for a line that is printed if the build takes long. */
 void tool_set_activity(const char *what);
 bool tool_exists(const char *name);

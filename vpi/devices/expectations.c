@@ -196,6 +196,8 @@ static void close_without_screen(void *context)
 
 void expectations_follow(struct run *run, struct screen *screen)
 {
+    if (run->purpose == FOR_NETLIST)
+        return;
     if (run->expectations && screen)
         screen_add_sink(screen, &run->expectations->sink);
     else if (run->expectations)
@@ -293,7 +295,9 @@ static bool parse(struct run *run, struct expectation *it, struct error *error)
         text_replace(&wanted, "\\r", "\r");
         it->wanted = run_keep(run, wanted.data);
     }
-    return it->subject != OF_SIGNAL || find_signal(it, error);
+    /* A netlist may lack the signal. Its run needs only the frame, to last as long as the source's.
+     */
+    return it->subject != OF_SIGNAL || run->purpose == FOR_NETLIST || find_signal(it, error);
 }
 
 static void free_expectations(void *context)

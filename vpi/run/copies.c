@@ -22,8 +22,9 @@ struct header {
 
 /* Silences the terminal, the files that are open, and those that gamevpi will write. The files that
  * the design opens are redirected in run/data_files.c. */
-static void silence(const char *output)
+void copy_become(struct run *run, enum purpose purpose, const char *output)
 {
+    run->purpose = purpose;
     int nothing = open("/dev/null", O_RDWR);
     struct stat status;
     for (int fd = 0; fd < HIGHEST_FD; fd++)
@@ -50,8 +51,7 @@ struct copy copy_fork(struct run *run, enum purpose purpose, const char *output)
 #ifdef __linux__
         prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
-        run->purpose = purpose;
-        silence(output);
+        copy_become(run, purpose, output);
     }
     return copy;
 }

@@ -17,6 +17,8 @@ enum { COPY_IS_GONE };
 /* Returns in both processes, as fork does. `output` is the one file that the copy may write, or
  * NULL. */
 struct copy copy_fork(struct run *run, enum purpose purpose, const char *output);
+/* Makes this process as silent as a copy. */
+void copy_become(struct run *run, enum purpose purpose, const char *output);
 /* A message has a kind, which is any number above COPY_IS_GONE. */
 void copy_send(struct copy other, int kind, const void *bytes, size_t count);
 /* Waits for a message, and returns its kind. A signal ends the wait as if the other were gone. */

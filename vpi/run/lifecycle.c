@@ -13,6 +13,7 @@
 #include "run/checks/golden_updates.h"
 #include "run/checks/hardware_check.h"
 #include "run/checks/timing_check.h"
+#include "run/copies.h"
 #include "run/files.h"
 #include "run/input.h"
 #include "run/log.h"
@@ -96,6 +97,8 @@ static void follow_brief(struct run *run)
     run->faster_engine = briefed(run, BRIEF_FASTER_ENGINE);
     if (run->results.precision >= 0 || briefed(run, BRIEF_NO_TIMESCALE))
         run->results.unit_ticks = run->results.precision < 0 ? STAND_IN_TICKS_A_UNIT : 1;
+    if (briefed(run, BRIEF_IS_NETLIST))
+        copy_become(run, FOR_NETLIST, NULL);
     run->judges = options_judge(&run->plusargs, briefed(run, BRIEF_JUDGES) != NULL);
 }
 

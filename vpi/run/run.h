@@ -29,7 +29,8 @@ enum purpose {
     FOR_SECOND_TAKE,
     FOR_COMPARING,
     FOR_SCOUTING,
-    FOR_TWIN
+    FOR_TWIN,
+    FOR_NETLIST /* no fork: the command starts it */
 };
 
 /* How the parts of a run hear from the layers below them. */
@@ -110,6 +111,7 @@ struct run {
     struct audio *audio;
     struct board *board;
     struct expectations *expectations;
+    struct netlist *netlist;
 
     struct call_site *latest_site;
     struct hook *hooks;

@@ -7,6 +7,7 @@
 
 #include "auto/auto.h"
 #include "auto/clocks/clocks.h"
+#include "auto/netlist/netlist.h"
 #include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
 #include "run/input.h"
@@ -121,11 +122,11 @@ static void attach_plusargs(const struct testbench *testbench)
     struct screen *screen = lifecycle_attach_plusargs(testbench->run);
     if (screen)
         causes_attach(testbench->causes, screen);
-    expectations_follow(testbench->run,
-                        screen ? screen
-                               : screen_find(testbench->run,
-                                             option_text(&testbench->run->plusargs, OPT_SCREEN),
-                                             &(struct error){""}));
+    if (!screen)
+        screen = screen_find(testbench->run, option_text(&testbench->run->plusargs, OPT_SCREEN),
+                             &(struct error){""});
+    expectations_follow(testbench->run, screen);
+    netlist_follow(testbench->run, screen);
 }
 
 /* Attaches the plusargs and the queued calls to the screens that exist now. */
@@ -233,12 +234,14 @@ void testbench_review(struct testbench *testbench)
         if (strcmp(testbench->calls[i]->task->name, "$bind_key") == 0 ||
             string_starts_with(testbench->calls[i]->task->name, "$attach_"))
             expect_bindings(testbench->calls[i]);
+    netlist_start(run);
     testbench->causes = causes_prepare(run);
     if (!run_was_cut_short(run))
         expectations_start(run);
     if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
         auto_start(run, makes_screen);
-    if (option_is_on(&run->plusargs, OPT_CHECK_RULES) && !run_was_cut_short(run))
+    if (option_is_on(&run->plusargs, OPT_CHECK_RULES) && !run_was_cut_short(run) &&
+        run->purpose != FOR_NETLIST)
         observers_check_all(run);
     for (int i = 0; i < testbench->call_count && run->screen_count; i++)
         run->screens[0]->is_optional &= !task_uses_screen(testbench->calls[i]->task);

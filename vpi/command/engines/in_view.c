@@ -48,6 +48,13 @@ static bool may_be_clicked(const struct build *build, const struct module *modul
            (module == build->plan->top || !name_fit(module->name, &serial));
 }
 
+/* A design with no picture is compared with its netlist by all of them. */
+static bool compares_outputs(const struct plan *plan)
+{
+    return options_compare_netlist(&plan->request->options) && !module_has_video_ports(plan->top) &&
+           !module_has_serial_video(plan->top);
+}
+
 /* A clock output is kept since it may be the pixel clock, unless a vendor's PLL supplies that. */
 struct words in_view_list_unwatched(const struct plan *plan)
 {
@@ -55,7 +62,7 @@ struct words in_view_list_unwatched(const struct plan *plan)
     struct words given = list_given(plan), unwatched = {0};
     bool has_sound = option_given(options, OPT_AUDIO) || option_is_on(options, OPT_SHOW);
     if (plan->is_testbench || plan->calls_tasks || module_is_known_design(plan->top) ||
-        shows_everything(plan))
+        shows_everything(plan) || compares_outputs(plan))
         return unwatched;
     bool has_leds = strip_is_wanted(options);
     for (int i = 0; i < plan->top->port_count; i++)

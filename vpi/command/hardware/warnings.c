@@ -36,20 +36,22 @@ static void do_without_tree(struct attempt *attempt, const char *why)
         project_note(&attempt->plan.project, "%s, so there are fewer warnings about hardware", why);
 }
 
-void warnings_brief(struct attempt *attempt, const char *work)
+const struct attempt *warnings_brief(struct attempt *attempt, const char *work)
 {
+    const struct attempt *elaborated = attempt;
     if (!has_hardware(&attempt->plan))
-        return;
-    if (attempt->build.tree.root) {
-        brief_slips(attempt);
-    } else if (!tool_exists("verilator")) {
+        return NULL;
+    if (!attempt->build.tree.root && !tool_exists("verilator")) {
         do_without_tree(attempt, "Verilator is not installed");
-    } else {
-        struct attempt *elaborated =
-            attempt_with(&tree_engine, attempt->plan.request, attempt->build.plugin_folder, work);
-        if (elaborated->outcome == IS_COMPILED)
-            brief_slips(elaborated);
-        else
-            do_without_tree(attempt, "Verilator cannot read the design");
+        return NULL;
     }
+    if (!attempt->build.tree.root)
+        elaborated =
+            attempt_with(&tree_engine, attempt->plan.request, attempt->build.plugin_folder, work);
+    if (elaborated->outcome != IS_COMPILED) {
+        do_without_tree(attempt, "Verilator cannot read the design");
+        return NULL;
+    }
+    brief_slips(elaborated);
+    return elaborated;
 }

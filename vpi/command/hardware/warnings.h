@@ -3,5 +3,6 @@
 
 #include "command/attempt.h"
 
-/* The attempt must have compiled. On Icarus, this has Verilator elaborate the design. */
-void warnings_brief(struct attempt *attempt, const char *work);
+/* The attempt must have compiled. On Icarus, this has Verilator elaborate the design. Returns the
+ * attempt that has the tree, or NULL. */
+const struct attempt *warnings_brief(struct attempt *attempt, const char *work);

@@ -124,10 +124,12 @@ void project_read_project_files(struct project *project)
 void project_scan_all(struct project *project)
 {
     const struct words *paths = finder_files(&project->finder);
+    const char *netlist = option_text(&project->request->options, OPT_NETLIST);
     for (int i = 0; i < paths->count && !project->has_scanned_all; i++) {
         const char *path = paths->items[i];
-        const struct scan *scan =
-            path_is_verilog(path) || path_is_header(path) ? project_scan(project, path) : NULL;
+        bool is_source = (path_is_verilog(path) || path_is_header(path)) &&
+                         !(netlist && strcmp(path, path_relative(netlist)) == 0);
+        const struct scan *scan = is_source ? project_scan(project, path) : NULL;
         if (scan && scan->problem)
             project_note(project, "%s; it is left out", scan->problem);
     }

@@ -19,7 +19,13 @@ struct scan {
 
 struct source_file {
     char *path;
-    enum provenance { SOURCE_STAND_IN, SOURCE_NAMED, SOURCE_LISTED, SOURCE_FOUND } kind;
+    enum provenance {
+        SOURCE_STAND_IN,
+        SOURCE_NETLIST,
+        SOURCE_NAMED,
+        SOURCE_LISTED,
+        SOURCE_FOUND
+    } kind;
 };
 
 struct project {

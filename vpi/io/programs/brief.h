@@ -20,7 +20,10 @@ enum brief_part {
     BRIEF_NOTE = 'n',          /* a guess or a choice, for the log and the reports */
     BRIEF_WARNING = 'w',       /* of what would go wrong on a board */
     BRIEF_MORE_WARNINGS = 'W', /* how many of those are left out */
-    BRIEF_HARDWARE_ERROR = 'E', /* why a part of check_hardware cannot be carried out */
+    BRIEF_HARDWARE_ERROR = 'E', /* why check_hardware cannot look for them */
+    BRIEF_NETLIST = 'N',        /* the folder in which the netlist's run leaves its frames */
+    BRIEF_NETLIST_ERROR = 'X',  /* why there has been no such run */
+    BRIEF_IS_NETLIST = 'I',     /* is there if this is that run */
     BRIEF_INPUT = 'i',          /* a file that was read, or looked for in vain */
     BRIEF_READS_ROWS = 'm',     /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =

@@ -8,8 +8,6 @@ static void judge(struct run *run, const struct words *warnings)
 {
     struct call_site *site = site_of_plusarg(run, "+gamevpi.check_hardware");
     struct words errors = brief_read(BRIEF_HARDWARE_ERROR);
-    if (!run->has_flags)
-        site_error(site, "it needs the sources, so run the gamevpi command with --check_hardware");
     for (int i = 0; i < errors.count; i++)
         site_error(site, "%s", errors.items[i]);
     for (int i = 0; i < warnings->count; i++) {

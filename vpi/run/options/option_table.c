@@ -80,6 +80,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_BLACK] = {"black", "refuse|allow", "whether update writes a new series in which every frame is black", CHOICE(1)},
     [OPT_CHECK_TIMING] = {"check_timing", "", "fails on every departure of the sync from its video mode", FLAG},
     [OPT_CHECK_HARDWARE] = {"check_hardware", "", "fails on each warning about hardware, and if the netlist that yosys makes draws another picture", FLAG},
+    [OPT_NETLIST] = {"netlist", "FILE", "fails if this netlist of the design draws another picture", TEXT},
     [OPT_CHECK_RULES] = {"check_rules", "", "holds each known design to its rules, as $check_bricks and $check_background do", FLAG},
     [OPT_EXPECT] = {"expect", "NAME=VALUE[@N]", "checks a signal, digits or serial at the last frame, or at frame N; may be repeated", TEXT, .repeats = true},
     [OPT_STRIP] = {"strip", "", "adds the board's digits, LEDs and switches to saved frames, films and goldens", FLAG},

@@ -76,6 +76,7 @@ enum option {
     OPT_BLACK,
     OPT_CHECK_TIMING,
     OPT_CHECK_HARDWARE,
+    OPT_NETLIST,
     OPT_CHECK_RULES,
     OPT_EXPECT,
     OPT_STRIP,
@@ -208,6 +209,7 @@ bool option_is_left_out_of_replays(const char *argument);
 bool options_agree(const struct options *plusargs, struct error *error);
 /* Whether a run judges. No guess may then decide what is simulated. */
 bool options_judge(const struct options *plusargs, bool has_testbench_or_check);
+bool options_compare_netlist(const struct options *plusargs);
 /* OPTION_COUNT if there is none of that name. */
 enum option option_named(const char *name, size_t length);
 

@@ -1,0 +1,141 @@
+#include "command/netlist/comparison.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "auto/netlist/netlist.h"
+#include "command/briefing.h"
+#include "command/netlist/synthesis.h"
+#include "command/tool.h"
+#include "io/files/file.h"
+#include "io/files/path.h"
+#include "io/programs/brief.h"
+
+enum { MAX_ERROR_BYTES = 1 << 20 };
+
+struct netlist_job {
+    const struct attempt *source;
+    const char *path, *work;
+};
+
+/* The source's run tries other power-up states, so one is enough here. A netlist has lost the
+ * signals that would explain a pixel. */
+static struct request request_for(const struct netlist_job *job)
+{
+    struct request request = *job->source->plan.request;
+    struct words plusargs = request.plusargs;
+    request.netlist = job->path;
+    request.is_verbose = false;
+    request.plusargs = (struct words){0};
+    request.options = (struct options){0};
+    for (int i = 0; i <= plusargs.count; i++) {
+        const char *plusarg = i < plusargs.count ? plusargs.items[i] : PLUSARG_PREFIX "zero",
+                   *word = string_starts_with(plusarg, PLUSARG_PREFIX)
+                               ? plusarg + strlen(PLUSARG_PREFIX)
+                               : NULL;
+        if (word && i < plusargs.count &&
+            option_set_has(OPTIONS(OPT_ZERO, OPT_EXPLAIN, OPT_PAINT, OPT_DUMP),
+                           option_named(word, strcspn(word, "="))))
+            continue;
+        WORDS_ADD(&request.plusargs, plusarg);
+        if (word)
+            options_parse_one(&request.options, word, option_set_of_plusargs(),
+                              &(struct error){""});
+    }
+    return request;
+}
+
+/* Verilator settles all logic before a clock that the design makes, as gates would. It is also much
+ * faster on a netlist. A testbench stays on its engine. */
+static struct attempt *compile(const struct netlist_job *job, const struct request *request)
+{
+    const struct attempt *source = job->source;
+    const struct engine *first =
+        source->plan.is_testbench || !tool_exists("verilator") ? source->engine : &verilator_engine;
+    struct attempt *attempt = attempt_with(first, request, source->build.plugin_folder, job->work);
+    if (attempt->outcome == IS_COMPILED || first == &icarus_engine || tool_signal())
+        return attempt;
+    struct attempt *second =
+        attempt_with(&icarus_engine, request, source->build.plugin_folder, job->work);
+    return second->outcome == IS_REFUSED ? attempt : second;
+}
+
+/* Otherwise the source would be compared with itself. */
+static const char *find_obstacle(struct attempt *attempt, const char *path)
+{
+    if (attempt->outcome != IS_COMPILED)
+        return string_format("the netlist cannot be simulated: %s",
+                             attempt->outcome == IS_REFUSED ? attempt->error.message
+                                                            : attempt_explain_errors(attempt));
+    struct words designs = synthesis_list_designs(&attempt->plan);
+    for (int i = 0; i < designs.count; i++)
+        if (plan_kind_of(&attempt->plan, plan_module(&attempt->plan, designs.items[i])) ==
+            SOURCE_NETLIST)
+            return NULL;
+    return string_format("%s has no module %s", path,
+                         designs.count ? designs.items[0] : "of the design's");
+}
+
+static char *obstacle_path(const struct netlist_job *job)
+{
+    return path_join(job->work, "obstacle");
+}
+
+/* This is a process of its own, with a brief of its own. */
+static int run_netlist(void *context)
+{
+    const struct netlist_job *job = context;
+    struct request request = request_for(job);
+    struct error error;
+    if (!brief_start(path_join(job->work, "brief"), &error))
+        return EXIT_FAILURE;
+    struct attempt *attempt = compile(job, &request);
+    const char *obstacle = find_obstacle(attempt, job->path);
+    if (!obstacle) {
+        brief_add(BRIEF_COMMAND, request.line.data);
+        brief_add(BRIEF_NETLIST, job->work);
+        brief_add(BRIEF_IS_NETLIST, "");
+        briefing_write(attempt);
+        int status = attempt->engine->run(&attempt->build, &error);
+        if (status >= 0)
+            return status;
+        obstacle = error.message;
+    }
+    file_write(obstacle_path(job), &(struct text){(char *)obstacle, strlen(obstacle)}, &error);
+    return EXIT_FAILURE;
+}
+
+static bool run(struct netlist_job *job, const struct attempt *elaborated, struct error *error)
+{
+    const struct request *request = job->source->plan.request;
+    if (option_is_on(&request->options, OPT_SHOW))
+        return FAIL(error, "a netlist cannot follow the keys of a window: save them with "
+                           "--save_input, and give them with --input");
+    if (job->path)
+        brief_add(BRIEF_INPUT, job->path);
+    if (job->path && !file_is_readable(job->path))
+        return FAIL(error, "cannot read %s: %s", job->path, strerror(errno));
+    if (!job->path && !(job->path = synthesis_run(job->source, elaborated, job->work, error)))
+        return false;
+    int status = tool_call(run_netlist, job);
+    struct text obstacle = {0};
+    if (file_read(obstacle_path(job), MAX_ERROR_BYTES, &obstacle, error))
+        return FAIL(error, "%s", text_string(&obstacle));
+    return status <= 1 || FAIL(error, "the netlist's simulation ended with status %d", status);
+}
+
+void comparison_prepare(const struct attempt *source, const struct attempt *elaborated,
+                        const char *work)
+{
+    const struct options *options = &source->plan.request->options;
+    struct netlist_job job = {source, option_text(options, OPT_NETLIST),
+                              path_join(work, "netlist")};
+    struct error error;
+    if (!job.path && !option_is_on(options, OPT_CHECK_HARDWARE))
+        return;
+    if (run(&job, elaborated, &error))
+        brief_add(BRIEF_NETLIST, job.work);
+    else
+        brief_add(BRIEF_NETLIST_ERROR, error.message);
+}

@@ -1,0 +1,202 @@
+#include "command/netlist/synthesis.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "command/netlist/parameters.h"
+#include "command/netlist/yosys_text.h"
+#include "command/project/top.h"
+#include "command/tool.h"
+#include "io/files/file.h"
+#include "io/files/path.h"
+
+#define ALL_DESIGNS "gamevpi_designs"
+#define INPUT_NAME "design.v"
+
+enum { MAX_NETLIST_BYTES = 256 << 20 };
+
+/* An FPGA starts at 0 what the source leaves unset, so -keepdc stops yosys from choosing another
+ * value. For the same reason memories are collected, and not optimised. */
+static const char script[] =
+    "hierarchy -top " ALL_DESIGNS "; delete " ALL_DESIGNS "; proc; chformal -remove; "
+    "setattr -set keep 1 w:* w:$* %d; opt -keepdc; memory_collect; opt_clean";
+
+/* The engine's functions are given only their own build. */
+static const struct attempt *with_tree;
+
+static bool is_design(const struct plan *plan, const struct scope *scope)
+{
+    const struct module *module = scope->module;
+    return (scope->parent ? module_is_testbench(scope->parent->module) : !plan->is_testbench) &&
+           !module_is_testbench(module) && plan_kind_of(plan, module) != SOURCE_STAND_IN &&
+           (!scope->parent || !module_calls(module, "$"));
+}
+
+struct words synthesis_list_designs(const struct plan *plan)
+{
+    struct words names = {0};
+    for (int i = 0; i < plan->scopes.count; i++)
+        if (is_design(plan, plan->scopes.items[i]) &&
+            !words_have(&names, plan->scopes.items[i]->module->name))
+            WORDS_ADD(&names, plan->scopes.items[i]->module->name);
+    return names;
+}
+
+static bool is_within_design(const struct plan *plan, const struct module *module)
+{
+    for (int i = 0; i < plan->scopes.count; i++)
+        for (const struct scope *it = plan->scopes.items[i];
+             it && plan->scopes.items[i]->module == module; it = it->parent)
+            if (is_design(plan, it))
+                return true;
+    return module->is_package && module->is_needed;
+}
+
+static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
+{
+    const struct plan *plan = build->plan;
+    const struct outline *outline = &plan->design.outline;
+    adapt_propose(adaptation, ALWAYS, "%s", "");
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        if (plan_kind_of(plan, module) == SOURCE_STAND_IN || !is_within_design(plan, module))
+            adapt_remove(adaptation, module->whole.first, module->whole.last);
+    }
+    for (int i = 0; i < plan->scopes.count; i++)
+        if (is_design(plan, plan->scopes.items[i]))
+            parameters_fix(adaptation, plan, plan->scopes.items[i], with_tree);
+    return synthesis_list_designs(plan).count || FAIL(error, "the testbench has no design in it");
+}
+
+/* The user's place for a line of the text that yosys has read. */
+static char *place_of(const struct text *text, const char *number)
+{
+    struct words paths = {0};
+    struct tokens tokens;
+    const char *at = text->data;
+    for (long line = strtol(number, NULL, 10); line > 1 && strchr(at, '\n'); line--)
+        at = strchr(at, '\n') + 1;
+    WORDS_ADD(&paths, INPUT_NAME);
+    tokens_read(&tokens, text->data, &paths);
+    const struct token *token = tokens_first(&tokens);
+    while (token[1].kind != TOKEN_END && token->start < at - text->data)
+        token++;
+    return token->origin ? string_format("%s:%d: ", token->origin->path, token->line) : "";
+}
+
+/* An error about a process has no place of its own. The log has just named that process, as in
+ * "$proc$design.v:12$3". */
+static void explain(struct text *said, const struct text *text, const char *log)
+{
+    const char *error = strstr(log, "ERROR: "), *number = NULL;
+    if (!error) {
+        text_add(said, "yosys ended with no message\n");
+        return;
+    }
+    const char *end = error + strcspn(error, "\n"), *start = error;
+    while (start > log && start[-1] != '\n')
+        start--;
+    for (const char *at = log; (at = strstr(at, INPUT_NAME ":")) && at < end && !(number > start);)
+        number = at += strlen(INPUT_NAME ":");
+    error += strlen("ERROR: ");
+    text_add(said, "%s%.*s\n", number ? place_of(text, number) : "", (int)(end - error), error);
+}
+
+static bool compile(struct build *build, struct text *text)
+{
+    struct plan *plan = build->plan;
+    const char *work = plan->project.work;
+    struct words arguments = {0}, designs = synthesis_list_designs(plan);
+    struct text input = yosys_text_make(plan, text, &with_tree->build.tree), log = {0},
+                commands = {0};
+    struct error error;
+    text_add(&input, "\nmodule " ALL_DESIGNS ";\n");
+    for (int i = 0; i < designs.count; i++)
+        text_add(&input, "  %s  design%d ();\n", designs.items[i], i);
+    text_add(&input, "endmodule\n");
+    build->program = path_join(work, "synthesised.v");
+    text_add(&commands,
+             "read_verilog -sv -nopp -defer -noblackbox \"%s/" INPUT_NAME
+             "\"; %s; write_verilog -noattr -extmem \"%s\"",
+             work, script, build->program);
+    WORDS_ADD(&arguments, "yosys", "-p", commands.data);
+    if (!file_write(path_join(work, INPUT_NAME), &input, &error)) {
+        text_add(&build->said, "%s\n", error.message);
+        return false;
+    }
+    tool_set_activity("yosys is synthesising the design");
+    if (tool_run(plan->request, &arguments, NULL, &log) == 0)
+        return true;
+    explain(&build->said, text, text_string(&log));
+    return false;
+}
+
+/* yosys calls a module that has other parameters "\$paramod...\NAME...", which becomes "NAME__1".
+ */
+static void rename_variants(struct adaptation *adaptation, const struct tokens *tokens)
+{
+    struct name_set variants = {0};
+    int count = 0;
+    for (const struct token *at = tokens_first(tokens); at->kind != TOKEN_END; at++) {
+        if (!string_starts_with(at->text, "\\$paramod") || !strchr(at->text + 1, '\\'))
+            continue;
+        struct name_entry *variant = name_set_add(&variants, at->text);
+        const char *name = strchr(at->text + 1, '\\') + 1;
+        if (!variant->value)
+            variant->value = string_format("%.*s__%d", (int)strcspn(name, "\\ "), name, ++count);
+        adapt_replace(adaptation, (struct span){at, at}, variant->value);
+    }
+}
+
+/* A module with nothing left in it would be taken for a black box, whose body is to be looked for.
+ */
+static struct text fit_in(const struct text *netlist, const struct words *designs)
+{
+    struct adaptation adaptation = {netlist->data};
+    struct words paths = {0};
+    struct tokens tokens;
+    struct outline outline;
+    WORDS_ADD(&paths, "netlist");
+    tokens_read(&tokens, netlist->data, &paths);
+    outline_read(&outline, &tokens);
+    adapt_propose(&adaptation, ALWAYS, "%s", "");
+    rename_variants(&adaptation, &tokens);
+    for (int i = 0; i < outline.module_count; i++) {
+        const struct module *module = outline.modules[i];
+        if (words_have(designs, module->name))
+            adapt_insert_after(&adaptation, module->header_end,
+                               parameters_declare(module->name, with_tree));
+        if (!module->has_body)
+            adapt_insert_after(&adaptation, module->header_end, "wire gamevpi_body = 0;");
+    }
+    return adapt_apply(&adaptation);
+}
+
+char *synthesis_run(const struct attempt *source, const struct attempt *elaborated,
+                    const char *work, struct error *error)
+{
+    static const struct engine yosys = {{"SYNTHESIS=1", "YOSYS=1"}, adapt, compile};
+    if (!tool_exists("yosys") || !elaborated) {
+        error_format(error, "%s, so no netlist is compared",
+                     elaborated ? "yosys is not installed" : "the design is not elaborated");
+        return NULL;
+    }
+    struct request request = *source->plan.request;
+    request.is_for_synthesis = true;
+    with_tree = elaborated;
+    struct attempt *attempt = attempt_with(&yosys, &request, source->build.plugin_folder, work);
+    if (attempt->outcome != IS_COMPILED) {
+        const char *why = attempt->outcome == IS_REFUSED ? attempt->error.message
+                                                         : text_string(&attempt->build.said);
+        error_format(error, "yosys cannot synthesise the design, so no netlist is compared\n%.*s",
+                     (int)strcspn(why, "\n"), why);
+        return NULL;
+    }
+    struct text netlist = {0};
+    struct words designs = synthesis_list_designs(&attempt->plan);
+    char *path = path_join(work, "netlist.v");
+    if (!file_read(attempt->build.program, MAX_NETLIST_BYTES, &netlist, error))
+        return NULL;
+    struct text fitted = fit_in(&netlist, &designs);
+    return file_write(path, &fitted, error) ? path : NULL;
+}

@@ -1,0 +1,10 @@
+/* The design's text as yosys is to read it. */
+#pragma once
+
+#include "command/plan.h"
+#include "command/tree/tree.h"
+
+/* Every line stays in its place. The files that fill memories are found as a simulation finds them,
+ * and given to yosys as plain copies. Other system tasks are left out, as vendors' tools do. */
+struct text yosys_text_make(struct plan *plan, const struct text *adapted,
+                            const struct design_tree *tree);
