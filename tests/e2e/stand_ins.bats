@@ -61,7 +61,38 @@ settings() {
     truth 'wire h, l; sky130_fd_sc_hd__conb_1 k (h, l); sky130_fd_sc_hd__mux2_1 p (.X(y), .A0(h), .A1(l), .S(a));' 10101010 # conb mux2
     truth 'sky130_fd_sc_hd__dlxtp_1 p (.Q(y), .D(b), .GATE(a));' x0011001 # dlxtp
     truth 'sky130_fd_sc_hd__dlxtn_1 p (.Q(y), .D(b), .GATE_N(a));' 00110011 # dlxtn
-    bench 'wire y; sky130_fd_sc_hd__o2111ai_1 p (.Y(y), .A1(a));' ''
+    while read -r cell pins expected; do truth "sky130_fd_sc_hd__${cell}_1 p (y, $pins);" "$expected"; done <<'END'
+and2 a,b 00010001
+nand3b a,b,c 11111101
+or2b a,b 11011101
+nor4bb a,1'b0,b,c 00000010
+a21oi a,b,c 11100000
+a21bo a,b,c 11110001
+o21bai a,b,c 10001111
+a2bb2o a,b,c,c 10001111
+o2bb2a a,b,c,1'b0 00001110
+mux2i a,b,c 10101100
+mux4 c,1'b0,1'b1,!c,a,b 00111010
+xor2 a,b 01100110
+xnor2 a,b 10011001
+xor3 a,b,c 01101001
+xnor3 a,b,c 10010110
+maj3 a,b,c 00010111
+ha ,a,b 00010001
+fa ,a,b,c 00010111
+ebufn a,b 01zz01zz
+einvn a,b 10zz10zz
+einvp a,b zz10zz10
+dfxtp a,b x0011001
+edfxtp a,b,c xxxxx001
+dfrtp a,b,!c x0010000
+dfrtn a,b,!c xx110000
+dfstp a,b,!c x0011111
+END
+    for cell in fill decap diode fakediode tap tapvgnd tapvpwrvgnd; do
+        truth "assign y = a; sky130_fd_sc_hd__${cell}_1 p (.VGND(b), .VPWR(c));" 01010101
+    done
+    bench 'wire y; sky130_fd_sc_hd__sdfbbn_1 p (.Q(y), .D(a));' ''
     gamevpi 1 tb.v
     says 'is a standard cell'
     never_says --stub
