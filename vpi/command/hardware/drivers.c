@@ -73,8 +73,10 @@ static bool overlap(const struct driver *a, const struct driver *b)
     return !indexed->is_indexed || (fixed->from <= indexed->from && fixed->until >= indexed->until);
 }
 
-static void add_rivals(struct slips *slips, const struct driver *first, const struct driver *second)
+static void add_rivals(struct slips *slips, const struct driver *one, const struct driver *other)
 {
+    const struct driver *first = one->by->at < other->by->at ? one : other,
+                        *second = first == one ? other : one;
     const char *place = slip_name_place(first->by->at, second->by->at);
     if (first->by->kind == NODE_ALWAYS && second->by->kind == NODE_ALWAYS)
         slips_add(slips, SLIP_TWO_BLOCKS, second->by->at, second->reference->name,
@@ -102,7 +104,7 @@ static void find_rivals(struct slips *slips, struct unit *unit, const struct nod
         bool is_new = true;
         for (const struct driver *other = drivers; other < it; other++) {
             if (other->by != it->by && overlap(other, it)) {
-                if (!paths_is_temporary(slips->circuit, variable))
+                if (variable->first || !paths_is_temporary(slips->circuit, variable))
                     add_rivals(slips, other, it);
                 return;
             }
@@ -113,9 +115,16 @@ static void find_rivals(struct slips *slips, struct unit *unit, const struct nod
     }
 }
 
+/* Where one driver is a constant, Verilator has put that in place of each use. */
+static bool may_matter(const struct circuit *circuit, const struct unit *unit,
+                       const struct node *variable)
+{
+    return circuit_matters(circuit, variable->first ? unit->module : variable);
+}
+
 void slips_find_rival_drivers(struct slips *slips, struct unit *unit)
 {
     FOR_EACH_NODE (it, unit->module)
-        if (is_users_variable(it) && circuit_matters(slips->circuit, it))
+        if (is_users_variable(it) && may_matter(slips->circuit, unit, it))
             find_rivals(slips, unit, it);
 }

@@ -49,7 +49,7 @@ const struct attempt *warnings_brief(struct attempt *attempt, const char *work)
         elaborated =
             attempt_with(&tree_engine, attempt->plan.request, attempt->build.plugin_folder, work);
     if (elaborated->outcome != IS_COMPILED) {
-        do_without_tree(attempt, "Verilator cannot read the design");
+        do_without_tree(attempt, "Verilator cannot read the design (--engine=verilator says why)");
         return NULL;
     }
     brief_slips(elaborated);
