@@ -181,16 +181,20 @@ static bool list_parameters(struct plan *plan, struct error *error)
     return true;
 }
 
+/* The top has been chosen by now, among the sources alone. */
+static bool add_netlist(struct plan *plan, struct error *error)
+{
+    struct project *project = &plan->project;
+    project_insert(project, plan->request->netlist, SOURCE_NETLIST, project->source_count);
+    return plan_read(plan, error);
+}
+
 bool plan_open(struct plan *plan, const struct request *request, const char *work,
                const char *const *engine_macros, struct error *error)
 {
     *plan = (struct plan){request, .engine_macros = engine_macros};
-    if (!project_discover(&plan->project, request, work, error))
-        return false;
-    if (request->netlist)
-        project_insert(&plan->project, request->netlist, SOURCE_NETLIST,
-                       plan->project.source_count);
-    return plan_read(plan, error) &&
+    return project_discover(&plan->project, request, work, error) && plan_read(plan, error) &&
+           (!request->netlist || add_netlist(plan, error)) &&
            (plan->is_testbench || request->tops.count < 2 ||
             FAIL(error, "several tops run together only if the first is a testbench, and %s is not",
                  plan->top->name)) &&

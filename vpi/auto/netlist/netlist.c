@@ -114,20 +114,31 @@ static void compare_frame(struct sink *sink, struct screen *screen)
     text_free(&values);
 }
 
+static bool has_passed_own_check(const struct run *run)
+{
+    for (int i = 0; i < run->results.count; i++)
+        if (run->results.list[i]->place.file && run->results.list[i]->passes)
+            return true;
+    return false;
+}
+
 /* A testbench's own checks have judged the netlist too. */
 static void conclude(void *context)
 {
     struct netlist *netlist = context;
     struct run *run = netlist->site->run;
-    if (run_is_copy(run) || netlist->has_ended || run_was_cut_short(run) || run->results.failures)
+    bool has_passed = !run->results.failures;
+    if (run_is_copy(run) || netlist->has_ended || run_was_cut_short(run))
         return;
-    if (file_exists(netlist->failure_path))
+    if (has_passed && file_exists(netlist->failure_path))
         fail_for_netlist_run(netlist, "the run passes with the source, and fails with the netlist");
-    else if (!netlist->compared)
-        site_error(netlist->site, "there was no frame to compare with the netlist's");
-    else
+    else if (netlist->compared && !site_checker(netlist->site)->result.failures)
         log_note(run, "the netlist gives the same %lld frame%s", (long long)netlist->compared,
                  plural(netlist->compared));
+    else if (has_passed && has_passed_own_check(run))
+        log_note(run, "the checks pass with the netlist too");
+    else if (has_passed)
+        site_error(netlist->site, "there was no frame or check to compare the netlist by");
 }
 
 static void close_frames(void *frames)

@@ -19,30 +19,42 @@ struct netlist_job {
     const char *path, *work;
 };
 
-/* The source's run tries other power-up states, so one is enough here. A netlist has lost the
- * signals that would explain a pixel. */
+static void add_plusarg(struct request *request, const char *plusarg)
+{
+    WORDS_ADD(&request->plusargs, plusarg);
+    if (string_starts_with(plusarg, PLUSARG_PREFIX))
+        options_parse_one(&request->options, plusarg + strlen(PLUSARG_PREFIX),
+                          option_set_of_plusargs(), &(struct error){""});
+}
+
+static bool is_among(const char *plusarg, option_set options)
+{
+    const char *name =
+        plusarg +
+        (string_starts_with(plusarg, PLUSARG_PREFIX) ? strlen(PLUSARG_PREFIX) : strlen(plusarg));
+    return option_set_has(options, option_named(name, strcspn(name, "=")));
+}
+
+/* The source's run tries other power-up states, so zeros are enough here, and gates would never
+ * lose their X. But a testbench may act on a signal's first value, and so keeps its X with yosys's
+ * netlist. */
 static struct request request_for(const struct netlist_job *job)
 {
-    struct request request = *job->source->plan.request;
-    struct words plusargs = request.plusargs;
+    const struct plan *source = &job->source->plan;
+    const struct words *plusargs = &source->request->plusargs;
+    bool starts_at_zero =
+        !source->is_testbench || option_given(&source->request->options, OPT_NETLIST);
+    struct request request = *source->request;
     request.netlist = job->path;
     request.is_verbose = false;
     request.plusargs = (struct words){0};
     request.options = (struct options){0};
-    for (int i = 0; i <= plusargs.count; i++) {
-        const char *plusarg = i < plusargs.count ? plusargs.items[i] : PLUSARG_PREFIX "zero",
-                   *word = string_starts_with(plusarg, PLUSARG_PREFIX)
-                               ? plusarg + strlen(PLUSARG_PREFIX)
-                               : NULL;
-        if (word && i < plusargs.count &&
-            option_set_has(OPTIONS(OPT_ZERO, OPT_EXPLAIN, OPT_PAINT, OPT_DUMP),
-                           option_named(word, strcspn(word, "="))))
-            continue;
-        WORDS_ADD(&request.plusargs, plusarg);
-        if (word)
-            options_parse_one(&request.options, word, option_set_of_plusargs(),
-                              &(struct error){""});
-    }
+    for (int i = 0; i < plusargs->count; i++)
+        if (!is_among(plusargs->items[i], OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP)) &&
+            !(starts_at_zero && is_among(plusargs->items[i], OPTIONS(OPT_ZERO))))
+            add_plusarg(&request, plusargs->items[i]);
+    if (starts_at_zero)
+        add_plusarg(&request, PLUSARG_PREFIX "zero");
     return request;
 }
 

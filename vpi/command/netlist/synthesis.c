@@ -1,9 +1,9 @@
 #include "command/netlist/synthesis.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "command/netlist/parameters.h"
+#include "command/netlist/yosys_error.h"
 #include "command/netlist/yosys_text.h"
 #include "command/project/top.h"
 #include "command/tool.h"
@@ -11,7 +11,6 @@
 #include "io/files/path.h"
 
 #define ALL_DESIGNS "gamevpi_designs"
-#define INPUT_NAME "design.v"
 
 enum { MAX_NETLIST_BYTES = 256 << 20 };
 
@@ -68,40 +67,6 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     return synthesis_list_designs(plan).count || FAIL(error, "the testbench has no design in it");
 }
 
-/* The user's place for a line of the text that yosys has read. */
-static char *place_of(const struct text *text, const char *number)
-{
-    struct words paths = {0};
-    struct tokens tokens;
-    const char *at = text->data;
-    for (long line = strtol(number, NULL, 10); line > 1 && strchr(at, '\n'); line--)
-        at = strchr(at, '\n') + 1;
-    WORDS_ADD(&paths, INPUT_NAME);
-    tokens_read(&tokens, text->data, &paths);
-    const struct token *token = tokens_first(&tokens);
-    while (token[1].kind != TOKEN_END && token->start < at - text->data)
-        token++;
-    return token->origin ? string_format("%s:%d: ", token->origin->path, token->line) : "";
-}
-
-/* An error about a process has no place of its own. The log has just named that process, as in
- * "$proc$design.v:12$3". */
-static void explain(struct text *said, const struct text *text, const char *log)
-{
-    const char *error = strstr(log, "ERROR: "), *number = NULL;
-    if (!error) {
-        text_add(said, "yosys ended with no message\n");
-        return;
-    }
-    const char *end = error + strcspn(error, "\n"), *start = error;
-    while (start > log && start[-1] != '\n')
-        start--;
-    for (const char *at = log; (at = strstr(at, INPUT_NAME ":")) && at < end && !(number > start);)
-        number = at += strlen(INPUT_NAME ":");
-    error += strlen("ERROR: ");
-    text_add(said, "%s%.*s\n", number ? place_of(text, number) : "", (int)(end - error), error);
-}
-
 static bool compile(struct build *build, struct text *text)
 {
     struct plan *plan = build->plan;
@@ -116,18 +81,23 @@ static bool compile(struct build *build, struct text *text)
     text_add(&input, "endmodule\n");
     build->program = path_join(work, "synthesised.v");
     text_add(&commands,
-             "read_verilog -sv -nopp -defer -noblackbox \"%s/" INPUT_NAME
+             "read_verilog -sv -defer -noblackbox \"%s/" YOSYS_INPUT
              "\"; %s; write_verilog -noattr -extmem \"%s\"",
              work, script, build->program);
-    WORDS_ADD(&arguments, "yosys", "-p", commands.data);
-    if (!file_write(path_join(work, INPUT_NAME), &input, &error)) {
+    /* Its standard output loses the last lines before an error, and this log does not. */
+    char *log_path = path_join(work, "yosys.log");
+    WORDS_ADD(&arguments, "yosys", "-q", "-L", log_path, "-p", commands.data);
+    if (!file_write(path_join(work, YOSYS_INPUT), &input, &error)) {
         text_add(&build->said, "%s\n", error.message);
         return false;
     }
     tool_set_activity("yosys is synthesising the design");
     if (tool_run(plan->request, &arguments, NULL, &log) == 0)
         return true;
-    explain(&build->said, text, text_string(&log));
+    struct text whole_log = {0};
+    file_read(log_path, MAX_NETLIST_BYTES, &whole_log, &error);
+    text_add(&whole_log, "%s", text_string(&log));
+    text_add(&build->said, "%s\n", yosys_error_explain(whole_log.data, text));
     return false;
 }
 

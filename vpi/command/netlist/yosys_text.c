@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/number.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "run/data_files.h"
@@ -50,9 +50,17 @@ static char *write_copy(struct editor *editor, const struct text *data)
     return string_format("\"%s\"", path);
 }
 
+/* A line for each word. A file may give a word twice, and yosys would keep the first. */
+struct lines {
+    struct text text;
+    int lowest, width;
+};
+
 static void put_word(void *context, int64_t address, const char *digits)
 {
-    text_add(context, "@%llx %s\n", (long long)address, digits);
+    struct lines *lines = context;
+    memcpy(lines->text.data + (address - lines->lowest) * (lines->width + 1), digits,
+           (size_t)lines->width);
 }
 
 static const struct type *find_memory(const struct design_tree *tree, const struct token *name)
@@ -69,20 +77,20 @@ static void convert_intel_file(struct editor *editor, const struct token *call)
 {
     const struct type *memory = find_memory(editor->tree, call + 4);
     char *name = name_in(call + 2);
-    struct text data = {0}, words = {0};
+    struct text data = {0};
     *strrchr(name, '<') = '\0';
     if (!memory || !read_data(editor, call, name, &data))
         return;
-    bool counts_up = memory->left < memory->right;
-    struct memory_load load = {MEMORY_INTEL,
-                               memory->element->width,
-                               counts_up ? memory->left : memory->right,
-                               counts_up ? memory->right : memory->left,
-                               put_word,
-                               &words};
+    struct lines lines = {.lowest = (int)min64(memory->left, memory->right),
+                          memory->element->width};
+    struct memory_load load = {MEMORY_INTEL, lines.width,
+                               lines.lowest, max64(memory->left, memory->right),
+                               put_word,     &lines};
+    for (int64_t address = load.first; address <= load.last; address++)
+        text_add(&lines.text, "%0*d\n", lines.width, 0);
     if (memory_file_load(&load, name, text_string(&data), &(struct error){""}))
         adapt_replace(&editor->adaptation, (struct span){call, call + 2},
-                      string_format("$readmemb (%s", write_copy(editor, &words)));
+                      string_format("$readmemb (%s", write_copy(editor, &lines.text)));
 }
 
 /* A name that a parameter holds is compared with each string of the design that names a file. */
@@ -124,7 +132,40 @@ static bool starts_statement(const struct token *at)
            token_is_any(at, "$display $write $strobe $finish $stop $error $fatal $warning $info");
 }
 
-/* yosys is run with no preprocessor, and numbers the lines of its one file. */
+static void add_black_box(struct text *text, const struct node *module, const char *name)
+{
+    struct text ports = {0}, parameters = {0};
+    for (const struct node *it = module->first; it; it = it->next) {
+        if (it->kind == NODE_VARIABLE && it->is_constant)
+            text_add(&parameters, "parameter %s = 0; ", it->name);
+        else if (it->kind == NODE_VARIABLE && it->port != PORT_NONE)
+            text_add_item(&ports, string_format("%s [%d:0] %s",
+                                                it->port == PORT_INPUT    ? "input"
+                                                : it->port == PORT_OUTPUT ? "output"
+                                                                          : "inout",
+                                                it->type->width - 1, it->name));
+    }
+    text_add(text, "\n(* blackbox *) module %s (%s); %sendmodule\n", name, text_string(&ports),
+             text_string(&parameters));
+}
+
+/* To share a bus out among an array of instances, yosys must know their ports. */
+static void declare_arrayed_stand_ins(struct text *text, const struct plan *plan,
+                                      const struct design_tree *tree)
+{
+    struct name_set declared = {0};
+    FOR_EACH_NODE (it, tree->root) {
+        const struct node *module =
+            it->kind == NODE_INSTANCE && it->at && token_is(it->at + 1, "[") ? it->target : NULL;
+        const struct module *source =
+            module && module->at ? plan_module(plan, module->at->text) : NULL;
+        if (source && plan_kind_of(plan, source) == SOURCE_STAND_IN &&
+            name_set_add_new(&declared, source->name))
+            add_black_box(text, module, source->name);
+    }
+}
+
+/* The text has been preprocessed, and yosys is to number the lines of its one file. */
 static void blank_directives(struct text *text)
 {
     for (char *line = text->data; *line; line += strcspn(line, "\n"), line += *line == '\n') {
@@ -151,5 +192,6 @@ struct text yosys_text_make(struct plan *plan, const struct text *adapted,
     }
     struct text text = adapt_apply(&editor.adaptation);
     blank_directives(&text);
+    declare_arrayed_stand_ins(&text, plan, tree);
     return text;
 }
