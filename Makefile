@@ -55,7 +55,7 @@ GROUPS_FOR_bench := build verilator test unit bench
 GROUPS_FOR_fuzz := build fuzz
 SETUP_FOR := $(MAKECMDGOALS)
 SETUP_GROUPS = $(or $(strip $(foreach goal,$(SETUP_FOR),$(GROUPS_FOR_$(goal)) $(if $(TESTS_OF_$(goal)),$(TEST_GROUPS)))), \
-    build viewer waves verilator film)
+    build viewer waves verilator yosys film)
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 setup:

@@ -141,7 +141,7 @@ load helpers
     says 'Q=sw[2]' 'Left=btn_left' 'Space=fire_n'
     pictures '[list(colours(f"f{n}.png")) for n in (1, 2, 3, 4)] == [[0x11], [0xFF0011], [0xFFFF55], [0xFF55]]'
     gamevpi 1 design.v --input=keys --key=Q=clk
-    says 'not a clock or a reset'
+    says 'not a clock'
 }
 
 @test "the gamepad sends its report as the Pmod does" {

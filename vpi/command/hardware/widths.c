@@ -99,7 +99,11 @@ static uint64_t find_largest_result(struct search *search, struct unit *unit, co
          is_second_fixed = !is_first_fixed && b && node_read_number(b, &number);
     if (words_include("extend", it->what))
         return find_largest(search, unit, a);
-    if (words_include("cond", it->what))
+    if (words_include("not replicate", it->what))
+        return most_of(without_resizing(*it->what == 'n' ? a : it));
+    if (!b)
+        return trusted;
+    if (words_include("cond", it->what) && b->next)
         return larger(find_largest(search, unit, b), find_largest(search, unit, b->next));
     if (words_include("or xor", it->what))
         return larger(find_largest(search, unit, a), find_largest(search, unit, b));
@@ -107,8 +111,6 @@ static uint64_t find_largest_result(struct search *search, struct unit *unit, co
         return smaller(find_largest(search, unit, a), find_largest(search, unit, b));
     if (words_include("concat", it->what) && b->type->width < INTEGER_BITS)
         return find_largest(search, unit, a) << b->type->width | find_largest(search, unit, b);
-    if (words_include("not replicate", it->what))
-        return most_of(without_resizing(*it->what == 'n' ? a : it));
     if (words_include("add", it->what) && is_first_fixed)
         return find_largest(search, unit, b);
     if (!is_second_fixed || !words_include("sel shiftr sub div moddiv", it->what))

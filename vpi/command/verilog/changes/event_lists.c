@@ -45,6 +45,16 @@ static void add_if_signal(struct list_gaps *gaps, const struct module *module, c
     }
 }
 
+/* A block that only prints is no hardware, and its list says when to print. */
+static bool sets_anything(struct spans spans)
+{
+    for (const struct span *span = spans.items; span < spans.items + spans.count; span++)
+        for (const struct token *at = span->first; at < span->last; at++)
+            if (token_is_assigned(at))
+                return true;
+    return false;
+}
+
 struct list_gaps event_list_find_gaps(const struct module *module, struct span process)
 {
     struct list_gaps gaps = {0};
@@ -57,6 +67,8 @@ struct list_gaps event_list_find_gaps(const struct module *module, struct span p
         if (token_is_name(at))
             name_set_add(&listed, with_selects(at));
     struct spans spans = logic_with_callees(module, body);
+    if (!sets_anything(spans))
+        return gaps;
     for (const struct span *span = spans.items; span < spans.items + spans.count; span++) {
         struct name_set read = {0};
         logic_add_names_read(&read, *span);
