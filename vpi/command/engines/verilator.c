@@ -17,12 +17,12 @@ static bool needs_guards(struct plan *plan)
     return plan->judges || !plan_starts_at_zero(plan);
 }
 
-static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
+static bool adapt_for_tree(struct build *build, struct adaptation *adaptation, struct error *error)
 {
+    (void)error;
     struct plan *plan = build->plan;
     copies_skip_writes(adaptation, &plan->design.tokens, "$c1(\"gamevpi_is_copy()\")");
-    if (!calls_adapt(&build->calls, plan, adaptation, error))
-        return false;
+    calls_adapt(&build->calls, plan, adaptation);
     for_verilator_propose(adaptation, &plan->design.tokens, &plan->design.outline,
                           plan->is_testbench);
     for (int i = 0, has_timescale = plan_has_timescale(plan);
@@ -33,6 +33,16 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     struct words unwatched = in_view_list_unwatched(plan);
     unwatched_cut_off(adaptation, plan->top, &unwatched);
     return true;
+}
+
+static bool adapt(struct build *build, struct adaptation *adaptation, struct error *error)
+{
+    const struct outline *outline = &build->plan->design.outline;
+    for (int i = 0; i < outline->module_count; i++)
+        if (outline->modules[i]->is_needed &&
+            !limits_check(build->plan, outline->modules[i], error))
+            return false;
+    return adapt_for_tree(build, adaptation, error);
 }
 
 /* Verilator takes one top, so several roots are wrapped in one module. A root that has ports and
@@ -224,4 +234,4 @@ static int run(struct build *build, struct error *error)
 #define MACROS "VERILATOR=1", "verilator=1", "verilator3=1", "SYSTEMVERILOG=1"
 
 const struct engine verilator_engine = {{MACROS}, adapt, compile, run},
-                    tree_engine = {{MACROS}, adapt, elaborate};
+                    tree_engine = {{MACROS}, adapt_for_tree, elaborate};

@@ -15,6 +15,45 @@ void nodes_add(struct nodes *nodes, const struct node *node)
     nodes->items[nodes->count++] = node;
 }
 
+static void nodes_add_new(struct nodes *nodes, const struct node *node)
+{
+    for (int i = 0; i < nodes->count; i++)
+        if (nodes->items[i] == node)
+            return;
+    nodes_add(nodes, node);
+}
+
+struct nodes block_list_writes(const struct node *block)
+{
+    struct nodes bodies = {0}, writes = {0};
+    nodes_add(&bodies, block);
+    for (int i = 0; i < bodies.count; i++) {
+        FOR_EACH_NODE (it, bodies.items[i]) {
+            if (it->kind == NODE_REFERENCE && it->target && node_access(it) == ACCESS_WRITE)
+                nodes_add(&writes, it);
+            else if (it->kind == NODE_CALL && it->target && !node_is_expression(it))
+                nodes_add_new(&bodies, it->target);
+        }
+    }
+    return writes;
+}
+
+struct nodes circuit_list_blocks(const struct circuit *circuit, const struct node *statement)
+{
+    struct nodes places = {0}, blocks = {0};
+    nodes_add(&places, statement);
+    for (int i = 0; i < places.count; i++) {
+        const struct node *block = node_enclosing(places.items[i], NODE_ALWAYS),
+                          *task = node_enclosing(places.items[i], NODE_FUNCTION);
+        struct nodes calls = task ? circuit_uses(circuit, task) : (struct nodes){0};
+        if (block)
+            nodes_add_new(&blocks, block);
+        for (int j = 0; j < calls.count; j++)
+            nodes_add_new(&places, calls.items[j]);
+    }
+    return blocks;
+}
+
 bool spot_matters(struct spot spot)
 {
     return node_holds(spot.unit->module, spot.node) &&

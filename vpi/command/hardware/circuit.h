@@ -48,6 +48,11 @@ static inline bool circuit_matters(const struct circuit *circuit, const struct n
     return circuit->matters[node->serial];
 }
 
+/* The references that a block or a task writes, with those of the tasks that it calls. */
+struct nodes block_list_writes(const struct node *block);
+/* The always blocks in which a statement runs: its own, or those that call its task. */
+struct nodes circuit_list_blocks(const struct circuit *circuit, const struct node *statement);
+
 /* Whether the node is in the unit's module, and matters in this instance. */
 bool spot_matters(struct spot spot);
 /* The port inside the instance that a connection is to. Its node is NULL if that is not known. */

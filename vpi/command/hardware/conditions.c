@@ -171,10 +171,21 @@ static bool case_may_miss(const struct node *choice)
     return misses;
 }
 
-bool conditions_may_all_fail(const struct node *choice)
+/* With this attribute or comment the designer vouches for it, and synthesis builds no latch.
+ * `unique` and `priority` have become such a comment. */
+static bool is_declared_full(const struct node *choice, const char *text)
 {
-    /* With these words the designer vouches for it, and synthesis builds no latch. */
-    if (choice->at && token_is_any(choice->at - 1, "unique priority"))
+    while (choice->kind == NODE_IF && earlier_in_chain(choice))
+        choice = earlier_in_chain(choice);
+    if (!choice->at)
+        return false;
+    int from = token_end(choice->at - 1), until = token_after(choice->at + 1)->start;
+    return strstr(string_format("%.*s", until - from, text + from), "full_case");
+}
+
+bool conditions_may_all_fail(const struct node *choice, const char *text)
+{
+    if (is_declared_full(choice, text))
         return false;
     if (choice->kind == NODE_CASE)
         return case_may_miss(choice);

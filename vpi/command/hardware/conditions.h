@@ -5,6 +5,6 @@
 #include "command/tree/tree.h"
 
 /* True if some values take no branch. The tests of the `else if` chain before an `if` count too. */
-bool conditions_may_all_fail(const struct node *choice);
+bool conditions_may_all_fail(const struct node *choice, const char *text);
 /* The same for several `if` statements in a row. */
 bool conditions_may_fail_together(const struct node *const *choices, int count);

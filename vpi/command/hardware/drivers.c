@@ -10,7 +10,6 @@ struct driver {
     const struct node *by; /* an always block, an assignment or a connection */
     int64_t from, until;   /* the bits that it may reach */
     bool is_indexed;       /* by something that varies */
-    bool may_float;
 };
 
 static int64_t size_of(const struct type *type)
@@ -37,27 +36,40 @@ static struct driver driver_of(const struct node *reference, const struct node *
     return it;
 }
 
-/* A port drives only if it is an output of the user's own, and is driven inside. */
-static bool port_drives(struct spot connection, const struct nets *nets, bool *may_float)
+/* A port drives only if it is an output of the user's own, which is always driven inside. */
+static bool port_drives(struct spot connection, const struct nets *nets)
 {
     struct spot port = spot_inside(connection);
     const struct net *inside = port.node ? nets_find(nets, port.node) : NULL;
-    *may_float = inside && inside->may_float;
-    return inside && port.unit->source && port.node->port == PORT_OUTPUT && inside->driver_count;
+    return inside && port.unit->source && port.node->port == PORT_OUTPUT && inside->driver_count &&
+           !inside->may_float;
 }
 
-/* Returns false if the write is no hardware, as that of an initial block is not. */
-static bool read_driver(struct driver *driver, struct unit *unit, const struct nets *nets,
-                        const struct net_driver *written)
+static bool passes_on_z(const struct nets *nets, const struct node *assignment)
 {
-    const struct node *block = node_enclosing(written->by, NODE_ALWAYS);
-    *driver = driver_of(written->reference, block ? block : written->by);
-    driver->may_float = written->has_z;
-    if (!node_holds(unit->module, written->by) || !driver->by->at)
-        return false;
-    if (written->by->kind == NODE_CONNECTION)
-        return port_drives((struct spot){unit, written->by}, nets, &driver->may_float);
-    return block || driver_is_continuous(written);
+    FOR_EACH_NODE (it, assignment->first)
+        if (it->kind == NODE_REFERENCE && nets_find(nets, it->target) &&
+            nets_find(nets, it->target)->may_float)
+            return true;
+    return false;
+}
+
+/* Lists what drives through this write. There is nothing if it may let go, or is no hardware, as an
+ * initial block is not. */
+static struct nodes list_owners(const struct slips *slips, struct unit *unit,
+                                const struct net_driver *written)
+{
+    const struct node *by = written->by;
+    struct nodes owners = {0};
+    bool is_connection = by->kind == NODE_CONNECTION;
+    if (!node_holds(unit->module, by) || written->has_z ||
+        (is_connection ? !port_drives((struct spot){unit, by}, &slips->nets)
+                       : passes_on_z(&slips->nets, by)))
+        return owners;
+    if (!driver_is_continuous(written))
+        return circuit_list_blocks(slips->circuit, by);
+    nodes_add(&owners, by);
+    return owners;
 }
 
 /* Two blocks that each write one word of a memory are its two ports, and loops may keep to parts of
@@ -78,6 +90,8 @@ static void add_rivals(struct slips *slips, const struct driver *one, const stru
     const struct driver *first = one->by->at < other->by->at ? one : other,
                         *second = first == one ? other : one;
     const char *place = slip_name_place(first->by->at, second->by->at);
+    if (first->by->at == second->by->at)
+        place = string_format("%s in the generate loop's next round", place);
     if (first->by->kind == NODE_ALWAYS && second->by->kind == NODE_ALWAYS)
         slips_add(slips, SLIP_TWO_BLOCKS, second->by->at, second->reference->name,
                   string_format("this block sets " NAMES ", and so does the one at %s\nno "
@@ -91,27 +105,46 @@ static void add_rivals(struct slips *slips, const struct driver *one, const stru
                                 place));
 }
 
+struct drivers {
+    struct driver items[MOST_DRIVERS];
+    int count;
+};
+
+/* Returns an earlier driver that this one meets. If there is none, it is added. */
+static const struct driver *add_driver(struct drivers *drivers, const struct driver *it)
+{
+    bool is_new = true;
+    for (const struct driver *other = drivers->items; other < drivers->items + drivers->count;
+         other++) {
+        if (other->by != it->by && overlap(other, it))
+            return other;
+        is_new &= other->by != it->by || other->from != it->from || other->until != it->until ||
+                  other->is_indexed || it->is_indexed;
+    }
+    if (is_new && drivers->count < MOST_DRIVERS)
+        drivers->items[drivers->count++] = *it;
+    return NULL;
+}
+
 static void find_rivals(struct slips *slips, struct unit *unit, const struct node *variable)
 {
-    static struct driver drivers[MOST_DRIVERS];
+    static struct drivers drivers;
     const struct net *net = nets_find(&slips->nets, variable);
-    int count = 0;
-    for (int i = 0; net && !net->keeps_z && i < net->driver_count && count < MOST_DRIVERS; i++) {
-        struct driver *it = &drivers[count];
-        if (net->drivers[i].reference->target != variable ||
-            !read_driver(it, unit, &slips->nets, &net->drivers[i]) || it->may_float)
-            continue;
-        bool is_new = true;
-        for (const struct driver *other = drivers; other < it; other++) {
-            if (other->by != it->by && overlap(other, it)) {
-                if (variable->first || !paths_is_temporary(slips->circuit, variable))
-                    add_rivals(slips, other, it);
-                return;
-            }
-            is_new &= other->by != it->by || other->from != it->from || other->until != it->until ||
-                      other->is_indexed || it->is_indexed;
+    drivers.count = 0;
+    for (int i = 0; net && !net->keeps_z && i < net->driver_count; i++) {
+        const struct net_driver *written = &net->drivers[i];
+        struct nodes owners = written->reference->target == variable
+                                  ? list_owners(slips, unit, written)
+                                  : (struct nodes){0};
+        for (int j = 0; j < owners.count && owners.items[j]->at; j++) {
+            struct driver it = driver_of(written->reference, owners.items[j]);
+            const struct driver *rival = add_driver(&drivers, &it);
+            if (!rival)
+                continue;
+            if (variable->first || !paths_is_temporary(slips->circuit, variable))
+                add_rivals(slips, rival, &it);
+            return;
         }
-        count += is_new;
     }
 }
 

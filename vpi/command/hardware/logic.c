@@ -1,5 +1,5 @@
-/* Blocks that are meant as logic, and would be something else: latches, and event lists that leave
- * a signal out. */
+/* Blocks that are meant as logic, and would be something else: loops, latches, and event lists that
+ * leave a signal out. */
 #include <string.h>
 
 #include "command/hardware/paths.h"
@@ -20,20 +20,11 @@ static bool is_meant_as_logic(const struct node *block)
     return true;
 }
 
-/* The attribute or the comment full_case tells synthesis to build no latch. */
-static bool is_declared_full(const struct design_tree *tree, const struct node *gap)
-{
-    const char *from = tree->text + token_end(gap->at - 1),
-               *until = tree->text + token_after(gap->at + 1)->start;
-    return gap->kind == NODE_CASE &&
-           strstr(string_format("%.*s", (int)(until - from), from), "full_case");
-}
-
 static char *describe_latch(const struct node *block, const struct node *gap)
 {
     const char *place = slip_name_place(gap->at, block->at);
     char *cause = node_is_assignment(gap)
-                      ? string_format("%s copies the old value back", place)
+                      ? string_format("%s keeps the old value, or a part of it", place)
                       : string_format("the %s at %s has a way through that sets nothing",
                                       gap->kind == NODE_IF ? "if" : "case", place);
     return string_format("this logic makes a latch of " NAMES
@@ -42,12 +33,15 @@ static char *describe_latch(const struct node *block, const struct node *gap)
                          cause);
 }
 
-static bool is_set_by_task(const struct circuit *circuit, const struct node *variable)
+/* As in `n = n + 1`. */
+static bool feeds_on_itself(const struct circuit *circuit, const struct node *target)
 {
-    struct nodes uses = circuit_uses(circuit, variable);
-    for (int i = 0; i < uses.count; i++)
-        if (node_access(uses.items[i]) == ACCESS_WRITE &&
-            node_enclosing(uses.items[i], NODE_FUNCTION))
+    const struct node *assignment = target->parent;
+    if (!node_is_assignment(assignment) || !words_include("add sub not", assignment->first->what))
+        return false;
+    for (const struct node *it = assignment->first->first; it; it = it->next)
+        if (it->kind == NODE_REFERENCE && it->target == target->target &&
+            !paths_set_before(circuit, it))
             return true;
     return false;
 }
@@ -55,15 +49,22 @@ static bool is_set_by_task(const struct circuit *circuit, const struct node *var
 static void find_latches_in(struct slips *slips, const struct node *block)
 {
     const struct circuit *circuit = slips->circuit;
+    struct nodes writes = block_list_writes(block);
     struct name_set seen = {0};
-    FOR_EACH_NODE (it, block) {
-        const struct node *variable = it->kind == NODE_REFERENCE ? it->target : NULL;
-        if (!variable || node_access(it) != ACCESS_WRITE || !name_set_add_new(&seen, it->name) ||
-            !is_users_variable(variable) || !circuit_matters(circuit, variable))
+    for (int i = 0; i < writes.count; i++) {
+        const struct node *it = writes.items[i], *variable = it->target;
+        if (!is_users_variable(variable) || !circuit_matters(circuit, variable))
             continue;
-        const struct node *gap = paths_find_gap(circuit, block, variable);
-        if (gap && gap->at && !is_declared_full(circuit->tree, gap) &&
-            !is_set_by_task(circuit, variable) && !paths_is_temporary(circuit, variable))
+        if (node_holds(block, it) && feeds_on_itself(circuit, it)) {
+            slips_add(slips, SLIP_LOOP, block->at, it->name,
+                      "this logic makes " NAMES
+                      " from its own value, with no clock's edge\non a board that "
+                      "is no register, but a loop that runs wild: count in always @(posedge ...)");
+            name_set_add(&seen, it->name);
+        }
+        const struct node *gap =
+            name_set_add_new(&seen, it->name) ? paths_find_gap(circuit, block, variable) : NULL;
+        if (gap && gap->at && !paths_is_temporary(circuit, variable))
             slips_add(slips, SLIP_LATCH, block->at, it->name, describe_latch(block, gap));
     }
 }

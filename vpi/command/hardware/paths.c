@@ -1,5 +1,5 @@
-/* Sets of bits are masks. Any write to an array, to over 64 bits or in a loop counts as one to all
- * of it, so that a gap which is found is a real one. */
+/* Sets of bits, or of an array's words, are masks. Any write to over 64 of them, to a part of a
+ * word or by a loop's index counts as one to all, so that a gap which is found is a real one. */
 #include "command/hardware/paths.h"
 
 #include <stdlib.h>
@@ -15,21 +15,65 @@ struct question {
     bool counts_only_blocking;
 };
 
-static uint64_t all_bits(const struct node *variable)
+static int count_parts(const struct type *type)
 {
-    const struct type *type = variable->type;
-    return type->kind == TYPE_VECTOR && type->width < 64 ? low_bits(type->width) : UINT64_MAX;
+    return type->kind == TYPE_ARRAY ? abs(type->left - type->right) + 1 : type->width;
 }
 
-static uint64_t bits_of(const struct node *reference)
+static uint64_t all_bits(const struct node *variable)
+{
+    int parts = count_parts(variable->type);
+    return parts > 0 && parts < 64 ? low_bits(parts) : UINT64_MAX;
+}
+
+/* The index of the select that the reference is in, or NULL. */
+static const struct node *index_of(const struct node *reference)
 {
     const struct node *select = reference->parent;
-    bool is_fixed_part = select->kind == NODE_BITS && reference == select->first &&
-                         reference->next->kind == NODE_CONSTANT && reference->type->width <= 64 &&
-                         node_number(reference->next) >= 0 && node_number(reference->next) < 64;
-    return all_bits(reference->target) &
-           (is_fixed_part ? low_bits(select->type->width) << node_number(reference->next)
-                          : UINT64_MAX);
+    return (select->kind == NODE_BITS || select->kind == NODE_WORD) && reference == select->first
+               ? reference->next
+               : NULL;
+}
+
+static uint64_t bits_of(const struct node *variable, const struct node *use)
+{
+    const struct node *index = use->kind == NODE_REFERENCE ? index_of(use) : NULL;
+    if (!index || index->kind != NODE_CONSTANT || count_parts(variable->type) > 64 ||
+        node_number(index) < 0 || node_number(index) >= 64)
+        return all_bits(variable);
+    int count = use->parent->kind == NODE_BITS ? use->parent->type->width : 1;
+    return all_bits(variable) & low_bits(count) << node_number(index);
+}
+
+static int by_serial(const void *left, const void *right)
+{
+    return (*(const struct node *const *)left)->serial -
+           (*(const struct node *const *)right)->serial;
+}
+
+/* The call of a task that sets the variable counts as a write to all of it. */
+static struct question ask_about(const struct circuit *circuit, const struct node *variable)
+{
+    struct nodes uses = circuit_uses(circuit, variable), all = {0};
+    struct question question = {circuit, uses, variable};
+    struct name_set tasks = {0};
+    for (int i = 0; i < uses.count + all.count; i++) {
+        const struct node *use = i < uses.count ? uses.items[i] : all.items[i - uses.count],
+                          *task = node_enclosing(use, NODE_FUNCTION);
+        if (!task || node_holds(task, variable) ||
+            (i < uses.count && node_access(use) != ACCESS_WRITE) ||
+            !name_set_add_new(&tasks, task->name))
+            continue;
+        for (int j = 0; j < circuit_uses(circuit, task).count; j++)
+            nodes_add(&all, circuit_uses(circuit, task).items[j]);
+    }
+    if (!all.count)
+        return question;
+    for (int i = 0; i < uses.count; i++)
+        nodes_add(&all, uses.items[i]);
+    qsort(all.items, (size_t)all.count, sizeof *all.items, by_serial);
+    question.uses = all;
+    return question;
 }
 
 /* The uses are in the order of the tree, so those within one statement lie together. */
@@ -47,8 +91,9 @@ static uint64_t bits_written_in(const struct question *question, const struct no
     for (; low < question->uses.count && node_holds(statement, question->uses.items[low]) &&
            bits != all_bits(question->variable);
          low++)
-        if (node_access(question->uses.items[low]) == ACCESS_WRITE)
-            bits |= bits_of(question->uses.items[low]);
+        if (question->uses.items[low]->kind == NODE_CALL ||
+            node_access(question->uses.items[low]) == ACCESS_WRITE)
+            bits |= bits_of(question->variable, question->uses.items[low]);
     return bits;
 }
 
@@ -62,11 +107,44 @@ static bool copies_back(const struct node *assignment, const struct node *variab
            (value->kind == NODE_REFERENCE && value->target == variable);
 }
 
+/* Synthesis unrolls a loop, so all that the loop itself sets is fixed in each round. */
+static bool varies_only_with_loop(const struct circuit *circuit, const struct node *expression)
+{
+    const struct node *loop = NULL;
+    for (const struct node *it = expression; it; it = it->parent)
+        loop = it->kind == NODE_CONTROL ? it : loop;
+    FOR_EACH_NODE (it, expression) {
+        if (it->kind == NODE_REFERENCE && it->target && !it->target->is_constant &&
+            !(loop && bits_written_in(&(struct question){circuit, circuit_uses(circuit, it->target),
+                                                         it->target},
+                                      loop)))
+            return false;
+    }
+    return true;
+}
+
+/* As in `q[i] = 1`, which leaves the other bits as they were. */
+static bool sets_chosen_part(const struct circuit *circuit, const struct node *assignment)
+{
+    const struct node *target = node_selected(assignment->first->next),
+                      *index = target ? index_of(target) : NULL;
+    return index && !node_enclosing(assignment, NODE_CONTROL) &&
+           !varies_only_with_loop(circuit, index);
+}
+
+static bool is_decided_by_loop(const struct circuit *circuit, const struct node *statement)
+{
+    return (statement->kind == NODE_IF || statement->kind == NODE_CASE) &&
+           node_enclosing(statement, NODE_CONTROL) &&
+           varies_only_with_loop(circuit, statement->first);
+}
+
 static bool may_take_no_branch(const struct circuit *circuit, const struct node *choice)
 {
     enum coverage *known = &circuit->coverage[choice->serial];
     if (*known == COVERAGE_UNKNOWN)
-        *known = conditions_may_all_fail(choice) ? COVERAGE_PARTIAL : COVERAGE_FULL;
+        *known =
+            conditions_may_all_fail(choice, circuit->tree->text) ? COVERAGE_PARTIAL : COVERAGE_FULL;
     return *known == COVERAGE_PARTIAL;
 }
 
@@ -79,7 +157,8 @@ static uint64_t bits_set_in_turn(const struct question *question, const struct n
     uint64_t always = 0, by_each_if = UINT64_MAX;
     struct nodes ifs = {0};
     for (const struct node *it = sequence->first; it; it = it->next) {
-        bool has_one_way = it->kind == NODE_IF && it->first->next && !it->first->next->next;
+        bool has_one_way = it->kind == NODE_IF && it->first->next && !it->first->next->next &&
+                           !is_decided_by_loop(question->circuit, it);
         uint64_t bits = bits_always_set(question, has_one_way ? it->first->next : it);
         if (!has_one_way || (bits && !may_take_no_branch(question->circuit, it))) {
             always |= bits;
@@ -103,7 +182,12 @@ static uint64_t bits_always_set(const struct question *question, const struct no
     if (!written || (statement->kind == NODE_ASSIGN_LATER && question->counts_only_blocking))
         return 0;
     if (node_is_assignment(statement))
-        return copies_back(statement, question->variable) ? 0 : written;
+        return copies_back(statement, question->variable) ||
+                       sets_chosen_part(question->circuit, statement)
+                   ? 0
+                   : written;
+    if (is_decided_by_loop(question->circuit, statement))
+        return written;
     if (statement->kind == NODE_IF || statement->kind == NODE_CASE) {
         uint64_t always = written;
         for (const struct node *way = statement->first->next; way && always; way = way->next)
@@ -111,7 +195,7 @@ static uint64_t bits_always_set(const struct question *question, const struct no
         return always && may_take_no_branch(question->circuit, statement) ? 0 : always;
     }
     if (statement->kind != NODE_BLOCK && statement->kind != NODE_ALWAYS &&
-        statement->kind != NODE_CASE_ITEM)
+        statement->kind != NODE_CASE_ITEM && statement->kind != NODE_CONTROL)
         return written;
     return bits_set_in_turn(question, statement);
 }
@@ -119,7 +203,7 @@ static uint64_t bits_always_set(const struct question *question, const struct no
 const struct node *paths_find_gap(const struct circuit *circuit, const struct node *block,
                                   const struct node *variable)
 {
-    struct question question = {circuit, circuit_uses(circuit, variable), variable};
+    struct question question = ask_about(circuit, variable);
     uint64_t missed = bits_written_in(&question, block) & ~bits_always_set(&question, block);
     const struct node *gap = NULL, *it = block;
     while (missed && it) {
@@ -135,8 +219,8 @@ const struct node *paths_find_gap(const struct circuit *circuit, const struct no
 
 bool paths_set_before(const struct circuit *circuit, const struct node *reference)
 {
-    struct question question = {circuit, circuit_uses(circuit, reference->target),
-                                reference->target, true};
+    struct question question = ask_about(circuit, reference->target);
+    question.counts_only_blocking = true;
     if (!node_enclosing(reference, NODE_ALWAYS) && !node_enclosing(reference, NODE_INITIAL) &&
         !node_enclosing(reference, NODE_FUNCTION))
         return false;
@@ -149,7 +233,7 @@ bool paths_set_before(const struct circuit *circuit, const struct node *referenc
              earlier = earlier->next)
             set |= node_is_expression(earlier) ? 0 : bits_always_set(&question, earlier);
     }
-    return !(bits_of(reference) & ~set);
+    return !(bits_of(reference->target, reference) & ~set);
 }
 
 bool paths_is_temporary(const struct circuit *circuit, const struct node *variable)

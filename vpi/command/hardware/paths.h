@@ -4,8 +4,8 @@
 #include "command/hardware/circuit.h"
 
 /* Returns the `if` or `case` that has a way through which leaves some bits of the variable as they
- * were, though the block sets them elsewhere. For a value that is only copied back, it is that
- * assignment. NULL if there is no such way. */
+ * were, though the block sets them elsewhere. For a value that is only copied back, or an index
+ * that picks the part to set, it is that assignment. NULL if there is no such way. */
 const struct node *paths_find_gap(const struct circuit *circuit, const struct node *block,
                                   const struct node *variable);
 /* Whether the reference's own block has always set the variable with `=` by then. */

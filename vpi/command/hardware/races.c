@@ -135,10 +135,11 @@ static const struct node *find_racing_read(struct spread *spread, const struct n
 static void find_race_from(struct slips *slips, struct spot block)
 {
     struct spread spread = {slips->circuit, block, name_clock(slips->circuit, block)};
-    FOR_EACH_NODE (it, block.node) {
-        bool is_blocking = it->kind == NODE_REFERENCE && it->target && it->at &&
-                           node_access(it) == ACCESS_WRITE && is_users_variable(it->target) &&
-                           statement_of(it)->kind == NODE_ASSIGN;
+    struct nodes writes = block_list_writes(block.node);
+    for (int i = 0; i < writes.count; i++) {
+        const struct node *it = writes.items[i];
+        bool is_blocking =
+            it->at && is_users_variable(it->target) && statement_of(it)->kind == NODE_ASSIGN;
         const struct node *read = is_blocking ? find_racing_read(&spread, it->target) : NULL;
         if (read) {
             slips_add(slips, SLIP_RACE, it->at, it->name,

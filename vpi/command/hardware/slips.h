@@ -14,6 +14,7 @@ enum slip_kind {
     SLIP_TWO_DRIVERS,
     SLIP_TWO_BLOCKS,
     SLIP_NARROW_PORT,
+    SLIP_LOOP,
     SLIP_LATCH,
     SLIP_EVENT_LIST,
     SLIP_RACE,

@@ -32,7 +32,7 @@ static void do_without_tree(struct attempt *attempt, const char *why)
     if (option_is_on(&attempt->plan.request->options, OPT_CHECK_HARDWARE))
         brief_add(BRIEF_HARDWARE_ERROR,
                   string_format("%s, so the warnings about hardware are not checked", why));
-    else if (!attempt->plan.is_testbench)
+    else
         project_note(&attempt->plan.project, "%s, so there are fewer warnings about hardware", why);
 }
 

@@ -18,9 +18,7 @@ struct calls {
     bool has_dump, has_force;
 };
 
-/* Returns false if Verilator could give the testbench another verdict than Icarus does. */
-bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adaptation,
-                 struct error *error);
+void calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adaptation);
 
 /* The rest is for the files of this folder. */
 

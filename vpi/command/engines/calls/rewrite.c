@@ -209,8 +209,7 @@ static void adapt_block(struct block *block)
         adapt_insert_after(block->adaptation, last, "end");
 }
 
-bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adaptation,
-                 struct error *error)
+void calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adaptation)
 {
     const struct outline *outline = &plan->design.outline;
     *calls = (struct calls){0};
@@ -229,11 +228,8 @@ bool calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adap
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
         endings_mark(calls, module);
-        if (module->is_needed && !limits_check(plan, module, error))
-            return false;
         if (module->is_needed && calls->has_force && plan->is_testbench &&
             plan_kind_of(plan, module) != SOURCE_STAND_IN)
             scheduling_show_forced(calls, adaptation, module);
     }
-    return true;
 }

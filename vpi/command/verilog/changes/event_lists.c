@@ -17,6 +17,23 @@ static char *with_selects(const struct token *name)
     return text.data;
 }
 
+/* An item such as `a || b` wakes the block only when its result changes, so it lists neither. */
+static void add_listed(struct name_set *listed, const struct token *list)
+{
+    const struct token *end = token_after(list) - 1;
+    for (const struct token *item = list + 1, *next; item < end; item = next + 1) {
+        next = token_find(item, "or , )");
+        bool is_plain = true;
+        for (const struct token *at = item; at < next;
+             at = token_is(at, "[") ? token_after(at) : at + 1)
+            is_plain &= token_is_name(at) || token_is_any(at, "[ { } ( ) , . ~");
+        for (const struct token *at = item; at < next && is_plain;
+             at = token_is(at, "[") ? token_after(at) : at + 1)
+            if (token_is_name(at))
+                name_set_add(listed, with_selects(at));
+    }
+}
+
 static bool is_assigned_in_always(const struct module *module, const char *name)
 {
     for (const struct span *it = module->processes; it < module->processes + module->process_count;
@@ -63,9 +80,7 @@ struct list_gaps event_list_find_gaps(const struct module *module, struct span p
         return gaps;
     struct span body = {token_after(list), process.last};
     struct name_set listed = {0}, seen = {0};
-    for (const struct token *at = list + 1; at < body.first - 1; at = token_after(at))
-        if (token_is_name(at))
-            name_set_add(&listed, with_selects(at));
+    add_listed(&listed, list);
     struct spans spans = logic_with_callees(module, body);
     if (!sets_anything(spans))
         return gaps;

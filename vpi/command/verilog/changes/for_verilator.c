@@ -178,7 +178,7 @@ static void update_seed(struct adaptation *adaptation, const struct token *call)
 }
 
 /* `unique` and `priority` are removed, since Icarus only warns of a violation and Verilator
- * stops. */
+ * stops. A comment keeps what they tell synthesis. */
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay)
 {
@@ -187,7 +187,8 @@ void for_verilator_propose(struct adaptation *adaptation, const struct tokens *t
     for (const struct token *at = tokens_first(tokens); at->kind != TOKEN_END; at++) {
         if (token_is_any(at, "unique unique0 priority") &&
             token_is_any(at + 1, "case casez casex if"))
-            adapt_remove(adaptation, at, at);
+            adapt_replace(adaptation, (struct span){at, at},
+                          token_is(at, "unique0") ? "" : "/* full_case */");
         else if (token_is_any(at, "$readmemh $readmemb $fopen") && token_is(at + 1, "("))
             pass_place(adaptation, at);
         else if (token_is(at, "$urandom") && (!token_is(at + 1, "(") || token_is(at + 2, ")")))
