@@ -12,12 +12,14 @@ project() {
 
 @test "a register's first value counts as unset, however it is written" {
     local first
-    for first in 'reg [2:0] n = 5;' 'reg [2:0] n; initial n = 5;' 'reg [2:0] n; reg m; initial begin {m, n} <= 5; end always @(posedge clk) m <= 0;'; do
+    for first in 'reg [2:0] n = 5;' 'bit [2:0] n = 5;' 'int n = 5;' 'typedef logic [2:0] t; t n = 5;' 'reg [2:0] n; initial n = 5;' 'reg [2:0] n; reg m; initial begin {m, n} <= 5; end always @(posedge clk) m <= 0;'; do
         project "$first always @(negedge v) n <= n + 1;" 'n | 1'
         gamevpi 1 . --golden=g%d.png --update
         says 'a chip has no first values' 'tt_um_x.n'
     done
     gamevpi 0 . --golden=g%d.png --update --zero
+    project 'reg [2:0] n = 5; task step; n <= n + 1; endtask always @(negedge v) step;' 'n | 1'
+    gamevpi 1 . --golden=h%d.png --update
     project 'reg [2:0] n [0:1]; integer i; initial for (i = 0; i < 2; i = i + 1) n[i] = 5; always @(negedge v) n[1] <= 1;' 'n[0]'
     gamevpi 1 . --golden=h%d.png --update
 }
@@ -41,4 +43,8 @@ project() {
     gamevpi 1 src/project.v src/source.v --golden=g%d.png --update
     sed -i '1i `include "source.v"' src/project.v
     gamevpi 0 . --golden=g%d.png --update
+    project '' '`INK'
+    echo '`define INK 7' >src/macros.v
+    gamevpi 1 . --golden=g%d.png
+    says 'does not list src/macros.v'
 }

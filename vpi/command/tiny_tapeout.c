@@ -28,6 +28,17 @@ static bool is_cell(const struct module *module)
            string_starts_with(module->name, "gf180mcu_");
 }
 
+static bool refuse_unlisted(struct plan *plan, const struct project_file *file, const char *path,
+                            const char *lacking, struct error *error)
+{
+    char *why = string_format(
+        "%s does not list %s, so Tiny Tapeout's build will not find %s: add it to source_files",
+        file->path, path, lacking);
+    if (!plan->judges)
+        project_note(&plan->project, "%s", why);
+    return !plan->judges || FAIL(error, "%s", why);
+}
+
 static bool check_list(struct plan *plan, const struct module *chip, const struct module *module,
                        struct error *error)
 {
@@ -38,14 +49,26 @@ static bool check_list(struct plan *plan, const struct module *chip, const struc
         bool is_its_own = string_ends_with(file->path, "info.yaml") && file->top &&
                           strcmp(file->top, chip->name) == 0 &&
                           (file == project->own_file || is_listed(plan, file, chip));
-        if (!is_its_own || is_listed(plan, file, module))
-            continue;
-        char *why = string_format("%s does not list %s, so Tiny Tapeout's build will not find %s: "
-                                  "add it to source_files",
-                                  file->path, module->origin->path, module->name);
-        if (plan->judges)
-            return FAIL(error, "%s", why);
-        project_note(project, "%s", why);
+        if (is_its_own && !is_listed(plan, file, module) &&
+            !refuse_unlisted(plan, file, module->origin->path, module->name, error))
+            return false;
+    }
+    return true;
+}
+
+/* A file that was found for its macros or its package has no module to show that. */
+static bool check_other_files(struct plan *plan, struct error *error)
+{
+    struct project *project = &plan->project;
+    const struct project_file *file = project->own_file;
+    for (int i = 0; file && string_ends_with(file->path, "info.yaml") && i < project->source_count;
+         i++) {
+        const struct source_file *source = &project->sources[i];
+        const struct outline *outline = &project_scan(project, source->path)->outline;
+        if (source->kind == SOURCE_FOUND &&
+            (!outline->module_count || outline->modules[0]->is_package) &&
+            !refuse_unlisted(plan, file, source->path, "what it defines", error))
+            return false;
     }
     return true;
 }
@@ -81,5 +104,5 @@ bool tiny_tapeout_adapt(struct plan *plan, struct adaptation *adaptation, struct
             first_values_drop(adaptation, module, &dropped);
     }
     note_dropped(&plan->project, &dropped);
-    return true;
+    return check_other_files(plan, error);
 }

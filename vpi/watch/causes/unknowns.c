@@ -92,13 +92,14 @@ void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_v
     text_free(&load);
 }
 
-/* An integer that is X is nearly always the index of a loop that has not run. */
+/* An integer that is X is nearly always the index of a loop that has not run, so those are listed
+ * apart. */
 static void add_registers(struct suspects *suspects, const struct unknowns *unknowns,
-                          const char *states, char state)
+                          const char *states, char state, bool of_integers)
 {
     for (int i = 0; i < unknowns->registers.count; i++) {
         struct object object = host_describe(unknowns->registers.items[i]);
-        if (states[i] == state && !(object.is_signed && object.width == 32))
+        if (states[i] == state && (object.is_signed && object.width == 32) == of_integers)
             suspects_add(suspects, object.handle, state == NEVER_KNOWN, 0);
     }
 }
@@ -117,17 +118,24 @@ static void add_memories(struct suspects *suspects, handle_t scope)
     free(memories.items);
 }
 
-bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text)
+/* The states at the last look before this time, or NULL if there has been none. */
+static const char *states_at(const struct unknowns *unknowns, uint64_t time)
 {
-    struct suspects suspects = {0};
     int look = unknowns->count - 1;
     while (look > 0 && unknowns->looks[look].time > time)
         look--;
-    if (look < 0)
+    return look < 0 ? NULL : unknowns->looks[look].states;
+}
+
+bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text)
+{
+    struct suspects suspects = {0};
+    const char *states = states_at(unknowns, time);
+    if (!states)
         return false;
-    add_registers(&suspects, unknowns, unknowns->looks[look].states, NEVER_KNOWN);
+    add_registers(&suspects, unknowns, states, NEVER_KNOWN, false);
     add_memories(&suspects, unknowns->scope);
-    add_registers(&suspects, unknowns, unknowns->looks[look].states, IS_UNKNOWN);
+    add_registers(&suspects, unknowns, states, IS_UNKNOWN, false);
     text_add(text, "%s", text_string(&suspects.lines));
     text_free(&suspects.lines);
     return suspects.count > 0;
@@ -136,10 +144,17 @@ bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text)
 void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text)
 {
     struct text list = {0};
-    if (unknowns_name(unknowns, time, &list))
+    struct suspects integers = {0};
+    if (unknowns_name(unknowns, time, &list)) {
         text_add(text, "\nX at that clock:%s", list.data);
-    else if (unknowns->count)
-        text_add(text, "\nno register or memory was X: look for a wire that nothing drives or that "
-                       "has two drivers, or an index out of range");
+    } else if (unknowns->count) {
+        add_registers(&integers, unknowns, states_at(unknowns, time), NEVER_KNOWN, true);
+        text_add(text,
+                 "\nno register or memory was X: look for a wire that nothing drives or that "
+                 "has two drivers, or an index out of range%s%s",
+                 integers.count ? "; or for an integer that is no loop's counter:" : "",
+                 text_string(&integers.lines));
+    }
+    text_free(&integers.lines);
     text_free(&list);
 }

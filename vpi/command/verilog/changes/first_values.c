@@ -1,6 +1,7 @@
 /* A chip's registers have no first values, whatever their declarations and initial blocks say. What
  * no clocked block writes is a constant or a ROM, and keeps its value. */
 #include "command/verilog/adapt.h"
+#include "command/verilog/changes/logic_blocks.h"
 #include "command/verilog/edges.h"
 
 /* A variable that an initial block reads may be a step on the way to filling a ROM. */
@@ -19,9 +20,11 @@ static struct name_set list_registers(const struct module *module)
     }
     for (const struct span *it = module->processes; it < end; it++) {
         const struct token *list = edges_of(module, *it).list;
-        for (const struct token *at = list; list && at < it->last; at++)
-            if (token_is_assigned(at) && !name_set_find(&read, at->text))
-                name_set_add(&registers, at->text);
+        struct spans spans = list ? logic_with_callees(module, *it) : (struct spans){0};
+        for (const struct span *span = spans.items; span < spans.items + spans.count; span++)
+            for (const struct token *at = span->first; at < span->last; at++)
+                if (token_is_assigned(at) && !name_set_find(&read, at->text))
+                    name_set_add(&registers, at->text);
     }
     return registers;
 }
@@ -35,19 +38,64 @@ static const struct token *target_of(const struct token *at)
     return token_is_assigned(at) ? at : NULL;
 }
 
+/* The last token of the process or the function that starts here, or NULL. */
+static const struct token *end_of_block(const struct module *module, const struct token *at)
+{
+    for (int i = 0; i < module->function_count; i++)
+        if (module->functions[i].first == at)
+            return module->functions[i].last;
+    return token_is_any(at, "always always_comb always_ff always_latch initial")
+               ? module_process_at(module, at).last
+               : NULL;
+}
+
+static bool declares_any(const struct token *type, const struct name_set *names)
+{
+    for (const struct token *at = type; at < token_find(type, "; )"); at = token_after(at))
+        if (name_set_find(names, at->text))
+            return true;
+    return false;
+}
+
+/* The language starts a type of two states at 0, so it becomes one of four. */
+static void allow_unknown(struct adaptation *adaptation, const struct token *at)
+{
+    const char *type = token_is(at, "bit")                             ? "logic"
+                       : token_is(at, "enum") && token_is(at + 1, "{") ? "enum logic signed [31:0]"
+                       : token_is_any(at, "int integer") && token_is_name(at + 1)
+                           ? "logic signed [31:0]"
+                           : NULL;
+    if (type)
+        adapt_replace(adaptation, (struct span){at, at}, type);
+}
+
+static void drop_from_declarations(struct adaptation *adaptation, const struct module *module,
+                                   const struct name_set *registers, struct name_set *dropped)
+{
+    for (const struct token *at = module->port_list ? module->port_list : module->header_end;
+         at < module->whole.last; at++) {
+        if (end_of_block(module, at))
+            at = end_of_block(module, at);
+        else if (token_is_any(at, "parameter localparam assign"))
+            at = token_find(at, ";");
+        if (token_is(at, "enum") ||
+            (token_is_any(at, "bit int integer") && declares_any(at, registers)))
+            allow_unknown(adaptation, at);
+        const struct token *sign =
+            name_set_find(registers, at->text) ? token_find(at, "= , ; )") : NULL;
+        if (sign && token_is(sign, "=") && token_is_assigned(at) && !token_is(at - 1, "(")) {
+            adapt_remove(adaptation, sign, token_end_of_item(sign) - 1);
+            name_set_add(dropped, at->text);
+        }
+    }
+}
+
 void first_values_drop(struct adaptation *adaptation, const struct module *module,
                        struct name_set *dropped)
 {
     struct name_set registers = list_registers(module);
     adapt_propose(adaptation, ALWAYS, "%s", "");
-    for (const struct declaration *it = module->declarations;
-         it < module->declarations + module->declaration_count; it++) {
-        const struct token *sign = token_find(it->at, "= , ; )");
-        if (token_is(sign, "=") && name_set_find(&registers, it->name)) {
-            adapt_remove(adaptation, sign, token_end_of_item(sign) - 1);
-            name_set_add(dropped, it->name);
-        }
-    }
+    drop_from_declarations(adaptation, module, &registers, dropped);
     for (const struct span *it = module->processes; it < module->processes + module->process_count;
          it++) {
         for (const struct token *at = it->first; token_is(it->first, "initial") && at < it->last;
