@@ -40,7 +40,7 @@ top() {
 }
 
 @test "a difference that only a key shows is reported as a golden's is" {
-    top $'reg [2:0] q; always @* begin q = 2;\n// synthesis translate_off\nif (fire && x == 5) q = 4;\n// synthesis translate_on\nend'
+    top $'reg [2:0] q; always @* begin q = 2;\n// pragma translate_off\nif (fire && x == 5) q = 4;\n// synthesis translate_on\nend'
     gamevpi 0 top.v --check_hardware
     echo 'Space down 3' >keys
     gamevpi 1 top.v --check_hardware --input=keys --report=report.html
@@ -56,7 +56,8 @@ top() {
     echo 'WIDTH=3; DEPTH=2; CONTENT BEGIN 0 : 2; 1 : 7; END;' >data/c.mif
     top 'wire [2:0] a, b; wire slow, spare; BUFG buffer [1:0] (.I(x[1:0]), .O({spare, slow})); reg seen [0:1]; always @(posedge clk) if (y == 9) seen[slow] <= 1;
         (* ram_init_file = "c.mif" *) reg [2:0] c [0:1]; rom #("a.hex") first (slow, a); rom #("b.hex") second (y[0], b);
-        wire [2:0] q = (a ^ b ^ c[y[1]] ^ seen[x[1]]) + INK; always @(posedge vs) $display("vsync");' \
+        wire [2:0] q = (a ^ b ^ c[y[1]] ^ seen[x[1]]) + INK; always @(posedge vs) $display("vsync");
+        reg t, u; always_comb begin u = 0; if (fire) begin t = x[0]; u = t; end end' \
         'module rom #(parameter FILE = "") (input i, output [2:0] o); reg [2:0] m [0:1]; initial $readmemh(FILE, m); assign o = m[i]; endmodule'
     gamevpi 0 top.v --check_hardware -P top.INK=2
     says 'the netlist gives the same 3 frames'
@@ -69,6 +70,9 @@ top() {
     top $'wire [2:0] q = 1;\n\nreal r;'
     gamevpi 1 top.v --check_hardware
     says 'top.v:6: syntax error'
+    top 'wire [2:0] q = inner.k; inner inner (x[2:0]);' 'module inner (input [2:0] k); endmodule'
+    gamevpi 1 top.v --check_hardware
+    says 'top.v:4: Identifier' 'must come through a port'
     top 'wire [2:0] q = 1;'
     mkdir bin
     ln -s /usr/bin/* "$(command -v iverilog)" "$(command -v vvp)" "$(dirname "$(command -v verilator)")"/verilator* bin 2>/dev/null || true

@@ -46,7 +46,11 @@ static void fail_as_mismatch(struct call_site *site, const struct screen *screen
             text_add(&text, "frame %lld is %dx%d in the netlist, and %dx%d in the source",
                      (long long)source->number, netlist->width, netlist->height, source->width,
                      source->height);
-        compare_explain(source, netlist, &none, &cause);
+        if (frame_count(netlist, 0, NULL) == frame_area(netlist))
+            text_add(&cause, "the netlist draws nothing but black");
+        else
+            compare_explain(source, netlist, &none, &cause);
+        text_replace(&cause, "the golden", "the source's frame");
         text_add(&text, "%s%s\nin the picture, the source's frame is the expected one",
                  cause.length ? "\nlikely cause: " : "", text_string(&cause));
         struct frame *sheet = compare_picture(source, netlist, &none);

@@ -126,6 +126,9 @@ static bool run(struct netlist_job *job, const struct attempt *elaborated, struc
                            "--save_input, and give them with --input");
     if (job->path)
         brief_add(BRIEF_INPUT, job->path);
+    if (job->path &&
+        words_have(&job->source->plan.project.finder.sources, path_relative(job->path)))
+        return FAIL(error, "%s is one of the design's sources, and so no netlist of it", job->path);
     if (job->path && !file_is_readable(job->path))
         return FAIL(error, "cannot read %s: %s", job->path, strerror(errno));
     if (!job->path && !(job->path = synthesis_run(job->source, elaborated, job->work, error)))

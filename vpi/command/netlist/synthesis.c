@@ -10,6 +10,8 @@
 #include "io/files/file.h"
 #include "io/files/path.h"
 
+/* yosys takes a name in another module for a new wire, and only warns of that. */
+#define HIERARCHICAL_NAME "Identifier .*[.].*' is implicitly declared"
 #define ALL_DESIGNS "gamevpi_designs"
 
 enum { MAX_NETLIST_BYTES = 256 << 20 };
@@ -86,7 +88,8 @@ static bool compile(struct build *build, struct text *text)
              work, script, build->program);
     /* Its standard output loses the last lines before an error, and this log does not. */
     char *log_path = path_join(work, "yosys.log");
-    WORDS_ADD(&arguments, "yosys", "-q", "-L", log_path, "-p", commands.data);
+    WORDS_ADD(&arguments, "yosys", "-q", "-L", log_path, "-e", HIERARCHICAL_NAME, "-p",
+              commands.data);
     if (!file_write(path_join(work, YOSYS_INPUT), &input, &error)) {
         text_add(&build->said, "%s\n", error.message);
         return false;

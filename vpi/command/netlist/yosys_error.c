@@ -66,6 +66,9 @@ char *yosys_error_explain(const char *log, const struct text *text)
     at = at ? at : find_by_name(message, &tokens);
     if (string_starts_with(message, "Multiple edge sensitive"))
         message = string_format("%s The block must first test each of its resets alone", message);
+    if (strstr(message, "is implicitly declared"))
+        message =
+            string_format("%s A name inside another module must come through a port", message);
     return at && at->origin ? string_format("%s:%d: %s", at->origin->path, at->line, message)
                             : message;
 }

@@ -187,11 +187,15 @@ struct text yosys_text_make(struct plan *plan, const struct text *adapted,
         const struct token *after = token_is(at + 1, "(") ? token_after(at + 1) : at + 1;
         if (token_is_any(at, "$readmemh $readmemb") && token_is(at + 1, "("))
             redirect_memory_file(&editor, at);
+        /* yosys refuses a latch in always_comb, even one that nothing reads. */
+        else if (token_is_any(at, "always_comb always_latch"))
+            adapt_replace(&editor.adaptation, (struct span){at, at}, "always @*");
         else if (*at->text == '$' && token_is(after, ";") && starts_statement(at))
             adapt_replace(&editor.adaptation, (struct span){at, after}, "begin end");
     }
     struct text text = adapt_apply(&editor.adaptation);
     blank_directives(&text);
+    text_replace(&text, "pragma translate_", "synthesis translate_");
     declare_arrayed_stand_ins(&text, plan, tree);
     return text;
 }
