@@ -250,6 +250,7 @@ END
     design top "$PINS, output [3:0] led" clk rst_n "$WIRED ${count/if (v/if (!rst_n) n <= 0; else if (v}"
     gamevpi 0 design.v --hz=100k --input=keys --expect=led=3@3 --expect=led=1@5
     says 'keys: Reset=rst_n'
+    gamevpi 0 design.v --hz=4M --input=<(printf 'Reset down 0\nReset up 1\n')
     sed -i 's/Reset/R/' keys
     gamevpi 0 design.v --hz=100k --input=keys --key=R=rst_n --expect=led=1@5 --golden=g%d.png --update
     pictures 'same("g3.png", card(32, 24, 3)) and same("g4.png", card(32, 24, 0))'

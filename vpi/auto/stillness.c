@@ -6,6 +6,7 @@
 enum { STILL_LOOKS = 3, RUNNING_LINES = 4 };
 
 struct stillness {
+    const struct driver *driver;
     struct screen *screen;
     handle_t line_signal;
     struct handles variables;
@@ -34,7 +35,8 @@ static void look(void *context)
         return;
     bool is_still = stillness_holds(&stillness->variables, &stillness->state) ||
                     strcmp(host_read_digits(stillness->line_signal), "z") == 0;
-    stillness->still_looks = is_still ? stillness->still_looks + 1 : 0;
+    stillness->still_looks =
+        is_still && !stillness->driver->is_reset_pressed ? stillness->still_looks + 1 : 0;
     if (stillness->still_looks == STILL_LOOKS)
         screen_stall(screen);
     else
@@ -53,10 +55,13 @@ void stillness_watch(const struct driver *driver, const struct wiring *wiring,
                      struct screen *screen)
 {
     struct stillness *stillness = NEW(struct stillness);
-    *stillness = (struct stillness){
-        screen, wiring_signal(wiring, WIRE_LINE), variables_within(driver->design, THE_REGISTERS),
-        .interval = 2 * (uint64_t)STILLNESS_CLOCKS * driver->half_period,
-        .look = {look, stillness}};
+    *stillness =
+        (struct stillness){driver,
+                           screen,
+                           wiring_signal(wiring, WIRE_LINE),
+                           variables_within(driver->design, THE_REGISTERS),
+                           .interval = 2 * (uint64_t)STILLNESS_CLOCKS * driver->half_period,
+                           .look = {look, stillness}};
     run_on(driver->run, EVENT_FREE, free_stillness, stillness);
     if (stillness->variables.count)
         host_defer(AFTER_DELAY, stillness->interval, &stillness->look);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/programs/brief.h"
 
@@ -10,8 +11,8 @@ static bool is_named_by_terasic(const struct slices *segments)
 {
     for (int i = 0; i < segments->count; i++) {
         const char *name = host_name(segments->items[i].signal, NAME_ALONE);
-        if (!string_starts_with(name, "HEX") || !isdigit((unsigned char)name[3]) ||
-            (name[4] && strcmp(name + 4, "_D") != 0) || segments->items[i].width < 7)
+        if (strncasecmp(name, "HEX", 3) != 0 || !isdigit((unsigned char)name[3]) ||
+            (name[4] && strcasecmp(name + 4, "_D") != 0) || segments->items[i].width < 7)
             return false;
     }
     return true;
