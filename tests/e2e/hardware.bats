@@ -4,6 +4,7 @@ load helpers
 
 # slip ITEMS [MODULES]: a design whose colour is q. The items start at line 3 of top.v.
 slip() {
+    echo "design: $1"
     cp "$ROOT/tests/verilog/video_source.v" .
     printf '%s\n' "module top ($PINS, input [3:0] k, output debug); wire h, v, e; wire [11:0] c;" \
         "video_source #($TINY) source (clk, rst_n, h, v, e, c);" \

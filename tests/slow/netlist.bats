@@ -54,7 +54,7 @@ top() {
     printf '\xef\xbb\xbf3\r\n5\r\n' >data/a.hex
     echo '1 6' >data/b.hex
     echo 'WIDTH=3; DEPTH=2; CONTENT BEGIN 0 : 2; 1 : 7; END;' >data/c.mif
-    top 'wire [2:0] a, b; wire slow, spare; BUFG buffer [1:0] (.I(x[1:0]), .O({spare, slow})); reg seen [0:1]; always @(posedge clk) if (y == 9) seen[slow] <= 1;
+    top 'wire [2:0] a, b; wire slow, spare; LUT1 #(.INIT(2)) buffer [1:0] (.I0(x[1:0]), .O({spare, slow})); reg seen [0:1]; always @(posedge clk) if (y == 9) seen[slow] <= 1;
         (* ram_init_file = "c.mif" *) reg [2:0] c [0:1]; rom #("a.hex") first (slow, a); rom #("b.hex") second (y[0], b);
         wire [2:0] q = (a ^ b ^ c[y[1]] ^ seen[x[1]]) + INK; always @(posedge vs) $display("vsync");
         reg t, u; always_comb begin u = 0; if (fire) begin t = x[0]; u = t; end end' \

@@ -79,8 +79,7 @@ static bool overlap(const struct driver *a, const struct driver *b)
     if (a->from >= b->until || b->from >= a->until)
         return false;
     if (a->is_indexed && b->is_indexed)
-        return !node_enclosing(a->reference, NODE_CONTROL) !=
-               !node_enclosing(b->reference, NODE_CONTROL);
+        return !node_enclosing_loop(a->reference) != !node_enclosing_loop(b->reference);
     const struct driver *indexed = a->is_indexed ? a : b, *fixed = a->is_indexed ? b : a;
     return !indexed->is_indexed || (fixed->from <= indexed->from && fixed->until >= indexed->until);
 }

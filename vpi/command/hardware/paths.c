@@ -110,9 +110,7 @@ static bool copies_back(const struct node *assignment, const struct node *variab
 /* Synthesis unrolls a loop, so all that the loop itself sets is fixed in each round. */
 static bool varies_only_with_loop(const struct circuit *circuit, const struct node *expression)
 {
-    const struct node *loop = NULL;
-    for (const struct node *it = expression; it; it = it->parent)
-        loop = it->kind == NODE_CONTROL ? it : loop;
+    const struct node *loop = node_enclosing_loop(expression);
     FOR_EACH_NODE (it, expression) {
         if (it->kind == NODE_REFERENCE && it->target && !it->target->is_constant &&
             !(loop && bits_written_in(&(struct question){circuit, circuit_uses(circuit, it->target),
@@ -128,15 +126,13 @@ static bool sets_chosen_part(const struct circuit *circuit, const struct node *a
 {
     const struct node *target = node_selected(assignment->first->next),
                       *index = target ? index_of(target) : NULL;
-    return index && !node_enclosing(assignment, NODE_CONTROL) &&
-           !varies_only_with_loop(circuit, index);
+    return index && !node_enclosing_loop(assignment) && !varies_only_with_loop(circuit, index);
 }
 
 static bool is_decided_by_loop(const struct circuit *circuit, const struct node *statement)
 {
     return (statement->kind == NODE_IF || statement->kind == NODE_CASE) &&
-           node_enclosing(statement, NODE_CONTROL) &&
-           varies_only_with_loop(circuit, statement->first);
+           node_enclosing_loop(statement) && varies_only_with_loop(circuit, statement->first);
 }
 
 static bool may_take_no_branch(const struct circuit *circuit, const struct node *choice)

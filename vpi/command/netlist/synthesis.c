@@ -82,6 +82,8 @@ static bool compile(struct build *build, struct text *text)
         text_add(&input, "  %s  design%d ();\n", designs.items[i], i);
     text_add(&input, "endmodule\n");
     build->program = path_join(work, "synthesised.v");
+    struct text parts = yosys_text_declare_parts(plan, &with_tree->build.tree);
+    text_add(&commands, "read_verilog -sv -lib \"%s/parts.v\"; ", work);
     text_add(&commands,
              "read_verilog -sv -defer -noblackbox \"%s/" YOSYS_INPUT
              "\"; %s; write_verilog -noattr -extmem \"%s\"",
@@ -90,7 +92,8 @@ static bool compile(struct build *build, struct text *text)
     char *log_path = path_join(work, "yosys.log");
     WORDS_ADD(&arguments, "yosys", "-q", "-L", log_path, "-e", HIERARCHICAL_NAME, "-p",
               commands.data);
-    if (!file_write(path_join(work, YOSYS_INPUT), &input, &error)) {
+    if (!file_write(path_join(work, YOSYS_INPUT), &input, &error) ||
+        !file_write(path_join(work, "parts.v"), &parts, &error)) {
         text_add(&build->said, "%s\n", error.message);
         return false;
     }

@@ -145,14 +145,13 @@ static void add_black_box(struct text *text, const struct node *module, const ch
                                                                           : "inout",
                                                 it->type->width - 1, it->name));
     }
-    text_add(text, "\n(* blackbox *) module %s (%s); %sendmodule\n", name, text_string(&ports),
+    text_add(text, "module %s (%s); %sendmodule\n", name, text_string(&ports),
              text_string(&parameters));
 }
 
-/* To share a bus out among an array of instances, yosys must know their ports. */
-static void declare_arrayed_stand_ins(struct text *text, const struct plan *plan,
-                                      const struct design_tree *tree)
+struct text yosys_text_declare_parts(const struct plan *plan, const struct design_tree *tree)
 {
+    struct text text = {0};
     struct name_set declared = {0};
     FOR_EACH_NODE (it, tree->root) {
         const struct node *module =
@@ -161,8 +160,9 @@ static void declare_arrayed_stand_ins(struct text *text, const struct plan *plan
             module && module->at ? plan_module(plan, module->at->text) : NULL;
         if (source && plan_kind_of(plan, source) == SOURCE_STAND_IN &&
             name_set_add_new(&declared, source->name))
-            add_black_box(text, module, source->name);
+            add_black_box(&text, module, source->name);
     }
+    return text;
 }
 
 /* The text has been preprocessed, and yosys is to number the lines of its one file. */
@@ -196,6 +196,5 @@ struct text yosys_text_make(struct plan *plan, const struct text *adapted,
     struct text text = adapt_apply(&editor.adaptation);
     blank_directives(&text);
     text_replace(&text, "pragma translate_", "synthesis translate_");
-    declare_arrayed_stand_ins(&text, plan, tree);
     return text;
 }

@@ -8,3 +8,6 @@
  * and given to yosys as plain copies. Other system tasks are left out, as vendors' tools do. */
 struct text yosys_text_make(struct plan *plan, const struct text *adapted,
                             const struct design_tree *tree);
+/* To share a bus out among an array of instances, yosys must know their ports. Returns an empty
+ * module for each stand-in that is used so. */
+struct text yosys_text_declare_parts(const struct plan *plan, const struct design_tree *tree);

@@ -176,6 +176,15 @@ static bool read_xml(struct draft *current, const struct text *text, struct erro
     return is_read;
 }
 
+/* The JSON lists an `else` even where there is none. */
+static void drop_empty_else(struct draft *choice)
+{
+    struct node *then = choice->node.first ? choice->node.first->next : NULL;
+    if (strcmp(choice->node.what, "if") == 0 && then && then->next && !then->next->first &&
+        !then->next->next)
+        then->next = NULL;
+}
+
 /* The XML has a block around each branch of an `if`, and the JSON is given one. */
 static bool read_json(struct draft *current, const struct text *text, struct error *error)
 {
@@ -200,6 +209,7 @@ static bool read_json(struct draft *current, const struct text *text, struct err
         } else if (event.type == YAML_MAPPING_END_EVENT ||
                    (event.type == YAML_SEQUENCE_END_EVENT &&
                     strcmp(current->node.what, "branch") == 0)) {
+            drop_empty_else(current);
             current = close_draft(current);
         }
         yaml_event_delete(&key);

@@ -24,6 +24,14 @@ const struct node *node_enclosing(const struct node *node, enum node_kind kind)
     return node;
 }
 
+const struct node *node_enclosing_loop(const struct node *node)
+{
+    const struct node *loop = NULL;
+    while ((node = node_enclosing(node, NODE_CONTROL)))
+        loop = words_include("while loop", node->what) ? node : loop;
+    return loop;
+}
+
 const struct node *node_declared(const struct node *scope, const char *name)
 {
     const struct name_entry *entry = name_set_find(&scope->declared, name);

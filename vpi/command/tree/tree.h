@@ -108,6 +108,8 @@ static inline bool node_holds(const struct node *whole, const struct node *node)
 
 /* The nearest node of this kind that holds it, or NULL. */
 const struct node *node_enclosing(const struct node *node, enum node_kind kind);
+/* The outermost loop that holds it, or NULL. */
+const struct node *node_enclosing_loop(const struct node *node);
 /* What a scope itself declares by this name, or NULL. */
 const struct node *node_declared(const struct node *scope, const char *name);
 /* Follows names with dots between, from a scope through its instances and blocks; or NULL. */
