@@ -62,9 +62,11 @@ bool spot_matters(struct spot spot)
 
 struct spot spot_inside(struct spot connection)
 {
-    struct unit *child = connection.unit->first_child;
-    while (child && child->instance != connection.node->parent)
-        child = child->next;
+    const struct unit *unit = connection.unit;
+    struct unit *child =
+        unit->children && node_holds(unit->module, connection.node)
+            ? unit->children[connection.node->parent->serial - unit->module->serial]
+            : NULL;
     return (struct spot){child, child ? connection.node->target : NULL};
 }
 
@@ -94,6 +96,11 @@ bool block_is_clocked(const struct node *block)
     return false;
 }
 
+static size_t count_nodes(const struct node *whole)
+{
+    return (size_t)(whole->last_serial - whole->serial) + 1;
+}
+
 static void add_unit(struct circuit *circuit, const struct plan *plan, struct unit *parent,
                      const struct node *instance)
 {
@@ -103,11 +110,11 @@ static void add_unit(struct circuit *circuit, const struct plan *plan, struct un
     bool is_hardware =
         source && plan_kind_of(plan, source) != SOURCE_STAND_IN && !module_is_testbench(source);
     *unit = (struct unit){module, instance, parent, .source = is_hardware ? source : NULL};
-    unit->reaches = memory_zeroed((size_t)(module->last_serial - module->serial) + 1, sizeof(bool));
-    if (parent) {
-        unit->next = parent->first_child;
-        parent->first_child = unit;
-    }
+    unit->reaches = memory_zeroed(count_nodes(module), sizeof(bool));
+    if (parent && !parent->children)
+        parent->children = memory_zeroed(count_nodes(parent->module), sizeof *parent->children);
+    if (parent)
+        parent->children[instance->serial - parent->module->serial] = unit;
     GROW(circuit->units, circuit->unit_count);
     circuit->units[circuit->unit_count++] = unit;
 }
@@ -219,7 +226,7 @@ static void trace_from_outputs(struct circuit *circuit, const struct plan *plan)
 
 struct circuit circuit_make(const struct plan *plan, const struct design_tree *tree)
 {
-    size_t count = (size_t)tree->root->last_serial + 1;
+    size_t count = count_nodes(tree->root);
     struct circuit circuit = {tree, .uses = memory_zeroed(count, sizeof(struct nodes)),
                               .matters = memory_zeroed(count, sizeof(bool)),
                               .coverage = memory_zeroed(count, sizeof(enum coverage))};

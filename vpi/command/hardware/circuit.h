@@ -15,7 +15,8 @@ void nodes_add(struct nodes *nodes, const struct node *node);
 /* One instance of a module. */
 struct unit {
     const struct node *module, *instance; /* the top has no instance */
-    struct unit *parent, *first_child, *next;
+    struct unit *parent;
+    struct unit **children; /* by the serial of an instance in the module; NULL if it has none */
     const struct module *source; /* NULL unless it is the user's hardware */
     bool *reaches;               /* for each node of the module, by serial */
 };

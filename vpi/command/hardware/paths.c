@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "command/hardware/conditions.h"
 
@@ -13,6 +14,12 @@ struct question {
     struct nodes uses;
     const struct node *variable;
     bool counts_only_blocking;
+    /* What bits_always_set has found in one block, by serial within it; or NULL. */
+    const struct node *block;
+    struct answer {
+        bool is_known;
+        uint64_t bits;
+    } * answers;
 };
 
 static int count_parts(const struct type *type)
@@ -172,7 +179,7 @@ static uint64_t bits_set_in_turn(const struct question *question, const struct n
 
 /* The bits that every way through the statement sets. */
 /* NOLINTNEXTLINE(misc-no-recursion): statements nest */
-static uint64_t bits_always_set(const struct question *question, const struct node *statement)
+static uint64_t find_bits_always_set(const struct question *question, const struct node *statement)
 {
     uint64_t written = bits_written_in(question, statement);
     if (!written || (statement->kind == NODE_ASSIGN_LATER && question->counts_only_blocking))
@@ -196,20 +203,37 @@ static uint64_t bits_always_set(const struct question *question, const struct no
     return bits_set_in_turn(question, statement);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the same */
+static uint64_t bits_always_set(const struct question *question, const struct node *statement)
+{
+    if (!question->answers)
+        return find_bits_always_set(question, statement);
+    struct answer *answer = &question->answers[statement->serial - question->block->serial];
+    if (!answer->is_known)
+        *answer = (struct answer){true, find_bits_always_set(question, statement)};
+    return answer->bits;
+}
+
 const struct node *paths_find_gap(const struct circuit *circuit, const struct node *block,
                                   const struct node *variable)
 {
     struct question question = ask_about(circuit, variable);
     uint64_t missed = bits_written_in(&question, block) & ~bits_always_set(&question, block);
+    if (!missed)
+        return NULL;
+    question.block = block;
+    question.answers =
+        memory_zeroed((size_t)(block->last_serial - block->serial) + 1, sizeof *question.answers);
     const struct node *gap = NULL, *it = block;
-    while (missed && it) {
+    while (it) {
         if (bits_written_in(&question, it) & missed & ~bits_always_set(&question, it)) {
             gap = it->kind == NODE_IF || it->kind == NODE_CASE || node_is_assignment(it) ? it : gap;
             it = node_is_assignment(it) ? NULL : it->first;
         } else {
-            it = it->next;
+            it = it == block ? NULL : it->next;
         }
     }
+    free(question.answers);
     return gap;
 }
 

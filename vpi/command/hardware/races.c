@@ -140,6 +140,8 @@ static void find_race_from(struct slips *slips, struct spot block)
         const struct node *it = writes.items[i];
         bool is_blocking =
             it->at && is_users_variable(it->target) && statement_of(it)->kind == NODE_ASSIGN;
+        if (is_blocking && slips_find(slips, SLIP_RACE, it->at))
+            return; /* another instance has shown it */
         const struct node *read = is_blocking ? find_racing_read(&spread, it->target) : NULL;
         if (read) {
             slips_add(slips, SLIP_RACE, it->at, it->name,

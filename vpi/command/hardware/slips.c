@@ -6,15 +6,21 @@
 #include "base/memory.h"
 #include "watch/causes/explain.h"
 
+struct slip *slips_find(const struct slips *slips, enum slip_kind kind, const struct token *at)
+{
+    for (int i = 0; i < slips->count; i++)
+        if (slips->items[i].kind == kind && slips->items[i].at == at)
+            return &slips->items[i];
+    return NULL;
+}
+
 void slips_add(struct slips *slips, enum slip_kind kind, const struct token *at, const char *name,
                const char *words)
 {
-    struct slip *slip = slips->items;
-    while (slip < slips->items + slips->count && (slip->kind != kind || slip->at != at))
-        slip++;
     if (!at)
         return;
-    if (slip == slips->items + slips->count) {
+    struct slip *slip = slips_find(slips, kind, at);
+    if (!slip) {
         GROW(slips->items, slips->count);
         *(slip = &slips->items[slips->count++]) = (struct slip){kind, at, .words = words};
     }

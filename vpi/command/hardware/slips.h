@@ -39,6 +39,8 @@ struct slips {
  */
 void slips_add(struct slips *slips, enum slip_kind kind, const struct token *at, const char *name,
                const char *words);
+/* NULL if there is none yet. */
+struct slip *slips_find(const struct slips *slips, enum slip_kind kind, const struct token *at);
 /* "line 12", or "other.v:12" if that is not in the file of `from`. */
 char *slip_name_place(const struct token *at, const struct token *from);
 /* Whether the user has written this variable, in this module. */
