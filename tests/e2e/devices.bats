@@ -261,6 +261,15 @@ END
     says 'the design has no reset pin for Reset'
 }
 
+@test "a reset that acts only after a debouncer breaks no frame" {
+    design top "$PINS" clk '!held' "$WIRED reg held = 1; reg [9:0] n = 990;
+        always @(posedge clk) begin n <= held == rst_n ? n + 1 : 0; if (n == 1020) held <= !rst_n; end"
+    printf 'Reset down 4\nReset up 5\nend 8\n' >keys
+    gamevpi 0 design.v --hz=100k --input=keys --golden=g%d.png --update
+    never_says broken
+    pictures 'same("g3.png", card(32, 24, 3)) and same("g7.png", card(32, 24, 3))'
+}
+
 @test "pins that fix the board fix the levels and the order of its digits" {
     hex() { rm -f design.v && design top "$PINS, output $1 HEX0, HEX1" clk rst_n "$WIRED $FONT assign {HEX1, HEX0} = $2{font(1), font(2)};"; }
     hex '[6:0]' '~'

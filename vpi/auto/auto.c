@@ -132,6 +132,7 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
         wiring->clock != driver->clock || wiring_signal(wiring, WIRE_PIXEL_ENABLE);
     if (!location->is_driven)
         return video->source.screen;
+    video->capture->settings.trusts_reset = true;
     if (knows_every_rate(driver->clocks))
         video->source.ticks_a_second = driver->clocks->ticks_a_second;
     /* Only a whole period shows how many lines a frame has. A golden stores that. */

@@ -65,6 +65,7 @@ struct capture_settings {
     bool shows_raster;
     bool only_scans;   /* pixels are never plotted on top of the frame before */
     bool needs_period; /* frames wait until a whole period of vsync has been measured */
+    bool trusts_reset; /* so a later reset is one, even if it acts only after a debouncer */
     int64_t timeout;   /* clocks without a frame, after which a dead signal is reported */
 };
 

@@ -224,7 +224,8 @@ static void line_changed(struct scan *scan, enum level level)
                                 (scan->capture.settings.forgives_vsync && scan->vsync.changes < 2)))
         look_for_gap(scan);
     trace_add_edge(&scan->trace, level);
-    if (follow_level(scan, &scan->line, level) && scan->is_in_reset &&
+    bool may_be_debounced = scan->capture.settings.trusts_reset && scan->is_locked;
+    if (follow_level(scan, &scan->line, level) && scan->is_in_reset && !may_be_debounced &&
         scan->line.changes - scan->reset_began >= RUNNING_CHANGES) {
         /* The video runs on, so this is not its reset, or its level was guessed wrong. */
         scan->is_in_reset = false;
