@@ -145,8 +145,9 @@ bool plan_read(struct plan *plan, struct error *error)
            read_sources(plan, error);
 }
 
-static bool sets_parameter(const struct words *settings, const char *name)
+bool plan_sets_parameter(const struct plan *plan, const char *name)
 {
+    const struct words *settings = &plan->parameters;
     for (int i = 0; i < settings->count; i++)
         if (strstr(settings->items[i], string_format(".%s=", name)))
             return true;
@@ -161,8 +162,7 @@ static bool list_parameters(struct plan *plan, struct error *error)
     for (int i = 0; file && i < file->parameters.count; i++) {
         const char *setting = file->parameters.items[i],
                    *name = string_format("%.*s", (int)strcspn(setting, "="), setting);
-        if (name_set_find(&plan->top->constants, name) &&
-            !sets_parameter(&plan->parameters, name)) {
+        if (name_set_find(&plan->top->constants, name) && !plan_sets_parameter(plan, name)) {
             words_add(&plan->parameters, string_format("%s.%s", plan->top->name, setting));
             project_note(&plan->project, "%s sets the parameter %s", file->path, setting);
         }

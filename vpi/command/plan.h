@@ -34,6 +34,8 @@ bool plan_read(struct plan *plan, struct error *error);
 /* NULL if the sources have none of that name. */
 const struct module *plan_module(const struct plan *plan, const char *name);
 enum provenance plan_kind_of(const struct plan *plan, const struct module *module);
+/* Whether -P or the project file sets a parameter of this name. */
+bool plan_sets_parameter(const struct plan *plan, const char *name);
 /* Whether the design is for an FPGA, and the user has not said how it starts. */
 bool plan_guesses_zeros(struct plan *plan);
 bool plan_starts_at_zero(struct plan *plan);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/vendor/stand_in.h"
 #include "io/files/path.h"
 
 /* Returns the project's top, if the scope is that or lies in it; or NULL. Inside another design,
@@ -18,14 +19,6 @@ static bool is_listed(const struct plan *plan, const struct project_file *file,
 {
     const struct source_file *source = &plan->project.sources[module->origin->source];
     return source->kind == SOURCE_LISTED || words_have(&file->sources, path_relative(source->path));
-}
-
-/* The build has the process's own cells, so a project lists no model of them. */
-static bool is_cell(const struct module *module)
-{
-    return string_starts_with(module->name, "sky130_") ||
-           string_starts_with(module->name, "sg13g2_") ||
-           string_starts_with(module->name, "gf180mcu_");
 }
 
 static bool refuse_unlisted(struct plan *plan, const struct project_file *file, const char *path,
@@ -95,8 +88,9 @@ bool tiny_tapeout_adapt(struct plan *plan, struct adaptation *adaptation, struct
     for (int i = 0; i < plan->scopes.count; i++) {
         const struct module *module = plan->scopes.items[i]->module,
                             *chip = chip_around(plan, plan->scopes.items[i]);
+        /* The build has the process's own cells, so a project lists no model of them. */
         if (!chip || !name_set_add_new(&seen, module->name) ||
-            plan_kind_of(plan, module) <= SOURCE_NETLIST || is_cell(module))
+            plan_kind_of(plan, module) <= SOURCE_NETLIST || is_standard_cell(module->name))
             continue;
         if (!check_list(plan, chip, module, error))
             return false;

@@ -9,7 +9,7 @@ static const double seconds_without_frames = 0.05;
 struct reset_button {
     struct driver *driver;
     struct screen *screen;
-    bool is_down, is_waiting;
+    bool is_waiting;
     int64_t frames_seen;
     struct deferred look;
 };
@@ -26,7 +26,7 @@ static void set_down(void *context, bool is_down)
 {
     struct reset_button *it = context;
     struct button *shown = it->driver->run->board->reset;
-    it->is_down = shown->level = is_down;
+    shown->level = is_down;
     driver_press_reset(it->driver, is_down);
     if (is_down && it->is_waiting)
         it->frames_seen = -1; /* this press gets a wait of its own after that one */
@@ -38,9 +38,11 @@ static void look(void *context)
 {
     struct reset_button *it = context;
     it->is_waiting = false;
-    if (it->is_down && it->screen->frames != it->frames_seen)
+    if (!it->driver->is_reset_pressed)
+        return;
+    if (it->screen->frames != it->frames_seen)
         wait_for_frames(it);
-    else if (it->is_down)
+    else
         set_down(it, false);
 }
 

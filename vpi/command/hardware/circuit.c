@@ -96,11 +96,6 @@ bool block_is_clocked(const struct node *block)
     return false;
 }
 
-static size_t count_nodes(const struct node *whole)
-{
-    return (size_t)(whole->last_serial - whole->serial) + 1;
-}
-
 static void add_unit(struct circuit *circuit, const struct plan *plan, struct unit *parent,
                      const struct node *instance)
 {
@@ -110,9 +105,9 @@ static void add_unit(struct circuit *circuit, const struct plan *plan, struct un
     bool is_hardware =
         source && plan_kind_of(plan, source) != SOURCE_STAND_IN && !module_is_testbench(source);
     *unit = (struct unit){module, instance, parent, .source = is_hardware ? source : NULL};
-    unit->reaches = memory_zeroed(count_nodes(module), sizeof(bool));
+    unit->reaches = memory_zeroed(node_count(module), sizeof(bool));
     if (parent && !parent->children)
-        parent->children = memory_zeroed(count_nodes(parent->module), sizeof *parent->children);
+        parent->children = memory_zeroed(node_count(parent->module), sizeof *parent->children);
     if (parent)
         parent->children[instance->serial - parent->module->serial] = unit;
     GROW(circuit->units, circuit->unit_count);
@@ -226,7 +221,7 @@ static void trace_from_outputs(struct circuit *circuit, const struct plan *plan)
 
 struct circuit circuit_make(const struct plan *plan, const struct design_tree *tree)
 {
-    size_t count = count_nodes(tree->root);
+    size_t count = node_count(tree->root);
     struct circuit circuit = {tree, .uses = memory_zeroed(count, sizeof(struct nodes)),
                               .matters = memory_zeroed(count, sizeof(bool)),
                               .coverage = memory_zeroed(count, sizeof(enum coverage))};

@@ -222,8 +222,7 @@ const struct node *paths_find_gap(const struct circuit *circuit, const struct no
     if (!missed)
         return NULL;
     question.block = block;
-    question.answers =
-        memory_zeroed((size_t)(block->last_serial - block->serial) + 1, sizeof *question.answers);
+    question.answers = memory_zeroed(node_count(block), sizeof *question.answers);
     const struct node *gap = NULL, *it = block;
     while (it) {
         if (bits_written_in(&question, it) & missed & ~bits_always_set(&question, it)) {

@@ -66,7 +66,7 @@ struct words slips_list(const struct plan *plan, const struct design_tree *tree)
 {
     struct circuit circuit = circuit_make(plan, tree);
     struct slips slips = {plan, &circuit, nets_list(tree)};
-    bool *is_searched = memory_zeroed((size_t)tree->root->last_serial + 1, sizeof(bool));
+    bool *is_searched = memory_zeroed(node_count(tree->root), sizeof(bool));
     for (int i = 0; i < circuit.unit_count; i++) {
         struct unit *unit = circuit.units[i];
         if (!unit->source)

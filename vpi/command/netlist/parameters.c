@@ -1,7 +1,5 @@
 #include "command/netlist/parameters.h"
 
-#include <string.h>
-
 #include "command/engines/declarations.h"
 
 static const struct node *node_of(const char *design, const struct attempt *elaborated)
@@ -25,11 +23,10 @@ static const char *value_of(const struct node *parameter)
 static bool is_set(const struct plan *plan, const struct scope *design, const char *name)
 {
     const struct instance *instance = design->instance;
-    for (int i = 0; i < plan->parameters.count && !instance; i++)
-        if (strstr(plan->parameters.items[i], string_format(".%s=", name)))
-            return true;
-    return instance && (words_have(&instance->parameters, name) ||
-                        (instance->parameter_list && !token_is(instance->parameter_list + 1, ".")));
+    if (!instance)
+        return plan_sets_parameter(plan, name);
+    return words_have(&instance->parameters, name) ||
+           (instance->parameter_list && !token_is(instance->parameter_list + 1, "."));
 }
 
 void parameters_fix(struct adaptation *adaptation, const struct plan *plan,

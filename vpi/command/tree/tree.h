@@ -11,6 +11,8 @@
  * that it keeps has its own token, so edits start from names. */
 #pragma once
 
+#include <stddef.h>
+
 #include "base/name_set.h"
 #include "command/verilog/outline.h"
 
@@ -104,6 +106,12 @@ const struct node *node_following(const struct node *node, const struct node *wh
 static inline bool node_holds(const struct node *whole, const struct node *node)
 {
     return whole->serial <= node->serial && node->serial <= whole->last_serial;
+}
+
+/* How many nodes it holds, itself included. */
+static inline size_t node_count(const struct node *whole)
+{
+    return (size_t)(whole->last_serial - whole->serial) + 1;
 }
 
 /* The nearest node of this kind that holds it, or NULL. */
