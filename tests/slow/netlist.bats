@@ -94,6 +94,15 @@ top() {
     gamevpi 0 tb.v count.v --check_hardware
 }
 
+@test "a design with no picture does not pass with nothing checked" {
+    echo 'module count (input clk, go, output reg [3:0] n); always @* if (go) n = 5; endmodule' >count.v
+    gamevpi 1 count.v --check_hardware --hz=6k --zero
+    says 'this logic makes a latch of n'
+    echo 'module count (input clk, go, output reg [3:0] n); always @(posedge clk) n <= n + go; endmodule' >count.v
+    gamevpi 1 count.v --check_hardware --hz=6k
+    says 'no frame or check to compare the netlist by'
+}
+
 @test "a netlist of the user's is compared in the same way" {
     top 'wire [2:0] q = {2'"'"'b01, x[1] ^ y[1]};'
     sed 's/wire \[2:0\] q = .*/wire [2:0] q; assign q[2:1] = 1; sky130_fd_sc_hd__xor2_1 g (.X(q[0]), .A(x[1]), .B(y[1]), .VPWR(1));/' top.v >gates.v

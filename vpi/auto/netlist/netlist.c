@@ -22,6 +22,7 @@ struct netlist {
     int64_t compared;
 };
 
+/* One that is all X or Z would match anything, and so does not count as compared. */
 static void add_outputs(struct text *values)
 {
     struct handles roots = {0}, outputs = {0};
@@ -29,6 +30,8 @@ static void add_outputs(struct text *values)
     for (int i = 0; i < roots.count; i++)
         host_list(&outputs, roots.items[i], THE_OUTPUTS);
     for (int i = 0; i < outputs.count; i++) {
+        if (!strpbrk(host_read_digits(outputs.items[i]), "01"))
+            continue;
         text_add(values, "%s is 0b", host_name(outputs.items[i], NAME_ALONE));
         text_add(values, "%s\n", host_read_digits(outputs.items[i]));
     }

@@ -185,13 +185,23 @@ static bool is_named_in_flags(const struct plan *plan, const char *pin)
     return words_have(&names, pin);
 }
 
+static bool is_watched(const struct plan *plan, const struct port *port)
+{
+    return port->direction == DIRECTION_OUT &&
+           (is_seen_or_heard(port->name) || is_named_in_flags(plan, port->name));
+}
+
+/* If no output has a telling name, any may be the one that matters. */
 static void mark_outputs(struct tracer *tracer, const struct plan *plan, struct unit *design)
 {
     const struct module *source = design->source;
-    for (const struct port *it = source->ports; it < source->ports + source->port_count; it++)
-        if (it->direction == DIRECTION_OUT &&
-            (module_is_known_design(source) || is_seen_or_heard(it->name) ||
-             is_named_in_flags(plan, it->name)))
+    const struct port *end = source->ports + source->port_count;
+    bool has_watched = false;
+    for (const struct port *it = source->ports; it < end; it++)
+        has_watched |= is_watched(plan, it);
+    bool takes_all = module_is_known_design(source) || (!has_watched && !plan->is_testbench);
+    for (const struct port *it = source->ports; it < end; it++)
+        if (takes_all ? it->direction == DIRECTION_OUT : is_watched(plan, it))
             mark(tracer, (struct spot){design, node_declared(design->module, it->name)});
 }
 
