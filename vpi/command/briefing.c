@@ -149,6 +149,8 @@ void briefing_write(struct attempt *attempt)
         brief_design(plan, &attempt->build.clocks);
     if (!plan->is_testbench)
         brief_add(BRIEF_NO_TESTBENCH, "");
+    if (plan->request->is_verbose)
+        brief_add(BRIEF_VERBOSE, "");
     if (plan->judges)
         brief_add(BRIEF_JUDGES, "");
 }

@@ -7,6 +7,7 @@
 #include "command/engines/choice.h"
 #include "command/hardware/warnings.h"
 #include "command/netlist/comparison.h"
+#include "command/schematic/drafting.h"
 #include "command/tool.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
@@ -34,9 +35,11 @@ int job_run(const struct request *request, const char *plugin_folder, const char
                                            is_on_verilator ? " --engine=verilator" : ""));
     if (!attempt)
         return lifecycle_refuse(&launch, request->problem);
-    if (attempt->outcome == IS_COMPILED)
-        comparison_prepare(attempt, warnings_brief(attempt, path_join(work, "job")),
-                           path_join(work, "job"));
+    if (attempt->outcome == IS_COMPILED) {
+        const struct attempt *elaborated = warnings_brief(attempt, path_join(work, "job"));
+        drafting_brief(attempt, elaborated, path_join(work, "job"));
+        comparison_prepare(attempt, elaborated, path_join(work, "job"));
+    }
     briefing_write(attempt);
     int status = attempt->outcome == IS_COMPILED && !tool_signal()
                      ? attempt->engine->run(&attempt->build, &attempt->error)

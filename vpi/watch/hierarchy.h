@@ -6,6 +6,9 @@
 #include "picture/bit_memory.h"
 #include "run/host.h"
 
+/* What the command adds to a design has a name that starts so. */
+#define ADDED_PREFIX "gamevpi_"
+
 void handles_add(struct handles *list, handle_t item);
 bool handles_include(const struct handles *list, handle_t item);
 /* The scope and all those inside it, outermost first. The caller frees these lists' items. */

@@ -6,10 +6,12 @@
 #include "auto/board/speaker.h"
 #include "auto/search.h"
 #include "command/engines/declarations.h"
+#include "command/hardware/circuit.h"
 #include "command/project/top.h"
+#include "command/schematic/drafting.h"
 #include "designs/design.h"
 #include "devices/keyboard.h"
-#include "watch/causes/explain.h"
+#include "watch/hierarchy.h"
 
 /* Lists the names that occur in the values of flags and of tasks' options, since any may be a
  * signal. */
@@ -32,20 +34,16 @@ static struct words list_given(const struct plan *plan)
 static bool shows_everything(const struct plan *plan)
 {
     const struct options *options = &plan->request->options;
-    return option_given(options, OPT_EXPLAIN) || option_given(options, OPT_DUMP);
+    return options_any(options, OPTIONS(OPT_EXPLAIN, OPT_DUMP)) ||
+           (plan->request->is_verbose && drafting_is_wanted(plan));
 }
 
-/* A click in the window explains a pixel, which needs the signals in view. A serialiser is left
- * out: it causes no pixel, and being in view would force it to be simulated. */
-static bool may_be_clicked(const struct build *build, const struct module *module)
+/* A pixel's cause needs the registers in view, since the wires follow from them. A serialiser is
+ * left out: it causes no pixel, and being in view would force it to be simulated. */
+static bool shows_registers(const struct plan *plan, const struct module *module)
 {
     static const struct vocabulary serial = {"tmds dvi hdmi serializer serialiser oserdes gpdi"};
-    const struct options *options = &build->plan->request->options;
-    bool has_window = option_is_on(options, OPT_SHOW);
-    for (int i = 0; i < build->calls.count; i++)
-        has_window |= strcmp(build->calls.items[i].task->name, "$show_frames") == 0;
-    return has_window && option_number(options, OPT_CLICKS, true) &&
-           (module == build->plan->top || !name_fit(module->name, &serial));
+    return module == plan->top || !name_fit(module->name, &serial);
 }
 
 /* A design with no picture is compared with its netlist by all of them. */
@@ -88,16 +86,33 @@ static bool may_be_public(const struct node *it, const struct module *module)
            !node_enclosing(it, NODE_ALWAYS) && !node_enclosing(it, NODE_INITIAL);
 }
 
+enum { IS_REGISTER = 1 };
+
+static void mark_registers(struct name_set *names, const struct node *block)
+{
+    struct nodes writes = block_list_writes(block);
+    for (int i = 0; i < writes.count; i++) {
+        struct name_entry *entry = name_set_find(names, writes.items[i]->target->name);
+        if (entry)
+            entry->flags = IS_REGISTER;
+    }
+}
+
 /* Lists the signals that the module has with any of its sets of parameters. */
 static struct name_set list_signals(const struct build *build, const struct module *module)
 {
     struct name_set names = {0};
     for (const struct node *it = build->tree.root ? build->tree.root->first : NULL; it;
-         it = it->next)
-        if (it->kind != NODE_OPAQUE && module_of_node(build->plan, it) == module)
-            FOR_EACH_NODE (node, it)
-                if (may_be_public(node, module))
-                    name_set_add(&names, node->name);
+         it = it->next) {
+        if (it->kind == NODE_OPAQUE || module_of_node(build->plan, it) != module)
+            continue;
+        FOR_EACH_NODE (node, it)
+            if (may_be_public(node, module))
+                name_set_add(&names, node->name);
+        FOR_EACH_NODE (node, it)
+            if (block_is_clocked(node))
+                mark_registers(&names, node);
+    }
     return names;
 }
 
@@ -160,6 +175,7 @@ void in_view_configure(struct text *text, const struct build *build)
     bool is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
                         option_is_on(&plan->request->options, OPT_AUTO);
     bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
+    bool may_be_asked = drafting_is_wanted(plan);
     struct text for_auto = {0};
     struct name_set briefed = list_briefed(build, is_automatic, awaits_reset);
     struct words given = list_given(plan);
@@ -182,8 +198,9 @@ void in_view_configure(struct text *text, const struct build *build)
                         (plan->is_testbench || module == plan->top ||
                          name_set_find(&build->calls.modules, module->name) ||
                          option_is_on(&plan->request->options, OPT_CHECK_RULES));
-        bool is_whole = is_known || shows_everything(plan) || may_be_clicked(build, module) ||
-                        build->calls.has_dump || name_set_find(&build->calls.modules, module->name);
+        bool is_whole = is_known || shows_everything(plan) || build->calls.has_dump ||
+                        name_set_find(&build->calls.modules, module->name);
+        bool has_registers = may_be_asked && shows_registers(plan, module);
         bool has_reset_pins =
             module_calls(module, "$capture_") ||
             (plan->is_testbench &&
@@ -193,7 +210,8 @@ void in_view_configure(struct text *text, const struct build *build)
         for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
             const struct port *port = module_port(module, it->name);
             bool is_clock = name_fit(it->name, &clock_vocabulary),
-                 is_given = is_whole || words_have(&given, it->name) ||
+                 is_given = is_whole || (has_registers && it->flags & IS_REGISTER) ||
+                            words_have(&given, it->name) ||
                             name_set_find(&briefed, key_of(module, it->name)) ||
                             (has_reset_pins && name_fit(it->name, &reset_vocabulary));
             if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))

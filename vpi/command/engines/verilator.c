@@ -7,6 +7,7 @@
 #include "command/engines/in_view.h"
 #include "command/engines/verilate.h"
 #include "command/guards/guards.h"
+#include "command/schematic/drafting.h"
 #include "command/tool.h"
 #include "io/files/path.h"
 #include "verilator/simulation.h"
@@ -25,6 +26,8 @@ static bool adapt_for_tree(struct build *build, struct adaptation *adaptation, s
     calls_adapt(&build->calls, plan, adaptation);
     for_verilator_propose(adaptation, &plan->design.tokens, &plan->design.outline,
                           plan->is_testbench);
+    if (drafting_is_wanted(plan))
+        for_verilator_keep_branches(adaptation, &plan->design.tokens);
     for (int i = 0, has_timescale = plan_has_timescale(plan);
          has_timescale && i < plan->design.outline.module_count; i++)
         for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);

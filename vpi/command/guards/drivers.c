@@ -14,7 +14,7 @@
 #include "base/memory.h"
 #include "command/guards/guards.h"
 #include "command/guards/nets.h"
-#include "watch/causes/explain.h"
+#include "watch/hierarchy.h"
 
 static const char gates[] = "and nand or nor xor xnor buf not bufif0 bufif1 notif0 notif1";
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "command/guards/guards.h"
 #include "command/guards/selects.h"
-#include "watch/causes/explain.h"
+#include "watch/hierarchy.h"
 
 /* Where an index that has an effect is kept: see verilator/unknowns.hpp. */
 static char *kept_value(const struct index *index)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "watch/causes/explain.h"
+#include "watch/hierarchy.h"
 
 struct slip *slips_find(const struct slips *slips, enum slip_kind kind, const struct token *at)
 {

@@ -1,6 +1,7 @@
 #include "command/hardware/warnings.h"
 
 #include "command/hardware/slips.h"
+#include "command/schematic/drafting.h"
 #include "command/tool.h"
 #include "io/programs/brief.h"
 
@@ -39,7 +40,7 @@ static void do_without_tree(struct attempt *attempt, const char *why)
 const struct attempt *warnings_brief(struct attempt *attempt, const char *work)
 {
     const struct attempt *elaborated = attempt;
-    if (!has_hardware(&attempt->plan))
+    if (!has_hardware(&attempt->plan) && !drafting_is_wanted(&attempt->plan))
         return NULL;
     if (!attempt->build.tree.root && !tool_exists("verilator")) {
         do_without_tree(attempt, "Verilator is not installed");

@@ -69,7 +69,8 @@ static void read_warnings(struct design_tree *tree, const struct places *places,
 bool elaborate_read(struct design_tree *tree, struct text *output, const char *said,
                     struct error *error)
 {
-    struct draft *root = formats_read(output, error);
+    tree->is_from_json = *text_string(output) != '<';
+    struct draft *root = formats_read(output, !tree->is_from_json, error);
     if (!root)
         return false;
     struct places places = {&tree->tokens};

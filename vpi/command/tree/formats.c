@@ -233,11 +233,10 @@ static void blank_odd_bytes(struct text *text, bool is_xml)
     }
 }
 
-struct draft *formats_read(struct text *text, struct error *error)
+struct draft *formats_read(struct text *text, bool is_xml, struct error *error)
 {
     struct draft *file = NEW(struct draft);
     file->node.what = "";
-    bool is_xml = *text_string(text) == '<';
     blank_odd_bytes(text, is_xml);
     if (!(is_xml ? read_xml : read_json)(file, text, error))
         return NULL;

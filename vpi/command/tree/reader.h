@@ -20,6 +20,6 @@ struct draft {
 };
 
 /* Returns the root of the drafts, or NULL. It changes the text. */
-struct draft *formats_read(struct text *text, struct error *error);
+struct draft *formats_read(struct text *text, bool is_xml, struct error *error);
 /* Sets the root. Each draft must have its token by now. */
 void links_make(struct design_tree *tree, struct draft *root);

@@ -101,6 +101,11 @@ bool node_is_expression(const struct node *node)
            strcmp(node->what, "funcref") == 0;
 }
 
+bool node_waits(const struct node *node)
+{
+    return node->kind == NODE_SERVICE && words_include("delay wait eventcontrol", node->what);
+}
+
 /* Whether writing to its parent writes to it. Verilator extends a target that is too narrow. */
 static bool is_part_of_parent(const struct node *node)
 {

@@ -95,6 +95,7 @@ struct design_tree {
     struct node *root; /* its children are the modules, the top first, and the packages */
     struct warning *warnings;
     int warning_count;
+    bool is_from_json;
 };
 
 /* The node after this one in a walk through `whole`, parents first; or NULL. */
@@ -130,6 +131,8 @@ bool node_read_number(const struct node *constant, uint64_t *value);
 int32_t node_number(const struct node *constant);
 bool node_is_assignment(const struct node *node);
 bool node_is_expression(const struct node *node);
+/* Whether it is a delay, a wait, or an event control inside a block. */
+bool node_waits(const struct node *node);
 
 enum access { ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE };
 /* What is done with a reference, or with the part of it that is selected. */

@@ -58,7 +58,9 @@ void mends_propose(struct adaptation *adaptation, const struct outline *outline,
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,
                     const struct module *module);
-/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the second. */
+/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the second. The
+ * first adds an argument to some calls: a concatenation that starts with this mark. */
+#define HIDDEN_INPUTS_MARK "1'o0"
 void chip_pass_hidden_inputs(struct adaptation *adaptation, const struct outline *outline,
                              const struct module *module);
 void chip_wake_logic(struct adaptation *adaptation, const struct module *module);
@@ -77,6 +79,8 @@ void index_widths_keep(struct adaptation *adaptation, const struct module *modul
 #define TIMING_ON "/*verilator timing_on*/"
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay);
+/* Keeps both branches of each `if` in the tree as statements, with their lines. */
+void for_verilator_keep_branches(struct adaptation *adaptation, const struct tokens *tokens);
 /* Call for a design that has a timescale. */
 void for_verilator_scale_delays(struct adaptation *adaptation, const struct module *module,
                                 bool keeps_every_delay);

@@ -24,6 +24,9 @@ enum brief_part {
     BRIEF_NETLIST = 'N',        /* the folder in which the netlist's run leaves its frames */
     BRIEF_NETLIST_ERROR = 'X',  /* why there has been no such run */
     BRIEF_IS_NETLIST = 'I',     /* is there if this is that run */
+    BRIEF_SCHEMATIC = 'S',      /* the file of watch/causes/trace/schematic.h */
+    BRIEF_NO_SCHEMATIC = 'U',   /* why there is none */
+    BRIEF_VERBOSE = 'V',        /* is there with --verbose */
     BRIEF_INPUT = 'i',          /* a file that was read, or looked for in vain */
     BRIEF_READS_ROWS = 'm',     /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =

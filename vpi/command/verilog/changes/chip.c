@@ -6,7 +6,7 @@
 #include "command/verilog/changes/event_lists.h"
 #include "command/verilog/changes/logic_blocks.h"
 #include "command/verilog/edges.h"
-#include "watch/causes/explain.h"
+#include "watch/hierarchy.h"
 
 #define WAKING_WIRE ADDED_PREFIX "awake"
 
@@ -89,7 +89,9 @@ static void pass_hidden_inputs(struct adaptation *adaptation, const struct outli
         for (const struct token *at = module->header_end; at < module->whole.last; at++)
             if (at != name && token_is(at, name->text) && token_is(at + 1, "(") &&
                 !token_is(at - 1, "."))
-                adapt_insert_after(adaptation, at + 1, string_format("{%s}%s", hidden.data, comma));
+                adapt_insert_after(
+                    adaptation, at + 1,
+                    string_format("{" HIDDEN_INPUTS_MARK ", %s}%s", hidden.data, comma));
     }
 }
 

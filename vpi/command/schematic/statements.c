@@ -1,0 +1,221 @@
+/* Turns the tree's statements into terms. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "command/schematic/drafter.h"
+#include "command/schematic/quotes.h"
+
+/* NOLINTBEGIN(misc-no-recursion): statements nest */
+
+int assignment_open(struct drafter *drafter, enum op op, const struct token *at, struct span quote)
+{
+    return term_open(
+        drafter, (struct term){op, .place = drafter_place(drafter, quote.first ? quote.first : at),
+                               .quote = drafter_string(drafter, quote_text(quote))});
+}
+
+void assignment_close(struct drafter *drafter, int assignment)
+{
+    const struct term *terms = drafter->schematic.terms;
+    term_close(drafter, assignment);
+    drafter->driver.is_blocking = terms[assignment].op == OP_ASSIGN;
+    if (drafter->driver.kind == DRIVER_WIRE)
+        drafter->driver.term = assignment;
+    drafter_add_driver(drafter, (int)(term_second(terms + assignment) - terms), 0);
+}
+
+/* Later versions of Verilator start a function's variables with a reset, which has no value. */
+static void draft_assignment(struct drafter *drafter, const struct node *node)
+{
+    if (strcmp(node->first->what, "creset") == 0)
+        return;
+    int term =
+        assignment_open(drafter, node->kind == NODE_ASSIGN_LATER ? OP_ASSIGN_LATER : OP_ASSIGN,
+                        node->at, quote_assignment(node));
+    draft_expression(drafter, node->first);
+    draft_expression(drafter, node->first->next);
+    assignment_close(drafter, term);
+}
+
+/* A label is a node's serial, which is never 0 for a statement. */
+static void draft_block(struct drafter *drafter, const struct node *block, const struct node *first)
+{
+    int term = term_open(drafter, (struct term){OP_BLOCK, .number = block->serial});
+    for (const struct node *it = first; it; it = it->next)
+        draft_statement(drafter, it);
+    term_close(drafter, term);
+}
+
+static void draft_arguments(struct drafter *drafter, const struct node *call, bool are_inputs)
+{
+    for (const struct node *it = call->first; it; it = it->next) {
+        if (!it->target || !it->first ||
+            it->target->port == (are_inputs ? PORT_OUTPUT : PORT_INPUT))
+            continue;
+        int term = assignment_open(drafter, OP_ASSIGN, call->at, (struct span){0});
+        if (are_inputs)
+            draft_expression(drafter, it->first);
+        draft_net(drafter, it->target);
+        if (!are_inputs)
+            draft_expression(drafter, it->first);
+        assignment_close(drafter, term);
+    }
+}
+
+void draft_call(struct drafter *drafter, const struct node *call)
+{
+    drafter->call_depth++;
+    draft_arguments(drafter, call, true);
+    draft_block(drafter, call->target, call->target->first);
+    draft_arguments(drafter, call, false);
+    drafter->call_depth--;
+}
+
+/* The command puts `if ($realtime == 0) ; else` before some blocks, and Verilator inverts it. */
+static bool only_skips_time_zero(const struct node *choice)
+{
+    return choice->at && token_is(choice->at + 2, "$realtime") &&
+           token_is(token_after(choice->at + 1), ";");
+}
+
+static void draft_if(struct drafter *drafter, const struct node *node)
+{
+    if (only_skips_time_zero(node)) {
+        draft_block(drafter, node, node->first->next);
+        return;
+    }
+    int term = term_open(drafter, (struct term){OP_IF, .place = drafter_place(drafter, node->at)});
+    draft_expression(drafter, node->first);
+    for (const struct node *branch = node->first->next; branch; branch = branch->next)
+        draft_block(drafter, branch, branch->first);
+    term_close(drafter, term);
+}
+
+static void draft_case(struct drafter *drafter, const struct node *node)
+{
+    bool has_wildcards = node->at && (token_is_any(node->at, "casez casex") ||
+                                      token_is(token_after(node->at + 1), "inside"));
+    int term = term_open(drafter, (struct term){OP_CASE, .number = has_wildcards,
+                                                .place = drafter_place(drafter, node->at)});
+    draft_expression(drafter, node->first);
+    for (const struct node *item = node->first->next; item; item = item->next) {
+        if (item->kind != NODE_CASE_ITEM)
+            continue;
+        int own =
+            term_open(drafter, (struct term){OP_ITEM, .place = drafter_place(drafter, item->at)});
+        const struct node *it = item->first;
+        for (; it && node_is_expression(it); it = it->next)
+            draft_expression(drafter, it);
+        draft_block(drafter, item, it);
+        term_close(drafter, own);
+    }
+    term_close(drafter, term);
+}
+
+static bool is_loop(const struct node *node)
+{
+    return words_include("while loop", node->what);
+}
+
+/* Each version of Verilator has a loop's parts in the order in which they run. The test may be
+ * bare, or have a node or a block around it. */
+static void draft_loop(struct drafter *drafter, const struct node *loop)
+{
+    int term = term_open(drafter, (struct term){OP_LOOP, .number = loop->serial,
+                                                .place = drafter_place(drafter, loop->at)});
+    for (const struct node *it = loop->first; it; it = it->next) {
+        bool is_wrapped = (it->kind == NODE_BLOCK || strcmp(it->what, "looptest") == 0) &&
+                          it->first && node_is_expression(it->first);
+        if (!is_wrapped && !node_is_expression(it)) {
+            draft_statement(drafter, it);
+            continue;
+        }
+        int test = term_open(drafter, (struct term){OP_LOOP_TEST});
+        draft_expression(drafter, is_wrapped ? it->first : it);
+        term_close(drafter, test);
+    }
+    term_close(drafter, term);
+}
+
+/* The XML does not say where a jump goes, and its keyword does. NULL if that is not found. */
+static const struct node *find_left(const struct node *jump)
+{
+    const struct token *at = jump->at;
+    for (const struct node *it = jump; at && it->parent; it = it->parent)
+        if ((token_is(at, "break") && is_loop(it)) ||
+            (token_is(at, "continue") && is_loop(it->parent)) ||
+            (token_is(at, "return") && it->kind == NODE_FUNCTION) ||
+            (token_is(at, "disable") && token_is(at + 1, it->name)))
+            return it;
+    return NULL;
+}
+
+static void draft_unknown_statement(struct drafter *drafter, const struct node *node)
+{
+    int term =
+        term_open(drafter, (struct term){OP_UNKNOWN, .place = drafter_place(drafter, node->at)});
+    FOR_EACH_NODE (it, node)
+        if (it->kind == NODE_REFERENCE && it->target && node_access(it) != ACCESS_READ)
+            draft_net(drafter, it->target);
+    term_close(drafter, term);
+    drafter_add_driver(drafter, term, 0);
+}
+
+/* The first line of a string constant: the command has added the call's place after a line break.
+ */
+static int file_name_in(struct drafter *drafter, const struct node *constant)
+{
+    const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
+    struct text name = {0};
+    for (const char *at = digits ? digits + 1 : ""; *at;) {
+        char pair[3] = {*at++};
+        if (strlen(at) % 2)
+            pair[1] = *at++;
+        char letter = (char)strtol(pair, NULL, 16);
+        if (letter == '\n')
+            break;
+        text_add_bytes(&name, &letter, letter != '\0');
+    }
+    return drafter_string(drafter, name.data);
+}
+
+static void note_file(struct drafter *drafter, const struct node *call)
+{
+    const struct node *memory = call->first->next ? node_selected(call->first->next) : NULL;
+    int index = memory ? drafter_net(drafter, memory->target) : -1;
+    if (index < 0 || !call->at)
+        return;
+    struct net *net = &drafter->schematic.nets[index];
+    net->file = file_name_in(drafter, call->first);
+    net->file_place = drafter_place(drafter, call->at);
+    net->base = token_is(call->at, "$readmemb") ? 'b' : 'h';
+}
+
+void draft_statement(struct drafter *drafter, const struct node *node)
+{
+    const struct node *left = strcmp(node->what, "jumpgo") == 0 ? find_left(node) : NULL;
+    bool is_task = strcmp(node->what, "taskref") == 0;
+    if (node_is_assignment(node))
+        draft_assignment(drafter, node);
+    else if (node->kind == NODE_IF)
+        draft_if(drafter, node);
+    else if (node->kind == NODE_CASE)
+        draft_case(drafter, node);
+    else if (is_loop(node))
+        draft_loop(drafter, node);
+    else if (left)
+        term_open(drafter, (struct term){OP_JUMP, .number = left->serial});
+    else if (is_task && node->target && !node_holds(node->target, node) &&
+             drafter->call_depth < MAX_CALL_DEPTH)
+        draft_call(drafter, node);
+    else if (strcmp(node->what, "readmem") == 0)
+        note_file(drafter, node);
+    else if (node->kind == NODE_BLOCK || node->kind == NODE_INITIAL || node->kind == NODE_CONTROL)
+        draft_block(drafter, node, node->first);
+    else if (node->kind == NODE_SERVICE && node_waits(node))
+        draft_block(drafter, node, node->first);
+    else if (node->kind == NODE_OPAQUE || node->kind == NODE_CALL)
+        draft_unknown_statement(drafter, node);
+}
+
+/* NOLINTEND(misc-no-recursion) */
