@@ -15,13 +15,21 @@
 
 enum { MAX_DATA_BYTES = 256 << 20, MAX_NOTES = 1000, MAX_PRIVATE_FILES = 64 };
 
+/* A file that has filled a memory. */
+struct filling {
+    char *name, *place, *path;
+    struct memory_load load;
+    int64_t lowest;
+};
+
 struct data_files {
     struct finder finder;
     struct words folders; /* of $readmempath */
     struct words readers_of_rows;
     struct name_set notes, inputs;
     struct name_set private_files; /* that a copy has written; the number is a descriptor */
-    int note_count, private_count;
+    struct filling *fillings;
+    int note_count, private_count, filling_count;
 };
 
 static void free_data_files(void *context)
@@ -33,6 +41,12 @@ static void free_data_files(void *context)
     name_set_free(&data->notes);
     name_set_free(&data->inputs);
     name_set_free(&data->private_files);
+    for (struct filling *it = data->fillings; it < data->fillings + data->filling_count; it++) {
+        free(it->name);
+        free(it->place);
+        free(it->path);
+    }
+    free(data->fillings);
     free(data);
 }
 
@@ -158,6 +172,72 @@ static void tell_of_misfit(struct call_site *site, const char *path, const struc
                                            load->width, plural(load->width)));
 }
 
+static void note_filling(struct data_files *data, struct filling filling)
+{
+    bool is_new = data->filling_count < MAX_NOTES;
+    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count; it++)
+        is_new &= strcmp(it->name, filling.name) != 0 || strcmp(it->place, filling.place) != 0;
+    if (!is_new)
+        return;
+    GROW(data->fillings, data->filling_count);
+    data->fillings[data->filling_count++] =
+        (struct filling){memory_copy_string(filling.name), memory_copy_string(filling.place),
+                         memory_copy_string(filling.path), filling.load, filling.lowest};
+}
+
+struct word_search {
+    struct memory_load load;
+    int64_t address;
+    size_t reached;
+    struct text *digits;
+};
+
+static void take_if_wanted(void *context, int64_t address, const char *digits)
+{
+    struct word_search *search = context;
+    if (address == search->address) {
+        search->reached = search->load.reached;
+        search->digits->length = 0;
+        text_add(search->digits, "%s", digits);
+    }
+}
+
+static char *find_word_in(const struct filling *filling, int64_t word, struct text *digits)
+{
+    struct word_search search = {filling->load, filling->lowest + word, .digits = digits};
+    struct text text = {0};
+    struct error ignored;
+    search.load =
+        (struct memory_load){filling->load.format,  filling->load.width, filling->load.first,
+                             filling->load.last,    take_if_wanted,      &search,
+                             filling->load.has_rows};
+    bool is_read = file_read_text(filling->path, MAX_DATA_BYTES, &text, &ignored) &&
+                   memory_file_load(&search.load, filling->path, text_string(&text), &ignored);
+    int line = 1;
+    for (size_t i = 0; is_read && i < search.reached; i++)
+        line += text.data[i] == '\n';
+    text_free(&text);
+    return is_read && search.reached ? string_format("%s:%d", filling->path, line) : NULL;
+}
+
+/* Where several files were read at one place, and the name is not known, none is named. */
+char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
+                           struct text *digits)
+{
+    const struct data_files *data = data_files_of(run);
+    const struct filling *found = NULL;
+    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count;
+         it++) {
+        bool is_there = strcmp(it->place, place) == 0;
+        if (*name ? strcmp(it->name, name) != 0 || (found && !is_there) : !is_there)
+            continue;
+        if (found && !*name)
+            return NULL;
+        found = it;
+    }
+    return found ? find_word_in(found, word, digits) : NULL;
+}
+
 void data_files_fill(struct call_site *site, const char *name, struct memory_load load,
                      int64_t lowest, int64_t highest)
 {
@@ -181,6 +261,9 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
         tell_of_misfit(site, path, &load);
     else
         give_up(site, &error);
+    if (path)
+        note_filling(data_files_of(site->run),
+                     (struct filling){(char *)name, place, path, load, lowest});
     text_free(&text);
     free(place);
     free(plain);

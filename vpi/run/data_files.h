@@ -12,6 +12,11 @@
 /* For $readmemh and $readmemb, on a memory with these addresses. An error ends the run. */
 void data_files_fill(struct call_site *site, const char *name, struct memory_load load,
                      int64_t lowest, int64_t highest);
+/* Returns "file:line" for a word, counted from a memory's lowest, and adds its digits; or NULL. The
+ * file is the one that was read by this name, or with no name the one that was read at this place.
+ * The caller frees it. */
+char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
+                           struct text *digits);
 /* For $fopen: the path to open in this mode, or NULL if there is no such mode. The caller frees it.
  */
 char *data_files_path(struct call_site *site, const char *name, const char *mode);

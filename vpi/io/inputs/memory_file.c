@@ -133,6 +133,7 @@ static bool put_word(struct reader *reader, int64_t address)
 {
     struct memory_load *load = reader->load;
     bool fits = holds(load, address);
+    load->reached = (size_t)(reader->at - reader->text);
     if (fits)
         load->put(load->context, address, reader->word);
     load->count += fits;

@@ -23,6 +23,7 @@ struct memory_load {
 
     /* What the file turned out to hold. A vendor's format leaves no word out: those are 0. */
     int64_t count;
+    size_t reached; /* the bytes of the text that have been read, as `put` is called */
     bool has_too_few, has_too_many, has_wider_words;
 };
 

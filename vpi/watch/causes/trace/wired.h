@@ -1,0 +1,69 @@
+/* The schematic, tied to the simulator's signals. It also has what follows from the schematic
+ * alone, which is worked out when it is first needed. */
+#pragma once
+
+#include "base/name_set.h"
+#include "base/words.h"
+#include "run/run.h"
+#include "watch/causes/trace/bits.h"
+#include "watch/causes/trace/schematic.h"
+
+struct wired_net {
+    handle_t handle; /* NULL if the simulator does not keep it */
+    /* The simulator keeps it up to date. Otherwise a compiled model may only hold it as a latch. */
+    bool is_in_view;
+    enum { COUNTS_UNKNOWN, COUNTS_YES, COUNTS_NO } counts;
+};
+
+struct net_list {
+    int *items;
+    int count;
+};
+
+/* Of a clocked process. */
+struct wired_process {
+    const struct term *clock; /* the event that is no reset */
+    int level;                /* of a time step, at which it runs */
+    struct net_list sources;  /* the stored nets from which its events follow */
+};
+
+struct wired {
+    struct run *run;
+    const struct schematic *schematic;
+    struct wired_net *nets;
+    struct wired_process *processes;
+    struct name_set nets_by_path; /* the number is the net plus 1 */
+};
+
+/* NULL if the command has made no schematic. It lasts as long as the run. */
+struct wired *wired_new(struct run *run, struct text *why_not);
+/* The net with this path, or -1. */
+int wired_find(const struct wired *wired, const char *path);
+/* All of a signal, or of the part that a task was given. Its net is -1 if there is none. */
+struct bits wired_find_bits(const struct wired *wired, handle_t signal);
+
+static inline const char *wired_string(const struct wired *wired, int string)
+{
+    return wired->schematic->strings + string;
+}
+
+static inline const struct net *wired_net(const struct wired *wired, int net)
+{
+    return &wired->schematic->nets[net];
+}
+
+/* structure.c */
+
+/* Whether the net has a driver of this kind. */
+bool net_has_driver(const struct wired *wired, int net, enum driver_kind kind);
+/* Whether its values must come from the simulator: it is no wire and no combinational logic. */
+bool net_is_stored(const struct wired *wired, int net);
+/* Whether it is a counter or the like: its next value is computed from its own. */
+bool net_counts(struct wired *wired, int net);
+/* The level of a time step at which it changes. */
+int net_level(struct wired *wired, int net);
+/* Marks the net, and all that it follows from. With `passes_registers`, that goes on through them.
+ */
+void net_mark_sources(const struct wired *wired, int net, bool passes_registers, bool *marks);
+
+const struct wired_process *process_describe(struct wired *wired, const struct term *process);
