@@ -1,0 +1,86 @@
+/* Puts facts into words. */
+#include <string.h>
+
+#include "watch/causes/wording/facts.h"
+
+/* Tests that take more letters than this are left to their values and their line. */
+enum { LONGEST_TESTS = 64, MOST_FLAGS = 8, MOST_VALUES = 8 };
+
+char *fact_name(const struct facts *facts, const struct fact *fact)
+{
+    if (fact->bits.net < 0)
+        return memory_copy_string(wired_string(facts->tracer->wired, fact->term->quote));
+    return notation_name(facts->notation, fact->bits, fact->term ? fact->term->quote : 0);
+}
+
+char *fact_value(const struct facts *facts, const struct fact *fact)
+{
+    return notation_value(facts->notation, fact->bits, fact->value);
+}
+
+static void add_new(struct words *words, const char *word)
+{
+    if (!words_have(words, word))
+        WORDS_ADD(words, word);
+}
+
+/* As in "a, b and c", or "a, b and 7 more". */
+static void add_list(struct text *text, const struct words *words, int most, const char *last_joint)
+{
+    for (int i = 0; i < words->count && i < most; i++)
+        text_add(text, "%s%s",
+                 i == 0                  ? ""
+                 : i == words->count - 1 ? last_joint
+                                         : ", ",
+                 words->items[i]);
+    if (words->count > most)
+        text_add(text, " and %d more", words->count - most);
+}
+
+/* Tests that hold are joined as the source would join them. */
+static struct words list_tests(const struct facts *facts)
+{
+    struct words tests = {0}, holding = {0};
+    struct text joined = {0};
+    size_t length = 0;
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
+        const char *quote = it->kind == FACT_TEST ? fact_name(facts, it) : NULL;
+        if (quote && it->value.bits)
+            add_new(&holding, quote);
+        else if (quote)
+            add_new(&tests, string_format("%s is %s", quote, it->value.unknown ? "X" : "false"));
+    }
+    for (int i = 0; i < holding.count; i++)
+        text_add(&joined, "%s%s", holding.items[i], i + 1 < holding.count ? " && " : " is true");
+    if (joined.length)
+        words_add(&tests, joined.data);
+    for (int i = 0; i < tests.count; i++)
+        length += strlen(tests.items[i]);
+    return length > LONGEST_TESTS && tests.count + holding.count > 2 ? (struct words){0} : tests;
+}
+
+char *facts_phrase(const struct facts *facts)
+{
+    struct words clauses = {0}, values = {0}, constants = {0}, tests = list_tests(facts);
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
+        if (it->kind == FACT_FLAG)
+            add_new(&clauses,
+                    string_format("%s is %s", fact_name(facts, it), fact_value(facts, it)));
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
+        if (it->kind == FACT_TEST)
+            words_add_split(&constants, wired_string(facts->tracer->wired, it->term->constants),
+                            ",");
+        else if (!words_have(&clauses, string_format("%s is %s", fact_name(facts, it),
+                                                     fact_value(facts, it))))
+            add_new(&values, string_format("%s = %s", fact_name(facts, it), fact_value(facts, it)));
+    }
+    for (int i = 0; i < constants.count; i++)
+        add_new(&values, constants.items[i] + (*constants.items[i] == ' '));
+    words_add_all(&clauses, &tests);
+    struct text text = {0};
+    text_add(&text, "%s", "");
+    add_list(&text, &clauses, MOST_FLAGS, " and ");
+    text_add(&text, "%s", !clauses.count || !values.count ? "" : tests.count ? ": " : "; ");
+    add_list(&text, &values, MOST_VALUES, ", ");
+    return text.data;
+}
