@@ -284,6 +284,11 @@ struct object host_describe(handle_t handle)
     return handle->object;
 }
 
+handle_t host_keep_word(handle_t memory, int index)
+{
+    return host_word(memory, index);
+}
+
 handle_t host_word(handle_t memory, int index)
 {
     return memory + 1 + index;

@@ -15,11 +15,10 @@
 #include "base/memory.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
+#include "io/files/positions.h"
 #include "io/programs/child.h"
 #include "run/run.h"
 #include "run/signals.h"
-
-enum { HIGHEST_FD = 256 };
 
 /* A build that takes longer than this names each further step that does not end at once. */
 #define PATIENCE_SECONDS 2.0

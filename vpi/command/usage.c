@@ -33,7 +33,7 @@ static const struct group {
     {"Playing", OPTIONS(OPT_INPUT, OPT_SAVE_INPUT, OPT_KEY, OPT_SET, OPT_GAMEPAD, OPT_BOUNCE)},
     {"Checking", OPTIONS(OPT_GOLDEN, OPT_UPDATE, OPT_EXPECT, OPT_CHECK_TIMING, OPT_CHECK_HARDWARE,
                          OPT_NETLIST, OPT_CHECK_RULES, OPT_STOP, OPT_REPORT, OPT_JUNIT)},
-    {"Finding a cause", OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP, OPT_CLICKS)},
+    {"Finding a cause", OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP)},
     {"Choosing the sources",
      NULL,
      {{"--top=MODULE", "the design or the testbench to run; any further ones run beside it"},

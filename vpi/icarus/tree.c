@@ -73,6 +73,11 @@ handle_t host_word(handle_t memory, int index)
     return (handle_t)vpi_handle_by_index(vpi_of(memory), lowest_address(vpi_of(memory)) + index);
 }
 
+handle_t host_keep_word(handle_t memory, int index)
+{
+    return host_word(memory, index);
+}
+
 int host_find_module(handle_t signal, struct text *file)
 {
     vpiHandle module = module_around(vpi_of(signal));

@@ -12,9 +12,11 @@
 #endif
 
 #include "io/files/file.h"
+#include "io/files/positions.h"
+#include "io/programs/checkpoints.h"
 #include "io/programs/child.h"
 
-enum { HIGHEST_FD = 256, POLL_MS = 100 };
+enum { POLL_MS = 100 };
 
 struct header {
     int64_t kind, count;
@@ -28,8 +30,9 @@ void copy_become(struct run *run, enum purpose purpose, const char *output)
     int nothing = open("/dev/null", O_RDWR);
     struct stat status;
     for (int fd = 0; fd < HIGHEST_FD; fd++)
-        if (fd <= STDERR_FILENO || (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-                                    (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY))
+        if (fd <= STDERR_FILENO ||
+            (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+             (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY && !checkpoints_share(fd)))
             dup2(nothing, fd);
     close(nothing);
     drafts_discard_all_but(output);

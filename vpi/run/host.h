@@ -107,6 +107,8 @@ struct object host_describe(handle_t handle);
 /* Words are numbered from 0, at the lowest address. The handle lasts until the next is asked for.
  */
 handle_t host_word(handle_t memory, int index);
+/* The same, with a handle that lasts, and can be watched. */
+handle_t host_keep_word(handle_t memory, int index);
 
 enum naming {
     NAME_ALONE,

@@ -26,6 +26,7 @@ enum purpose {
     FOR_THE_USER,
     FOR_TRIAL,
     FOR_DRY_RUN,
+    FOR_ANSWER,
     FOR_SECOND_TAKE,
     FOR_COMPARING,
     FOR_SCOUTING,
@@ -112,6 +113,8 @@ struct run {
     struct board *board;
     struct expectations *expectations;
     struct netlist *netlist;
+    struct past *past;
+    struct inquiry *inquiry;
 
     struct call_site *latest_site;
     struct hook *hooks;

@@ -120,13 +120,13 @@ static void serve_waiting(struct testbench *testbench)
 static void attach_plusargs(const struct testbench *testbench)
 {
     struct screen *screen = lifecycle_attach_plusargs(testbench->run);
-    if (screen)
-        causes_attach(testbench->causes, screen);
     if (!screen)
         screen = screen_find(testbench->run, option_text(&testbench->run->plusargs, OPT_SCREEN),
                              &(struct error){""});
     expectations_follow(testbench->run, screen);
     netlist_follow(testbench->run, screen);
+    if (screen)
+        causes_attach(testbench->causes, screen);
 }
 
 /* Attaches the plusargs and the queued calls to the screens that exist now. */

@@ -151,6 +151,11 @@ handle_t host_word(handle_t memory, int index)
     return &word;
 }
 
+handle_t host_keep_word(handle_t memory, int index)
+{
+    return tree_word(memory, index, 0);
+}
+
 handle_t tree_word(handle_t memory, long address, long lowest)
 {
     if (address < lowest || address - lowest >= memory->object.words)

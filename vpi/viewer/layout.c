@@ -100,13 +100,19 @@ bool next_row(struct row *row, struct layout layout)
     return *row->text;
 }
 
-int line_at(const struct viewer *viewer, struct layout layout, SDL_Point point)
+SDL_Point letter_at(const struct viewer *viewer, struct layout layout, SDL_Point point)
 {
     if (!SDL_PointInRect(&point, &layout.note) || point.y < MARGIN)
-        return -1;
+        return (SDL_Point){-1, -1};
     int wanted = viewer->scroll + (point.y - MARGIN) / (ROW_HEIGHT * layout.text_scale);
-    for (struct row row = {viewer->note}; next_row(&row, layout);)
-        if (wanted-- == 0)
-            return row.line;
-    return -1;
+    int column = SDL_max(point.x - layout.note.x - MARGIN, 0) / (LETTER_WIDTH * layout.text_scale);
+    for (struct row row = {viewer->note}; next_row(&row, layout);) {
+        if (wanted-- > 0)
+            continue;
+        column = SDL_min(column, row.length);
+        for (const char *at = row.text; at > viewer->note && at[-1] != '\n'; at--)
+            column++;
+        return (SDL_Point){column, row.line};
+    }
+    return (SDL_Point){-1, -1};
 }

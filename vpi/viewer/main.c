@@ -149,8 +149,8 @@ static void click(struct viewer *viewer)
         printf(VIEWER_SAYS_PRESS "%d %d\n", at.x, at.y);
     } else if (SDL_PointInRect(&at, &layout.bar) && viewer->status.is_paused) {
         scrub(viewer);
-    } else if (line_at(viewer, layout, at) >= 0) {
-        printf(VIEWER_SAYS_LINE "%d\n", line_at(viewer, layout, at));
+    } else if ((at = letter_at(viewer, layout, at)).y >= 0) {
+        printf(VIEWER_SAYS_LINE "%d %d\n", at.y, at.x);
     }
 }
 

@@ -56,7 +56,7 @@ static void paint_outline(SDL_Surface *screen, const struct viewer *viewer, SDL_
 static void paint_note(SDL_Surface *screen, const struct viewer *viewer, struct layout layout)
 {
     int height = ROW_HEIGHT * layout.text_scale, y = MARGIN - viewer->scroll * height;
-    int chosen = viewer->status.has_list ? line_at(viewer, layout, viewer->pointer) : -1;
+    int chosen = viewer->status.has_list ? letter_at(viewer, layout, viewer->pointer).y : -1;
     fill(screen, layout.note, PANEL);
     for (struct row row = {viewer->note}; next_row(&row, layout) && y < layout.note.h;
          y += height) {

@@ -23,7 +23,7 @@ struct viewer_status {
     int32_t scale; /* 0 lets the viewer choose */
     bool has_ended, can_explain;
     char title[234];
-    char legend[512]; /* of the overlay */
+    char legend[2048]; /* of the overlay */
 };
 
 struct viewer_header {
@@ -44,4 +44,4 @@ struct viewer_header {
 #define VIEWER_SAYS_PRESS "@press " /* the same, on the strip */
 #define VIEWER_SAYS_RELEASE "@release"
 #define VIEWER_SAYS_SEEK "@seek " /* and a count of frames */
-#define VIEWER_SAYS_LINE "@line " /* and the number of a line of the note, from 0 */
+#define VIEWER_SAYS_LINE "@line " /* and a line and a column of the note, from 0 */

@@ -39,8 +39,8 @@ struct row {
 
 /* Moves to the next row. False at the end. Start with only `text` set. */
 bool next_row(struct row *row, struct layout layout);
-/* The line of the note that is at this point, or -1. */
-int line_at(const struct viewer *viewer, struct layout layout, SDL_Point point);
+/* The column and the line of the note that are at this point, or -1 and -1. */
+SDL_Point letter_at(const struct viewer *viewer, struct layout layout, SDL_Point point);
 
 /* paint.c */
 void paint(const struct viewer *viewer);

@@ -316,6 +316,7 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
     video->blame = blame;
     video->feeder = sampler;
     video->source.scope = wiring->scope;
+    video->source.wiring = &sampler->wiring;
     attach_probes(sampler);
     watchdog_start(&sampler->clock, video->source.screen);
     return video;

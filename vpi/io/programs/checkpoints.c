@@ -10,25 +10,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "io/files/positions.h"
 
-enum { SLOTS = 40, POLL_MS = 15, WAKE_TIMEOUT_MS = 10000, HIGHEST_FD = 256 };
+enum { SLOTS = 40, POLL_MS = 15, WAKE_TIMEOUT_MS = 10000 };
 
 struct slot {
     atomic_long serial; /* 0 if it is free; its sleeper ends when this changes */
     int64_t frames;
     uint64_t time;
     pid_t pid;
+    bool may_take_over;
 };
 
 struct table {
     struct slot slots[SLOTS];
     long last_serial;
     atomic_long wanted; /* the serial of the one that is to wake */
-    atomic_bool has_taken_over;
+    enum waking waking;
+    atomic_int woken; /* the pid of its copy, once that has the message */
+    atomic_bool has_answer;
     size_t message_bytes;
     int status;
 };
@@ -55,6 +60,11 @@ bool checkpoints_has_open_file(int first, int second)
             fcntl(fd, F_GETFD) >= 0)
             return true;
     return false;
+}
+
+bool checkpoints_share(int fd)
+{
+    return fd == shared_file;
 }
 
 static void lock(short type)
@@ -144,39 +154,82 @@ static void sleep_until_woken(struct table *table, const struct slot *slot, long
     _exit(EXIT_SUCCESS);
 }
 
-bool checkpoints_leave(struct checkpoints *all, int64_t frames, uint64_t time, struct text *message)
+static bool write_message(struct table *table, const struct text *message)
+{
+    size_t done = 0;
+    for (ssize_t count = 1; done < message->length && count > 0;
+         done += count > 0 ? (size_t)count : 0)
+        count = pwrite(shared_file, message->data + done, message->length - done,
+                       (off_t)(sizeof *table + done));
+    table->message_bytes = done;
+    return done == message->length;
+}
+
+static bool read_message(const struct table *table, struct text *message)
+{
+    *message = (struct text){memory_zeroed(table->message_bytes + 1, 1), table->message_bytes,
+                             table->message_bytes + 1};
+    return pread(shared_file, message->data, message->length, sizeof *table) ==
+           (ssize_t)message->length;
+}
+
+static void cut_off_other_processes(void)
+{
+    int nothing = open("/dev/null", O_RDWR);
+    struct stat status;
+    for (int fd = 0; fd < HIGHEST_FD; fd++)
+        if (fstat(fd, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+            dup2(nothing, fd);
+    close(nothing);
+}
+
+static bool has_checkpoint(const struct table *table, int64_t frames, bool must_take_over)
+{
+    for (const struct slot *slot = table->slots; slot < table->slots + SLOTS; slot++)
+        if (slot->serial && slot->frames == frames && slot->may_take_over >= must_take_over)
+            return true;
+    return false;
+}
+
+enum waking checkpoints_leave(struct checkpoints *all, int64_t frames, uint64_t time,
+                              bool may_take_over, struct text *message)
 {
     struct table *table = all->table;
-    if (checkpoints_find(all, frames, UINT64_MAX) == frames)
-        return false;
+    if (has_checkpoint(table, frames, may_take_over))
+        return NOT_WOKEN;
     struct slot *slot = free_a_slot(all, frames);
     long serial = ++table->last_serial;
     slot->serial = serial;
     slot->frames = frames;
     slot->time = time;
+    slot->may_take_over = may_take_over;
     fflush(NULL);
+    struct positions positions = positions_note();
     pid_t pid = fork();
     if (pid != 0) {
         slot->pid = pid > 0 ? pid : 0;
         slot->serial = pid > 0 ? serial : 0;
-        return false;
+        return NOT_WOKEN;
     }
     sleep_until_woken(table, slot, serial);
-    *message = (struct text){memory_zeroed(table->message_bytes + 1, 1), table->message_bytes,
-                             table->message_bytes + 1};
-    if (pread(shared_file, message->data, message->length, sizeof *table) !=
-        (ssize_t)message->length)
+    enum waking waking = table->waking;
+    if (!read_message(table, message))
         _exit(EXIT_FAILURE);
-    lock(F_RDLCK);
-    table->has_taken_over = true;
-    return true;
+    if (waking == WOKEN_TO_TAKE_OVER) {
+        lock(F_RDLCK);
+    } else {
+        cut_off_other_processes();
+        positions_restore(&positions);
+    }
+    table->woken = getpid();
+    return waking;
 }
 
-int64_t checkpoints_find(const struct checkpoints *all, int64_t frames, uint64_t time)
+int64_t checkpoints_find(const struct checkpoints *all, int64_t frames)
 {
     int64_t latest = NO_CHECKPOINT;
     for (const struct slot *slot = all->table->slots; slot < all->table->slots + SLOTS; slot++)
-        if (slot->serial && slot->frames <= frames && slot->time <= time && slot->frames > latest)
+        if (slot->serial && slot->may_take_over && slot->frames <= frames && slot->frames > latest)
             latest = slot->frames;
     return latest;
 }
@@ -201,30 +254,73 @@ static _Noreturn void wait_for_the_last(const struct table *table,
     exit(table->status);
 }
 
+/* A checkpoint that does not wake is dropped. */
+static bool wake(struct checkpoints *all, struct slot *slot, enum waking waking,
+                 const struct text *message)
+{
+    struct table *table = all->table;
+    if (!write_message(table, message))
+        return false;
+    fflush(NULL);
+    table->waking = waking;
+    table->woken = 0;
+    table->has_answer = false;
+    table->wanted = slot->serial;
+    for (int waited = 0; !table->woken; waited++) {
+        if (waited == WAKE_TIMEOUT_MS) {
+            table->wanted = 0;
+            drop(all, slot);
+            return false;
+        }
+        poll(NULL, 0, 1);
+    }
+    return true;
+}
+
 void checkpoints_hand_over(struct checkpoints *all, int64_t frames, const struct text *message,
                            const volatile sig_atomic_t *signal)
 {
     struct table *table = all->table;
     struct slot *slot = table->slots;
-    while (slot < table->slots + SLOTS - 1 && !(slot->serial && slot->frames == frames))
+    while (slot < table->slots + SLOTS - 1 &&
+           !(slot->serial && slot->may_take_over && slot->frames == frames))
         slot++;
-    if (pwrite(shared_file, message->data, message->length, sizeof *table) !=
-        (ssize_t)message->length)
+    if (!wake(all, slot, WOKEN_TO_TAKE_OVER, message))
         return;
-    fflush(NULL);
-    table->message_bytes = message->length;
-    table->has_taken_over = false;
-    table->wanted = slot->serial;
-    for (int waited = 0; !table->has_taken_over; waited++) {
-        if (waited == WAKE_TIMEOUT_MS) {
-            table->wanted = 0;
-            drop(all, slot);
-            return;
-        }
-        poll(NULL, 0, 1);
-    }
     if (getpid() == all->first)
         wait_for_the_last(table, signal);
+    _exit(EXIT_SUCCESS);
+}
+
+static struct slot *find_for_question(struct table *table, uint64_t time)
+{
+    struct slot *best = NULL;
+    for (struct slot *slot = table->slots; slot < table->slots + SLOTS; slot++)
+        if (slot->serial &&
+            (!best || (best->time > time ? slot->time < best->time
+                                         : slot->time <= time && slot->time > best->time)))
+            best = slot;
+    return best;
+}
+
+bool checkpoints_ask(struct checkpoints *all, uint64_t time, const struct text *question,
+                     struct text *answer, bool (*gives_up)(const void *context),
+                     const void *context)
+{
+    struct table *table = all->table;
+    struct slot *slot = find_for_question(table, time);
+    struct positions positions = positions_note();
+    if (!slot || !wake(all, slot, WOKEN_TO_ANSWER, question))
+        return false;
+    while (!table->has_answer && kill(table->woken, gives_up(context) ? SIGKILL : 0) == 0)
+        poll(NULL, 0, 1);
+    positions_restore(&positions);
+    return table->has_answer && read_message(table, answer);
+}
+
+void checkpoints_answer(struct checkpoints *all, const struct text *answer)
+{
+    all->table->has_answer = write_message(all->table, answer);
     _exit(EXIT_SUCCESS);
 }
 

@@ -143,6 +143,8 @@ static void add_result(struct text *page, const struct result *result)
     else if (result->failures)
         add_element(page, "small",
                     "Its message is left out: the log has as many as it takes from this call.");
+    if (result->cause.length)
+        add_element(page, "pre", result->cause.data);
     add_exhibits(page, result->exhibits);
     if (result->pictures_left_out)
         text_add(page, "<small>%lld picture%s left out, to keep this page small.</small>\n",

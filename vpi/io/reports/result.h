@@ -41,6 +41,7 @@ struct result {
     int64_t passes, failures;
     const char *skipped_because; /* NULL unless it was left out, and that was allowed */
     struct text messages;        /* the failures that were told */
+    struct text cause;           /* of the first pixel of its first mismatch, for the page */
     uint64_t first_failure_time;
     const char *signals; /* full names with ranges, one a line; may be NULL */
     struct exhibit *exhibits;

@@ -23,6 +23,7 @@ static void free_site(void *context)
         struct result *result = &site->checks[i]->result;
         free(result->label);
         text_free(&result->messages);
+        text_free(&result->cause);
         free(site->checks[i]);
     }
     free(site->checks);

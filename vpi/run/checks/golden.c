@@ -26,6 +26,7 @@ struct comparison {
     const char *pattern;
     const struct frame
         *explainable; /* the picture without a strip, if it is captured from signals */
+    struct screen *screen;
     struct difference difference;
     struct text raster_differences; /* a line for each */
 };
@@ -94,14 +95,16 @@ static void add_advice(struct text *text, const struct comparison *it)
                  (long long)it->whole->number);
 }
 
-static void add_explaining_command(struct text *text, const struct comparison *it)
+static void explain_first_pixel(struct text *text, const struct comparison *it)
 {
     const struct frame *whole = it->whole;
     bool is_shifted = it->actual != whole;
     int x = it->difference.first % whole->width - is_shifted * whole->standard_dx;
     int y = it->difference.first / whole->width - is_shifted * whole->standard_dy;
-    if (frame_contains(it->explainable, x, y) &&
-        !option_given(&it->site->run->plusargs, OPT_EXPLAIN))
+    if (!frame_contains(it->explainable, x, y))
+        return;
+    gallery_keep_cause(it->screen, &it->check->result, frame_pixel_at(it->explainable, x, y));
+    if (!option_given(&it->site->run->plusargs, OPT_EXPLAIN))
         text_add(text, "\nto see why: %s +gamevpi.skip=%lld +gamevpi.explain=%d,%d",
                  it->site->run->command, (long long)whole->number, x, y);
 }
@@ -124,7 +127,7 @@ static void fail_as_mismatch(const struct comparison *it)
         failure_add_picture(&text, it->site, "picture", actual->number, sheet);
         frame_free(sheet);
         if (it->same_size && it->explainable)
-            add_explaining_command(&text, it);
+            explain_first_pixel(&text, it);
     }
     gallery_keep_mismatch(it->site->run, &it->check->result, expected, actual,
                           it->same_size ? &it->difference : NULL, &it->leeway);
@@ -334,7 +337,8 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
                             .actual = frame,
                             .pattern = pattern,
                             .is_series = path_is_pattern(pattern) || !site->place.file,
-                            .explainable = screen->source->scope ? picture : NULL};
+                            .explainable = screen->source->scope ? picture : NULL,
+                            .screen = screen};
     int64_t number = choose_golden(&it, pattern);
     char *path = path_with_number(pattern, number);
     it.path = path;

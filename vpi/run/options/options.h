@@ -70,7 +70,6 @@ enum option {
     OPT_FRAMES,
     OPT_RECORD,
     OPT_SHOW,
-    OPT_CLICKS,
     OPT_GOLDEN,
     OPT_UPDATE,
     OPT_BLACK,

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "run/inspector.h"
+#include "run/log.h"
 
 enum {
     MAX_KEPT_FRAMES = 64,
@@ -23,6 +25,7 @@ struct keeper {
 };
 
 struct gallery {
+    double cause_seconds;
     struct keeper keepers[MAX_SCREENS];
     struct exhibit **exhibits, *paintings;
     int exhibit_count;
@@ -170,6 +173,25 @@ void gallery_keep_mismatch(struct run *run, struct result *result, const struct 
         add_picture(&exhibit, mask);
     frame_free(mask);
     result->pictures_left_out += !add_exhibit(run->gallery, &result->exhibits, exhibit);
+}
+
+/* All the causes of a run share one second. A mismatch without one still has its command. */
+void gallery_keep_cause(struct screen *screen, struct result *result, struct drawn_pixel pixel)
+{
+    static const double most_seconds = 1;
+    struct run *run = screen->run;
+    if (!run->gallery || result->cause.length || run_is_copy(run))
+        return;
+    double began = run_wall_time(), deadline = began + most_seconds - run->gallery->cause_seconds;
+    struct cause cause =
+        run->inspector->explain(screen, pixel, (struct patience){deadline, deadline});
+    struct text text = {0};
+    cause_add_text(&text, &cause, false);
+    text_replace(&text, "\n", "\n  ");
+    log_add_words(run, &result->cause, text_string(&text));
+    run->gallery->cause_seconds += run_wall_time() - began;
+    text_free(&text);
+    cause_free(&cause);
 }
 
 void gallery_keep_painting(struct run *run, const char *legend, const struct frame *picture)

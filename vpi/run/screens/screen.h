@@ -35,16 +35,17 @@ struct source_kind {
 struct source {
     const struct source_kind *kind;
     struct screen *screen;
-    handle_t scope;        /* that has the signals behind its pixels; NULL unless it samples pins */
-    const char *signals;   /* for GTKWave: full names, one a line */
-    bool has_sync;         /* so it reports its timing */
-    bool needs_period;     /* frames wait until a whole period has been measured */
-    bool is_board;         /* the design has no picture, and the strip stands for one */
-    bool gives_way;        /* to a screen that the testbench makes, where none is named */
-    int64_t timeout;       /* as timeout= gives it, or 0 */
-    double ticks_a_second; /* if gamevpi runs the clocks, and knows their rates; or 0 */
-    bool has_other_clock;  /* its samples do not come at the rate of the design's clock pin */
-    int colors;            /* how many a palette= needs, or 0 if it takes none */
+    handle_t scope; /* that has the signals behind its pixels; NULL unless it samples pins */
+    const struct wiring *wiring; /* the same, for the pins themselves */
+    const char *signals;         /* for GTKWave: full names, one a line */
+    bool has_sync;               /* so it reports its timing */
+    bool needs_period;           /* frames wait until a whole period has been measured */
+    bool is_board;               /* the design has no picture, and the strip stands for one */
+    bool gives_way;              /* to a screen that the testbench makes, where none is named */
+    int64_t timeout;             /* as timeout= gives it, or 0 */
+    double ticks_a_second;       /* if gamevpi runs the clocks, and knows their rates; or 0 */
+    bool has_other_clock;        /* its samples do not come at the rate of the design's clock pin */
+    int colors;                  /* how many a palette= needs, or 0 if it takes none */
 };
 
 /* Any of the functions may be NULL. */

@@ -1,5 +1,4 @@
 /* What the keys and the mouse do in the window. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +36,8 @@ static void toggle_keys(struct window *window)
     text_add(&text, "\n\nF1   shows and hides this\nF2   starts afresh\nF3   presses the reset\nF5 "
                     "  pauses, and goes "
                     "on\nF6   one frame on\n"
-                    "F7   one frame back\nF12  saves a screenshot\nEsc  ends the run\n\nWhile it "
+                    "F7   one frame back\nF8   paints each pixel by the line that drew it\nF12  "
+                    "saves a screenshot\nEsc  ends the run\n\nWhile it "
                     "is paused, drag the bar, or click a pixel.");
     window_set_note(window,
                     string_starts_with(text_string(&window->note), KEYS_TITLE) ? NULL : text.data);
@@ -73,6 +73,12 @@ static void start_afresh(struct window *window)
     rewind_seek(window, 0);
 }
 
+static void paint_lines(struct window *window)
+{
+    window->playback.is_paused = true;
+    questions_paint(window, PAINT_LINES);
+}
+
 static void handle_command(struct window *window, const char *name)
 {
     const struct playback *playback = &window->playback;
@@ -81,9 +87,10 @@ static void handle_command(struct window *window, const char *name)
         toggle_keys(window);
     else if (words_include("F12 S", name))
         take_screenshot(window);
-    else if (playback->inspection ||
-             (window->run->phase == PHASE_CLOSING && !words_include("F2 F7", name)))
+    else if (window->run->phase == PHASE_CLOSING && !words_include("F2 F7", name))
         return;
+    else if (words_include("F8", name) && !playback->target)
+        paint_lines(window);
     else if (words_include("F2", name))
         start_afresh(window);
     else if (words_include("F5 P", name) || (words_include("F6 N", name) && !playback->is_paused))
@@ -128,48 +135,15 @@ static void click_strip(struct window *window, const int64_t *at)
 
 static void click_pixel(struct window *window, const int64_t *at)
 {
-    struct playback *playback = &window->playback;
-    const struct frame *frame = window->screen->latest;
-    if (!playback->is_paused) {
+    if (window->playback.is_paused)
+        questions_explain(window, (int)at[0], (int)at[1]);
+    else
         toggle_pause(window);
-    } else if (!window->screen->source->scope || !frame) {
-        window_set_note(window,
-                        "Only a picture that is captured from video signals can be explained.");
-        window_show(window, NULL);
-    } else if (frame_contains(frame, at[0], at[1])) {
-        window_set_note(window, NULL);
-        playback->inspection = INSPECTION_EXPLAIN;
-        playback->pixel = frame_pixel_at(frame, (int)at[0], (int)at[1]);
-        playback->outline = (struct box){(int)at[0], (int)at[1], 1, 1};
-        rewind_seek(window, window->screen->frames);
-    }
-}
-
-/* Choosing the painted signal again takes the paint away. */
-static void choose_line(struct window *window, int64_t number)
-{
-    struct playback *playback = &window->playback;
-    const char *line = text_string(&window->note);
-    for (; number > 0 && strchr(line, '\n'); number--)
-        line = strchr(line, '\n') + 1;
-    char path[MAX_SIGNAL_PATH];
-    snprintf(path, sizeof path, "%.*s", (int)strcspn(line, " \n"), line);
-    if (!playback->has_list || !window->run->inspector->paint(window->screen, path, 0, NULL))
-        return;
-    if (window->painting.picture && strcmp(path, playback->painted) == 0) {
-        window_drop_painting(window);
-        window_show(window, window_latest(window));
-        return;
-    }
-    memcpy(playback->painted, path, sizeof path);
-    playback->inspection = INSPECTION_PAINT;
-    playback->pixel = frame_pixel_at(window->screen->latest, 0, 0);
-    rewind_seek(window, window->screen->frames);
 }
 
 static void handle_mouse(struct window *window, struct viewer_event event)
 {
-    bool is_busy = window->playback.inspection || window->run->phase == PHASE_CLOSING;
+    bool is_busy = window->run->phase == PHASE_CLOSING;
     if (event.kind == VIEWER_PRESS) {
         click_strip(window, event.numbers);
     } else if (event.kind == VIEWER_RELEASE && window->clicked_key != KEY_NONE) {
@@ -180,7 +154,7 @@ static void handle_mouse(struct window *window, struct viewer_event event)
     } else if (event.kind == VIEWER_PIXEL && !is_busy && !window->playback.target) {
         click_pixel(window, event.numbers);
     } else if (event.kind == VIEWER_LINE && !is_busy && !window->playback.target) {
-        choose_line(window, event.numbers[0]);
+        questions_choose(window, event.numbers[0], event.numbers[1]);
     }
 }
 

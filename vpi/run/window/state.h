@@ -4,24 +4,18 @@
 
 #include "io/inputs/keys.h"
 #include "io/programs/viewer_link.h"
+#include "run/inspector.h"
+#include "run/past.h"
 #include "run/window/window.h"
 
-enum { WINDOW_STRIP_WIDTH = 640, MAX_SIGNAL_PATH = 512 };
+enum { WINDOW_STRIP_WIDTH = 640 };
 
 /* What the user has asked for. It passes to the process that takes over when the run goes back. */
 struct playback {
     int64_t target;   /* the frames to go to, or 0 */
     int64_t furthest; /* of the game as it has been played */
     bool is_paused, starts_afresh;
-    enum {
-        INSPECTION_NONE,
-        INSPECTION_EXPLAIN,
-        INSPECTION_PAINT
-    } inspection; /* to do on the way */
-    struct drawn_pixel pixel;
-    char painted[MAX_SIGNAL_PATH];
     struct box outline;
-    bool has_list; /* the note lists signals */
     bool is_held[KEY_COUNT];
     bool is_flipped[KEY_COUNT]; /* switches that were clicked while the game stood still */
     bool has_played;            /* a key was pressed, even if on a course that is forgotten */
@@ -44,7 +38,14 @@ struct window {
     /* The first line of each failure: in the whole game, and since the run last went back to a time
      * before it. */
     struct text all_failures, own_failures;
+
+    /* Kept by questions.c. */
+    struct cause cause; /* of the pixel that is outlined; the note starts with its lines */
+    char *command;      /* that shows it again */
     struct painting painting;
+    char *painted;          /* its path, or NULL */
+    struct box saved_pixel; /* that was chosen before --watch started this run; or empty */
+
     int clicked_key; /* of the button that the mouse holds, or KEY_NONE */
 
     /* These are in seconds of wall time. */
@@ -54,8 +55,7 @@ struct window {
     double shown_at;                    /* when anything was last shown */
 
     /* Kept by rewind.c. */
-    struct checkpoints *checkpoints; /* NULL if there can be none */
-    double seconds_since_checkpoint;
+    struct past *past; /* NULL if there can be no checkpoints */
     int terminal; /* a duplicate of standard output, from which that is restored after silencing */
     bool is_silenced;
 };
@@ -63,11 +63,17 @@ struct window {
 /* window.c. If `picture` is NULL, the viewer keeps the one that it has. */
 void window_show(struct window *window, const struct frame *picture);
 const struct frame *window_latest(struct window *window);
-/* Replaces the note, and drops the painting, outline and list that belong to it. `text` may be
+/* Replaces the note, and drops the painting, outline and cause that belong to it. `text` may be
  * NULL. */
 void window_set_note(struct window *window, const char *text);
 
-void window_drop_painting(struct window *window);
+/* questions.c. They are about the latest frame, while the game is paused. */
+void questions_explain(struct window *window, int x, int y);
+/* For a click at this row and column of the note. */
+void questions_choose(struct window *window, int64_t row, int64_t column);
+/* Takes a signal's path or PAINT_LINES. If that is painted already, the paint is taken away. */
+void questions_paint(struct window *window, const char *path);
+void questions_forget(struct window *window);
 
 /* controls.c. Handles what the user does, until this time on the wall's clock. */
 void controls_hear_until(struct window *window, double time);
@@ -76,11 +82,9 @@ void controls_wait(struct window *window);
 
 /* rewind.c */
 void rewind_begin(struct window *window);
-/* Call at each frame. It may return in another process, with another state of the playback. */
-void rewind_pass_frame(struct window *window);
 /* Call when the target has been reached. */
 void rewind_arrive(struct window *window);
-/* Moves to this count of frames, and does any inspection on the way. If it cannot, the note says
+/* Moves to this count of frames. If it cannot, the note says
  * why. */
 void rewind_seek(struct window *window, int64_t frames);
 /* The game goes on from here, and what came after is forgotten. */

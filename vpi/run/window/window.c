@@ -44,7 +44,7 @@ static struct viewer_status status_of(const struct window *window, const struct 
                                    playback->furthest,
                                    playback->target,
                                    playback->is_paused,
-                                   playback->has_list,
+                                   window->cause.count > 0,
                                    {playback->outline.x, playback->outline.y,
                                     playback->outline.width, playback->outline.height},
                                    {aspect.width, aspect.height},
@@ -84,20 +84,12 @@ void window_show(struct window *window, const struct frame *picture)
     frame_free(blank);
 }
 
-void window_drop_painting(struct window *window)
-{
-    frame_free(window->painting.picture);
-    text_free(&window->painting.legend);
-    window->painting.picture = NULL;
-}
-
 void window_set_note(struct window *window, const char *text)
 {
-    window_drop_painting(window);
+    questions_forget(window);
     text_free(&window->note);
     text_add(&window->note, "%s", text ? text : "");
     window->playback.outline = (struct box){0};
-    window->playback.has_list = false;
 }
 
 static const struct palette *palette_of(const struct window *window)
@@ -135,17 +127,23 @@ static void keep_pace(struct window *window)
 static void show_progress(struct window *window)
 {
     if (run_wall_time() - window->shown_at >= slow_frame)
-        window_show(window, window->playback.inspection ? NULL : window_latest(window));
+        window_show(window, window_latest(window));
     controls_hear_until(window, 0);
+}
+
+/* A copy that answers a question has the window too. */
+static bool is_live(const struct window *window)
+{
+    return window->is_open && !run_is_copy(window->run);
 }
 
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct window *window = (struct window *)sink;
     struct playback *playback = &window->playback;
-    if (!window->is_open)
+    if (!is_live(window))
         return;
-    rewind_pass_frame(window);
+    playback->furthest = max64(playback->furthest, screen->frames);
     if (screen->frames < playback->target) {
         show_progress(window);
     } else if (playback->target || playback->is_paused || !leaves_out(sink, screen)) {
@@ -155,6 +153,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
         if (!frame)
             run_abort(window->run);
         window_show(window, frame);
+        if (frame && window->saved_pixel.width && playback->is_paused)
+            questions_explain(window, window->saved_pixel.x, window->saved_pixel.y);
+        window->saved_pixel = (struct box){0};
         if (!playback->is_paused)
             keep_pace(window);
     }
@@ -167,7 +168,7 @@ static void on_pulse(struct sink *sink, struct screen *screen)
 {
     struct window *window = (struct window *)sink;
     double now = run_wall_time();
-    if (!window->is_open || now - window->frame_at < slow_frame ||
+    if (!is_live(window) || now - window->frame_at < slow_frame ||
         now - window->shown_at < preview_interval)
         return;
     if (window->playback.target && window->playback.target <= window->playback.furthest) {
@@ -198,7 +199,7 @@ static void on_failure(void *context)
     if (window->run->phase != PHASE_CLOSING && !strstr(text_string(&window->all_failures), line))
         text_add(&window->all_failures, "%s", line);
     free(line);
-    if (!window->is_open || window->is_silenced || told->result->failures > 1)
+    if (!is_live(window) || window->is_silenced || told->result->failures > 1)
         return;
     window_set_note(window, told->message);
     window->playback.outline = told->place;
@@ -238,12 +239,11 @@ static void on_close(struct sink *sink, struct screen *screen)
     struct window *window = (struct window *)sink;
     struct run *run = screen->run;
     double rate = (double)window->playback.frames_played / window->playback.playing_seconds;
-    bool could_be_faster = run->is_compiled && option_number(&run->plusargs, OPT_CLICKS, true) &&
-                           rate < 0.9 * (double)option_number(&window->options, OPT_FPS, 60);
+    if (run_is_copy(run))
+        return;
     rewind_end(window);
     if (window->playback.frames_played >= 10 && !window_is_reloading(run))
-        log_note(run, "the window showed %.1f frames a second%s", rate,
-                 could_be_faster ? "; +gamevpi.clicks=no may be faster" : "");
+        log_note(run, "the window showed %.1f frames a second", rate);
     window->playback.target = 0;
     if (!window_is_reloading(run) && (window_latest(window) || window->note.length)) {
         window_show(window, window_latest(window));
@@ -254,7 +254,7 @@ static void on_close(struct sink *sink, struct screen *screen)
         viewer_stop(&window->viewer);
     window->is_open = false;
     fail_again(window);
-    window_drop_painting(window);
+    questions_forget(window);
     text_free(&window->note);
     text_free(&window->all_failures);
     text_free(&window->own_failures);

@@ -4,21 +4,6 @@
 
 #include "run/screens/screen.h"
 
-struct painting {
-    struct frame *picture;
-    struct text legend;
-};
-
-/* Through this, the window asks watch/causes/ to explain a pixel or paint a signal. It asks before
- * the frame concerned is drawn, and the answer is filled in by the time that frame is delivered. */
-struct inspector {
-    void (*explain)(struct screen *screen, struct drawn_pixel pixel, struct text *table);
-    /* Returns false if the path names no signal that can be painted. If `painting` is NULL, it only
-     * checks the path. */
-    bool (*paint)(struct screen *screen, const char *path, int64_t frame,
-                  struct painting *painting);
-};
-
 /* It does nothing for a screen that has a window, or in a run that is to have none. */
 void window_open(struct call_site *site, struct screen *screen, const struct options *options);
 

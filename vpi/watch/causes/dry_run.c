@@ -34,10 +34,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
         return;
     int x = option_part(plusargs, OPT_EXPLAIN, 0), y = option_part(plusargs, OPT_EXPLAIN, 1);
     lookahead->width = frame->width;
-    lookahead->height = frame->height;
     lookahead->line_ticks =
         frame->height > 1 ? frame_time_of(frame, frame->width) - frame_time_of(frame, 0) : 0;
-    if ((lookahead->has_pixel = frame_contains(frame, x, y)))
+    if (frame_contains(frame, x, y))
         lookahead->pixel = frame_pixel_at(frame, x, y);
     send(dry_run);
 }

@@ -1,24 +1,22 @@
-/* Some things must be done at a clock whose importance shows only later: the one that drew a pixel,
- * or those before a failure. A dry run is a silent copy of the run that goes ahead, and finds out
- * when they are. */
+/* A dump must start before the failure or the pixel that it is about. A dry run is a silent copy of
+ * the run that goes ahead, and finds out when those are. */
 #pragma once
 
 #include "run/screens/screen.h"
 
 struct lookahead {
     /* Of the first frame that would be saved. Its width is 0 if it never came. */
-    int width, height;
+    int width;
     uint64_t line_ticks;
 
     /* Of the pixel to explain, or else of that frame's first. */
-    bool has_pixel;
     struct drawn_pixel pixel;
 
     bool has_failure;
     uint64_t failure_time, clock_ticks;
 };
 
-/* Call before time starts, or while the design has no file open. `waits_for_failure` lets the copy
+/* Call before time starts. `waits_for_failure` lets the copy
  * run on past the pixel. It returns in the copy too. */
 struct dry_run *dry_run_hold(struct run *run, bool waits_for_failure);
 /* For the copy. */

@@ -1,243 +1,110 @@
-#include "watch/causes/paint.h"
-
-#include <ctype.h>
+/* A painting shows, for each pixel, a signal's value at the clock that drew it, or the line that
+ * drew it. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "run/log.h"
-#include "run/outputs/gallery.h"
-#include "run/outputs/recorder.h"
+#include "watch/causes/colouring.h"
+#include "watch/causes/inquiry.h"
 #include "watch/hierarchy.h"
 
-enum { MAX_CHANGES = 1 << 24 };
-
-static const struct {
-    pixel_t color;
-    const char *name;
-} few[] = {{0x000000, "black"}, {0xFFFFFF, "white"},  {0xE6194B, "red"},    {0x3CB44B, "green"},
-           {0x4363D8, "blue"},  {0xFFE119, "yellow"}, {0xF58231, "orange"}, {0x911EB4, "purple"},
-           {0x9A6324, "brown"}, {0x808080, "grey"},   {0x469990, "teal"},   {0xFABED4, "pink"}};
-
-static const pixel_t ramp[] = {0x10104A, 0x2878C8, 0x50C878, 0xFAF050};
-
-/* The value that the signal had until `time`. */
-struct past_value {
+struct timed_pixel {
     uint64_t time;
-    struct logic value;
+    int index;
 };
 
-struct painter {
-    struct sink sink;
-    struct probe probe;
-    struct call_site *site;
-    const char *name;
-    int64_t frame;
-    struct painting *painting; /* where the result goes, or NULL for a file and the log */
-    struct past_value *past;
-    int count;
-    bool is_done;
-};
-
-static void on_change(struct probe *probe, struct logic value, uint64_t time)
+static int by_time(const void *left, const void *right)
 {
-    (void)value;
-    struct painter *painter = probe->owner;
-    if (painter->is_done)
-        return;
-    if (painter->count == MAX_CHANGES)
-        memmove(painter->past, painter->past + MAX_CHANGES / 2,
-                (size_t)(painter->count /= 2) * sizeof *painter->past);
-    GROW(painter->past, painter->count);
-    painter->past[painter->count++] = (struct past_value){time, probe->value};
+    const struct timed_pixel *a = left, *b = right;
+    return a->time != b->time ? (a->time < b->time ? -1 : 1) : a->index - b->index;
 }
 
-/* The index of the first change that a clock edge at this time has not seen. */
-static int first_unseen(const struct painter *painter, uint64_t time)
+/* The caller frees it. */
+static struct timed_pixel *list_in_order(const struct frame *frame)
 {
-    int low = 0, high = painter->count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        low = painter->past[middle].time < time ? middle + 1 : low;
-        high = painter->past[middle].time < time ? high : middle;
+    struct timed_pixel *pixels = memory_zeroed((size_t)frame_area(frame), sizeof *pixels);
+    bool is_in_order = true;
+    for (int i = 0; i < frame_area(frame); i++) {
+        pixels[i] = (struct timed_pixel){frame_time_of(frame, i), i};
+        is_in_order &= i == 0 || pixels[i].time >= pixels[i - 1].time;
     }
-    return low;
+    if (!is_in_order)
+        qsort(pixels, (size_t)frame_area(frame), sizeof *pixels, by_time);
+    return pixels;
 }
 
-static struct logic value_at(const struct painter *painter, uint64_t time)
+static struct painting make_painting(const struct inquiry *inquiry, const char *path,
+                                     const struct timed_pixel *order, const struct logic *in_order)
 {
-    int index = first_unseen(painter, time);
-    return index < painter->count ? painter->past[index].value : painter->probe.value;
-}
-
-/* The values that a frame has, in ascending order while they are few. */
-struct values {
-    uint64_t items[COUNT_OF(few) + 1], least, most;
-    int count;
-};
-
-static int place_of(const struct values *values, uint64_t value)
-{
-    int place = 0;
-    while (place < values->count && values->items[place] < value)
-        place++;
-    return place;
-}
-
-static void add_value(struct values *values, uint64_t value)
-{
-    values->least = !values->count || value < values->least ? value : values->least;
-    values->most = value > values->most ? value : values->most;
-    int place = place_of(values, value);
-    if (values->count > COUNT_OF(few) || (place < values->count && values->items[place] == value))
-        return;
-    memmove(values->items + place + 1, values->items + place,
-            (size_t)(values->count++ - place) * sizeof value);
-    values->items[place] = value;
-}
-
-/* Black is kept for 0, so that a signal that is always 1 does not look absent. */
-static int color_index(const struct values *values, uint64_t value)
-{
-    return place_of(values, value) + (values->least != 0 && values->count < COUNT_OF(few));
-}
-
-static pixel_t color_of(const struct values *values, uint64_t value)
-{
-    if (values->count <= COUNT_OF(few))
-        return few[color_index(values, value)].color;
-    double along = (double)(value - values->least) / (double)(values->most - values->least) *
-                   (COUNT_OF(ramp) - 1);
-    int stop = (int)min64((int)along, COUNT_OF(ramp) - 2);
-    uint8_t rgb[3];
-    for (int channel = 0; channel < 3; channel++) {
-        int from = pixel_channel(ramp[stop], channel), to = pixel_channel(ramp[stop + 1], channel);
-        rgb[channel] = (uint8_t)(from + (to - from) * (along - stop));
-    }
-    return pixel_from_rgb(rgb);
-}
-
-static void add_legend(struct text *legend, const struct values *values, bool has_unknown)
-{
-    if (values->count > COUNT_OF(few))
-        text_add(legend, " from %llu, dark blue, through blue and green to %llu, yellow",
-                 (unsigned long long)values->least, (unsigned long long)values->most);
-    for (int i = 0; i < values->count && values->count <= COUNT_OF(few); i++)
-        text_add(legend, "%s %llu %s", i ? "," : "", (unsigned long long)values->items[i],
-                 few[color_index(values, values->items[i])].name);
-    if (has_unknown)
-        text_add(legend, "%s X magenta", values->count ? "," : "");
-}
-
-static struct painting paint(const struct painter *painter, const struct frame *frame)
-{
-    struct values values = {0};
-    struct frame *picture = frame_copy(frame);
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < frame_area(frame); i++) {
-            struct logic value = value_at(painter, frame_time_of(frame, i));
-            if (pass == 0 && !value.unknown)
-                add_value(&values, value.bits);
-            else if (pass == 1)
-                picture->pixels[i] = value.unknown ? PIXEL_UNKNOWN : color_of(&values, value.bits);
-        }
-    }
-    picture->raster = (struct raster){0};
-    struct text legend = {0};
-    text_add(&legend, "%s in frame %lld:", painter->name, (long long)frame->number);
-    add_legend(&legend, &values, !frame_is_defined(picture));
-    return (struct painting){picture, legend};
-}
-
-static void save(const struct painter *painter, struct painting painting)
-{
-    char *path = string_format("paint_%s.png", painter->name);
-    for (char *letter = path; *letter; letter++)
-        *letter = isalnum((unsigned char)*letter) || *letter == '.' ? *letter : '_';
-    struct run *run = painter->site->run;
-    log_note(run, "%s", painting.legend.data);
-    recorder_save(painter->site, painting.picture, path,
-                  (int)option_number(&run->plusargs, OPT_SCALE, 1));
-    gallery_keep_painting(run, painting.legend.data, painting.picture);
-    free(path);
-    text_free(&painting.legend);
-    frame_free(painting.picture);
-}
-
-static void stop(struct painter *painter)
-{
-    painter->is_done = true;
-    painter->probe.read_bits = UINT64_MAX;
-    free(painter->past);
-    painter->past = NULL;
-}
-
-static void on_frame(struct sink *sink, struct screen *screen)
-{
-    struct painter *painter = (struct painter *)sink;
-    if (painter->is_done)
-        return;
-    int old = first_unseen(painter, screen->latest->time);
-    if (screen->frames <= painter->frame) {
-        if (old)
-            memmove(painter->past, painter->past + old,
-                    (size_t)(painter->count -= old) * sizeof *painter->past);
-        return;
-    }
-    if (painter->painting)
-        *painter->painting = paint(painter, screen->latest);
+    const struct frame *frame = inquiry->screen->latest;
+    struct painting painting = {frame_copy(frame)};
+    struct logic *values = memory_zeroed((size_t)frame_area(frame), sizeof *values);
+    for (int i = 0; i < frame_area(frame); i++)
+        values[order[i].index] = in_order[i];
+    painting.picture->raster = (struct raster){0};
+    text_add(&painting.legend, " in frame %lld:", (long long)frame->number);
+    if (strcmp(path, PAINT_LINES) == 0)
+        colour_by_line(&painting, values, inquiry->wired->schematic);
     else
-        save(painter, paint(painter, screen->latest));
-    stop(painter);
+        colour_by_value(&painting, values);
+    free(values);
+    return painting;
 }
 
-static void on_close(struct sink *sink, struct screen *screen)
+void paint_all(struct inquiry *inquiry, const struct words *paths, struct painting *paintings)
 {
-    struct painter *painter = (struct painter *)sink;
-    if (!painter->is_done && !painter->painting)
-        screen_fail_empty(screen, painter->site, "nothing was painted");
-    stop(painter);
+    struct question question = inquiry_question(inquiry, ASK_PAINT);
+    struct timed_pixel *order = list_in_order(inquiry->screen->latest);
+    struct text bytes = {0}, answer = {0};
+    question.count = frame_area(inquiry->screen->latest);
+    text_add_bytes(&bytes, &question, sizeof question);
+    for (int i = 0; i < question.count; i++)
+        text_add_bytes(&bytes, &order[i].time, sizeof order[i].time);
+    for (int i = 0; i < paths->count; i++)
+        text_add_bytes(&bytes, paths->items[i], strlen(paths->items[i]) + 1);
+    bool is_answered =
+        past_ask(inquiry->past, time_before(order[0].time, pipeline_ticks(&question)), &bytes,
+                 &answer, INFINITY);
+    for (int i = 0; i < paths->count; i++)
+        paintings[i] = is_answered ? make_painting(inquiry, paths->items[i], order,
+                                                   (const struct logic *)answer.data +
+                                                       (size_t)i * (size_t)question.count)
+                                   : (struct painting){0};
+    text_free(&bytes);
+    text_free(&answer);
+    free(order);
 }
 
-static void follow(struct screen *screen, handle_t signal, struct painter wanted)
+bool paint_is_possible(const struct inquiry *inquiry, const char *path, struct text *why_not)
 {
-    struct painter *painter = RUN_NEW(screen->run, struct painter);
-    *painter = wanted;
-    painter->sink = (struct sink){on_frame, .close = on_close};
-    painter->probe =
-        (struct probe){.on_change = on_change, .owner = painter, .patient_bits = UINT64_MAX};
-    host_watch(&painter->probe, signal);
-    screen_add_sink(screen, &painter->sink);
-}
-
-bool paint_signal(struct screen *screen, const char *path, int64_t frame, struct painting *painting)
-{
-    struct slice signal = find_slice(NULL, path);
-    bool is_paintable = signal.signal && signal.width <= LOGIC_MAX_BITS;
-    if (is_paintable && painting)
-        follow(screen, signal.signal,
-               (struct painter){
-                   .name = run_keep(screen->run, memory_copy_string(path)), frame, painting});
-    return is_paintable;
-}
-
-void paint_start(struct screen *screen, const char *name)
-{
-    struct run *run = screen->run;
-    struct call_site *site = site_of_plusarg(run, "+gamevpi.paint");
-    struct handles found = signals_named(screen->source->scope, name);
-    struct text names = {0};
-    for (int i = 0; i < found.count; i++)
-        text_add_item(&names, host_name(found.items[i], NAME_WITH_PATH));
-    if (found.count == 1 && host_describe(found.items[0]).width <= LOGIC_MAX_BITS) {
-        follow(screen, found.items[0], (struct painter){.site = site, name, run->plan.choice.skip});
-    } else {
-        site_error(site, "%s %s%s", name,
-                   found.count > 1 ? "could be any of: "
-                                   : "is no signal of the design that has at most 64 bits",
-                   found.count > 1 ? names.data : "");
-        run_abort(run);
+    if (strcmp(path, PAINT_LINES) == 0) {
+        if (!inquiry->wired)
+            text_add(why_not, "the lines that drew the pixels are not known, since %s",
+                     inquiry->why_no_schematic);
+        return inquiry->wired;
     }
-    text_free(&names);
-    free(found.items);
+    handle_t handle = find_by_path(NULL, path);
+    struct object signal = handle ? host_describe(handle) : (struct object){0};
+    int index = !handle && inquiry->wired ? wired_find(inquiry->wired, path) : -1;
+    const struct net *net = index < 0 ? NULL : wired_net(inquiry->wired, index);
+    bool is_possible = handle ? signal.kind == OBJECT_SIGNAL && signal.width <= LOGIC_MAX_BITS
+                              : net && !net->dimension_count && net->width <= LOGIC_MAX_BITS;
+    if (!is_possible)
+        text_add(why_not, "%s is no signal of the design that has at most 64 bits", path);
+    return is_possible;
+}
+
+struct painting paint_one(struct screen *screen, const char *path)
+{
+    struct inquiry *inquiry = inquiry_of(screen);
+    struct painting painting = {0};
+    struct text legend = {0};
+    if (inquiry && screen->latest && paint_is_possible(inquiry, path, &legend))
+        paint_all(inquiry, &(struct words){(char **)&path, 1}, &painting);
+    if (painting.picture)
+        text_add(&legend, "%s%s", path, painting.legend.data);
+    else if (!legend.length)
+        text_add(&legend, "this frame cannot be painted");
+    text_free(&painting.legend);
+    return (struct painting){painting.picture, legend};
 }

@@ -8,7 +8,6 @@
 #include "base/name_set.h"
 #include "run/checks/check.h"
 #include "run/files.h"
-#include "watch/causes/explain.h"
 #include "watch/hierarchy.h"
 
 enum { FIRST_LETTER = '!', LETTERS = '~' - '!' + 1 };

@@ -1,0 +1,14 @@
+/* Forks share their positions in the files that are open for reading. A process that waits while a
+ * fork runs notes them first, and restores them afterwards. */
+#pragma once
+
+#include <sys/types.h>
+
+enum { HIGHEST_FD = 256 };
+
+struct positions {
+    off_t of[HIGHEST_FD]; /* -1 unless that is a file which is open for reading only */
+};
+
+struct positions positions_note(void);
+void positions_restore(const struct positions *positions);
