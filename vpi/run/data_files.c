@@ -220,21 +220,29 @@ static char *find_word_in(const struct filling *filling, int64_t word, struct te
     return is_read && search.reached ? string_format("%s:%d", filling->path, line) : NULL;
 }
 
-/* Where several files were read at one place, and the name is not known, none is named. */
+/* Returns the only filling that has this name, this place, or both; or NULL. */
+static const struct filling *find_filling(const struct data_files *data, const char *name,
+                                          const char *place)
+{
+    const struct filling *found = NULL;
+    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count;
+         it++) {
+        if ((name && strcmp(it->name, name) != 0) || (place && strcmp(it->place, place) != 0))
+            continue;
+        if (found && strcmp(found->path, it->path) != 0)
+            return NULL;
+        found = it;
+    }
+    return found;
+}
+
 char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
                            struct text *digits)
 {
     const struct data_files *data = data_files_of(run);
-    const struct filling *found = NULL;
-    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count;
-         it++) {
-        bool is_there = strcmp(it->place, place) == 0;
-        if (*name ? strcmp(it->name, name) != 0 || (found && !is_there) : !is_there)
-            continue;
-        if (found && !*name)
-            return NULL;
-        found = it;
-    }
+    const struct filling *found = find_filling(data, name, place);
+    found = found ? found : find_filling(data, name, NULL);
+    found = found ? found : find_filling(data, NULL, place);
     return found ? find_word_in(found, word, digits) : NULL;
 }
 

@@ -13,7 +13,7 @@
 void data_files_fill(struct call_site *site, const char *name, struct memory_load load,
                      int64_t lowest, int64_t highest);
 /* Returns "file:line" for a word, counted from a memory's lowest, and adds its digits; or NULL. The
- * file is the one that was read by this name, or with no name the one that was read at this place.
+ * file is the one that was read by this name, or else the only one that was read at this place.
  * The caller frees it. */
 char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
                            struct text *digits);

@@ -86,10 +86,21 @@ static void draft_outside(struct drafter *drafter, struct sheet *sheet,
     }
 }
 
+/* An inout goes outwards if something in its instance drives it. */
+static bool goes_inwards(struct drafter *drafter, const struct node *port)
+{
+    int net = port->port == PORT_INOUT ? drafter_net(drafter, port) : -1;
+    for (int i = 0; net >= 0 && i < drafter->schematic.driver_count; i++)
+        if (drafter->schematic.drivers[i].net == net)
+            return false;
+    return port->port != PORT_OUTPUT;
+}
+
 static void draft_connection(struct drafter *drafter, struct sheet *sheet,
                              const struct node *connection)
 {
-    bool is_input = connection->target->port == PORT_INPUT;
+    drafter->sheet = sheet;
+    bool is_input = goes_inwards(drafter, connection->target);
     drafter->driver = (struct driver){DRIVER_WIRE};
     drafter->sheet = sheet->parent;
     int term = assignment_open(drafter, OP_ASSIGN, connection->at, quote_connection(connection));
@@ -152,8 +163,7 @@ static void draft_sheet(struct drafter *drafter, struct sheet *sheet)
     drafter->sheet = sheet;
     draft_items(drafter, sheet->module);
     for (const struct node *it = sheet->instance ? sheet->instance->first : NULL; it; it = it->next)
-        if (it->kind == NODE_CONNECTION && it->first && it->target &&
-            (it->target->port == PORT_INPUT || it->target->port == PORT_OUTPUT))
+        if (it->kind == NODE_CONNECTION && it->first && it->target && it->target->port != PORT_NONE)
             draft_connection(drafter, sheet, it);
 }
 
@@ -163,7 +173,8 @@ static bool write_schematic(const struct attempt *elaborated, const char *path, 
     text_add_bytes(&drafter.strings, "", 1);
     drafter_list_enums(&drafter);
     add_sheets(&drafter);
-    for (int i = 0; i < drafter.sheet_count; i++) {
+    /* An instance comes before the module around it, which needs to know what it drives. */
+    for (int i = drafter.sheet_count; i-- > 0;) {
         draft_sheet(&drafter, drafter.sheets[i]);
         if (drafter.schematic.term_count > MAX_TERMS)
             return FAIL(error, "the design has over %d million operators", MAX_TERMS >> 20);

@@ -34,6 +34,11 @@ static const struct token *start_of_target(const struct token *last)
 struct span quote_assignment(const struct node *assignment)
 {
     const struct token *at = assignment->at;
+    /* A variable's first value has the place of that value, or of the variable. */
+    const struct node *target = assignment->first->next->target;
+    if (assignment->parent->kind == NODE_INITIAL && target && target->at &&
+        !token_is(assignment->parent->at ? assignment->parent->at : target->at, "initial"))
+        at = token_find(target->at, "= ;");
     if (!at || !token_is_any(at, "= <= += -= |= &= ^= ++ -- return"))
         return (struct span){0};
     const struct token *end = token_end_of_item(at);
@@ -144,7 +149,9 @@ char *quote_text(struct span span)
             return string_format("%s...", text.data);
         else
             text_add(&text, "%s%s", at->text,
-                     at == span.last || token_end(at) == at[1].start ? "" : " ");
+                     at == span.last || token_is(at + 1, ";") || token_end(at) == at[1].start
+                         ? ""
+                         : " ");
     }
     return text.data;
 }

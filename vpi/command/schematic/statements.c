@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "command/schematic/drafter.h"
 #include "command/schematic/quotes.h"
 
@@ -52,7 +53,7 @@ static void draft_arguments(struct drafter *drafter, const struct node *call, bo
         if (!it->target || !it->first ||
             it->target->port == (are_inputs ? PORT_OUTPUT : PORT_INPUT))
             continue;
-        int term = assignment_open(drafter, OP_ASSIGN, call->at, (struct span){0});
+        int term = assignment_open(drafter, OP_ASSIGN, call->at, quote_call(call));
         if (are_inputs)
             draft_expression(drafter, it->first);
         draft_net(drafter, it->target);
@@ -162,9 +163,13 @@ static void draft_unknown_statement(struct drafter *drafter, const struct node *
 }
 
 /* The first line of a string constant: the command has added the call's place after a line break.
- */
+ * Verilator writes a string as a number, or in later versions in quotes and with escapes. */
 static int file_name_in(struct drafter *drafter, const struct node *constant)
 {
+    const char *quoted = strchr(constant->name, '"');
+    if (quoted)
+        return drafter_string(drafter,
+                              memory_copy_start(quoted + 1, strcspn(quoted + 1, "\\\"\n")));
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
     struct text name = {0};
     for (const char *at = digits ? digits + 1 : ""; *at;) {

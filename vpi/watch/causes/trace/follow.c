@@ -72,16 +72,27 @@ static void follow_parts(struct trail *trail, struct excerpt excerpt, struct vie
     }
 }
 
+/* One bit of a vector is data. Any other single bit is a condition, which has its own wording. */
+static bool is_data(const struct term *term)
+{
+    while (term->op == OP_OR)
+        term++;
+    return term->width > 1 || (term->op == OP_SELECT && term[1].width > 1 && term->number == 1 &&
+                               term_second(term)->op == OP_CONSTANT);
+}
+
 /* In `a | b`, an operand that is 0 hands on the other. In `a & b`, so does a mask of ones. Returns
  * the operand that is handed on, or NULL. */
 static const struct term *find_unmasked(struct trail *trail, struct excerpt excerpt,
                                         struct view view, struct stage *stage)
 {
     const struct term *term = excerpt.term, *operands[2] = {term + 1, term_second(term)};
-    for (int i = 0; i < 2 && term->width > 1; i++) {
+    for (int i = 0; i < 2; i++) {
         const struct term *mask = operands[i], *other = operands[1 - i];
-        bool is_mask = mask->op == OP_CONSTANT || (mask->op == OP_REPEAT && mask[1].width == 1);
-        if (term->op == OP_OR && evaluate_truth(trail->tracer, mask, view) == LEVEL_LOW &&
+        bool is_mask = term->width > 1 &&
+                       (mask->op == OP_CONSTANT || (mask->op == OP_REPEAT && mask[1].width == 1));
+        if (term->op == OP_OR && is_data(other) &&
+            evaluate_truth(trail->tracer, mask, view) == LEVEL_LOW &&
             evaluate_truth(trail->tracer, other, view) == LEVEL_HIGH)
             return other;
         if (term->op == OP_AND && is_mask &&

@@ -41,3 +41,5 @@ char *fact_name(const struct facts *facts, const struct fact *fact);
 char *fact_value(const struct facts *facts, const struct fact *fact);
 /* As in "on is 1 and y < top is false: y = 140, top = 20"; or "". */
 char *facts_phrase(const struct facts *facts);
+/* Whether that has only the values of its tests, since they are too long to quote. */
+bool facts_leave_out_tests(const struct facts *facts);

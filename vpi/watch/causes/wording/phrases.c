@@ -4,7 +4,7 @@
 #include "watch/causes/wording/facts.h"
 
 /* Tests that take more letters than this are left to their values and their line. */
-enum { LONGEST_TESTS = 64, MOST_FLAGS = 8, MOST_VALUES = 8 };
+enum { LONGEST_TESTS = 80, MOST_FLAGS = 8, MOST_VALUES = 8 };
 
 char *fact_name(const struct facts *facts, const struct fact *fact)
 {
@@ -59,6 +59,14 @@ static struct words list_tests(const struct facts *facts)
     return length > LONGEST_TESTS && tests.count + holding.count > 2 ? (struct words){0} : tests;
 }
 
+bool facts_leave_out_tests(const struct facts *facts)
+{
+    bool has_test = false;
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
+        has_test |= it->kind == FACT_TEST;
+    return has_test && !list_tests(facts).count;
+}
+
 char *facts_phrase(const struct facts *facts)
 {
     struct words clauses = {0}, values = {0}, constants = {0}, tests = list_tests(facts);
@@ -68,8 +76,9 @@ char *facts_phrase(const struct facts *facts)
                     string_format("%s is %s", fact_name(facts, it), fact_value(facts, it)));
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
         if (it->kind == FACT_TEST)
-            words_add_split(&constants, wired_string(facts->tracer->wired, it->term->constants),
-                            ",");
+            words_add_split(
+                &constants,
+                tests.count ? wired_string(facts->tracer->wired, it->term->constants) : "", ",");
         else if (!words_have(&clauses, string_format("%s is %s", fact_name(facts, it),
                                                      fact_value(facts, it))))
             add_new(&values, string_format("%s = %s", fact_name(facts, it), fact_value(facts, it)));

@@ -3,7 +3,7 @@
 
 #include "watch/causes/wording/telling.h"
 
-enum { MOST_RULED_OUT = 3, COST_OF_PASSING = 4 };
+enum { MOST_ON_TOP = 12, MOST_RULED_OUT = 3, COST_OF_PASSING = 4 };
 
 static const char *string_of(const struct telling *telling, int string)
 {
@@ -22,6 +22,9 @@ char *stage_words(const struct telling *telling, const struct stage *stage)
 
 static const char *describe_outside(const struct wired *wired, int net)
 {
+    if (wired_net(wired, net)->file_place)
+        return string_format("in a memory that is filled at %s",
+                             wired_string(wired, wired_net(wired, net)->file_place));
     if (net_has_driver(wired, net, DRIVER_TIMED))
         return "which a block with delays has set";
     if (net_has_driver(wired, net, DRIVER_LOGIC))
@@ -54,80 +57,84 @@ char *origin_words(const struct telling *telling, const struct origin *origin)
                          notation_value(telling->notation, bits, origin->computed));
 }
 
-static struct facts facts_where(const struct facts *all,
-                                bool (*fits)(const struct facts *, const struct fact *, int),
-                                int wanted)
+static void add_facts(struct facts *facts, const struct fact *first, int count)
 {
-    struct facts some = {all->tracer, all->notation};
-    for (const struct fact *it = all->items; it < all->items + all->count; it++) {
-        if (fits(all, it, wanted)) {
-            GROW(some.items, some.count);
-            some.items[some.count++] = *it;
-        }
+    for (int i = 0; i < count; i++) {
+        GROW(facts->items, facts->count);
+        facts->items[facts->count++] = first[i];
     }
-    return some;
 }
 
-static bool is_of_condition(const struct facts *all, const struct fact *fact, int condition)
+/* The facts of the condition that starts at this one. */
+static struct facts condition_at(const struct facts *all, int first)
 {
-    (void)all;
-    return fact->condition == condition;
+    struct facts one = *all;
+    one.items += first;
+    for (one.count = 1;
+         first + one.count < all->count && one.items[one.count].condition == one.items->condition;)
+        one.count++;
+    return one;
 }
 
-static bool has_test(const struct facts *all, const struct fact *fact, int wanted)
+static bool has_test(const struct facts *facts)
 {
-    const struct fact *it = fact;
-    while (it > all->items && it[-1].condition == fact->condition)
-        it--;
-    for (; it < all->items + all->count && it->condition == fact->condition; it++)
-        if (it->kind == FACT_TEST)
-            return wanted;
-    return !wanted;
+    for (int i = 0; i < facts->count; i++)
+        if (facts->items[i].kind == FACT_TEST)
+            return true;
+    return false;
 }
 
-/* The reasons of one statement, as they are being added. */
-struct reasons {
+/* The lines that are being added below one line. */
+struct section {
     struct telling *telling;
     struct line *parent;
-    const struct facts *facts;
-    bool is_shown, is_aside;
-    int count;
+    bool is_shown;
+    struct name_set said; /* of the latest group of statements */
+    int reason_count;     /* the same */
+    bool is_aside;        /* the group only hands the value on */
 };
 
-static void add_reason(struct reasons *it, struct line *parent, bool is_shown,
-                       const struct facts *facts, const char *place)
+static void add_reason(struct section *it, struct line *parent, const struct facts *facts)
 {
-    bool has_clause = place || facts->items->kind != FACT_VALUE;
-    struct line *line =
-        line_add(it->telling, parent, is_shown,
-                 string_format("%s %s%s%s",
-                               it->count++  ? "and"
-                               : has_clause ? "because"
-                                            : "with",
-                               place ? place : "", place ? "  " : "", facts_phrase(facts)));
-    line_add_leads(it->telling, line, facts, it->is_aside ? COST_OF_PASSING : 0, it->is_aside);
+    const struct fact *first = facts->items;
+    bool has_place = has_test(facts);
+    struct text text = {0};
+    text_add(&text, it->reason_count++                      ? "and "
+                    : has_place || first->kind == FACT_FLAG ? "because "
+                                                            : "with ");
+    if (has_place)
+        text_add(&text, "%s  ", string_of(it->telling, first->place));
+    if (facts_leave_out_tests(facts))
+        text_add(&text, "the condition %s: ", first->rules_out ? "fails" : "holds");
+    text_add(&text, "%s", facts_phrase(facts));
+    line_add_leads(it->telling,
+                   line_add(it->telling, parent, it->is_shown && parent == it->parent, text.data),
+                   facts, it->is_aside ? COST_OF_PASSING : 0, it->is_aside);
 }
 
-/* Each condition that compares something has a line, and one line has all the others. */
-static void add_reasons(struct reasons *it)
+/* One line has all the conditions that compare nothing. Each other has a line: first those that
+ * chose the statement, and then those that ruled out another. */
+static void add_reasons(struct section *it, const struct facts *all)
 {
-    const struct facts *all = it->facts;
-    struct facts flags = facts_where(all, has_test, false);
+    struct facts flags = facts_for(it->telling), one;
+    it->reason_count = 0;
+    for (int i = 0; i < all->count; i += one.count) {
+        one = condition_at(all, i);
+        if (!has_test(&one))
+            add_facts(&flags, one.items, one.count);
+    }
     if (flags.count)
-        add_reason(it, it->parent, it->is_shown, &flags, NULL);
+        add_reason(it, it->parent, &flags);
     struct line *more = NULL;
     int ruled_out = 0;
     for (int rules_out = 0; rules_out <= 1; rules_out++) {
-        for (const struct fact *fact = all->items; fact < all->items + all->count; fact++) {
-            if (fact->rules_out != rules_out ||
-                (fact > all->items && fact[-1].condition == fact->condition) ||
-                !has_test(all, fact, true))
+        for (int i = 0; i < all->count; i += one.count) {
+            one = condition_at(all, i);
+            if (one.items->rules_out != rules_out || !has_test(&one))
                 continue;
-            struct facts one = facts_where(all, is_of_condition, fact->condition);
             if ((ruled_out += rules_out) > MOST_RULED_OUT && !more)
                 more = line_add(it->telling, it->parent, it->is_shown, "");
-            add_reason(it, more ? more : it->parent, it->is_shown && !more, &one,
-                       string_of(it->telling, fact->place));
+            add_reason(it, more ? more : it->parent, &one);
         }
     }
     if (more)
@@ -137,9 +144,10 @@ static void add_reasons(struct reasons *it)
 
 /* A statement, and why it took effect. */
 struct entry {
-    char *words, *note, *phrase;
-    struct facts facts;
+    char *words, *note;
+    struct facts reasons, operands;
     int distance; /* from the origin, in entries */
+    char *phrase; /* of the reasons */
 };
 
 struct entries {
@@ -149,59 +157,60 @@ struct entries {
 
 static void add_entry(struct entries *entries, struct entry entry)
 {
-    entry.phrase = facts_phrase(&entry.facts);
-    if (entry.distance && !entry.facts.count)
-        return;
+    entry.phrase = string_format("%d %s", entry.distance > 0, facts_phrase(&entry.reasons));
     GROW(entries->items, entries->count);
     entries->items[entries->count++] = entry;
 }
 
-/* What lies inside the line that made the value is told with that line. */
+/* What lies inside the line that made the value is told with that line. The operands of a single
+ * bit are its reasons. */
 static void list_entries(struct telling *telling, struct entries *entries,
                          const struct origin *origin)
 {
     const struct stage *made = origin_line(origin), *it = origin->stage;
-    struct facts facts = facts_for(telling);
+    struct entry entry = {made ? stage_words(telling, made) : NULL, origin_words(telling, origin),
+                          facts_for(telling), facts_for(telling)};
     for (; it && made && it != made->outer; it = it->outer)
-        facts_add_stage(&facts, it, it == made);
-    facts_add_origin(&facts, origin);
-    add_entry(entries, (struct entry){made ? stage_words(telling, made) : NULL,
-                                      origin_words(telling, origin), .facts = facts});
+        facts_add_stage(&entry.reasons, it, it == made);
+    entry.operands.next.condition = entry.reasons.next.condition;
+    facts_add_origin(origin->kind == ORIGIN_COMPUTED && origin->term->width == 1 ? &entry.reasons
+                                                                                 : &entry.operands,
+                     origin);
+    add_entry(entries, entry);
     for (int distance = 1; it; it = it->outer) {
-        facts = facts_for(telling);
-        facts_add_stage(&facts, it, false);
-        distance += facts.count > 0;
-        if (it->quote)
+        struct facts reasons = facts_for(telling);
+        facts_add_stage(&reasons, it, false);
+        if (it->quote && reasons.count)
             add_entry(entries, (struct entry){string_format("through %s", stage_words(telling, it)),
-                                              .facts = facts, distance});
+                                              .reasons = reasons, .distance = distance++});
     }
 }
 
-static bool is_new(struct name_set *said, const char *words)
+static void add_new_line(struct section *section, char *words)
 {
-    return words && name_set_add_new(said, words);
+    if (words && name_set_add_new(&section->said, words))
+        line_add(section->telling, section->parent, section->is_shown, words);
 }
 
 /* Red, green and blue often have a statement each, and the same reasons. Those come once, after all
  * three. Of the statements that only hand them on, the first stands for the others. */
-static void tell_entries(struct telling *telling, struct line *parent,
-                         const struct entries *entries, int distance, bool is_shown,
-                         struct name_set *said)
+static void tell_group(struct section *section, const struct entry *first, const struct entry *end)
 {
-    const struct entry *end = entries->items + entries->count;
-    for (const struct entry *it = entries->items; it < end; it++) {
-        if (it->distance != distance ||
-            !name_set_add_new(said, string_format("%d %s", distance > 0, it->phrase)))
-            continue;
-        for (const struct entry *like = it; like < end && (!distance || like == it); like++)
-            if (like->distance == distance && strcmp(like->phrase, it->phrase) == 0 &&
-                is_new(said, like->words))
-                line_add(telling, parent, is_shown, like->words);
-        for (const struct entry *like = it; like < end; like++)
-            if (strcmp(like->phrase, it->phrase) == 0 && is_new(said, like->note))
-                line_add(telling, parent, is_shown, like->note);
-        add_reasons(&(struct reasons){telling, parent, &it->facts, is_shown, distance > 0});
+    struct facts facts = facts_for(section->telling);
+    add_facts(&facts, first->reasons.items, first->reasons.count);
+    section->is_aside = first->distance > 0;
+    end = section->is_aside ? first + 1 : end;
+    section->said = (struct name_set){0};
+    for (const struct entry *it = first; it < end; it++)
+        if (strcmp(it->phrase, first->phrase) == 0)
+            add_new_line(section, it->words);
+    for (const struct entry *it = first; it < end; it++) {
+        if (strcmp(it->phrase, first->phrase) == 0) {
+            add_new_line(section, it->note);
+            add_facts(&facts, it->operands.items, it->operands.count);
+        }
     }
+    add_reasons(section, &facts);
 }
 
 /* A dark channel that is the OR of dark layers says nothing, if another channel is lit. */
@@ -211,20 +220,30 @@ static bool is_dark_beside_lit(const struct trail *trail, const struct origin *o
     for (int i = 0; i < trail->count; i++)
         has_lit |= !logic_is(trail->items[i].value, 0);
     return has_lit && origin->kind == ORIGIN_COMPUTED && logic_is(origin->value, 0) &&
-           origin->term->width > 1 && (origin->term->op == OP_OR || origin->term->op == OP_EXTEND);
+           (origin->term->op == OP_OR || origin->term->op == OP_EXTEND);
 }
 
 void tell_trail(struct telling *telling, struct line *parent, const struct trail *trail,
                 bool is_shown)
 {
+    struct section section = {telling, parent, is_shown};
     struct entries entries = {0};
-    struct name_set said = {0};
+    struct name_set phrases = {0};
     int furthest = 0;
     for (const struct origin *it = trail->items; it < trail->items + trail->count; it++)
         if (!is_dark_beside_lit(trail, it))
             list_entries(telling, &entries, it);
-    for (int i = 0; i < entries.count; i++)
-        furthest = (int)max64(furthest, entries.items[i].distance);
-    for (int distance = 0; distance <= furthest; distance++)
-        tell_entries(telling, parent, &entries, distance, is_shown, &said);
+    const struct entry *end = entries.items + entries.count;
+    for (const struct entry *it = entries.items; it < end; it++)
+        furthest = (int)max64(furthest, it->distance);
+    for (int distance = 0; distance <= furthest; distance++) {
+        for (const struct entry *it = entries.items; it < end; it++) {
+            if (it->distance != distance || !name_set_add_new(&phrases, it->phrase))
+                continue;
+            if (section.is_shown && telling->shown_count >= MOST_ON_TOP)
+                section = (struct section){telling,
+                                           line_add(telling, parent, true, "and more statements")};
+            tell_group(&section, it, end);
+        }
+    }
 }

@@ -11,6 +11,7 @@ enum {
     COST_OF_FLAG = 1,
     COST_OF_VALUE = 3,
     COST_OF_ASIDE = 2,
+    COST_OF_MANY = 5,
     DEAREST_SHOWN = 7,
     DEAREST_DATED = 11
 };
@@ -142,7 +143,7 @@ static char *summarise(struct telling *telling, const struct origin *origin, str
 /* A value that is put together from several statements has one summary for each. */
 static void look_into(struct telling *telling, struct lead lead, int *dates)
 {
-    enum { MOST_SUMMARIES = 4 };
+    enum { MOST_SUMMARIES = 3 };
     struct trail trail = {telling->tracer};
     struct facts facts = facts_for(telling);
     struct words summaries = {0};
@@ -172,7 +173,8 @@ static void look_into(struct telling *telling, struct lead lead, int *dates)
     bool names_itself = string_starts_with(text_string(&text), string_format("%s is ", name));
     line->state = LINE_COMPLETE;
     line->text = names_itself ? text.data : string_format("%s: %s", name, text_string(&text));
-    if (!line->is_shown && lead.parent->own.is_shown && lead.cost <= DEAREST_SHOWN &&
+    if (!line->is_shown && lead.parent->own.is_shown &&
+        lead.cost + (summaries.count > 1) * COST_OF_MANY <= DEAREST_SHOWN &&
         telling->shown_count < MOST_SHOWN && name_set_add_new(&telling->said, text_string(&text))) {
         line->is_shown = true;
         telling->shown_count++;
