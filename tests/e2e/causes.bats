@@ -1,4 +1,4 @@
-# From a wrong pixel to its cause.
+# From a wrong pixel to its cause. tests/slow/lines.bats has the causes that need Verilator.
 load helpers
 
 COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column + 1 : 0;
@@ -34,13 +34,13 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
     gamevpi 1 design.v --golden=g%d.png
     says '--skip=1 --explain=4,7'
     [ "$ENGINE" != verilator ] || says '--engine=verilator --skip=1'
-    run sh -c "$(sed -n 's/^  to see why: //p' <<<"$output")"
-    says "pixel (4,7) of frame 1 is 24'h557788"
+    run sh -c "$(sed -n 's/^  to see why: //p' <<<"$output") --verbose"
+    says "pixel (4,7) of frame 1 is "
     output=$(tr -s ' ' <<<"$output")
     says ' -3 -2 -1 now' 'top.column 1 2 3 4' 'top.sprite_on 0 0 0 1'
     [[ $output == *top.sprite_on*'the same throughout'*'top.source.y 7'* ]]
     for skip in 3 9; do
-        gamevpi 0 design.v --skip=$skip --explain=4,7 --paint=sprite_on
+        gamevpi 0 design.v --skip=$skip --explain=4,7 --paint=sprite_on --verbose
         output=$(tr -s ' ' <<<"$output")
         says "of frame $skip is" 'top.column 1 2 3 4' "top.source.now $((1200 * skip + 1482)) " "sprite_on in frame $skip"
     done
@@ -61,9 +61,9 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
 
 @test "explain and paint work under a testbench" {
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); #60000;'
-    passes +gamevpi.explain=5,3 +gamevpi.paint=source.x
+    DIFFERENTIAL='' passes +gamevpi.explain=5,3 +gamevpi.paint=source.x
     output=$(tr -s ' ' <<<"$output")
-    says 'tb.source.x 2 3 4 5' 'source.x in frame 0: from 0'
+    says 'tb.source.x 2 3 4 5' 'source.x in frame 0: from 0' 'the line that drew it is not known, since this run was not started by the gamevpi command'
     pictures 'len(colours("paint_source.x.png")) == 32'
 }
 

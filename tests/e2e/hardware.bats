@@ -122,11 +122,9 @@ is_sound() { slip "$@" && never_says 'warning'; }
 
 @test "with no Verilator, a line says so, and Icarus's own warnings are shown" {
     slip 'wide w (c, q);' 'module wide (input [11:0] i, output [11:0] o); assign o = i; endmodule'
-    mkdir bin
-    ln -s "$(command -v iverilog)" "$(command -v vvp)" "$(command -v timeout)" bin
-    run env PATH="$PWD/bin" "$MODULES/gamevpi" top.v video_source.v
+    without_verilator top.v video_source.v
     says 'Verilator is not installed, so there are fewer warnings' 'top.v:3: warning: Port 2 (o) of wide expects 12 bits'
     [ "$status" = 0 ]
-    run env PATH="$PWD/bin" "$MODULES/gamevpi" top.v video_source.v --check_hardware
+    without_verilator top.v video_source.v --check_hardware
     [ "$status" = 1 ]
 }

@@ -115,6 +115,14 @@ gamevpi() {
     [ "$status" = "$expected" ]
 }
 
+# without_verilator ARGUMENT...: runs the command where only Icarus is installed.
+without_verilator() {
+    mkdir -p bin
+    ln -sf "$(command -v iverilog)" "$(command -v vvp)" bin
+    run env PATH="$PWD/bin" "$MODULES/gamevpi" "$@"
+    echo "$output"
+}
+
 # design NAME PORTS CLOCK RESET_N BODY: adds to design.v a module around a video_source.
 design() {
     [ -e design.v ] || cat "$ROOT/tests/verilog/video_source.v" >design.v

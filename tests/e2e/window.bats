@@ -1,5 +1,5 @@
 # Going back in the window, and what a click does there.
-# needs: viewer display
+# needs: viewer display verilator
 load helpers
 
 # A game of 32x24, shown at 20 times that. Each frame in which Left is down adds to `score`, which is
@@ -66,28 +66,51 @@ shows_score() { shows "colour(seen, 110, 110) == 17 * $1"; }
     pictures "same('screenshot_1.png', 'f$FRAME.png') and colour('f$FRAME.png', 5, 5) < 17 * 6"
 }
 
-@test "a click explains a pixel, with a command that does so again, and a signal can be painted" {
+# click_note ROW COLUMN: the note is right of a picture of 640 pixels, in letters of 6 by 11.
+click_note() { point_at $((640 + 8 + 6 * $2 + 3)) $((8 + 11 * $1 + 5)) click 1; }
+
+@test "a click explains a pixel, with a command that does so again; its lines open, and its signals paint" {
     game
     play
     eventually grep -q 'vsync 5' log
     pause
     xdotool keydown Left
     step_on 4
+    xdotool keyup Left
+    step_on 5
     point_at 110 110 click 1
     eventually grep -q 'to see it again' log
-    grep -q "pixel (5,5) of frame $FRAME is 24'h000033" log
+    grep -q "pixel (5,5) of frame $FRAME is 12'h005" log
+    grep -q "score became 5 in frame $((FRAME - 4)), at design.v" log
     eventually shows 'seen.width > 1000 and colour(seen, 110, 95) == 0xFF2020'
-    for y in $(seq 70 11 250); do
-        grep -q 'is_mark in frame' log && break
-        point_at 700 "$y" click 1 sleep 0.3
-    done
-    grep -q "top.is_mark in frame $FRAME: 0 black, 1 white" log
+    click_note 2 12
+    eventually grep -q "top.is_mark in frame $FRAME: 0 black, 1 white" log
     eventually shows 'colour(seen, 110, 110) > 0xC00000 and colour(seen, 300, 300) < 0x400000'
+    screenshot closed.png
+    click_note 0 2
+    click_note 4 2
+    eventually shows 'not same(seen.crop((640, 90, 1000, 200)), load("closed.png").crop((640, 90, 1000, 200)))'
+    xdotool key F8
+    eventually grep -q "lines in frame $FRAME:" log
+    grep -A3 'lines in frame' log | grep -q 'design.v:.* {hs, vs, rgb} = '
     xdotool key Escape
     finishes "$SIMULATION" 0
     unset DISPLAY
     run bash -c "$(sed -n 's/.*to see it again: //p' log)"
-    diff <(grep -A8 'pixel (5,5)' log) <(grep -A8 'pixel (5,5)' <<<"$output")
+    diff <(grep -A4 'pixel (5,5)' log) <(grep -A4 'pixel (5,5)' <<<"$output")
+}
+
+@test "a pixel can be clicked while a film is recorded" {
+    game
+    play --record=film.gif --count=1000
+    eventually grep -q 'vsync 5' log
+    pause
+    point_at 110 110 click 1
+    eventually grep -q 'because is_mark is 1' log
+    step_on 2
+    xdotool key Escape
+    wait "$SIMULATION" || true
+    pictures "len(gif_frames('film.gif')) == $FRAME + 1"
 }
 
 @test "a failed check pauses the game with its outline, and still fails a run that has gone back" {
@@ -188,12 +211,14 @@ shows_score() { shows "colour(seen, 110, 110) == 17 * $1"; }
     xdotool keydown Left
     step_on 4
     xdotool keyup Left
+    point_at 110 110 click 1
+    eventually grep -q "of frame $FRAME is 12'h003" log
     echo broken >>design.v
     eventually title_has 'does not run'
     eventually shows 'seen.width > 1000'
     sed -i '$d; s/score + left/score + 2 * left/' design.v
     eventually paused_at "$FRAME"
-    eventually shows_score 5
+    eventually grep -q "pixel (5,5) of frame $FRAME is 12'h005" log
     xdotool key F2
     eventually shows_score 1
     xdotool key Escape

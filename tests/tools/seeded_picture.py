@@ -182,7 +182,7 @@ class Design:
 def run(command, *flags):
     done = subprocess.run([*command, "design.v", "--zero", "--skip=2", "--clk=clk", *flags],
                           capture_output=True, text=True, check=False)
-    if done.returncode or "trace stops" in done.stdout:
+    if done.returncode or "trace stops" in done.stdout or "index is outside" in done.stdout:
         sys.exit(done.stdout + done.stderr)
     return done.stdout
 

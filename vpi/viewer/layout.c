@@ -86,10 +86,14 @@ SDL_Point point_in(const SDL_Surface *surface, SDL_Rect place, SDL_Point point)
 
 bool next_row(struct row *row, struct layout layout)
 {
+    enum { HANGING = 2 };
     int columns = SDL_max((layout.note.w - 2 * MARGIN) / (LETTER_WIDTH * layout.text_scale), 1);
+    int indent = row->indent ? row->indent : (int)strspn(row->text, "+ ") + HANGING;
     row->text += row->length;
     row->line += *row->text == '\n';
+    row->indent = row->length && *row->text != '\n' ? SDL_min(indent, columns / 2) : 0;
     row->text += row->length && *row->text == ' ' ? 1 : *row->text == '\n';
+    columns -= row->indent;
     row->length = (int)strcspn(row->text, "\n");
     if (row->length > columns) {
         row->length = columns;
@@ -109,7 +113,7 @@ SDL_Point letter_at(const struct viewer *viewer, struct layout layout, SDL_Point
     for (struct row row = {viewer->note}; next_row(&row, layout);) {
         if (wanted-- > 0)
             continue;
-        column = SDL_min(column, row.length);
+        column = SDL_max(SDL_min(column - row.indent, row.length), 0);
         for (const char *at = row.text; at > viewer->note && at[-1] != '\n'; at--)
             column++;
         return (SDL_Point){column, row.line};

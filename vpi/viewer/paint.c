@@ -53,6 +53,12 @@ static void paint_outline(SDL_Surface *screen, const struct viewer *viewer, SDL_
     }
 }
 
+static void write_row(SDL_Surface *screen, struct row row, int y, struct layout layout, Uint32 rgb)
+{
+    int x = layout.note.x + MARGIN + row.indent * LETTER_WIDTH * layout.text_scale;
+    write_text(screen, (SDL_Point){x, y}, row.text, row.length, layout.text_scale, rgb);
+}
+
 static void paint_note(SDL_Surface *screen, const struct viewer *viewer, struct layout layout)
 {
     int height = ROW_HEIGHT * layout.text_scale, y = MARGIN - viewer->scroll * height;
@@ -63,22 +69,25 @@ static void paint_note(SDL_Surface *screen, const struct viewer *viewer, struct 
         if (row.line == chosen && y >= MARGIN)
             fill(screen, (SDL_Rect){layout.note.x, y - 1, layout.note.w, height}, HIGHLIGHT);
         if (y >= MARGIN)
-            write_text(screen, (SDL_Point){layout.note.x + MARGIN, y}, row.text, row.length,
-                       layout.text_scale, INK);
+            write_row(screen, row, y, layout, INK);
     }
 }
 
-/* The legend covers the foot of the note, so that the list of signals does not move. */
+/* The legend covers the foot of the note, so that the lines above do not move. Each of its later
+ * lines is cut to one row. */
 static void paint_legend(SDL_Surface *screen, const char *legend, struct layout layout)
 {
     int height = ROW_HEIGHT * layout.text_scale, y = layout.note.h - MARGIN;
     for (struct row row = {legend}; next_row(&row, layout);)
-        y -= height;
+        y -= row.line && row.indent ? 0 : height;
     fill(screen, (SDL_Rect){layout.note.x, y - MARGIN, layout.note.w, layout.note.h - y + MARGIN},
          HIGHLIGHT);
-    for (struct row row = {legend}; next_row(&row, layout); y += height)
-        write_text(screen, (SDL_Point){layout.note.x + MARGIN, y}, row.text, row.length,
-                   layout.text_scale, WHITE);
+    for (struct row row = {legend}; next_row(&row, layout);) {
+        if (row.line && row.indent)
+            continue;
+        write_row(screen, row, y, layout, WHITE);
+        y += height;
+    }
 }
 
 static void describe_pointer(char *text, size_t size, const struct viewer *viewer,

@@ -35,6 +35,7 @@ enum { LETTER_WIDTH = 6, ROW_HEIGHT = 11, MARGIN = 8 };
 struct row {
     const char *text;
     int length, line;
+    int indent; /* of a row that continues its line, and 0 for the first */
 };
 
 /* Moves to the next row. False at the end. Start with only `text` set. */

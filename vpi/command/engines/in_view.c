@@ -53,7 +53,8 @@ static bool compares_outputs(const struct plan *plan)
            !module_has_serial_video(plan->top);
 }
 
-/* A clock output is kept since it may be the pixel clock, unless a vendor's PLL supplies that. */
+/* A clock output is kept since it may be the pixel clock, unless a vendor's PLL supplies that. An
+ * output that is a register may be in a pixel's cause. */
 struct words in_view_list_unwatched(const struct plan *plan)
 {
     const struct options *options = &plan->request->options;
@@ -62,7 +63,7 @@ struct words in_view_list_unwatched(const struct plan *plan)
     if (plan->is_testbench || plan->calls_tasks || module_is_known_design(plan->top) ||
         shows_everything(plan) || compares_outputs(plan))
         return unwatched;
-    bool has_leds = strip_is_wanted(options);
+    bool has_leds = strip_is_wanted(options), keeps_registers = drafting_is_wanted(plan);
     for (int i = 0; i < plan->top->port_count; i++)
         has_leds |= pin_fits_anode(plan->top->ports[i].name);
     for (const struct port *it = plan->top->ports; it < plan->top->ports + plan->top->port_count;
@@ -71,7 +72,9 @@ struct words in_view_list_unwatched(const struct plan *plan)
             !words_have(&given, it->name) && !pin_fits_device(it->name) &&
             !(has_leds && pin_fits_led(it->name)) &&
             (plan->has_vendor_parts || !name_fit(it->name, &clock_vocabulary)) &&
-            !(has_sound && speaker_fits(it->name)))
+            !(has_sound && speaker_fits(it->name)) &&
+            !(keeps_registers && !module_has_net(plan->top, it->name) &&
+              name_set_find(&plan->top->assigned, it->name)))
             WORDS_ADD(&unwatched, it->name);
     return unwatched;
 }
@@ -166,6 +169,29 @@ static void show_known_design(struct text *text, const struct module *module)
             add_line(text, true, module->name, module->declarations[i].name);
 }
 
+/* Of a stand-in, only the registers that reach the picture. Others may belong to a serialiser. */
+static void show_stand_in_registers(struct text *text, const struct build *build)
+{
+    struct circuit circuit = circuit_make(build->plan, &build->tree);
+    struct name_set shown = {0};
+    FOR_EACH_NODE (block, build->tree.root) {
+        const struct module *module =
+            block_is_clocked(block)
+                ? module_of_node(build->plan, node_enclosing(block, NODE_MODULE))
+                : NULL;
+        struct nodes writes = module && plan_kind_of(build->plan, module) == SOURCE_STAND_IN
+                                  ? block_list_writes(block)
+                                  : (struct nodes){0};
+        for (int i = 0; i < writes.count; i++) {
+            const struct node *variable = writes.items[i]->target;
+            if (circuit_matters(&circuit, variable) && may_be_public(variable, module) &&
+                variable->type->kind == TYPE_VECTOR &&
+                name_set_add_new(&shown, key_of(module, variable->name)))
+                add_line(text, false, module->name, variable->name);
+        }
+    }
+}
+
 /* A public signal costs speed, so auto's candidates inside the design are public only if the pins
  * have no video, or a vendor's part may make a clock. */
 void in_view_configure(struct text *text, const struct build *build)
@@ -218,6 +244,8 @@ void in_view_configure(struct text *text, const struct build *build)
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
     }
+    if (may_be_asked && build->tree.root)
+        show_stand_in_registers(text, build);
     text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
         const char *name = strchr(it->name, ' ');

@@ -67,8 +67,7 @@ char *verilate_cache_path(const struct workshop *shop, const char *text, const c
 }
 
 /* Asks for the XML, and for the JSON if this version has none. Dataflow optimisation would give
- * references the places of their declarations, and assembling would make one statement of those
- * that set neighbouring bits. The output gets the warnings, a NUL and the tree. */
+ * references the places of their declarations. The output gets the warnings, a NUL and the tree. */
 static bool write_tree(struct workshop *shop, const struct text *plain, struct text *output)
 {
     static const char *const formats[][4] = {{"--xml-only", "--xml-output", "tree"},
@@ -79,8 +78,8 @@ static bool write_tree(struct workshop *shop, const struct text *plain, struct t
         struct words arguments = common_arguments(shop);
         struct text said = {0}, tree = {0};
         words_add_copies(&arguments, formats[i]);
-        WORDS_ADD(&arguments, "-fno-dfg", "-fno-assemble", "-Wwarn-SELRANGE", "-Wwarn-IMPLICIT",
-                  "-Wwarn-WIDTH", "-Wno-context", "design.v");
+        WORDS_ADD(&arguments, "-fno-dfg", "-Wwarn-SELRANGE", "-Wwarn-IMPLICIT", "-Wwarn-WIDTH",
+                  "-Wno-context", "design.v");
         shop->build->said.length = 0;
         tool_set_activity("Verilator is elaborating the design");
         if (workshop_run(shop, &arguments, shop->folder, &said) &&

@@ -27,7 +27,7 @@ static bool adapt_for_tree(struct build *build, struct adaptation *adaptation, s
     for_verilator_propose(adaptation, &plan->design.tokens, &plan->design.outline,
                           plan->is_testbench);
     if (drafting_is_wanted(plan))
-        for_verilator_keep_branches(adaptation, &plan->design.tokens);
+        statements_keep_apart(adaptation, &plan->design.tokens);
     for (int i = 0, has_timescale = plan_has_timescale(plan);
          has_timescale && i < plan->design.outline.module_count; i++)
         for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);

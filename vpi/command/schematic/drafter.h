@@ -25,8 +25,8 @@ struct drafter {
     struct name_set known_strings;
     struct sheet **sheets, packages;
     int sheet_count;
-    struct name_set sheets_by_module; /* the number counts them, and the value is the last */
-    struct name_set sheets_by_source; /* the same count, whatever their parameters */
+    struct name_set sheets_by_path;
+    struct name_set sheets_by_source; /* the number counts the instances of a module */
     struct name_set enums;            /* by a type's name: the string of its items */
 
     /* Where the drafting is. */
@@ -43,18 +43,17 @@ int64_t type_bits(const struct type *type);
 /* The names of the blocks between a node and its module, each followed by a dot. */
 char *blocks_around(const struct node *node);
 void drafter_list_enums(struct drafter *drafter);
-/* The net of a variable as the present sheet sees it, or -1 if it has none. */
-int drafter_net(struct drafter *drafter, const struct node *variable);
-/* Notes that the present driver may write the target at this index of the terms. `from` is the bit
- * of a wire's value that goes to the target's lowest. */
-void drafter_add_driver(struct drafter *drafter, int target, int64_t from);
+/* The net of a variable or a reference, as the present sheet sees it, or -1 if it has none. */
+int drafter_net(struct drafter *drafter, const struct node *name);
+/* Notes that the present driver may write this target. */
+void drafter_add_driver(struct drafter *drafter, const struct term *target);
 void sort_drivers(struct schematic *schematic);
 
 /* expressions.c. A term is opened, its children are added, and it is closed. */
 int term_open(struct drafter *drafter, struct term term);
 void term_close(struct drafter *drafter, int term);
 void draft_expression(struct drafter *drafter, const struct node *node);
-void draft_net(struct drafter *drafter, const struct node *variable);
+void draft_net(struct drafter *drafter, const struct node *name);
 void draft_number(struct drafter *drafter, uint64_t number);
 
 /* statements.c */

@@ -33,9 +33,7 @@ static void add_sheet(struct drafter *drafter, struct sheet wanted)
     drafter->sheet = sheet->parent;
     if (sheet->parent && source && plan_kind_of(drafter->plan, source) == SOURCE_STAND_IN)
         sheet->stand_in_place = drafter_place(drafter, sheet->instance->at);
-    struct name_entry *entry = name_set_add(&drafter->sheets_by_module, sheet->module->name);
-    entry->number++;
-    entry->value = sheet;
+    name_set_add(&drafter->sheets_by_path, sheet->path)->value = sheet;
     if (source)
         name_set_add(&drafter->sheets_by_source, source->name)->number++;
     GROW(drafter->sheets, drafter->sheet_count);

@@ -111,25 +111,47 @@ static void draft_array(struct drafter *drafter, const struct node *array, const
     term_close(drafter, term);
 }
 
-void draft_net(struct drafter *drafter, const struct node *variable)
+void draft_net(struct drafter *drafter, const struct node *name)
 {
-    struct term term = term_of(OP_NET, variable);
-    term.number = drafter_net(drafter, variable);
-    if (term.number < 0)
-        draft_unknown(drafter, variable);
+    int index = drafter_net(drafter, name);
+    const struct net *net = index < 0 ? NULL : &drafter->schematic.nets[index];
+    if (net)
+        term_open(drafter, (struct term){OP_NET, .width = net->words * net->width, index});
     else
-        term_open(drafter, term);
+        draft_unknown(drafter, name);
 }
 
 static void draft_reference(struct drafter *drafter, const struct node *node)
 {
     const struct node *variable = node->target;
     if (!variable || !variable->is_constant || !variable->first)
-        draft_net(drafter, variable && drafter_net(drafter, variable) >= 0 ? variable : node);
+        draft_net(drafter, node);
     else if (strcmp(variable->first->what, "initarray") == 0)
         draft_array(drafter, variable->first, variable->type);
     else
         draft_expression(drafter, variable->first);
+}
+
+/* The source can select only from a name, or from a part of one. */
+static bool is_cut(const struct node *select)
+{
+    const struct node *whole = select->first;
+    if (select->kind != NODE_BITS || whole->next->kind != NODE_CONSTANT ||
+        node_number(whole->next) != 0)
+        return false;
+    return whole->kind == NODE_OPERATOR ||
+           (whole->kind == NODE_REFERENCE && whole->at && !token_is_any(whole->at + 1, "[ ."));
+}
+
+/* Verilator also makes a cut of `% 8`, `& 7`, a cast or a select, and those are the user's own. */
+static bool has_cut_index(const struct node *select)
+{
+    if (!is_cut(select->first->next) || !select->at || !token_is(select->at, "["))
+        return false;
+    for (const struct token *at = select->at + 1; at < token_after(select->at); at++)
+        if (token_is_any(at, "% & [ {") || at->text[strlen(at->text) - 1] == '\'')
+            return false;
+    return true;
 }
 
 static void draft_select(struct drafter *drafter, const struct node *node)
@@ -138,8 +160,8 @@ static void draft_select(struct drafter *drafter, const struct node *node)
     const struct node *whole = node->first;
     select.number = node->kind == NODE_WORD ? select.width : 1;
     select.quote = node->kind == NODE_BITS ? quote(drafter, quote_member(node)) : 0;
-    select.is_cut =
-        whole->kind == NODE_REFERENCE && whole->at && !token_is_any(whole->at + 1, "[ .");
+    select.is_cut = is_cut(node);
+    select.has_cut_index = has_cut_index(node);
     int term = term_open(drafter, select);
     draft_expression(drafter, whole);
     draft_expression(drafter, whole->next);

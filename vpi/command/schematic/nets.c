@@ -5,7 +5,9 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
+#include "command/engines/declarations.h"
 #include "command/schematic/drafter.h"
+#include "verilator/simulation.h"
 
 int drafter_string(struct drafter *drafter, const char *string)
 {
@@ -23,7 +25,12 @@ int drafter_place(struct drafter *drafter, const struct token *at)
 {
     if (drafter->sheet->stand_in_place || !at)
         return drafter->sheet->stand_in_place;
-    return drafter_string(drafter, string_format("%s:%d", at->origin->path, at->line));
+    const struct origin *origin = at->origin;
+    const char *path = origin->path + (string_starts_with(origin->path, "./") ? strlen("./") : 0);
+    return drafter_string(
+        drafter,
+        string_format("%s:%d", path,
+                      origin->last_line ? (int)min64(at->line, origin->last_line) : at->line));
 }
 
 static int count_of(const struct type *array)
@@ -110,6 +117,8 @@ static int add_net(struct drafter *drafter, const struct sheet *sheet, const str
                       .items = variable->at ? find_items(drafter, variable->at) : 0};
     if (!node_enclosing(variable, NODE_FUNCTION))
         net.path = drafter_string(drafter, string_format("%s%s", scope, variable->name));
+    net.is_cut_off =
+        node_declared(sheet->module, string_format(UNWATCHED_PREFIX "%s", variable->name));
     const char *inner = scope + strcspn(scope, ".");
     if ((strchr(scope, '[') || is_one_of_many(drafter, sheet)) && strlen(inner) > 2)
         net.instance = drafter_string(drafter, memory_copy_start(inner + 1, strlen(inner) - 2));
@@ -122,26 +131,83 @@ static int add_net(struct drafter *drafter, const struct sheet *sheet, const str
     return schematic->net_count++;
 }
 
-/* A name with a path is followed only into a module that has one instance. */
-static struct sheet *sheet_of(struct drafter *drafter, const struct node *variable)
+/* The XML does not number the ports that are interfaces, so those come from the outline. */
+static const char *port_of(const struct drafter *drafter, const struct sheet *sheet,
+                           const struct node *connection)
 {
-    const struct node *module = node_enclosing(variable, NODE_MODULE);
-    if (!module || module == drafter->sheet->module)
-        return module ? drafter->sheet : &drafter->packages;
-    const struct name_entry *entry = name_set_find(&drafter->sheets_by_module, module->name);
-    return entry && entry->number == 1 ? entry->value : NULL;
+    const struct module *source = module_of_node(drafter->plan, sheet->module);
+    int position = 0;
+    for (const struct node *it = sheet->instance->first; it != connection; it = it->next)
+        position += it->kind == NODE_CONNECTION;
+    bool is_by_position = string_starts_with(connection->name, "__pinNumber") && source &&
+                          position < source->port_count;
+    return is_by_position ? source->ports[position].name : connection->name;
 }
 
-int drafter_net(struct drafter *drafter, const struct node *variable)
+/* Where a path starts with an interface's port, it goes on from what that is connected to. */
+static void leave_ports(const struct drafter *drafter, struct sheet **sheet, struct text *path)
 {
-    bool has_bits = variable && variable->kind == NODE_VARIABLE && type_bits(variable->type);
-    struct sheet *sheet = has_bits ? sheet_of(drafter, variable) : NULL;
-    if (!sheet)
+    for (const struct node *it = (*sheet)->instance ? (*sheet)->instance->first : NULL; it;) {
+        const char *port = string_format("%s.", port_of(drafter, *sheet, it));
+        if (!string_starts_with(path->data, port) || !it->first ||
+            it->first->kind != NODE_REFERENCE) {
+            it = it->next;
+            continue;
+        }
+        char *rest = path->data + strlen(port);
+        *path = (struct text){0};
+        text_add(path, "%s%s%s.%s", it->first->scope_path ? it->first->scope_path : "",
+                 it->first->scope_path ? "." : "", it->first->name, rest);
+        text_replace(path, "__Viftop", "");
+        *sheet = (*sheet)->parent;
+        it = (*sheet)->instance ? (*sheet)->instance->first : NULL;
+    }
+}
+
+/* The instance that a reference's path leads into, or NULL. The path may start in any scope around
+ * it, and may end in generate blocks. */
+static struct sheet *find_sheet(const struct drafter *drafter, const struct node *reference)
+{
+    struct sheet *from = drafter->sheet;
+    struct text path = {0};
+    text_add(&path, "%s.", reference->scope_path);
+    text_replace(&path, "__BRA__", "[");
+    text_replace(&path, "__KET__", "]");
+    leave_ports(drafter, &from, &path);
+    char *scope =
+        string_format("%s%s", from->path, from == drafter->sheet ? blocks_around(reference) : "");
+    for (size_t length = strlen(scope) + 1; length-- > 0;) {
+        if (length && scope[length - 1] != '.')
+            continue;
+        char *whole = string_format("%.*s%s", (int)length, scope, path.data);
+        for (size_t end = strlen(whole); end > length; whole[--end] = '\0')
+            if (name_set_find(&drafter->sheets_by_path, whole))
+                return name_set_find(&drafter->sheets_by_path, whole)->value;
+    }
+    return NULL;
+}
+
+static int net_in(struct drafter *drafter, struct sheet *sheet, const struct node *variable)
+{
+    if (!variable || variable->kind != NODE_VARIABLE || !type_bits(variable->type) ||
+        !node_holds(sheet->module, variable))
         return -1;
     int *net = &sheet->nets[variable->serial - sheet->module->serial];
     if (!*net)
         *net = 1 + add_net(drafter, sheet, variable);
     return *net - 1;
+}
+
+int drafter_net(struct drafter *drafter, const struct node *name)
+{
+    const struct node *variable = name->kind == NODE_REFERENCE ? name->target : name;
+    struct sheet *sheet = name->scope_path ? find_sheet(drafter, name) : NULL;
+    if (sheet && !(variable && node_holds(sheet->module, variable)))
+        variable = node_declared(sheet->module, name->name);
+    if (!sheet)
+        sheet = variable && !node_enclosing(variable, NODE_MODULE) ? &drafter->packages
+                                                                   : drafter->sheet;
+    return net_in(drafter, sheet, variable);
 }
 
 /* Narrows a driver to the bits that the target may write. Returns whether it writes just those. */
@@ -159,27 +225,41 @@ static bool narrow(struct driver *driver, const struct schematic *schematic,
     return true;
 }
 
+/* `from` is the bit of the value that goes to the target's lowest, and the value has `width` bits.
+ * An instance in an array may drive only a part of a concatenation. */
 /* NOLINTNEXTLINE(misc-no-recursion): concatenations nest */
-void drafter_add_driver(struct drafter *drafter, int target, int64_t from)
+static void add_drivers(struct drafter *drafter, const struct term *target, int64_t from,
+                        int64_t width)
 {
     struct schematic *schematic = &drafter->schematic;
-    const struct term *term = schematic->terms + target;
-    if (!term_selected(term)) {
-        from += term->op == OP_CONCAT ? term->width : 0;
-        FOR_EACH_CHILD (part, term) {
-            from -= term->op == OP_CONCAT ? part->width : 0;
-            drafter_add_driver(drafter, (int)(part - schematic->terms), from);
+    if (!term_selected(target)) {
+        if (target->op == OP_SELECT && term_second(target)->op == OP_CONSTANT)
+            from -=
+                target->number * (int64_t)schematic->constants[term_second(target)->number].bits;
+        from += target->op == OP_CONCAT ? target->width : 0;
+        FOR_EACH_CHILD (part, target) {
+            from -= target->op == OP_CONCAT ? part->width : 0;
+            add_drivers(drafter, part, from, width);
         }
         return;
     }
     struct driver driver = drafter->driver;
-    driver.net = (int)term_selected(term)->number;
-    driver.from = from;
-    bool is_fixed = narrow(&driver, schematic, term);
-    if (driver.term < 0 || (driver.kind == DRIVER_WIRE && !is_fixed))
+    driver.net = (int)term_selected(target)->number;
+    bool is_fixed = narrow(&driver, schematic, target);
+    if (driver.kind == DRIVER_WIRE) {
+        driver.from = max64(from, 0);
+        driver.offset += driver.from - from;
+        driver.width = is_fixed ? min64(from + driver.width, width) - driver.from : 0;
+    }
+    if (driver.term < 0 || driver.width <= 0)
         return;
     GROW(schematic->drivers, schematic->driver_count);
     schematic->drivers[schematic->driver_count++] = driver;
+}
+
+void drafter_add_driver(struct drafter *drafter, const struct term *target)
+{
+    add_drivers(drafter, target, 0, target->width);
 }
 
 static int by_net(const void *left, const void *right)

@@ -69,6 +69,12 @@ static bool ends_operand(const struct token *token)
            token_is_any(token, ", ; ? : & | ^ = <= >= == != === !== return inside");
 }
 
+/* As the bracket in `case (1'b1)` does. */
+static bool ends_heading(const struct token *token)
+{
+    return closes(token) && token[token->to_partner - 1].kind == TOKEN_KEYWORD;
+}
+
 /* Verilator may swap a comparison's sides. If it inverts one, the operator is of another family. */
 static bool is_spelt(const struct node *comparison)
 {
@@ -87,10 +93,11 @@ static bool is_spelt(const struct node *comparison)
 struct span quote_comparison(const struct node *comparison)
 {
     struct span span = {comparison->at, comparison->at};
-    if (span.first && token_is(span.first, "!") && token_is(span.first + 1, "(")) {
+    if (span.first && token_is_any(span.first, "! ~") && token_is(span.first + 1, "(")) {
         span.last = token_after(span.first + 1) - 1;
     } else if (span.first && is_spelt(comparison)) {
-        while (!opens(span.first - 1) && !ends_operand(span.first - 1))
+        while (!opens(span.first - 1) && !ends_operand(span.first - 1) &&
+               !ends_heading(span.first - 1))
             span.first += closes(span.first - 1) ? span.first[-1].to_partner - 1 : -1;
         while (!closes(span.last + 1) && !ends_operand(span.last + 1))
             span.last = token_after(span.last + 1) - 1;
@@ -149,7 +156,8 @@ char *quote_text(struct span span)
             return string_format("%s...", text.data);
         else
             text_add(&text, "%s%s", at->text,
-                     at == span.last || token_is(at + 1, ";") || token_end(at) == at[1].start
+                     at == span.last || token_is(at, "(") || token_is(at + 1, ";") ||
+                             token_end(at) == at[1].start
                          ? ""
                          : " ");
     }

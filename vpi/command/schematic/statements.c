@@ -22,7 +22,7 @@ void assignment_close(struct drafter *drafter, int assignment)
     drafter->driver.is_blocking = terms[assignment].op == OP_ASSIGN;
     if (drafter->driver.kind == DRIVER_WIRE)
         drafter->driver.term = assignment;
-    drafter_add_driver(drafter, (int)(term_second(terms + assignment) - terms), 0);
+    drafter_add_driver(drafter, term_second(terms + assignment));
 }
 
 /* Later versions of Verilator start a function's variables with a reset, which has no value. */
@@ -94,9 +94,13 @@ static void draft_if(struct drafter *drafter, const struct node *node)
 
 static void draft_case(struct drafter *drafter, const struct node *node)
 {
-    bool has_wildcards = node->at && (token_is_any(node->at, "casez casex") ||
-                                      token_is(token_after(node->at + 1), "inside"));
-    int term = term_open(drafter, (struct term){OP_CASE, .number = has_wildcards,
+    enum wildcards wildcards =
+        !node->at                     ? NO_WILDCARDS
+        : token_is(node->at, "casex") ? WILDCARDS_ON_BOTH_SIDES
+        : token_is(node->at, "casez") || token_is(token_after(node->at + 1), "inside")
+            ? WILDCARDS_IN_ITEMS
+            : NO_WILDCARDS;
+    int term = term_open(drafter, (struct term){OP_CASE, .number = wildcards,
                                                 .place = drafter_place(drafter, node->at)});
     draft_expression(drafter, node->first);
     for (const struct node *item = node->first->next; item; item = item->next) {
@@ -156,20 +160,19 @@ static void draft_unknown_statement(struct drafter *drafter, const struct node *
     int term =
         term_open(drafter, (struct term){OP_UNKNOWN, .place = drafter_place(drafter, node->at)});
     FOR_EACH_NODE (it, node)
-        if (it->kind == NODE_REFERENCE && it->target && node_access(it) != ACCESS_READ)
-            draft_net(drafter, it->target);
+        if (it->kind == NODE_REFERENCE && node_access(it) != ACCESS_READ)
+            draft_net(drafter, it);
     term_close(drafter, term);
-    drafter_add_driver(drafter, term, 0);
+    drafter_add_driver(drafter, drafter->schematic.terms + term);
 }
 
 /* The first line of a string constant: the command has added the call's place after a line break.
  * Verilator writes a string as a number, or in later versions in quotes and with escapes. */
-static int file_name_in(struct drafter *drafter, const struct node *constant)
+static const char *file_name_in(const struct node *constant)
 {
     const char *quoted = strchr(constant->name, '"');
     if (quoted)
-        return drafter_string(drafter,
-                              memory_copy_start(quoted + 1, strcspn(quoted + 1, "\\\"\n")));
+        return memory_copy_start(quoted + 1, strcspn(quoted + 1, "\\\"\n"));
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
     struct text name = {0};
     for (const char *at = digits ? digits + 1 : ""; *at;) {
@@ -181,18 +184,20 @@ static int file_name_in(struct drafter *drafter, const struct node *constant)
             break;
         text_add_bytes(&name, &letter, letter != '\0');
     }
-    return drafter_string(drafter, name.data);
+    return text_string(&name);
 }
 
 static void note_file(struct drafter *drafter, const struct node *call)
 {
     const struct node *memory = call->first->next ? node_selected(call->first->next) : NULL;
-    int index = memory ? drafter_net(drafter, memory->target) : -1;
+    int index = memory ? drafter_net(drafter, memory) : -1;
     if (index < 0 || !call->at)
         return;
     struct net *net = &drafter->schematic.nets[index];
-    net->file = file_name_in(drafter, call->first);
-    net->file_place = drafter_place(drafter, call->at);
+    int place = drafter_place(drafter, call->at);
+    net->files = drafter_string(drafter, string_format("%s\n%s\n%s", file_name_in(call->first),
+                                                       drafter->strings.data + place,
+                                                       drafter->strings.data + net->files));
     net->base = token_is(call->at, "$readmemb") ? 'b' : 'h';
 }
 

@@ -117,7 +117,7 @@ static void set_field(struct draft *draft, enum field field, const char *value)
         draft->target_id = memory_copy_string(value);
         break;
     case FIELD_SCOPE_PATH:
-        draft->scope_path = *value ? memory_copy_string(value) : NULL;
+        node->scope_path = *value ? memory_copy_string(value) : NULL;
         break;
     case FIELD_DIRECTION:
         node->port = PORT_INPUT + words_find("input output inout", " ", value, strlen(value));

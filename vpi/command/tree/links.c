@@ -153,8 +153,8 @@ static const struct node *resolve(const struct linker *linker, const struct draf
 {
     const struct node *root = linker->tree->root, *node = &use->node, *found = NULL;
     struct text path = {0};
-    if (use->scope_path)
-        text_add(&path, "%s.", use->scope_path);
+    if (node->scope_path)
+        text_add(&path, "%s.", node->scope_path);
     text_add(&path, "%s", node->name);
     text_replace(&path, "__BRA__", "[");
     text_replace(&path, "__KET__", "]");
@@ -162,7 +162,7 @@ static const struct node *resolve(const struct linker *linker, const struct draf
         found = node_declared(node_declared(root, node->at[-2].text), node->name);
     for (const struct node *scope = use->scope; scope && !found;
          scope = ((const struct draft *)scope)->scope) {
-        found = use->scope_path ? node_at_path(scope, path.data) : node_declared(scope, path.data);
+        found = node->scope_path ? node_at_path(scope, path.data) : node_declared(scope, path.data);
         /* Inside a function, its name is also that of its result. */
         if (found && node->kind == NODE_CALL && found->kind != NODE_FUNCTION)
             found = NULL;

@@ -11,8 +11,7 @@ struct draft {
     struct draft *last_child;
     const char *id, *type_id, *inner_type_id;
     const char *target_id; /* of an instance's module or a connection's port. In XML it is a name */
-    const char *scope_path; /* what a reference or a call has before its last dot */
-    struct node *scope;     /* the nearest around it */
+    struct node *scope;    /* the nearest around it */
     int file, line, column;
     int position;     /* of a port among the ports, from 1. Only the XML has it */
     struct type type; /* that it defines */

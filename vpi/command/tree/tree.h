@@ -69,6 +69,7 @@ struct node {
     enum node_kind kind;
     const char *what; /* Verilator's word for it, in lower case */
     const char *name;
+    const char *scope_path;  /* what a reference or a call has before its last dot, or NULL */
     const struct token *at;  /* NULL if no token starts where Verilator says */
     const struct type *type; /* never NULL */
     struct node *parent, *first, *next;

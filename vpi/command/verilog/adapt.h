@@ -79,8 +79,6 @@ void index_widths_keep(struct adaptation *adaptation, const struct module *modul
 #define TIMING_ON "/*verilator timing_on*/"
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay);
-/* Keeps both branches of each `if` in the tree as statements, with their lines. */
-void for_verilator_keep_branches(struct adaptation *adaptation, const struct tokens *tokens);
 /* Call for a design that has a timescale. */
 void for_verilator_scale_delays(struct adaptation *adaptation, const struct module *module,
                                 bool keeps_every_delay);
@@ -89,6 +87,8 @@ const struct token *delay_end(const struct token *sign);
 /* The text that for_verilator_scale_delays gives a delay. */
 char *delay_in_seconds(struct span delay);
 const char *name_for_verilator(const char *module);
+/* statements_apart.c. Each assignment stays one statement in Verilator's tree, with its line. */
+void statements_keep_apart(struct adaptation *adaptation, const struct tokens *tokens);
 /* for_copies.c. The simulator's own tasks that write files are skipped where `is_copy` holds. */
 void copies_skip_writes(struct adaptation *adaptation, const struct tokens *tokens,
                         const char *is_copy);

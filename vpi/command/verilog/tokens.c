@@ -140,8 +140,12 @@ static void read_line_mark(struct lexer *lexer)
     lexer->at += strlen(mark);
     if (open < close) {
         lexer->line = (int)(strtoul(mark, NULL, 10) % (1 << 30)) - 1;
-        enter_file(lexer, string_format("%.*s", (int)(close - open - 1), open + 1),
-                   strtol(close + 1, NULL, 10) == 0);
+        char *path = string_format("%.*s", (int)(close - open - 1), open + 1);
+        struct origin *before = lexer->tokens->origins[lexer->tokens->origin_count - 1];
+        long level = strtol(close + 1, NULL, 10);
+        if (level == 2 && strcmp(path, before->path) == 0)
+            before->last_line = lexer->line + 1;
+        enter_file(lexer, path, level == 0);
     }
     free(mark);
 }

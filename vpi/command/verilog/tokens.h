@@ -6,7 +6,8 @@
 
 struct origin {
     char *path;
-    int source; /* the file in the compiler's list that is, or includes, this one */
+    int source;    /* the file in the compiler's list that is, or includes, this one */
+    int last_line; /* if it ends in a macro's text, which may take more lines than its use; or 0 */
 };
 
 enum token_kind {

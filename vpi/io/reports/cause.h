@@ -24,6 +24,9 @@ struct cause_line {
     uint64_t changed_at; /* the time of the change that it tells of */
 };
 
+/* A cause shows no more lines than this that are undated. */
+enum { MAX_DATES = 8 };
+
 /* It owns its lines' texts. A zeroed struct is empty. */
 struct cause {
     struct cause_line *lines;

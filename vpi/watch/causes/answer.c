@@ -19,7 +19,7 @@ struct answer {
     int parts_due;
     struct deferred send_scout, report;
     struct copy scout;
-    struct track *tracks[MAX_SUBJECTS]; /* the scout's */
+    struct track *tracks[MAX_DATES]; /* the scout's */
 };
 
 /* A short recording, and what is told at its end. */
@@ -50,8 +50,8 @@ static void finish_part(void *context)
 static void begin_recording(void *context)
 {
     struct recording *it = context;
-    it->tracer =
-        tracer_start(it->answer->inquiry->wired, NULL, pipeline_ticks(&it->answer->question));
+    it->tracer = tracer_start(it->answer->inquiry->wired, NULL, it->answer->question.pixel_ticks,
+                              pipeline_ticks(&it->answer->question));
 }
 
 static void end_recording(void *context)
@@ -91,7 +91,7 @@ static int64_t offset_in_word(const struct answer *answer, struct subject subjec
 static void report_changes(void *context)
 {
     const struct answer *answer = context;
-    uint64_t moments[MAX_SUBJECTS] = {0};
+    uint64_t moments[MAX_DATES] = {0};
     for (int i = 0; i < answer->question.count; i++) {
         struct subject subject = answer->question.subjects[i];
         moments[i] = track_last_change(answer->tracks[i], offset_in_word(answer, subject),

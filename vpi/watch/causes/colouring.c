@@ -131,7 +131,7 @@ void colour_by_line(struct painting *painting, const struct logic *of_pixels,
         text_add(&painting->legend, "\nturquoise  %d other line%s", count - COUNT_OF(few),
                  plural(count - COUNT_OF(few)));
     if (!frame_is_defined(picture))
-        text_add(&painting->legend, "\nmagenta    not followed; +gamevpi.explain says why");
+        text_add(&painting->legend, "\nmagenta    not followed; such a pixel's cause says why");
     free(ranks);
     free(lines);
 }

@@ -1,5 +1,7 @@
 /* Finds when and where the game's state was last written. The frame before the pixel is searched
- * first, since the diary misses a register that changes in each frame and ends as it began. */
+ * first, and then the one that the diary names. With no deadline, the frames between those are
+ * searched too, since the diary misses a change that is undone within its frame. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +15,7 @@ struct wanted {
     enum { IS_PENDING, IS_FOUND, NEVER_CHANGED, IS_GIVEN_UP } state;
     struct cause answer; /* has its change as a line, if it is found */
     int answer_line;
+    bool skips_frames; /* of which there are only the readings */
 };
 
 static bool is_in(const struct wanted *it, struct period period)
@@ -37,13 +40,13 @@ static void ask_about(struct inquiry *inquiry, const struct cause *cause, struct
 {
     struct question question = inquiry_question(inquiry, ASK_CHANGES);
     struct text bytes = {0};
+    struct period rest = {period.from, period.from};
     question.from = period.from;
     question.until = period.until;
     for (const struct wanted *it = all; it < all + count; it++)
         if (is_in(it, period))
             question.subjects[question.count++] = cause->lines[it->line].subject;
     bool is_answered =
-        period.until == 0 ||
         past_ask(inquiry->past, time_before(period.from, ticks_before_change(&question)),
                  &(struct text){(char *)&question, sizeof question}, &bytes, deadline);
     for (struct wanted *it = all; it < all + count; it++) {
@@ -59,7 +62,13 @@ static void ask_about(struct inquiry *inquiry, const struct cause *cause, struct
         if (it->state == IS_PENDING)
             it->period =
                 diary_find_change(inquiry->diary, cause->lines[it->line].subject, period.from);
+        if (it->state == IS_PENDING && it->period.until < period.from)
+            it->skips_frames = !isinf(deadline);
+        if (it->state == IS_PENDING && it->period.from < rest.from)
+            rest.from = it->period.from;
     }
+    for (struct wanted *it = all; it < all + count && isinf(deadline); it++)
+        it->period = rest;
     text_free(&bytes);
 }
 
@@ -76,7 +85,10 @@ static void write_date(const struct inquiry *inquiry, struct cause *cause, const
     struct text text = {0};
     text_add(&text, "%.*s ", (int)(sign - own.text), own.text);
     if (it->state == NEVER_CHANGED) {
-        text_add(&text, "has been %s since power-up", value);
+        text_add(&text,
+                 it->skips_frames ? "has been %s after every frame since power-up"
+                                  : "has been %s since power-up",
+                 value);
     } else {
         const struct cause_line *change = &it->answer.lines[it->answer_line];
         text_add(&text, "became %s", value);
@@ -95,7 +107,7 @@ static void write_date(const struct inquiry *inquiry, struct cause *cause, const
 void dates_find(struct inquiry *inquiry, struct cause *cause, const int *lines, int count,
                 double deadline)
 {
-    struct wanted all[MAX_SUBJECTS] = {0};
+    struct wanted all[MAX_DATES] = {0};
     struct period recent = {UINT64_MAX, 0};
     for (int i = 0; i < count; i++) {
         uint64_t time = time_of(cause->lines[lines[i]].subject.moment),

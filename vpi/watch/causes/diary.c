@@ -5,6 +5,7 @@
 
 /* Registers come first, and then the memories that fit. */
 enum { MOST_BITS = 1 << 16 };
+enum { LAST_EARLY_ENTRY = 2 };
 
 /* The readings at which a bit was last seen changed, latest first. The first reading is 0. */
 struct changes {
@@ -115,6 +116,13 @@ struct period diary_find_change(const struct diary *diary, struct subject subjec
             return (struct period){0, reading};
         latest = entry > latest ? entry : latest;
     }
-    return (struct period){latest > 1 ? diary->entries[latest - 1].read_at : 0,
-                           latest ? diary->entries[latest].read_at : 0};
+    /* The first reading may come before the first values, and frames 0 and 1 may come together. So
+     * those frames are searched whatever the readings say. */
+    int last_early =
+        diary->entry_count > LAST_EARLY_ENTRY ? LAST_EARLY_ENTRY : diary->entry_count - 1;
+    if (latest > last_early)
+        return (struct period){diary->entries[latest - 1].read_at, diary->entries[latest].read_at};
+    return (struct period){0, diary->entries[last_early].read_at < reading
+                                  ? diary->entries[last_early].read_at
+                                  : reading};
 }

@@ -18,7 +18,7 @@ struct period {
 /* The time of a reading that is at least a frame before this time, or 0. */
 uint64_t diary_reading_before(const struct diary *diary, uint64_t time);
 /* The period in which the subject last changed before that reading. It starts at 0 if the diary
- * does not know, and is empty if there has been no change. */
+ * knows of no change. */
 struct period diary_find_change(const struct diary *diary, struct subject subject,
                                 uint64_t reading);
 /* The latest frame that had begun by this time, or -1. */

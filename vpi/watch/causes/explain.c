@@ -24,8 +24,8 @@ struct cause explain_pixel(struct screen *screen, struct drawn_pixel pixel,
     struct question question = inquiry_question(inquiry, ASK_PIXEL);
     question.pixel = pixel;
     struct cause cause = ask(inquiry, question, pixel.time, patience.for_cause);
-    int undated[MAX_SUBJECTS], count = 0;
-    for (int i = 0; i < cause.count && count < MAX_SUBJECTS; i++)
+    int undated[MAX_DATES], count = 0;
+    for (int i = 0; i < cause.count && count < MAX_DATES; i++)
         if (cause.lines[i].is_shown && cause.lines[i].state == LINE_UNDATED)
             undated[count++] = i;
     dates_find(inquiry, &cause, undated, count, patience.for_dates);

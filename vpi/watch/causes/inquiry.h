@@ -18,13 +18,11 @@ struct inquiry {
     bool is_verbose;
 };
 
-enum { MAX_SUBJECTS = 8 };
-
 struct question {
     enum { ASK_PIXEL, ASK_SUBJECT, ASK_CHANGES, ASK_PAINT } kind;
     uint64_t pixel_ticks, line_ticks;
     struct drawn_pixel pixel;
-    struct subject subjects[MAX_SUBJECTS];
+    struct subject subjects[MAX_DATES];
     int count;            /* of the subjects, or of the pixels to paint */
     uint64_t from, until; /* the times between which the last change of each subject is wanted */
     /* For ASK_PAINT, the pixels' times follow in ascending order, and then the paths, each with a

@@ -7,7 +7,7 @@
 #include "watch/causes/trace/follow.h"
 #include "watch/causes/wording/tell.h"
 
-/* Each pixel is followed only through the registers that were loaded this many pixels before it. */
+/* A register is followed only if it was loaded within this many pixels. */
 enum { BATCH_PIXELS = 512, PIPELINE_PIXELS = 32 };
 
 /* The lines, a signal that is in view, or a net that is computed. */
@@ -20,7 +20,8 @@ struct layer {
 
 struct painter {
     struct inquiry *inquiry;
-    uint64_t *times, pipeline_ticks;
+    struct question question;
+    uint64_t *times;
     int pixel_count, done;
     struct layer *layers;
     int layer_count;
@@ -79,7 +80,7 @@ static void paint_batch(void *context)
                                    (size_t)painter->layer_count * count * sizeof *painter->values});
     if (painter->tracer)
         tracer_forget(painter->tracer,
-                      moment_at(time_before(host_now(), painter->pipeline_ticks), 0));
+                      moment_at(time_before(host_now(), pipeline_ticks(&painter->question)), 0));
     for (int i = 0; i < painter->layer_count; i++)
         if (painter->layers[i].track)
             track_forget(painter->layers[i].track, moment_at(host_now(), 0));
@@ -103,7 +104,10 @@ static void begin(void *context)
             if (painter->pins[i].net >= 0)
                 net_mark_sources(wired, painter->pins[i].net, true, marks);
     }
-    painter->tracer = needs_tracer ? tracer_start(wired, marks, painter->pipeline_ticks) : NULL;
+    uint64_t pixel_ticks = painter->question.pixel_ticks;
+    painter->tracer = needs_tracer
+                          ? tracer_start(wired, marks, pixel_ticks, PIPELINE_PIXELS * pixel_ticks)
+                          : NULL;
     free(marks);
     await_batch(painter);
 }
@@ -113,9 +117,9 @@ static struct layer layer_for(const struct inquiry *inquiry, const char *path)
     if (strcmp(path, PAINT_LINES) == 0)
         return (struct layer){true};
     handle_t signal = find_by_path(NULL, path);
-    if (signal)
+    int net = inquiry->wired ? wired_find(inquiry->wired, path) : -1;
+    if (signal && (net < 0 || inquiry->wired->nets[net].handle))
         return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
-    int net = wired_find(inquiry->wired, path);
     return (struct layer){.bits = {net, wired_net(inquiry->wired, net)->width}};
 }
 
@@ -126,8 +130,9 @@ void answer_paint(struct inquiry *inquiry, const struct question *question,
     size_t count = (size_t)question->count, time_bytes = count * sizeof *painter->times;
     *painter = (struct painter){
         inquiry,
+        *question,
         memcpy(memory_zeroed(time_bytes, 1), bytes->data + sizeof *question, time_bytes),
-        PIPELINE_PIXELS * question->pixel_ticks,
+
         question->count,
         .begin = {begin, painter},
         {paint_batch, painter}};

@@ -179,22 +179,6 @@ static void update_seed(struct adaptation *adaptation, const struct token *call)
 
 /* `unique` and `priority` are removed, since Icarus only warns of a violation and Verilator
  * stops. A comment keeps what they tell synthesis. */
-/* Verilator makes one ?: of two branches that are bare assignments, and may then fold that. */
-void for_verilator_keep_branches(struct adaptation *adaptation, const struct tokens *tokens)
-{
-    adapt_propose(adaptation, IF_ACCEPTED, "%s", "");
-    for (const struct token *at = tokens_first(tokens); at->kind != TOKEN_END; at++) {
-        if (!token_is(at, "else") || !(token_is_name(at + 1) || token_is(at + 1, "{")))
-            continue;
-        const struct token *sign = token_find(at + 1, "= <= += -= |= &= ^= ++ -- : ;"),
-                           *end = token_find(sign, ";");
-        if (!token_is_any(sign, ": ;") && token_is(end, ";")) {
-            adapt_insert_after(adaptation, at, "begin");
-            adapt_replace(adaptation, (struct span){end, end}, "; end");
-        }
-    }
-}
-
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay)
 {

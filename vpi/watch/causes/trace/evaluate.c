@@ -22,7 +22,15 @@ enum level evaluate_truth(struct tracer *tracer, const struct term *term, struct
     return truth;
 }
 
-/* An index of 32 bits or more may be negative: that of a part which starts below bit 0. */
+bool index_overflows(struct tracer *tracer, const struct term *select, struct view view)
+{
+    const struct term *cut = term_second(select);
+    int dropped = select->has_cut_index ? (int)min64(cut[1].width - cut->width, LOGIC_MAX_BITS) : 0;
+    return dropped > 0 && evaluate(tracer, cut + 1, view, cut->width, dropped).bits;
+}
+
+/* Verilator cuts an index to the bits that the range needs, and Icarus reads X beyond the range. An
+ * index of 32 bits or more may be negative: that of a part which starts below bit 0. */
 bool evaluate_shift(struct tracer *tracer, const struct term *term, struct view view,
                     int64_t *shift)
 {
@@ -32,7 +40,7 @@ bool evaluate_shift(struct tracer *tracer, const struct term *term, struct view 
                     : value.bits > INT32_MAX                    ? INT32_MAX
                                                                 : (int64_t)value.bits;
     *shift = steps * (term->op == OP_SELECT ? term->number : term->op == OP_SHIFT_LEFT ? -1 : 1);
-    return !value.unknown;
+    return !value.unknown && !(tracer->wired->run->has_x && index_overflows(tracer, term, view));
 }
 
 bool evaluate_place(struct tracer *tracer, const struct term *term, struct view view, int *net,

@@ -122,7 +122,7 @@ static bool follow_operand(struct trail *trail, struct excerpt excerpt, struct v
     case OP_SELECT:
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT:
-        add_choice(trail, &stage, (struct choice){term_second(term), view, .is_index = true});
+        add_choice(trail, &stage, (struct choice){term_second(term), view, .select = term});
         return evaluate_shift(tracer, term, view, &shift) &&
                follow_within(trail,
                              (struct excerpt){term + 1, excerpt.offset + shift, excerpt.width},
@@ -171,6 +171,16 @@ static void follow_term(struct trail *trail, struct excerpt excerpt, struct view
                        evaluate(trail->tracer, excerpt.term, view, excerpt.offset, excerpt.width)});
 }
 
+/* Whether a net is copied to one that is too narrow for its value. */
+static bool loses_ones(struct tracer *tracer, const struct write *write)
+{
+    const struct term *value = write->statement + 1, *net = value + value->is_cut;
+    int64_t kept = term_second(write->statement)->width;
+    return net->op == OP_NET && net->width > kept && write->statement->quote &&
+           evaluate(tracer, net, write->view, kept, (int)min64(net->width - kept, LOGIC_MAX_BITS))
+               .bits;
+}
+
 /* `stage` has the write, and `own` is the value that the bits must have. */
 static void follow_write(struct trail *trail, struct bits bits, struct logic own,
                          struct stage stage)
@@ -185,6 +195,12 @@ static void follow_write(struct trail *trail, struct bits bits, struct logic own
     }
     stage.place = write->statement->place;
     stage.quote = write->statement->quote;
+    if (loses_ones(trail->tracer, write)) {
+        add_origin(trail,
+                   (struct origin){ORIGIN_COMPUTED, keep_stage(trail, &stage),
+                                   term_selected(write->statement + 1), bits, write->view, own});
+        return;
+    }
     trail->depth++;
     follow_term(trail,
                 (struct excerpt){write->statement + 1,
@@ -261,23 +277,28 @@ static const struct write *find_recent_load(struct trail *trail, struct bits *bi
     return write;
 }
 
+/* Of several files, the last that has the word with this value counts. */
 static const char *find_file_line(struct trail *trail, struct bits bits, struct logic value)
 {
     const struct wired *wired = trail->tracer->wired;
     const struct net *net = wired_net(wired, bits.net);
-    struct text digits = {0};
-    char *line = net->file_place && !trail->is_quick
-                     ? data_files_find_word(wired->run, wired_string(wired, net->file),
-                                            wired_string(wired, net->file_place),
-                                            bits.offset / net->width, &digits)
-                     : NULL;
-    size_t end = digits.length - (size_t)(bits.offset % net->width);
-    bool is_same =
-        line && digits.length == (size_t)net->width &&
-        logic_same(logic_from_digits(digits.data + end - bits.width, (size_t)bits.width), value);
-    text_free(&digits);
-    tracer_keep(trail->tracer, line);
-    return is_same ? line : NULL;
+    for (const char *at = wired_string(wired, net->files); *at && !trail->is_quick;) {
+        char *name = tracer_keep(trail->tracer, memory_copy_start(at, strcspn(at, "\n")));
+        at += strlen(name) + 1;
+        char *place = tracer_keep(trail->tracer, memory_copy_start(at, strcspn(at, "\n")));
+        at += strlen(place) + 1;
+        struct text digits = {0};
+        char *line =
+            tracer_keep(trail->tracer, data_files_find_word(wired->run, name, place,
+                                                            bits.offset / net->width, &digits));
+        size_t end = digits.length - (size_t)(bits.offset % net->width);
+        tracer_keep(trail->tracer, digits.data);
+        if (line && digits.length == (size_t)net->width &&
+            logic_same(logic_from_digits(digits.data + end - bits.width, (size_t)bits.width),
+                       value))
+            return line;
+    }
+    return NULL;
 }
 
 /* Cuts the bits to those that it has followed. */
@@ -288,13 +309,15 @@ static void follow_stored(struct trail *trail, struct bits *bits, struct view vi
     struct wired *wired = tracer->wired;
     bool is_clocked = net_has_driver(wired, bits->net, DRIVER_CLOCKED),
          is_entered =
-             !trail->stops_at_registers && view.moment &&
+             !trail->stops_at_registers &&
              !(trail->is_quick && wired_net(wired, bits->net)->words > MOST_WORDS_IF_QUICK);
-    const struct write *load = is_clocked && is_entered && !net_counts(wired, bits->net)
-                                   ? find_recent_load(trail, bits, view.moment)
-                                   : NULL;
+    const struct write *load =
+        is_clocked && is_entered && view.moment && !net_counts(wired, bits->net)
+            ? find_recent_load(trail, bits, view.moment)
+            : NULL;
     struct write first;
-    bool has_first = !is_clocked && is_entered && !net_has_driver(wired, bits->net, DRIVER_TIMED) &&
+    bool has_first = !is_clocked && is_entered && trail->depth < MOST_STAGES &&
+                     !net_has_driver(wired, bits->net, DRIVER_TIMED) &&
                      find_first_value(tracer, bits, &first);
     struct origin origin = {is_clocked ? ORIGIN_STATE : ORIGIN_OUTSIDE, outer, .bits = *bits, view,
                             read_bits(tracer, *bits, view)};
@@ -303,7 +326,8 @@ static void follow_stored(struct trail *trail, struct bits *bits, struct view vi
     if (load)
         follow_write(trail, *bits, origin.value,
                      (struct stage){*load, INT32_MAX, .is_load = true, .outer = outer});
-    else if (has_first && !origin.file_line && logic_same(write_part(&first, *bits), origin.value))
+    else if (has_first && !origin.file_line &&
+             (first.has_doubt || logic_same(write_part(&first, *bits), origin.value)))
         follow_write(trail, *bits, origin.value, (struct stage){first, INT32_MAX, .outer = outer});
     else
         add_origin(trail, origin);
@@ -370,7 +394,8 @@ const struct stage *origin_line(const struct origin *origin)
 {
     const struct stage *innermost = NULL;
     for (const struct stage *it = origin->stage; it; it = it->outer) {
-        if (it->quote && (origin->kind <= ORIGIN_COMPUTED || !stage_only_copies(it)))
+        if (it->quote && (origin->kind <= ORIGIN_COMPUTED || origin->kind == ORIGIN_FILE ||
+                          !stage_only_copies(it)))
             return it;
         innermost = innermost || !it->quote ? innermost : it;
     }

@@ -7,7 +7,7 @@
 struct choice {
     const struct term *term;
     struct view view;
-    bool is_index;
+    const struct term *select;  /* or the shift, if the term is its index; or NULL */
     bool rules_out;             /* a branch other than the one that was taken */
     const struct choice *outer; /* an earlier one of the same stage */
 };

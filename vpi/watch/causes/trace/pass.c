@@ -105,9 +105,15 @@ static void assign(struct tracer *tracer, struct write write, const struct term 
 static enum level item_matches(struct tracer *tracer, const struct term *choice,
                                const struct term *value, struct view view)
 {
-    if (value->op != OP_RANGE)
-        return compare(tracer, choice->number ? OP_MATCHES : OP_IDENTICAL, false, choice + 1, value,
-                       view);
+    if (value->op != OP_RANGE) {
+        enum level match =
+            compare(tracer, choice->number == NO_WILDCARDS ? OP_IDENTICAL : OP_MATCHES, false,
+                    choice + 1, value, view);
+        return match == LEVEL_UNKNOWN && choice->number == WILDCARDS_ON_BOTH_SIDES &&
+                       is_x_real(tracer)
+                   ? LEVEL_HIGH
+                   : match;
+    }
     enum level above = compare(tracer, OP_AT_LEAST, false, choice + 1, value + 1, view);
     return above == LEVEL_HIGH
                ? compare(tracer, OP_AT_MOST, false, choice + 1, term_second(value), view)

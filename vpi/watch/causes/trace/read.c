@@ -128,12 +128,14 @@ bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
            (moment == start + 1 && !logic_same(after, computed));
 }
 
-/* Verilator keeps no variable that only an initial block writes, if it can fold that. */
+/* Moment 0 is that of the initial blocks, and what only files fill is the same then as now.
+ * Verilator keeps no variable that only an initial block writes, if it can fold that. */
 static struct logic read_stored(struct tracer *tracer, struct bits *bits, uint64_t moment)
 {
     const struct wired *wired = tracer->wired;
     struct write first;
-    if (tracer->tracks[bits->net] && moment)
+    if (tracer->tracks[bits->net] && (moment || (wired_net(wired, bits->net)->files &&
+                                                 !wired_net(wired, bits->net)->driver_count)))
         return track_read(tracer->tracks[bits->net], bits->offset, bits->width, moment);
     if ((!moment || wired_net(wired, bits->net)->driver_count == 1) &&
         find_first_value(tracer, bits, &first))

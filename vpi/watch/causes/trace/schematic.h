@@ -61,12 +61,15 @@ enum op {
     OP_ASSIGN,       /* the value; the target */
     OP_ASSIGN_LATER, /* the same */
     OP_IF,           /* the condition; a block; perhaps another */
-    OP_CASE,         /* the value; items. number: 1 if an X or a Z in an item matches anything */
+    OP_CASE,         /* the value; items. number: its wildcards */
     OP_ITEM,         /* its values, none for the default; a block */
     OP_LOOP,         /* statements, which repeat. number: its label */
     OP_LOOP_TEST,
     OP_JUMP, /* number: the label of the block or the loop that it leaves */
 };
+
+/* Where an X or a Z matches anything. */
+enum wildcards { NO_WILDCARDS, WILDCARDS_IN_ITEMS, WILDCARDS_ON_BOTH_SIDES };
 
 /* A term's children follow it in the array. */
 struct term {
@@ -77,8 +80,9 @@ struct term {
      * text, or a constant's name. `constants` has the values of the named constants in that. */
     int place, quote, constants;
     bool is_signed;
-    bool is_cut; /* a select that the source does not have: it only drops upper bits */
-    char base;   /* of a constant in the source: b, o, d or h; or 0 */
+    bool is_cut;        /* a select that the source does not have: it only drops upper bits */
+    bool has_cut_index; /* of a select: its index is such a cut, so it may be out of range */
+    char base;          /* of a constant in the source: b, o, d or h; or 0 */
 };
 
 enum { MAX_DIMENSIONS = 4 };
@@ -91,16 +95,18 @@ struct net {
     int path, name, place; /* strings. A variable of a function has no path */
     int instance;          /* a string, if the net is one of several that come from its line */
     int items;             /* a string of its enum's values and names, as in "0 IDLE 1 PLAY " */
-    int file, file_place;  /* strings: the name that a $readmem gives, and where that is */
-    int64_t words;         /* 1 unless it is an array */
-    int width;             /* of a word */
+    int files; /* a string of two lines for each $readmem, the last first: its file and its place */
+    int64_t words; /* 1 unless it is an array */
+    int width;     /* of a word */
     int left, right, element_width;
     struct dimension dimensions[MAX_DIMENSIONS];
     int dimension_count;
     int first_driver, driver_count;
     bool is_signed, is_two_state, is_reset;
-    bool is_pin; /* an input of the top */
-    char base;   /* of the file that fills it, or 0 */
+    bool is_cut_off; /* an output that nothing watches: a compiled model's pin of that name is dead
+                      */
+    bool is_pin;     /* an input of the top */
+    char base;       /* of the file that fills it, or 0 */
 };
 
 enum driver_kind {

@@ -19,7 +19,8 @@ static bool may_be_watched(const struct wired *wired, int index)
                                     : !net->is_two_state);
 }
 
-struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pipeline_ticks)
+struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pixel_ticks,
+                            uint64_t pipeline_ticks)
 {
     const struct schematic *schematic = wired->schematic;
     size_t processes = (size_t)schematic->process_count + 1;
@@ -29,6 +30,7 @@ struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pip
         schematic,
         memory_zeroed((size_t)schematic->net_count + 1, sizeof *tracer->tracks),
         moment_at(host_now() + 1, 0),
+        pixel_ticks,
         moment_at(pipeline_ticks, 0),
         .memos = memory_zeroed((size_t)schematic->driver_count + 1, sizeof *tracer->memos),
         .initial_passes = memory_zeroed(processes, sizeof *tracer->initial_passes),

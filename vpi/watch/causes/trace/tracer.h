@@ -61,8 +61,9 @@ struct load_memo {
 struct tracer {
     struct wired *wired;
     const struct schematic *schematic;
-    struct track **tracks;  /* by net; NULL where there is none */
-    uint64_t since;         /* the first moment that the tracks know */
+    struct track **tracks; /* by net; NULL where there is none */
+    uint64_t since;        /* the first moment that the tracks know */
+    uint64_t pixel_ticks;
     uint64_t pipeline_span; /* a register that was not loaded within so many moments holds state */
 
     /* Something that is not followed has been read as X. Whoever needs to know clears it first. */
@@ -79,7 +80,8 @@ struct tracer {
 };
 
 /* tracer.c. Starts a track for each marked net, or with NULL for all. */
-struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pipeline_ticks);
+struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pixel_ticks,
+                            uint64_t pipeline_ticks);
 void tracer_free(struct tracer *tracer);
 /* The block lasts until the tracer is released to an earlier mark. */
 void *tracer_keep(struct tracer *tracer, void *block);
@@ -100,6 +102,8 @@ struct logic evaluate(struct tracer *tracer, const struct term *term, struct vie
 /* Its lowest 64 bits. */
 struct logic evaluate_whole(struct tracer *tracer, const struct term *term, struct view view);
 enum level evaluate_truth(struct tracer *tracer, const struct term *term, struct view view);
+/* Whether a select's index has a 1 above the bits that its range needs. */
+bool index_overflows(struct tracer *tracer, const struct term *select, struct view view);
 /* Where a select starts in its whole, or how far right a shift goes. False if that is unknown. */
 bool evaluate_shift(struct tracer *tracer, const struct term *term, struct view view,
                     int64_t *shift);

@@ -16,9 +16,18 @@ static void add_fact(struct facts *facts, enum fact_kind kind, const struct term
     facts->items[facts->count++] = fact;
 }
 
-static void begin_condition(struct facts *facts, int place, bool rules_out)
+bool fact_is_of_loop(const struct facts *facts, const struct fact *fact)
 {
-    facts->next = (struct fact){.condition = facts->next.condition + 1, place, rules_out};
+    struct bits bits = fact->bits;
+    const struct net *net = bits.net < 0 ? NULL : wired_net(facts->tracer->wired, bits.net);
+    return net && net->is_signed && net->width == 32 && fact->view.pass &&
+           pass_find(facts->tracer, fact->view.pass, fact->view.position, false, &bits) &&
+           net_counts(facts->tracer->wired, bits.net);
+}
+
+static void begin_condition(struct facts *facts, int place, enum level truth, bool rules_out)
+{
+    facts->next = (struct fact){.condition = facts->next.condition + 1, place, truth, rules_out};
 }
 
 static const struct term *bare(const struct term *term)
@@ -40,6 +49,17 @@ static const struct term *taken_branch(struct facts *facts, const struct term *c
                                 : NULL;
 }
 
+static void add_if_outside(struct facts *facts, const struct term *select, struct view view)
+{
+    int64_t shift;
+    if (select->op != OP_SELECT || evaluate_whole(facts->tracer, term_second(select), view).unknown)
+        return;
+    evaluate_shift(facts->tracer, select, view, &shift);
+    if (shift < 0 || shift + select->width > select[1].width ||
+        index_overflows(facts->tracer, select, view))
+        add_fact(facts, FACT_OUTSIDE, select, (struct bits){-1, 1}, view);
+}
+
 /* Adds the signals and the calls that an expression reads. */
 static void add_operands(struct facts *facts, enum fact_kind kind, const struct term *term,
                          struct view view)
@@ -53,6 +73,8 @@ static void add_operands(struct facts *facts, enum fact_kind kind, const struct 
     if (is_named && term->width <= LOGIC_MAX_BITS &&
         (bits.net < 0 || term->width <= wired_net(facts->tracer->wired, bits.net)->width))
         add_fact(facts, kind, term, bits, view);
+    for (const struct term *it = term; it->op == OP_SELECT; it++)
+        add_if_outside(facts, it, view);
     if (term_selected(term)) {
         for (; term->op == OP_SELECT; term++)
             add_operands(facts, FACT_VALUE, term_second(term), view);
@@ -72,6 +94,13 @@ static bool compares_with_name(const struct facts *facts, const struct term *com
     const struct term *net = term_selected(bare(term_second(comparison)));
     return comparison->op <= OP_NOT_IDENTICAL && comparison[1].op == OP_CONSTANT && net &&
            notation_has_names(facts->notation, (int)net->number);
+}
+
+/* Verilator makes such a comparison of `if (count)`. */
+static bool tests_for_zero(const struct term *comparison)
+{
+    return comparison->op <= OP_UNEQUAL && comparison[1].op == OP_CONSTANT && !comparison[1].base &&
+           term_selected(bare(term_second(comparison)));
 }
 
 /* One false operand decides an AND, and one true operand an OR. */
@@ -97,7 +126,8 @@ static void add_deciding(struct facts *facts, const struct term *term, struct vi
     } else if (is_bit && term->op == OP_CHOICE && taken_branch(facts, term, view)) {
         add_deciding(facts, term + 1, view);
         add_deciding(facts, taken_branch(facts, term, view), view);
-    } else if (term_is_comparison(term) && term->quote && !compares_with_name(facts, term)) {
+    } else if (term_is_comparison(term) && !compares_with_name(facts, term) &&
+               (term->quote || !tests_for_zero(term))) {
         add_fact(facts, FACT_TEST, term, (struct bits){-1, 1}, view);
         add_operands(facts, FACT_VALUE, term, view);
     } else if ((is_bit && (term->op == OP_NOT || term->op == OP_XOR)) || term->op == OP_CONCAT ||
@@ -120,14 +150,15 @@ static void add_decision(struct facts *facts, const struct write *write,
 {
     const struct term *statement = decision->statement;
     struct view view = view_of(write, decision);
-    begin_condition(facts, statement->place,
-                    is_rival ||
-                        (statement->op == OP_IF && decision->taken != term_second(statement)));
+    enum level truth = statement->op != OP_IF                      ? LEVEL_UNKNOWN
+                       : decision->taken == term_second(statement) ? LEVEL_HIGH
+                                                                   : LEVEL_LOW;
+    begin_condition(facts, statement->place, truth, is_rival || truth == LEVEL_LOW);
     add_deciding(facts, statement + 1, view);
     for (const struct term *item = term_second(statement);
          statement->op == OP_CASE && item < term_after(statement); item = term_after(item)) {
         if (statement[1].op == OP_CONSTANT)
-            begin_condition(facts, item->place, is_rival || item != decision->taken);
+            begin_condition(facts, item->place, LEVEL_UNKNOWN, is_rival || item != decision->taken);
         for (const struct term *value = item + 1; value->op != OP_BLOCK; value = term_after(value))
             add_deciding(facts, value, view);
         if (item == decision->taken && item[1].op != OP_BLOCK)
@@ -203,17 +234,28 @@ static void add_decisions(struct facts *facts, const struct stage *stage, bool m
     }
 }
 
+/* As in `held[i] <= held[i - 1]`, where `i` is a loop's. */
+static bool only_counts(const struct facts *facts, int first)
+{
+    for (const struct fact *it = facts->items + first; it < facts->items + facts->count; it++)
+        if (!fact_is_of_loop(facts, it))
+            return false;
+    return true;
+}
+
 static void add_choices(struct facts *facts, const struct stage *stage, const struct choice *choice)
 {
     if (!choice)
         return;
     add_choices(facts, stage, choice->outer);
-    begin_condition(facts, choice->term->place ? choice->term->place : stage->place,
+    begin_condition(facts, choice->term->place ? choice->term->place : stage->place, LEVEL_UNKNOWN,
                     choice->rules_out);
-    if (choice->is_index)
+    if (choice->select) {
+        add_if_outside(facts, choice->select, choice->view);
         add_operands(facts, FACT_FLAG, choice->term, choice->view);
-    else if (stage->quote)
+    } else if (stage->quote) {
         add_deciding(facts, choice->term, choice->view);
+    }
 }
 
 /* A stand-in's own conditions are no part of the user's design. Its addresses are. */
@@ -221,18 +263,21 @@ void facts_add_stage(struct facts *facts, const struct stage *stage, bool made_t
 {
     if (stage->quote && stage->write.view.pass)
         add_decisions(facts, stage, made_the_value);
+    int first = facts->count;
     add_choices(facts, stage, stage->choices);
+    if (!made_the_value && only_counts(facts, first))
+        facts->count = first;
 }
 
 void facts_add_origin(struct facts *facts, const struct origin *origin)
 {
     const struct term *term = origin->term;
-    begin_condition(facts, origin->stage ? origin->stage->place : 0, false);
+    begin_condition(facts, origin->stage ? origin->stage->place : 0, LEVEL_UNKNOWN, false);
     if (origin->kind == ORIGIN_STATE)
         add_fact(facts, FACT_VALUE, NULL, origin->bits, origin->view);
     else if (origin->kind != ORIGIN_COMPUTED)
         return;
-    else if (term->width == 1)
+    else if (term->width == 1 && term->op != OP_NET)
         add_deciding(facts, term, origin->view);
     else if (term->op == OP_AND && (term[1].op == OP_REPEAT || term_second(term)->op == OP_REPEAT))
         add_deciding(facts, term[1].op == OP_REPEAT ? term + 1 : term_second(term), origin->view);

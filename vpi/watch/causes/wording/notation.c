@@ -195,8 +195,8 @@ char *notation_value(const struct notation *notation, struct bits bits, struct l
         return name;
     if (is_whole && net->is_signed && bits.width > 1 && (!family->base || family->base == 'd'))
         return string_format("%lld", (long long)bits_as_signed(value.bits, bits.width));
-    return literal_of(value, bits.width,
-                      (char)(family->base || bits.width <= 32 ? family->base : 'h'));
+    int base = net->base ? net->base : family->base;
+    return literal_of(value, bits.width, (char)(base || bits.width <= 32 ? base : 'h'));
 }
 
 /* NOLINTEND(misc-no-recursion) */

@@ -18,6 +18,16 @@ char *fact_value(const struct facts *facts, const struct fact *fact)
     return notation_value(facts->notation, fact->bits, fact->value);
 }
 
+/* Verilator has put a constant in place of a wire that is one. */
+static char *describe_outside(const struct facts *facts, const struct term *select)
+{
+    const struct wired *wired = facts->tracer->wired;
+    const struct term *net = term_selected(select);
+    return string_format("the index is outside %s",
+                         net ? wired_string(wired, wired_net(wired, (int)net->number)->name)
+                             : "its range");
+}
+
 static void add_new(struct words *words, const char *word)
 {
     if (!words_have(words, word))
@@ -44,7 +54,7 @@ static struct words list_tests(const struct facts *facts)
     struct text joined = {0};
     size_t length = 0;
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
-        const char *quote = it->kind == FACT_TEST ? fact_name(facts, it) : NULL;
+        const char *quote = it->kind == FACT_TEST && it->term->quote ? fact_name(facts, it) : NULL;
         if (quote && it->value.bits)
             add_new(&holding, quote);
         else if (quote)
@@ -71,7 +81,9 @@ char *facts_phrase(const struct facts *facts)
 {
     struct words clauses = {0}, values = {0}, constants = {0}, tests = list_tests(facts);
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
-        if (it->kind == FACT_FLAG)
+        if (it->kind == FACT_OUTSIDE)
+            add_new(&clauses, describe_outside(facts, it->term));
+        else if (it->kind == FACT_FLAG)
             add_new(&clauses,
                     string_format("%s is %s", fact_name(facts, it), fact_value(facts, it)));
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
@@ -79,7 +91,8 @@ char *facts_phrase(const struct facts *facts)
             words_add_split(
                 &constants,
                 tests.count ? wired_string(facts->tracer->wired, it->term->constants) : "", ",");
-        else if (!words_have(&clauses, string_format("%s is %s", fact_name(facts, it),
+        else if (it->kind == FACT_VALUE &&
+                 !words_have(&clauses, string_format("%s is %s", fact_name(facts, it),
                                                      fact_value(facts, it))))
             add_new(&values, string_format("%s = %s", fact_name(facts, it), fact_value(facts, it)));
     }

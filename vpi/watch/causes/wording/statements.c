@@ -10,26 +10,43 @@ static const char *string_of(const struct telling *telling, int string)
     return wired_string(telling->tracer->wired, string);
 }
 
-char *stage_words(const struct telling *telling, const struct stage *stage)
+char *stage_remark(const struct telling *telling, const struct stage *stage, uint64_t time)
 {
     int instance = wired_net(telling->tracer->wired, stage->write.bits.net)->instance;
+    uint64_t moment = stage->write.view.moment,
+             pixels = moment && time > time_of(moment)
+                          ? (time - time_of(moment)) / telling->tracer->pixel_ticks
+                          : 0;
+    struct text remark = {0};
+    if (pixels)
+        text_add(&remark, "%llu pixel%s earlier", (unsigned long long)pixels,
+                 plural((long long)pixels));
     /* A port's line is outside its instance. */
-    bool names_instance = instance && *string_of(telling, stage->quote) != '.';
-    return string_format("%s  %s%s%s", string_of(telling, stage->place),
-                         string_of(telling, stage->quote), names_instance ? "  // in " : "",
-                         names_instance ? string_of(telling, instance) : "");
+    if (instance && *string_of(telling, stage->quote) != '.')
+        text_add_item(&remark, string_format("in %s", string_of(telling, instance)));
+    return remark.length ? string_format("  (%s)", remark.data) : "";
+}
+
+static char *stage_words(const struct telling *telling, const struct stage *stage)
+{
+    return string_format("%s  %s%s", string_of(telling, stage->place),
+                         string_of(telling, stage->quote),
+                         stage_remark(telling, stage, telling->time));
 }
 
 static const char *describe_outside(const struct wired *wired, int net)
 {
-    if (wired_net(wired, net)->file_place)
-        return string_format("in a memory that is filled at %s",
-                             wired_string(wired, wired_net(wired, net)->file_place));
-    if (net_has_driver(wired, net, DRIVER_TIMED))
-        return "which a block with delays has set";
-    if (net_has_driver(wired, net, DRIVER_LOGIC))
-        return "which no assignment has set at this clock: it keeps an older value";
-    return wired_net(wired, net)->is_pin ? "an input" : "which no assignment has set";
+    FOR_EACH_DRIVER (it, wired->schematic, net) {
+        const char *place = wired_string(wired, wired->schematic->terms[it->term].place);
+        if (it->kind == DRIVER_TIMED)
+            return string_format("from a block with delays, such as that at %s", place);
+        if (it->kind == DRIVER_LOGIC)
+            return string_format("an older value: the block at %s did not set it this time", place);
+    }
+    if (wired_net(wired, net)->is_pin)
+        return "an input";
+    return wired_net(wired, net)->files ? "and gamevpi finds no line of a file that filled it"
+                                        : "and gamevpi finds no assignment that set it";
 }
 
 char *origin_words(const struct telling *telling, const struct origin *origin)
@@ -91,7 +108,7 @@ struct section {
     bool is_shown;
     struct name_set said; /* of the latest group of statements */
     int reason_count;     /* the same */
-    bool is_aside;        /* the group only hands the value on */
+    bool is_aside;        /* the group only hands on what another has chosen */
 };
 
 static void add_reason(struct section *it, struct line *parent, const struct facts *facts)
@@ -99,17 +116,42 @@ static void add_reason(struct section *it, struct line *parent, const struct fac
     const struct fact *first = facts->items;
     bool has_place = has_test(facts);
     struct text text = {0};
-    text_add(&text, it->reason_count++                      ? "and "
-                    : has_place || first->kind == FACT_FLAG ? "because "
-                                                            : "with ");
+    text_add(&text, parent != it->parent || it->reason_count++ ? "and "
+                    : has_place || first->kind != FACT_VALUE   ? "because "
+                                                               : "with ");
     if (has_place)
         text_add(&text, "%s  ", string_of(it->telling, first->place));
-    if (facts_leave_out_tests(facts))
-        text_add(&text, "the condition %s: ", first->rules_out ? "fails" : "holds");
+    if (facts_leave_out_tests(facts) && first->truth != LEVEL_UNKNOWN)
+        text_add(&text, "the condition %s: ", first->truth == LEVEL_HIGH ? "holds" : "fails");
     text_add(&text, "%s", facts_phrase(facts));
     line_add_leads(it->telling,
                    line_add(it->telling, parent, it->is_shown && parent == it->parent, text.data),
                    facts, it->is_aside ? COST_OF_PASSING : 0, it->is_aside);
+}
+
+/* Adds a line for each condition that compares something, and does or does not rule out a
+ * statement. The first `hidden` go below one line at the end. Returns how many of the other kind
+ * there are. */
+static int add_tests(struct section *it, const struct facts *all, bool rule_out, int hidden)
+{
+    struct line more = {0};
+    struct facts one;
+    int others = 0, count = 0;
+    for (int i = 0; i < all->count; i += one.count) {
+        one = condition_at(all, i);
+        if (has_test(&one) && one.items->rules_out == rule_out)
+            add_reason(it, count++ < hidden ? &more : it->parent, &one);
+        else
+            others += has_test(&one);
+    }
+    if (hidden) {
+        struct line *line = line_add(it->telling, it->parent, it->is_shown,
+                                     string_format("and %d more branch%s ruled out", hidden,
+                                                   hidden > 1 ? "es were" : " was"));
+        line->first = more.first;
+        line->last = more.last;
+    }
+    return others;
 }
 
 /* One line has all the conditions that compare nothing. Each other has a line: first those that
@@ -125,21 +167,9 @@ static void add_reasons(struct section *it, const struct facts *all)
     }
     if (flags.count)
         add_reason(it, it->parent, &flags);
-    struct line *more = NULL;
-    int ruled_out = 0;
-    for (int rules_out = 0; rules_out <= 1; rules_out++) {
-        for (int i = 0; i < all->count; i += one.count) {
-            one = condition_at(all, i);
-            if (one.items->rules_out != rules_out || !has_test(&one))
-                continue;
-            if ((ruled_out += rules_out) > MOST_RULED_OUT && !more)
-                more = line_add(it->telling, it->parent, it->is_shown, "");
-            add_reason(it, more ? more : it->parent, &one);
-        }
-    }
-    if (more)
-        more->own.text = string_format("and %d more branch%s ruled out", ruled_out - MOST_RULED_OUT,
-                                       ruled_out > MOST_RULED_OUT + 1 ? "es were" : " was");
+    int ruled_out = add_tests(it, all, false, 0),
+        hidden = (int)max64(ruled_out - MOST_RULED_OUT, 0);
+    add_tests(it, all, true, hidden);
 }
 
 /* A statement, and why it took effect. */
@@ -180,7 +210,9 @@ static void list_entries(struct telling *telling, struct entries *entries,
     for (int distance = 1; it; it = it->outer) {
         struct facts reasons = facts_for(telling);
         facts_add_stage(&reasons, it, false);
-        if (it->quote && reasons.count)
+        /* A task's argument has the conditions of the call, as its statements do. */
+        if (it->quote && reasons.count &&
+            !strstr(facts_phrase(&entry.reasons), facts_phrase(&reasons)))
             add_entry(entries, (struct entry){string_format("through %s", stage_words(telling, it)),
                                               .reasons = reasons, .distance = distance++});
     }
@@ -198,8 +230,8 @@ static void tell_group(struct section *section, const struct entry *first, const
 {
     struct facts facts = facts_for(section->telling);
     add_facts(&facts, first->reasons.items, first->reasons.count);
-    section->is_aside = first->distance > 0;
-    end = section->is_aside ? first + 1 : end;
+    section->is_aside = first->distance > 1;
+    end = first->distance ? first + 1 : end;
     section->said = (struct name_set){0};
     for (const struct entry *it = first; it < end; it++)
         if (strcmp(it->phrase, first->phrase) == 0)

@@ -5,8 +5,8 @@
 
 #include "watch/causes/wording/telling.h"
 
-/* With the dates, an answer then has under 20 lines. */
-enum { MOST_SHOWN = 14, MOST_DATES = 4, MOST_LOOKED_INTO = 48, MOST_WITHIN_BLOCKS = 400 };
+/* Some room is kept for dates. */
+enum { MOST_LINES = 18, MOST_SHOWN = 14, MOST_LOOKED_INTO = 48, MOST_WITHIN_BLOCKS = 400 };
 enum {
     COST_OF_FLAG = 1,
     COST_OF_VALUE = 3,
@@ -68,7 +68,7 @@ void line_add_leads(struct telling *telling, struct line *line, const struct fac
     for (const struct fact *it = facts->items; it < facts->items + min64(facts->count, MOST_BELOW);
          it++) {
         bool is_further_aside = is_aside || it->rules_out;
-        if (it->kind != FACT_TEST)
+        if (fact_has_cause(it))
             add_lead(telling,
                      (struct lead){*it, .parent = line,
                                    cost + (it->kind == FACT_FLAG ? COST_OF_FLAG : COST_OF_VALUE) +
@@ -91,7 +91,7 @@ static const struct origin *find_state(const struct trail *trail)
 
 /* The beam's counters change all the time, so their dates say nothing. */
 static void mark_for_dating(struct telling *telling, const struct lead *lead,
-                            const struct origin *state, int *dates)
+                            const struct origin *state)
 {
     const struct tracer *tracer = telling->tracer;
     const struct track *track = tracer->tracks[state->bits.net];
@@ -102,33 +102,49 @@ static void mark_for_dating(struct telling *telling, const struct lead *lead,
                             : state->bits;
     bool is_running =
         track && track_last_change(track, whole.offset, whole.width, state->view.moment);
+    const char *text = lead->line->own.text, *sign = strstr(text, " = ");
+    if (net->instance)
+        lead->line->own.text = string_format("%.*s (in %s)%s", (int)(sign - text), text,
+                                             wired_string(tracer->wired, net->instance), sign);
     lead->line->own.state = LINE_UNDATED;
     lead->line->own.subject = subject_of(state->bits, state->view);
     if (!is_running && !lead->line->own.is_shown && lead->parent->own.is_shown &&
-        lead->cost <= DEAREST_DATED && *dates < MOST_DATES &&
+        lead->cost <= DEAREST_DATED &&
         name_set_add_new(&telling->said, string_format("%d %lld", state->bits.net,
                                                        (long long)state->bits.offset))) {
-        struct line *date = line_add(telling, &telling->root, false, NULL);
-        date->own = lead->line->own;
-        date->own.is_shown = true;
-        ++*dates;
+        line_add(telling, &telling->dates, false, NULL)->own = lead->line->own;
     }
 }
 
-/* As in "paint.v:31  y >= top is false: y = 140, top = 420". A test speaks for its statement. */
-static char *summarise(struct telling *telling, const struct origin *origin, struct facts *facts)
+static bool reads_own_target(const struct facts *facts, const struct stage *stage)
 {
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
+        if (it->bits.net == stage->write.bits.net && it->bits.offset == stage->write.bits.offset)
+            return true;
+    return false;
+}
+
+/* As in "paint.v:31  y >= top is false: y = 140, top = 420". A test speaks for its statement. The
+ * conditions of later clocks are left out, since the same names had other values then. */
+static char *summarise(struct telling *telling, const struct lead *lead,
+                       const struct origin *origin, struct facts *facts)
+{
+    const struct wired *wired = telling->tracer->wired;
     const struct stage *made = origin_line(origin);
     for (const struct stage *it = origin->stage; it; it = it->outer)
-        facts_add_stage(facts, it, it == made);
-    bool has_reasons = facts->count > 0;
+        if (!made || !made->write.view.moment || it->write.view.moment <= made->write.view.moment ||
+            it->choices)
+            facts_add_stage(facts, it, it == made);
     facts_add_origin(facts, origin);
-    char *phrase = facts_phrase(facts), *note = origin_words(telling, origin);
+    char *phrase = facts_phrase(facts), *note = origin_words(telling, origin),
+         *remark = made ? stage_remark(telling, made, time_of(lead->fact.view.moment)) : "";
+    if (made && origin->kind == ORIGIN_COMPUTED && origin->term->width == 1 && *phrase &&
+        !reads_own_target(facts, made))
+        return string_format("%s  %s%s", wired_string(wired, made->place), phrase, remark);
     struct text text = {0};
-    if (made && origin->kind == ORIGIN_COMPUTED && origin->term->width == 1 && *phrase)
-        return string_format("%s  %s", wired_string(telling->tracer->wired, made->place), phrase);
-    text_add(&text, "%s",
-             made && !(note && stage_only_copies(made)) ? stage_words(telling, made) : "");
+    if (made && !(note && stage_only_copies(made)))
+        text_add(&text, "%s  %s%s", wired_string(wired, made->place),
+                 wired_string(wired, made->quote), remark);
     if (note)
         text_add(&text, "%s%s", text.length ? "  " : "", note);
     if (*phrase)
@@ -136,46 +152,79 @@ static char *summarise(struct telling *telling, const struct origin *origin, str
                  note          ? ", "
                  : text.length ? "  "
                                : "",
-                 has_reasons ? "because" : "with", phrase);
-    return text.data;
+                 facts->items->kind == FACT_VALUE ? "with" : "because", phrase);
+    return memory_copy_string(text_string(&text));
 }
 
-/* A value that is put together from several statements has one summary for each. */
-static void look_into(struct telling *telling, struct lead lead, int *dates)
+/* In `any = any | hit[i]`, a turn that only keeps the value is skipped. */
+static bool only_keeps(const struct telling *telling, const struct trail *trail, struct fact *fact)
+{
+    struct facts facts = facts_for(telling);
+    if (trail->count == 1 && trail->items->kind == ORIGIN_COMPUTED)
+        facts_add_origin(&facts, trail->items);
+    bool is_so = facts.count == 1 && fact->bits.net >= 0 && facts.items->view.pass &&
+                 bits_same(facts.items->bits, fact->bits) &&
+                 logic_same(facts.items->value, fact->value) &&
+                 facts.items->view.moment == fact->view.moment &&
+                 (facts.items->view.pass != fact->view.pass ||
+                  facts.items->view.position < fact->view.position);
+    if (is_so)
+        fact->view = facts.items->view;
+    return is_so;
+}
+
+static struct trail trail_of(const struct telling *telling, struct fact fact)
+{
+    struct trail trail = {telling->tracer};
+    do {
+        trail.count = 0;
+        if (fact.bits.net < 0)
+            follow_expression(&trail, fact.term, fact.view);
+        else
+            follow_bits(&trail, fact.bits, fact.view);
+    } while (only_keeps(telling, &trail, &fact));
+    return trail;
+}
+
+/* A value that is put together from several statements has one summary for each, lit bits first. A
+ * loop's counter needs none. */
+static void look_into(struct telling *telling, struct lead lead)
 {
     enum { MOST_SUMMARIES = 3 };
-    struct trail trail = {telling->tracer};
+    struct cause_line *line = &lead.line->own;
     struct facts facts = facts_for(telling);
+    if (fact_is_of_loop(&facts, &lead.fact))
+        return;
+    struct trail trail = trail_of(telling, lead.fact);
     struct words summaries = {0};
-    if (lead.fact.bits.net < 0)
-        follow_expression(&trail, lead.fact.term, lead.fact.view);
-    else
-        follow_bits(&trail, lead.fact.bits, lead.fact.view);
     if (find_state(&trail)) {
-        mark_for_dating(telling, &lead, trail.items, dates);
+        mark_for_dating(telling, &lead, trail.items);
         return;
     }
     struct text text = {0};
-    for (const struct origin *it = trail.items;
-         it < trail.items + trail.count && summaries.count < MOST_SUMMARIES; it++) {
+    for (int i = 0; i < 2 * trail.count && summaries.count < MOST_SUMMARIES; i++) {
+        const struct origin *origin = &trail.items[i % trail.count];
         struct facts own = facts_for(telling);
-        char *summary = summarise(telling, it, &own);
-        if (words_have(&summaries, summary))
+        char *summary = logic_is(origin->value, 0) == (i >= trail.count)
+                            ? summarise(telling, &lead, origin, &own)
+                            : NULL;
+        if (!summary || words_have(&summaries, summary))
             continue;
         words_add(&summaries, summary);
         text_add(&text, "%s%s", text.length ? "; and " : "", summary);
         line_add_leads(telling, lead.line, &own, lead.cost, lead.is_aside);
     }
-    struct cause_line *line = &lead.line->own;
     const char *name = lead.fact.bits.net < 0
                            ? memory_copy_start(line->text, strcspn(line->text, "("))
                            : fact_name(&facts, &lead.fact);
     bool names_itself = string_starts_with(text_string(&text), string_format("%s is ", name));
     line->state = LINE_COMPLETE;
-    line->text = names_itself ? text.data : string_format("%s: %s", name, text_string(&text));
+    if (!text.length)
+        return;
+    line->text = names_itself ? text.data : string_format("%s: %s", name, text.data);
     if (!line->is_shown && lead.parent->own.is_shown &&
         lead.cost + (summaries.count > 1) * COST_OF_MANY <= DEAREST_SHOWN &&
-        telling->shown_count < MOST_SHOWN && name_set_add_new(&telling->said, text_string(&text))) {
+        telling->shown_count < MOST_SHOWN && name_set_add_new(&telling->said, text.data)) {
         line->is_shown = true;
         telling->shown_count++;
     }
@@ -204,21 +253,28 @@ static void add_lines(struct cause *cause, const struct line *parent, int depth)
 
 static void finish(struct telling *telling, struct cause *cause, int depth)
 {
-    for (int looked = 0, dates = 0; telling->lead_count;) {
+    for (int looked = 0; telling->lead_count;) {
         struct lead lead = take_lead(telling);
         bool matters =
             lead.parent->own.is_shown && lead.cost <= DEAREST_DATED && looked < MOST_LOOKED_INTO;
         if (matters || (lead.line->own.state == LINE_COMPLETE && looked < MOST_WITHIN_BLOCKS)) {
-            look_into(telling, lead, &dates);
+            look_into(telling, lead);
             looked++;
         }
+    }
+    int count = 0;
+    for (const struct line *it = telling->dates.first;
+         it && count++ < MAX_DATES && telling->shown_count < MOST_LINES; it = it->next) {
+        struct line *date = line_add(telling, &telling->root, true, NULL);
+        date->own = it->own;
+        date->own.is_shown = true;
     }
     add_lines(cause, &telling->root, depth);
 }
 
-static struct telling start_telling(struct tracer *tracer)
+static struct telling start_telling(struct tracer *tracer, uint64_t time)
 {
-    return (struct telling){tracer, notation_new(tracer->wired), .root.own.is_shown = true};
+    return (struct telling){tracer, notation_new(tracer->wired), time, .root.own.is_shown = true};
 }
 
 int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
@@ -255,37 +311,10 @@ static char *colour_words(const struct wiring *wiring, pixel_t color)
     return literal_of((struct logic){value}, format.bits, format.bits < 8 ? 'b' : 'h');
 }
 
-/* Says how far the values in the lines above are from the pixel's own clock. */
-static void tell_of_pipeline(struct telling *telling, const struct origin *origin,
-                             struct drawn_pixel pixel)
-{
-    const struct stage *made = origin_line(origin);
-    struct text registers = {0};
-    struct words names = {0};
-    for (const struct stage *it = made; it; it = it->outer) {
-        const char *name = wired_string(
-            telling->tracer->wired, wired_net(telling->tracer->wired, it->write.bits.net)->name);
-        if (it->is_load && it->quote && !words_have(&names, name)) {
-            WORDS_ADD(&names, name);
-            text_add_item(&registers, name);
-        }
-    }
-    uint64_t pixels = names.count && pixel.ticks && made->write.view.moment
-                          ? (pixel.time - time_of(made->write.view.moment)) / pixel.ticks
-                          : 0;
-    if (pixels)
-        line_add(
-            telling, &telling->root, true,
-            string_format(
-                "that was %llu pixel%s earlier: the colour then went through the register%s %s",
-                (unsigned long long)pixels, plural((long long)pixels), plural(names.count),
-                registers.data));
-}
-
 void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring *wiring,
                 struct drawn_pixel pixel)
 {
-    struct telling telling = start_telling(tracer);
+    struct telling telling = start_telling(tracer, pixel.time);
     struct trail trail = {tracer};
     struct bits pins[MAX_TAPS];
     cause_add(cause, (struct cause_line){string_format("pixel (%d,%d) of frame %lld is %s", pixel.x,
@@ -295,10 +324,12 @@ void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring 
     for (int i = 0, count = list_colour_bits(tracer->wired, wiring, pins); i < count; i++)
         if (pins[i].net >= 0)
             follow_bits(&trail, pins[i], (struct view){moment_at(pixel.time, 0)});
+    if (pixel.color == PIXEL_UNKNOWN && !tracer->wired->run->has_x)
+        line_add(&telling, &telling.root, true,
+                 "it differs between power-up states; this is the run in which all that has no "
+                 "value is 0");
     tell_trail(&telling, &telling.root, &trail, true);
-    if (trail.count)
-        tell_of_pipeline(&telling, trail_main_origin(&trail), pixel);
-    else
+    if (!trail.count)
         line_add(&telling, &telling.root, true,
                  "the trace stops here: gamevpi finds no logic behind the colour's signals");
     finish(&telling, cause, 1);
@@ -306,7 +337,7 @@ void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring 
 
 void tell_subject(struct cause *cause, struct tracer *tracer, struct subject subject)
 {
-    struct telling telling = start_telling(tracer);
+    struct telling telling = start_telling(tracer, time_of(subject.moment));
     struct fact fact = {
         FACT_VALUE, .bits = {subject.net, subject.width, subject.offset}, {subject.moment}};
     fact.value = read_bits(tracer, fact.bits, fact.view);
@@ -317,7 +348,7 @@ void tell_subject(struct cause *cause, struct tracer *tracer, struct subject sub
 void tell_change(struct cause *cause, struct tracer *tracer, struct subject subject,
                  uint64_t moment)
 {
-    struct telling telling = start_telling(tracer);
+    struct telling telling = start_telling(tracer, time_of(moment));
     struct trail trail = {tracer};
     follow_change(&trail, (struct bits){subject.net, subject.width, subject.offset}, moment);
     const struct stage *made = trail.count ? origin_line(trail.items) : NULL;

@@ -20,7 +20,9 @@ struct lead {
 struct telling {
     struct tracer *tracer;
     const struct notation *notation;
+    uint64_t time; /* that the cause is about */
     struct line root;
+    struct line dates; /* those that are to be shown last, if there is room */
     struct lead *leads;
     int lead_count, shown_count;
     struct name_set said;
@@ -40,7 +42,7 @@ static inline struct facts facts_for(const struct telling *telling)
 /* statements.c. Adds the statements that made some bits, each with its reasons. */
 void tell_trail(struct telling *telling, struct line *parent, const struct trail *trail,
                 bool is_shown);
-/* As in "paint.v:58  colour = RED;". */
-char *stage_words(const struct telling *telling, const struct stage *stage);
+/* As in "  (2 pixels earlier, in ghost[1])", counted from this time; or "". */
+char *stage_remark(const struct telling *telling, const struct stage *stage, uint64_t time);
 /* What there is to say of an origin besides its statement and its facts; or NULL. */
 char *origin_words(const struct telling *telling, const struct origin *origin);
