@@ -68,6 +68,7 @@ shows_score() { shows "colour(seen, 110, 110) == 17 * $1"; }
 
 # click_note ROW COLUMN: the note is right of a picture of 640 pixels, in letters of 6 by 11.
 click_note() { point_at $((640 + 8 + 6 * $2 + 3)) $((8 + 11 * $1 + 5)) click 1; }
+BELOW_NOTE="(640, 240, 1000, 280)"
 
 @test "a click explains a pixel, with a command that does so again; its lines open, and its signals paint" {
     game
@@ -86,10 +87,9 @@ click_note() { point_at $((640 + 8 + 6 * $2 + 3)) $((8 + 11 * $1 + 5)) click 1; 
     click_note 2 12
     eventually grep -q "top.is_mark in frame $FRAME: 0 black, 1 white" log
     eventually shows 'colour(seen, 110, 110) > 0xC00000 and colour(seen, 300, 300) < 0x400000'
-    screenshot closed.png
-    click_note 0 2
-    click_note 4 2
-    eventually shows 'not same(seen.crop((640, 90, 1000, 200)), load("closed.png").crop((640, 90, 1000, 200)))'
+    shows "len(colours(seen.crop($BELOW_NOTE))) == 1"
+    click_note 13 0
+    eventually shows "len(colours(seen.crop($BELOW_NOTE))) > 1"
     xdotool key F8
     eventually grep -q "lines in frame $FRAME:" log
     grep -A3 'lines in frame' log | grep -q 'design.v:.* {hs, vs, rgb} = '
