@@ -172,7 +172,8 @@ struct logic evaluate(struct tracer *tracer, const struct term *term, struct vie
         return logic_unknown(width);
     }
     if (offset < 0 || offset + width > term->width)
-        return evaluate_padded(tracer, term, view, offset, width, LEVEL_UNKNOWN, LEVEL_UNKNOWN);
+        return evaluate_padded(tracer, term, view, offset, width, undefined_level(tracer),
+                               undefined_level(tracer));
     switch (term->op) {
     case OP_CONSTANT:
         return evaluate_constant(tracer, term, offset, width);

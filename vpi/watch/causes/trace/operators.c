@@ -74,8 +74,10 @@ static uint64_t power(uint64_t base, uint64_t exponent)
 static struct logic divide(struct tracer *tracer, const struct term *term, uint64_t a, uint64_t b)
 {
     tracer->has_doubt |= term->width > LOGIC_MAX_BITS;
-    if (!b || term->width > LOGIC_MAX_BITS)
+    if (term->width > LOGIC_MAX_BITS || (!b && undefined_level(tracer) == LEVEL_UNKNOWN))
         return logic_unknown(LOGIC_MAX_BITS);
+    if (!b)
+        return (struct logic){0};
     bool a_is_negative = term->is_signed && bits_as_signed(a, (int)term->width) < 0,
          b_is_negative = term->is_signed && bits_as_signed(b, (int)term->width) < 0;
     a = a_is_negative ? -a & low_bits((int)term->width) : a;

@@ -96,7 +96,13 @@ void tracer_release(struct tracer *tracer, struct tracer_mark mark);
 /* Drops the record of all before this moment. */
 void tracer_forget(struct tracer *tracer, uint64_t moment);
 
-/* evaluate.c. Bits outside the term are X. */
+/* What the simulator reads beyond a range, and makes of a division by zero. */
+static inline enum level undefined_level(const struct tracer *tracer)
+{
+    return tracer->wired->run->has_x ? LEVEL_UNKNOWN : LEVEL_LOW;
+}
+
+/* evaluate.c. Bits outside the term are undefined. */
 struct logic evaluate(struct tracer *tracer, const struct term *term, struct view view,
                       int64_t offset, int width);
 /* Its lowest 64 bits. */

@@ -61,12 +61,20 @@ static void add_lead(struct telling *telling, struct lead lead, bool is_shown)
     telling->leads[telling->lead_count++] = lead;
 }
 
+static char *key_of(const struct fact *fact)
+{
+    return string_format("%p %llu %p %d", (const void *)fact->term,
+                         (unsigned long long)fact->view.moment, (void *)fact->view.pass,
+                         fact->view.position);
+}
+
 void line_add_leads(struct telling *telling, struct line *line, const struct facts *facts, int cost,
                     bool is_aside)
 {
     enum { MOST_BELOW = 64 };
     for (const struct fact *it = facts->items; it < facts->items + min64(facts->count, MOST_BELOW);
          it++) {
+        name_set_add(&telling->told, key_of(it));
         bool is_further_aside = is_aside || it->rules_out;
         if (fact_has_cause(it))
             add_lead(telling,
@@ -116,6 +124,16 @@ static void mark_for_dating(struct telling *telling, const struct lead *lead,
     }
 }
 
+/* A block's variable shares the conditions of the statement that reads it. Those are told once. */
+static void drop_told(const struct telling *telling, struct facts *facts)
+{
+    int kept = 0;
+    for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
+        if (!it->view.pass || !name_set_find(&telling->told, key_of(it)))
+            facts->items[kept++] = *it;
+    facts->count = kept;
+}
+
 static bool reads_own_target(const struct facts *facts, const struct stage *stage)
 {
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++)
@@ -135,6 +153,7 @@ static char *summarise(struct telling *telling, const struct lead *lead,
         if (!made || !made->write.view.moment || it->write.view.moment <= made->write.view.moment ||
             it->choices)
             facts_add_stage(facts, it, it == made);
+    drop_told(telling, facts);
     facts_add_origin(facts, origin);
     char *phrase = facts_phrase(facts), *note = origin_words(telling, origin),
          *remark = made ? stage_remark(telling, made, time_of(lead->fact.view.moment)) : "";

@@ -25,7 +25,7 @@ struct telling {
     struct line dates; /* those that are to be shown last, if there is room */
     struct lead *leads;
     int lead_count, shown_count;
-    struct name_set said;
+    struct name_set said, told; /* summaries and dates; facts */
 };
 
 /* tell.c. Takes over the text. */
