@@ -11,15 +11,20 @@
 /* The ring holds more than a frame, so that the model keeps running while one is compared or
  * saved. */
 enum { RING_BLOCKS = 48 };
+/* After each checkpoint, every page that is written must be copied. A run that leaves checkpoints
+ * waits for each frame anyway, so it uses only a few blocks. */
+enum { FEW_BLOCKS = 3 };
 
 static struct {
     struct model_block blocks[RING_BLOCKS];
     int columns[RING_BLOCKS];
-    uint64_t passed, replayed;
+    uint64_t passed, replayed, used; /* the last is how many of the blocks are in the ring */
     enum { NOT_STARTED, HAS_THREAD, HAS_ONE_CORE } state;
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
-} ring = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_changed = PTHREAD_COND_INITIALIZER};
+} ring = {.used = RING_BLOCKS,
+          .lock = PTHREAD_MUTEX_INITIALIZER,
+          .has_changed = PTHREAD_COND_INITIALIZER};
 
 static _Noreturn void *replay_for_ever(void *unused)
 {
@@ -28,7 +33,7 @@ static _Noreturn void *replay_for_ever(void *unused)
     for (;;) {
         while (ring.replayed == ring.passed)
             pthread_cond_wait(&ring.has_changed, &ring.lock);
-        const struct model_block block = ring.blocks[ring.replayed % RING_BLOCKS];
+        const struct model_block block = ring.blocks[ring.replayed % ring.used];
         pthread_mutex_unlock(&ring.lock);
         replay(&block);
         pthread_mutex_lock(&ring.lock);
@@ -63,11 +68,15 @@ static void wait_for_room(uint64_t most_waiting)
     pthread_mutex_unlock(&ring.lock);
 }
 
-struct model_block *blocks_get_empty(int columns)
+struct model_block *blocks_get_empty(int columns, bool uses_few)
 {
-    wait_for_room(RING_BLOCKS - 1);
-    struct model_block *block = &ring.blocks[ring.passed % RING_BLOCKS];
-    int *room = &ring.columns[ring.passed % RING_BLOCKS];
+    if (uses_few && ring.used != FEW_BLOCKS) {
+        wait_for_room(0);
+        ring.used = FEW_BLOCKS;
+    }
+    wait_for_room(ring.used - 1);
+    struct model_block *block = &ring.blocks[ring.passed % ring.used];
+    int *room = &ring.columns[ring.passed % ring.used];
     if (*room <= columns) {
         block->cells = memory_resize(block->cells, (size_t)(*room = columns + 1), BLOCK_STRIDE);
         block->times = memory_resize(block->times, BLOCK_ROWS, sizeof *block->times);

@@ -148,7 +148,7 @@ static void run_ahead(void)
     struct model_job *job = &simulation.job;
     job->is_interrupted = false;
     for (;;) {
-        job->block = blocks_get_empty(job->column_count);
+        job->block = blocks_get_empty(job->column_count, simulation.run->past);
         simulation.calls->fill_block(job);
         if (job->is_interrupted || job->block->count < BLOCK_ROWS - 1 || is_over())
             break;

@@ -120,6 +120,6 @@ static inline bool probe_edge(const struct probe *probe)
 void replay(const struct model_block *block);
 
 /* blocks.c. The ring of blocks, and the thread that replays them. */
-struct model_block *blocks_get_empty(int columns);
+struct model_block *blocks_get_empty(int columns, bool uses_few);
 /* Without the thread, it returns once this block and all before it have been replayed. */
 void blocks_pass_on(struct model_block *full, bool may_use_thread);

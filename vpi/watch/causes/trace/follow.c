@@ -316,9 +316,8 @@ static void follow_stored(struct trail *trail, struct bits *bits, struct view vi
             ? find_recent_load(trail, bits, view.moment)
             : NULL;
     struct write first;
-    bool has_first = !is_clocked && is_entered && trail->depth < MOST_STAGES &&
-                     !net_has_driver(wired, bits->net, DRIVER_TIMED) &&
-                     find_first_value(tracer, bits, &first);
+    bool has_first =
+        is_entered && !net_changes(wired, bits->net) && find_first_value(tracer, bits, &first);
     struct origin origin = {is_clocked ? ORIGIN_STATE : ORIGIN_OUTSIDE, outer, .bits = *bits, view,
                             read_bits(tracer, *bits, view)};
     if (!load && is_entered && (origin.file_line = find_file_line(trail, *bits, origin.value)))

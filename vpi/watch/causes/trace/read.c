@@ -137,8 +137,7 @@ static struct logic read_stored(struct tracer *tracer, struct bits *bits, uint64
     if (tracer->tracks[bits->net] && (moment || (wired_net(wired, bits->net)->files &&
                                                  !wired_net(wired, bits->net)->driver_count)))
         return track_read(tracer->tracks[bits->net], bits->offset, bits->width, moment);
-    if ((!moment || wired_net(wired, bits->net)->driver_count == 1) &&
-        find_first_value(tracer, bits, &first))
+    if ((!moment || !net_changes(wired, bits->net)) && find_first_value(tracer, bits, &first))
         return write_part(&first, *bits);
     tracer->has_doubt = true;
     return logic_unknown(bits->width);

@@ -14,9 +14,14 @@ bool net_has_driver(const struct wired *wired, int net, enum driver_kind kind)
     return false;
 }
 
+bool net_changes(const struct wired *wired, int net)
+{
+    return net_has_driver(wired, net, DRIVER_CLOCKED) || net_has_driver(wired, net, DRIVER_TIMED);
+}
+
 bool net_is_stored(const struct wired *wired, int net)
 {
-    return net_has_driver(wired, net, DRIVER_CLOCKED) || net_has_driver(wired, net, DRIVER_TIMED) ||
+    return net_changes(wired, net) ||
            !(net_has_driver(wired, net, DRIVER_WIRE) || net_has_driver(wired, net, DRIVER_LOGIC));
 }
 

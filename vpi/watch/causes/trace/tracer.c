@@ -12,9 +12,7 @@ static bool may_be_watched(const struct wired *wired, int index)
     const struct net *net = wired_net(wired, index);
     if (!net->dimension_count)
         return true;
-    bool is_written =
-        net_has_driver(wired, index, DRIVER_CLOCKED) || net_has_driver(wired, index, DRIVER_TIMED);
-    return is_written &&
+    return net_changes(wired, index) &&
            (wired->run->is_compiled ? net->words * ((net->width + 7) / 8) <= MOST_WATCHED_BYTES
                                     : !net->is_two_state);
 }

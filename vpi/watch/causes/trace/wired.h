@@ -56,6 +56,8 @@ static inline const struct net *wired_net(const struct wired *wired, int net)
 
 /* Whether the net has a driver of this kind. */
 bool net_has_driver(const struct wired *wired, int net, enum driver_kind kind);
+/* Whether a clocked block, or one with delays, writes it. */
+bool net_changes(const struct wired *wired, int net);
 /* Whether its values must come from the simulator: it is no wire and no combinational logic. */
 bool net_is_stored(const struct wired *wired, int net);
 /* Whether it is a counter or the like: its next value is computed from its own. */

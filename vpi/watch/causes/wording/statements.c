@@ -3,7 +3,7 @@
 
 #include "watch/causes/wording/telling.h"
 
-enum { MOST_ON_TOP = 12, MOST_RULED_OUT = 3, COST_OF_PASSING = 4 };
+enum { MOST_ON_TOP = 12, MOST_ORIGINS = 3, MOST_RULED_OUT = 3, COST_OF_PASSING = 4 };
 
 static const char *string_of(const struct telling *telling, int string)
 {
@@ -101,6 +101,15 @@ static bool has_test(const struct facts *facts)
     return false;
 }
 
+/* Adds a line, and moves the lines that are below another to it. */
+static void add_with_lines(struct telling *telling, struct line *parent, bool is_shown, char *text,
+                           const struct line *other)
+{
+    struct line *line = line_add(telling, parent, is_shown, text);
+    line->first = other->first;
+    line->last = other->last;
+}
+
 /* The lines that are being added below one line. */
 struct section {
     struct telling *telling;
@@ -134,23 +143,21 @@ static void add_reason(struct section *it, struct line *parent, const struct fac
  * there are. */
 static int add_tests(struct section *it, const struct facts *all, bool rule_out, int hidden)
 {
-    struct line more = {0};
+    struct line *more = NEW(struct line);
     struct facts one;
     int others = 0, count = 0;
     for (int i = 0; i < all->count; i += one.count) {
         one = condition_at(all, i);
         if (has_test(&one) && one.items->rules_out == rule_out)
-            add_reason(it, count++ < hidden ? &more : it->parent, &one);
+            add_reason(it, count++ < hidden ? more : it->parent, &one);
         else
             others += has_test(&one);
     }
-    if (hidden) {
-        struct line *line = line_add(it->telling, it->parent, it->is_shown,
-                                     string_format("and %d more branch%s ruled out", hidden,
-                                                   hidden > 1 ? "es were" : " was"));
-        line->first = more.first;
-        line->last = more.last;
-    }
+    if (hidden)
+        add_with_lines(it->telling, it->parent, it->is_shown,
+                       string_format("and %d more branch%s ruled out", hidden,
+                                     hidden > 1 ? "es were" : " was"),
+                       more);
     return others;
 }
 
@@ -258,10 +265,11 @@ static bool is_dark_beside_lit(const struct trail *trail, const struct origin *o
 void tell_trail(struct telling *telling, struct line *parent, const struct trail *trail,
                 bool is_shown)
 {
-    struct section section = {telling, parent, is_shown};
+    struct section section;
+    struct line *more = NULL;
     struct entries entries = {0};
     struct name_set phrases = {0};
-    int furthest = 0;
+    int furthest = 0, groups = 0;
     for (const struct origin *it = trail->items; it < trail->items + trail->count; it++)
         if (!is_dark_beside_lit(trail, it))
             list_entries(telling, &entries, it);
@@ -272,10 +280,13 @@ void tell_trail(struct telling *telling, struct line *parent, const struct trail
         for (const struct entry *it = entries.items; it < end; it++) {
             if (it->distance != distance || !name_set_add_new(&phrases, it->phrase))
                 continue;
-            if (section.is_shown && telling->shown_count >= MOST_ON_TOP)
-                section = (struct section){telling,
-                                           line_add(telling, parent, true, "and more statements")};
+            bool has_room = !is_shown || (telling->shown_count < MOST_ON_TOP &&
+                                          (distance || groups++ < MOST_ORIGINS));
+            more = more || has_room ? more : NEW(struct line);
+            section = (struct section){telling, has_room ? parent : more, is_shown && has_room};
             tell_group(&section, it, end);
         }
     }
+    if (more)
+        add_with_lines(telling, parent, true, "and more statements", more);
 }

@@ -171,7 +171,11 @@ static char *summarise(struct telling *telling, const struct lead *lead,
                  note          ? ", "
                  : text.length ? "  "
                                : "",
-                 facts->items->kind == FACT_VALUE ? "with" : "because", phrase);
+                 facts->items->kind == FACT_VALUE ||
+                         (facts->items->kind == FACT_TEST && facts_leave_out_tests(facts))
+                     ? "with"
+                     : "because",
+                 phrase);
     return memory_copy_string(text_string(&text));
 }
 
@@ -203,6 +207,16 @@ static struct trail trail_of(const struct telling *telling, struct fact fact)
             follow_bits(&trail, fact.bits, fact.view);
     } while (only_keeps(telling, &trail, &fact));
     return trail;
+}
+
+/* Two names for one value have the same source. */
+static char *source_of(const struct origin *origin)
+{
+    const struct write *write = origin->stage ? &origin->stage->write : NULL;
+    struct bits bits = write ? write->bits : origin->bits;
+    return string_format("%d %lld %llu %p %d", bits.net, (long long)bits.offset,
+                         (unsigned long long)origin->view.moment, (const void *)origin->term,
+                         origin->view.position);
 }
 
 /* A value that is put together from several statements has one summary for each, lit bits first. A
@@ -243,7 +257,8 @@ static void look_into(struct telling *telling, struct lead lead)
     line->text = names_itself ? text.data : string_format("%s: %s", name, text.data);
     if (!line->is_shown && lead.parent->own.is_shown &&
         lead.cost + (summaries.count > 1) * COST_OF_MANY <= DEAREST_SHOWN &&
-        telling->shown_count < MOST_SHOWN && name_set_add_new(&telling->said, text.data)) {
+        telling->shown_count < MOST_SHOWN && name_set_add_new(&telling->said, text.data) &&
+        name_set_add_new(&telling->said, source_of(trail.items))) {
         line->is_shown = true;
         telling->shown_count++;
     }
