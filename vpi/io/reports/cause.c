@@ -94,10 +94,9 @@ void cause_add_text(struct text *text, const struct cause *cause, bool has_marks
         text_add(text, "%s%*s", i ? "\n" : "", it->depth ? 2 * (it->depth - 1) : 0, "");
         if (has_marks && it->depth)
             text_add(text, cause_is_closed(cause, i) ? "+ " : "  ");
-        text_add(text, "%s%s", it->text,
-                 it->state == LINE_UNDATED && it->depth == 1
-                     ? "; its last change is not looked up yet"
-                     : "");
+        text_add(text, "%s", it->text);
+        if (it->state == LINE_UNDATED && it->steady_frames)
+            text_add(text, " after every frame since frame %lld", (long long)it->steady_frames - 1);
     }
 }
 

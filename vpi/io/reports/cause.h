@@ -22,6 +22,8 @@ struct cause_line {
     enum { LINE_COMPLETE, LINE_UNOPENED, LINE_UNDATED } state;
     struct subject subject;
     uint64_t changed_at; /* the time of the change that it tells of */
+    int64_t
+        steady_frames; /* if it is undated: 1 + the frame after which it has kept its value, or 0 */
 };
 
 /* A cause shows no more lines than this that are undated. */

@@ -129,6 +129,9 @@ void dates_find(struct inquiry *inquiry, struct cause *cause, const int *lines, 
     for (int i = count; i-- > 0;) {
         if (all[i].state != IS_GIVEN_UP)
             write_date(inquiry, cause, &all[i]);
+        else if (all[i].period.until < recent.until)
+            cause->lines[all[i].line].steady_frames =
+                1 + max64(diary_frame_at(inquiry->diary, all[i].period.until), 0);
         cause_free(&all[i].answer);
     }
 }

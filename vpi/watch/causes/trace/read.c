@@ -133,12 +133,17 @@ bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
 static struct logic read_stored(struct tracer *tracer, struct bits *bits, uint64_t moment)
 {
     const struct wired *wired = tracer->wired;
+    const struct net *net = wired_net(wired, bits->net);
     struct write first;
-    if (tracer->tracks[bits->net] && (moment || (wired_net(wired, bits->net)->files &&
-                                                 !wired_net(wired, bits->net)->driver_count)))
+    if (tracer->tracks[bits->net] && (moment || (net->files && !net->driver_count)))
         return track_read(tracer->tracks[bits->net], bits->offset, bits->width, moment);
     if ((!moment || !net_changes(wired, bits->net)) && find_first_value(tracer, bits, &first))
         return write_part(&first, *bits);
+    bool is_undriven = !net_changes(wired, bits->net) &&
+                       !net_has_driver(wired, bits->net, DRIVER_LOGIC) && !net->files &&
+                       !net->is_pin;
+    if (is_undriven && undefined_level(tracer) == LEVEL_LOW && tracer->depth < DEEPEST)
+        return (struct logic){0};
     tracer->has_doubt = true;
     return logic_unknown(bits->width);
 }
