@@ -341,7 +341,7 @@ def devices():
 
 class Viewer:
     """Stands in for the window, as vpi/viewer/protocol.h has it."""
-    HEADER = struct.Struct("=8i3q9i748s")
+    HEADER = struct.Struct("=8i3q9i2284s")
 
     def __init__(self, *flags):
         self.socket, theirs = socket.socketpair()
@@ -355,7 +355,8 @@ class Viewer:
         while True:
             width, height, _, strip_width, strip_height, note, sound, _, frames, _, target, \
                 is_paused, *_ = self.HEADER.unpack(self.stream.read(self.HEADER.size))
-            self.stream.read(4 * (width * height + strip_width * strip_height) + note + sound)
+            self.stream.read(4 * (width * height + strip_width * strip_height))
+            self.note = self.stream.read(note + sound)
             if not target and condition(frames, is_paused):
                 return frames
 
@@ -373,10 +374,11 @@ class Viewer:
 def rewind():
     print("The window on Verilator, after ten minutes of play")
     viewer = Viewer(DESIGNS, "--top=plain", "--fps=1000", "--every=100")
-    sizes = []
+    sizes, times = [], []
     for goal in 3600, 36000:
         while viewer.wait_for(lambda frames, _: True) < goal:
             viewer.press("Left")
+        times.append(time.monotonic())
         sizes.append(viewer.megabytes())
     viewer.press("F5")
     frames, steps = viewer.wait_for(lambda _, is_paused: is_paused), []
@@ -385,8 +387,19 @@ def rewind():
         viewer.press("F7")
         viewer.wait_for(lambda now, _: now == frames)
         steps.append(time.monotonic() - began)
+    clicks = []
+    for x in range(0, 640, 64):
+        began = time.monotonic()
+        viewer.socket.send(f"@pixel {x} 230\n".encode())
+        viewer.wait_for(lambda *_: viewer.note.startswith(f"pixel ({x},230)".encode()))
+        clicks.append(time.monotonic() - began)
     viewer.socket.send(b"@closed\n")
     assert viewer.run.wait() == 0
+    unshown = frame_rates(10, 1010, lambda n: command(
+        DESIGNS, "--top=plain", "--engine=verilator", f"--skip={n}")[0])[0]
+    report("frames a second, against a run with no window",
+           (36000 - 3600) / (times[1] - times[0]) / unshown, 0.7, "x", True)
+    report("the slowest of 10 clicks on a pixel", max(clicks), 0.5, " s")
     report("the slowest of 30 steps back", max(steps), 0.2, " s")
     report(f"memory, 1 -> 10 minutes ({sizes[0]:.0f} -> {sizes[1]:.0f} MB)", sizes[1] / sizes[0],
            1.25)

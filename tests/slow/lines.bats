@@ -117,8 +117,11 @@ endmodule'
 @test "the usual slips are named: an index out of range, and a wire that is too narrow" {
     scan "wire [7:0] row = y; wire [11:0] ink = x > 3 ? 12'hf0f : 12'h00f;
   wire thin = ink;
-  always @* if (y == 1) colour = thin; else if (row[x]) colour = 12'h0f0; else colour = 12'h002;"
+  wire [3:0] r, g, b; assign {r, g, b} = ink;
+  always @* if (y == 1) colour = thin; else if (y == 3) colour = {r, g, b}; else if (row[x]) colour = 12'h0f0; else colour = 12'h002;"
     explains 5,1 "design.v:12  thin = ink;" "with ink = 12'hf0f"
+    explains 5,3 "design.v:11  ink = x > 3"
+    never_says design.v:13
     for ENGINE in icarus verilator; do
         gamevpi 0 design.v --zero --explain=9,2
         says 'the index is outside row'

@@ -30,11 +30,14 @@ static void draft_assignment(struct drafter *drafter, const struct node *node)
 {
     if (strcmp(node->first->what, "creset") == 0)
         return;
-    int term =
-        assignment_open(drafter, node->kind == NODE_ASSIGN_LATER ? OP_ASSIGN_LATER : OP_ASSIGN,
-                        node->at, quote_assignment(node));
+    struct span quote = quote_assignment(node);
+    int term = assignment_open(
+        drafter, node->kind == NODE_ASSIGN_LATER ? OP_ASSIGN_LATER : OP_ASSIGN, node->at, quote);
     draft_expression(drafter, node->first);
     draft_expression(drafter, node->first->next);
+    /* Verilator makes one assignment for each part of a concatenation. The lowest drops no bits. */
+    if (quote.first && token_is(quote.first, "{"))
+        drafter->schematic.terms[term + 1].is_cut = false;
     assignment_close(drafter, term);
 }
 
