@@ -10,13 +10,13 @@ command -v micromamba >/dev/null || { echo "Missing: micromamba, which installs 
 if [ "$1" = all ]; then
     read -ra verilators <<<"${VERILATORS:-5.020 5.022 5.028 5.032 5.034 5.042 5.044 5.046 5.050 5.052}"
     read -ra on_both_engines <<<"$(make -s --no-print-directory list-on-both-engines)"
-    verilator_tests=(tests/slow/{verilator,stepping,testbenches,meaning,netlist}.bats tests/e2e/hardware.bats "${on_both_engines[@]}")
+    verilator_tests=(tests/slow/{verilator,stepping,testbenches,meaning,netlist,lines}.bats tests/e2e/hardware.bats "${on_both_engines[@]}")
     icaruses=(12 13)
     DIFFERENTIAL='icarus verilator' EVERY_FAULT=1 tests/run.sh . tests/e2e/{designs,extensions}.bats
     icarus_tests=(tests/slow/plugin.bats tests/e2e/*.bats)
 else
     verilators=(5.052)
-    verilator_tests=(tests/slow/testbenches.bats tests/e2e/hardware.bats verilator:tests/e2e/{power_up,language}.bats)
+    verilator_tests=(tests/slow/{testbenches,lines}.bats tests/e2e/hardware.bats verilator:tests/e2e/{power_up,language}.bats)
     icaruses=(13)
     icarus_tests=(tests/e2e/{power_up,verdicts,data,mends,language,art}.bats)
 fi

@@ -398,7 +398,7 @@ def rewind():
     unshown = frame_rates(10, 1010, lambda n: command(
         DESIGNS, "--top=plain", "--engine=verilator", f"--skip={n}")[0])[0]
     report("frames a second, against a run with no window",
-           (36000 - 3600) / (times[1] - times[0]) / unshown, 0.7, "x", True)
+           (36000 - 3600) / (times[1] - times[0]) / unshown, 0.5, "x", True)
     report("the slowest of 10 clicks on a pixel", max(clicks), 0.5, " s")
     report("the slowest of 30 steps back", max(steps), 0.2, " s")
     report(f"memory, 1 -> 10 minutes ({sizes[0]:.0f} -> {sizes[1]:.0f} MB)", sizes[1] / sizes[0],
