@@ -192,6 +192,26 @@ endmodule'
     done
 }
 
+@test "colour that lags its enable, and pixels that are plotted, are traced at their own clocks" {
+    scan "always @(posedge clk) colour <= x == 5 ? 12'hf00 : 12'h00f;" 'module tb;
+  reg clk = 0; always #5 clk = !clk;
+  wire hs, vs; top uut (clk, hs, vs, );
+  wire [5:0] back = 32 - uut.x; wire valid = uut.x > 0 && uut.x < 33 && uut.y < 24;
+  initial begin
+    $capture_de(clk, uut.visible, vs, uut.colour, "name=lagging delay=1");
+    $capture_pixels(clk, valid, back, uut.y, uut.colour, "name=plotted size=32x24");
+    #60000 $finish;
+  end
+endmodule'
+    for ENGINE in icarus verilator; do
+        gamevpi 0 design.v --screen=lagging --skip=1 --explain=5,4
+        says "is 12'hf00" 'x == 5 is true: x = 5'
+        gamevpi 0 design.v --screen=plotted --skip=1 --explain=26,4 --paint=lines
+        says "is 12'hf00" 'x == 5 is true: x = 5' 'black      design.v:11'
+        never_says magenta
+    done
+}
+
 @test "the report has the cause of a mismatch's first pixel" {
     scan "wire on = x < 8 && y == 3;
   assign colour = on ? 12'hf00 : 12'h001;"

@@ -223,9 +223,8 @@ void draft_statement(struct drafter *drafter, const struct node *node)
         draft_call(drafter, node);
     else if (strcmp(node->what, "readmem") == 0)
         note_file(drafter, node);
-    else if (node->kind == NODE_BLOCK || node->kind == NODE_INITIAL || node->kind == NODE_CONTROL)
-        draft_block(drafter, node, node->first);
-    else if (node->kind == NODE_SERVICE && node_waits(node))
+    else if (node->kind == NODE_BLOCK || node->kind == NODE_INITIAL || node->kind == NODE_CONTROL ||
+             node_waits(node))
         draft_block(drafter, node, node->first);
     else if (node->kind == NODE_OPAQUE || node->kind == NODE_CALL)
         draft_unknown_statement(drafter, node);

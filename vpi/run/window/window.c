@@ -144,6 +144,8 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (!is_live(window))
         return;
     playback->furthest = max64(playback->furthest, screen->frames);
+    if (window->cause.count || window->painted) /* they are of the frame before */
+        window_set_note(window, NULL);
     if (screen->frames < playback->target) {
         show_progress(window);
     } else if (playback->target || playback->is_paused || !leaves_out(sink, screen)) {

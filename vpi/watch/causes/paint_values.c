@@ -118,9 +118,9 @@ static struct layer layer_for(const struct inquiry *inquiry, const char *path)
         return (struct layer){true};
     handle_t signal = find_by_path(NULL, path);
     int net = inquiry->wired ? wired_find(inquiry->wired, path) : -1;
-    if (signal && (net < 0 || inquiry->wired->nets[net].handle))
-        return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
-    return (struct layer){.bits = {net, wired_net(inquiry->wired, net)->width}};
+    if (net >= 0 && !(signal && inquiry->wired->nets[net].handle))
+        return (struct layer){.bits = {net, wired_net(inquiry->wired, net)->width}};
+    return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
 }
 
 void answer_paint(struct inquiry *inquiry, const struct question *question,

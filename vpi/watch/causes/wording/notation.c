@@ -128,10 +128,10 @@ char *notation_name(const struct notation *notation, struct bits bits, int membe
     text_add(&name, "%s", wired_string(notation->wired, net->name));
     int64_t words = net->words;
     for (const struct dimension *it = net->dimensions; it < net->dimensions + net->dimension_count;
-         it++)
-        text_add(
-            &name, "[%lld]",
-            (long long)(it->lowest + bits.offset / net->width / (words /= it->count) % it->count));
+         it++) {
+        words /= it->count;
+        text_add(&name, "[%d]", it->lowest + (int)(bits.offset / net->width / words % it->count));
+    }
     int low = (int)(bits.offset % net->width), high = low + bits.width - 1,
         step = net->element_width;
     if (member || bits.width == net->width) {

@@ -345,6 +345,23 @@ static char *colour_words(const struct wiring *wiring, pixel_t color)
     return literal_of((struct logic){value}, format.bits, format.bits < 8 ? 'b' : 'h');
 }
 
+/* Whether the colour's signals have the pixel's colour. Those that are not found are taken to. */
+static bool pins_give(struct tracer *tracer, const struct wiring *wiring, struct drawn_pixel pixel)
+{
+    struct logic sample = {0};
+    for (const struct tap *tap = wiring->taps; tap < wiring->taps + wiring->tap_count; tap++) {
+        struct bits bits = wired_find_bits(tracer->wired, tap->signal);
+        if (tap->to < WIRE_LINE && bits.net < 0)
+            return true;
+        if (tap->to < WIRE_LINE)
+            logic_put(&sample, tap->to,
+                      read_bits(tracer,
+                                (struct bits){bits.net, tap->width, bits.offset + tap->from},
+                                (struct view){moment_at(pixel.time, 0)}));
+    }
+    return pixel.color > PIXEL_RGB || color_decode(&wiring->format, sample) == pixel.color;
+}
+
 void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring *wiring,
                 struct drawn_pixel pixel)
 {
@@ -355,6 +372,14 @@ void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring 
                                                        pixel.y, (long long)pixel.frame,
                                                        colour_words(wiring, pixel.color)),
                                          .is_shown = true});
+    if (pixel.color == PIXEL_UNWRITTEN || !pins_give(tracer, wiring, pixel)) {
+        cause_add(
+            cause,
+            (struct cause_line){
+                "the trace stops here: gamevpi knows no clock at which the signals had that colour",
+                .depth = 1, true});
+        return;
+    }
     for (int i = 0, count = list_colour_bits(tracer->wired, wiring, pins); i < count; i++)
         if (pins[i].net >= 0)
             follow_bits(&trail, pins[i], (struct view){moment_at(pixel.time, 0)});
