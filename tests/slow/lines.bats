@@ -128,6 +128,23 @@ endmodule'
     done
 }
 
+@test "break, continue and return leave what they should" {
+    scan "function automatic [11:0] find(input [5:0] at);
+    for (int i = 0; i < 8; i++) begin
+      if (i == 2) continue;
+      if (i == 6) break;
+      if (at == i) return 12'h100 * i;
+    end
+    return 12'h00f;
+  endfunction
+  assign colour = find(x);"
+    for pixel in '3,1 15' '2,1 17' '7,1 17'; do
+        ENGINE=verilator gamevpi 0 design.v --zero --size=32x24 --origin=6,4 --explain="${pixel% *}"
+        says "
+  design.v:${pixel#* }  return"
+    done
+}
+
 @test "a macro of several lines is at the line that uses it" {
     scan '`define BOX(at) if (x == at) \
     colour = 9;

@@ -125,36 +125,56 @@ static bool is_loop(const struct node *node)
     return words_include("while loop", node->what);
 }
 
-/* Each version of Verilator has a loop's parts in the order in which they run. The test may be
- * bare, or have a node or a block around it. */
+static void draft_loop_test(struct drafter *drafter, const struct node *test)
+{
+    int term = term_open(drafter, (struct term){OP_LOOP_TEST});
+    draft_expression(drafter, test);
+    term_close(drafter, term);
+}
+
+static void mark_counters(struct schematic *schematic, const struct term *loop)
+{
+    const struct term *test = loop;
+    while (test < term_after(loop) && test->op != OP_LOOP_TEST)
+        test++;
+    for (const struct term *net = test; test < term_after(loop) && net < term_after(test); net++)
+        for (const struct term *it = loop; net->op == OP_NET && it < term_after(loop); it++)
+            if (it->op == OP_ASSIGN && it[1].op >= OP_ADD && it[1].op <= OP_SUBTRACT &&
+                target_has(term_second(it), (int)net->number))
+                schematic->nets[net->number].counts_turns = true;
+}
+
+/* Each version of Verilator has a loop's parts in the order in which they run. In the older ones
+ * the test is a bare expression, or a block of only that. */
 static void draft_loop(struct drafter *drafter, const struct node *loop)
 {
     int term = term_open(drafter, (struct term){OP_LOOP, .number = loop->serial,
                                                 .place = drafter_place(drafter, loop->at)});
     for (const struct node *it = loop->first; it; it = it->next) {
-        bool is_wrapped = (it->kind == NODE_BLOCK || strcmp(it->what, "looptest") == 0) &&
-                          it->first && node_is_expression(it->first);
-        if (!is_wrapped && !node_is_expression(it)) {
+        const struct node *test = it->kind == NODE_BLOCK && it->first ? it->first : it;
+        if (node_is_expression(test))
+            draft_loop_test(drafter, test);
+        else
             draft_statement(drafter, it);
-            continue;
-        }
-        int test = term_open(drafter, (struct term){OP_LOOP_TEST});
-        draft_expression(drafter, is_wrapped ? it->first : it);
-        term_close(drafter, test);
     }
     term_close(drafter, term);
+    mark_counters(&drafter->schematic, drafter->schematic.terms + term);
 }
 
 /* The XML does not say where a jump goes, and its keyword does. NULL if that is not found. */
 static const struct node *find_left(const struct node *jump)
 {
     const struct token *at = jump->at;
-    for (const struct node *it = jump; at && it->parent; it = it->parent)
+    const struct node *body = NULL;
+    for (const struct node *it = jump; at && it->parent; it = it->parent) {
+        body = strcmp(it->what, "jumpblock") == 0 ? it : body;
+        if (token_is(at, "continue") && is_loop(it))
+            return body;
         if ((token_is(at, "break") && is_loop(it)) ||
-            (token_is(at, "continue") && is_loop(it->parent)) ||
             (token_is(at, "return") && it->kind == NODE_FUNCTION) ||
             (token_is(at, "disable") && token_is(at + 1, it->name)))
             return it;
+    }
     return NULL;
 }
 
@@ -173,7 +193,9 @@ static void draft_unknown_statement(struct drafter *drafter, const struct node *
  * Verilator writes a string as a number, or in later versions in quotes and with escapes. */
 static const char *file_name_in(const struct node *constant)
 {
-    const char *quoted = strchr(constant->name, '"');
+    char *quoted = strchr(memory_copy_string(constant->name), '"');
+    if (quoted && strstr(quoted, "_#10;")) /* what is left of the XML's line break */
+        *strstr(quoted, "_#10;") = '\0';
     if (quoted)
         return memory_copy_start(quoted + 1, strcspn(quoted + 1, "\\\"\n"));
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
@@ -216,6 +238,8 @@ void draft_statement(struct drafter *drafter, const struct node *node)
         draft_case(drafter, node);
     else if (is_loop(node))
         draft_loop(drafter, node);
+    else if (strcmp(node->what, "looptest") == 0)
+        draft_loop_test(drafter, node->first);
     else if (left)
         term_open(drafter, (struct term){OP_JUMP, .number = left->serial});
     else if (is_task && node->target && !node_holds(node->target, node) &&

@@ -9,6 +9,9 @@
 /* An initial block may fill a whole memory. */
 enum { USUAL_BUCKETS = 16, INITIAL_BUCKETS = 1 << 14, MOST_TURNS = 1 << 21 };
 
+/* These leave the innermost loop, as its label would. */
+enum { LOOP_ENDS = -1, LOOP_IS_LOST = -2 };
+
 static int *bucket_of(const struct tracer *tracer, const struct pass *pass, struct bits bits)
 {
     const struct net *net = &tracer->schematic->nets[bits.net];
@@ -172,14 +175,8 @@ static int64_t decide(struct tracer *tracer, struct pass *pass, const struct ter
 static int64_t execute_children(struct tracer *tracer, struct pass *pass, const struct term *whole)
 {
     int64_t label = 0;
-    for (const struct term *it = whole + 1; it < term_after(whole) && !label; it = term_after(it)) {
-        tracer->has_doubt = false;
-        enum level goes_on =
-            it->op == OP_LOOP_TEST ? evaluate_truth(tracer, it + 1, view_after(pass)) : LEVEL_HIGH;
-        if (goes_on == LEVEL_UNKNOWN && !is_x_real(tracer))
-            lose(pass, whole);
-        label = goes_on == LEVEL_HIGH ? execute(tracer, pass, it) : whole->number;
-    }
+    for (const struct term *it = whole + 1; it < term_after(whole) && !label; it = term_after(it))
+        label = execute(tracer, pass, it);
     return label;
 }
 
@@ -187,6 +184,8 @@ static int64_t execute_children(struct tracer *tracer, struct pass *pass, const 
 static int64_t execute(struct tracer *tracer, struct pass *pass, const struct term *statement)
 {
     int64_t label = 0;
+    enum level truth;
+    tracer->has_doubt = false;
     switch (statement->op) {
     case OP_ASSIGN:
     case OP_ASSIGN_LATER:
@@ -206,9 +205,14 @@ static int64_t execute(struct tracer *tracer, struct pass *pass, const struct te
     case OP_LOOP:
         while (!label && pass->turns++ < MOST_TURNS)
             label = execute_children(tracer, pass, statement);
-        if (!label)
+        if (!label || label == LOOP_IS_LOST)
             lose(pass, statement);
-        return label == statement->number ? 0 : label;
+        return label < 0 || label == statement->number ? 0 : label;
+    case OP_LOOP_TEST:
+        truth = evaluate_truth(tracer, statement + 1, view_after(pass));
+        return truth == LEVEL_HIGH                       ? 0
+               : truth == LEVEL_LOW || is_x_real(tracer) ? LOOP_ENDS
+                                                         : LOOP_IS_LOST;
     case OP_JUMP:
         return statement->number;
     case OP_UNKNOWN:

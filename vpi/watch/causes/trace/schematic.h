@@ -103,6 +103,7 @@ struct net {
     int dimension_count;
     int first_driver, driver_count;
     bool is_signed, is_two_state, is_reset;
+    bool counts_turns; /* of a loop, whose test reads it and whose body writes it */
     bool is_cut_off; /* an output that nothing watches: a compiled model's pin of that name is dead
                       */
     bool is_pin;     /* an input of the top */

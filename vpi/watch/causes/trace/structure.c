@@ -177,7 +177,7 @@ static bool is_fed(struct search *search, int net, bool is_operand)
     FOR_EACH_DRIVER (driver, search->wired->schematic, net) {
         bool is_other_register =
             driver->kind == DRIVER_CLOCKED && !driver->is_blocking && net != search->wanted;
-        if (driver->kind == DRIVER_TIMED || is_other_register)
+        if (driver->kind > DRIVER_CLOCKED || is_other_register)
             continue;
         FOR_EACH_TERM (it, search->wired->schematic->terms + driver->term)
             if (term_is_assignment(it) && target_has(term_second(it), net) &&

@@ -18,11 +18,8 @@ static void add_fact(struct facts *facts, enum fact_kind kind, const struct term
 
 bool fact_is_of_loop(const struct facts *facts, const struct fact *fact)
 {
-    struct bits bits = fact->bits;
-    const struct net *net = bits.net < 0 ? NULL : wired_net(facts->tracer->wired, bits.net);
-    return net && net->is_signed && net->width == 32 && fact->view.pass &&
-           pass_find(facts->tracer, fact->view.pass, fact->view.position, false, &bits) &&
-           net_counts(facts->tracer->wired, bits.net);
+    return fact->bits.net >= 0 && fact->view.pass &&
+           wired_net(facts->tracer->wired, fact->bits.net)->counts_turns;
 }
 
 static void begin_condition(struct facts *facts, int place, enum level truth, bool rules_out)
