@@ -99,7 +99,7 @@ explains() {
 endmodule'
     FLAGS=(--skip=9)
     explains 4,1 "words[3] is 12'h400, from red.hex:4" 'because at is 3' 'design.v:21  q <= words[at];  (1 pixel earlier)'
-    explains 1,9 "blue[5] is 12'b000000000010, from blue.mem:2"
+    explains 1,9 "blue[5] is 12'b000000000010, as it was filled from blue.mem:2"
     explains 2,9 'blue[6] became' 'in frame 3, at design.v:16'
 }
 
@@ -173,7 +173,7 @@ endmodule'
   altsyncram #(.operation_mode("ROM"), .width_a(12), .widthad_a(2), .init_file("art.mif")) art (.clock0(clk), .address_a(x[1:0]), .q_a(word));
   wire [11:0] pins; assign colour = pins;
   SB_IO #(.PIN_TYPE(6'"'"'b010100)) io[11:0] (.PACKAGE_PIN({pins[11:4], pins[3:0]}), .OUTPUT_CLK(clk), .D_OUT_0(word));'
-    explains 4,1 "is 12'habc, from art.mif:4" 'design.v:12'
+    explains 4,1 "is 12'habc, as it was filled from art.mif:4" 'design.v:12'
     never_says common.v
 }
 
@@ -227,6 +227,22 @@ endmodule'
         says "is 12'hf00" 'x == 5 is true: x = 5' 'black      design.v:11'
         never_says magenta
     done
+}
+
+@test "asking changes no picture: dead logic stays dead, and an unwatched output is still followed" {
+    scan "reg [11:0] unused, noise; logic [3:0] runaway;
+  always @(posedge clk) begin unused <= \$random; noise <= \$random; end
+  always_comb if (x[1]) runaway = runaway + 1; else runaway = 0;
+  always @(posedge clk) if (tick) score <= score + 1;
+  assign colour = y > 9 ? noise : x < score ? 12'hfff : 12'h001;"
+    sed -i '1s/rgb)/rgb, output reg [4:0] score)/' design.v
+    ENGINE=verilator
+    gamevpi 0 design.v --zero --skip=4 --record=plain.png
+    gamevpi 0 design.v --zero --skip=4 --record=explained.png --explain=3,3
+    says 'x < score is true: x = 3, score = 4' 'score became 4 in frame 3, at design.v:14'
+    gamevpi 0 design.v --zero --skip=4 --record=painted.png --paint=lines
+    cmp plain.png explained.png
+    cmp plain.png painted.png
 }
 
 @test "the report has the cause of a mismatch's first pixel" {

@@ -90,7 +90,8 @@ static char *true_path(const char *scope)
                : string_format("%s%s", tree.top, scope + strcspn(scope, "."));
 }
 
-/* A pin is added before the top module's own copy of it, and the first one is kept. */
+/* A pin is added before the top module's own copy of it, and the first one is kept. A pin that is
+ * cut off gives way to the signal inside. */
 void tree_add(const struct model_signal *signal)
 {
     bool is_forced = string_starts_with(signal->name, FORCED_PREFIX);
@@ -106,8 +107,11 @@ void tree_add(const struct model_signal *signal)
     free(path);
     if (!it->data || (it->is_forced && !is_forced))
         describe(it, signal);
-    if (!it->data || is_forced)
+    bool is_dead = string_starts_with(signal->name, UNWATCHED_PREFIX);
+    if (!it->data || is_forced || (it->is_dead && !is_dead)) {
         it->data = signal->data;
+        it->is_dead = is_dead;
+    }
     it->is_forced |= is_forced;
 }
 

@@ -18,6 +18,7 @@ struct host_object {
     int shift;      /* of a part of a signal, within its first byte */
     bool is_pin_in; /* of the top */
     bool is_forced;
+    bool is_dead;   /* a pin that is cut off from its driver */
     bool is_passed; /* it is an argument, and its value is in no model */
     char *text;
     double real;

@@ -34,16 +34,8 @@ static struct words list_given(const struct plan *plan)
 static bool shows_everything(const struct plan *plan)
 {
     const struct options *options = &plan->request->options;
-    return options_any(options, OPTIONS(OPT_EXPLAIN, OPT_DUMP)) ||
+    return option_given(options, OPT_DUMP) ||
            (plan->request->is_verbose && drafting_is_wanted(plan));
-}
-
-/* A pixel's cause needs the registers in view, since the wires follow from them. A serialiser is
- * left out: it causes no pixel, and being in view would force it to be simulated. */
-static bool shows_registers(const struct plan *plan, const struct module *module)
-{
-    static const struct vocabulary serial = {"tmds dvi hdmi serializer serialiser oserdes gpdi"};
-    return module == plan->top || !name_fit(module->name, &serial);
 }
 
 /* A design with no picture is compared with its netlist by all of them. */
@@ -53,8 +45,7 @@ static bool compares_outputs(const struct plan *plan)
            !module_has_serial_video(plan->top);
 }
 
-/* A clock output is kept since it may be the pixel clock, unless a vendor's PLL supplies that. An
- * output that is a register may be in a pixel's cause. */
+/* A clock output is kept since it may be the pixel clock, unless a vendor's PLL supplies that. */
 struct words in_view_list_unwatched(const struct plan *plan)
 {
     const struct options *options = &plan->request->options;
@@ -63,7 +54,7 @@ struct words in_view_list_unwatched(const struct plan *plan)
     if (plan->is_testbench || plan->calls_tasks || module_is_known_design(plan->top) ||
         shows_everything(plan) || compares_outputs(plan))
         return unwatched;
-    bool has_leds = strip_is_wanted(options), keeps_registers = drafting_is_wanted(plan);
+    bool has_leds = strip_is_wanted(options);
     for (int i = 0; i < plan->top->port_count; i++)
         has_leds |= pin_fits_anode(plan->top->ports[i].name);
     for (const struct port *it = plan->top->ports; it < plan->top->ports + plan->top->port_count;
@@ -72,9 +63,7 @@ struct words in_view_list_unwatched(const struct plan *plan)
             !words_have(&given, it->name) && !pin_fits_device(it->name) &&
             !(has_leds && pin_fits_led(it->name)) &&
             (plan->has_vendor_parts || !name_fit(it->name, &clock_vocabulary)) &&
-            !(has_sound && speaker_fits(it->name)) &&
-            !(keeps_registers && !module_has_net(plan->top, it->name) &&
-              name_set_find(&plan->top->assigned, it->name)))
+            !(has_sound && speaker_fits(it->name)))
             WORDS_ADD(&unwatched, it->name);
     return unwatched;
 }
@@ -89,18 +78,6 @@ static bool may_be_public(const struct node *it, const struct module *module)
            !node_enclosing(it, NODE_ALWAYS) && !node_enclosing(it, NODE_INITIAL);
 }
 
-enum { IS_REGISTER = 1 };
-
-static void mark_registers(struct name_set *names, const struct node *block)
-{
-    struct nodes writes = block_list_writes(block);
-    for (int i = 0; i < writes.count; i++) {
-        struct name_entry *entry = name_set_find(names, writes.items[i]->target->name);
-        if (entry)
-            entry->flags = IS_REGISTER;
-    }
-}
-
 /* Lists the signals that the module has with any of its sets of parameters. */
 static struct name_set list_signals(const struct build *build, const struct module *module)
 {
@@ -112,9 +89,6 @@ static struct name_set list_signals(const struct build *build, const struct modu
         FOR_EACH_NODE (node, it)
             if (may_be_public(node, module))
                 name_set_add(&names, node->name);
-        FOR_EACH_NODE (node, it)
-            if (block_is_clocked(node))
-                mark_registers(&names, node);
     }
     return names;
 }
@@ -169,25 +143,51 @@ static void show_known_design(struct text *text, const struct module *module)
             add_line(text, true, module->name, module->declarations[i].name);
 }
 
-/* Of a stand-in, only the registers that reach the picture. Others may belong to a serialiser. */
-static void show_stand_in_registers(struct text *text, const struct build *build)
+/* A serialiser causes no pixel, and being in view would force it to be simulated. */
+static bool may_cause_pixels(const struct plan *plan, const struct module *module)
 {
-    struct circuit circuit = circuit_make(build->plan, &build->tree);
-    struct name_set shown = {0};
-    FOR_EACH_NODE (block, build->tree.root) {
-        const struct module *module =
-            block_is_clocked(block)
-                ? module_of_node(build->plan, node_enclosing(block, NODE_MODULE))
-                : NULL;
-        struct nodes writes = module && plan_kind_of(build->plan, module) == SOURCE_STAND_IN
-                                  ? block_list_writes(block)
+    static const struct vocabulary serial = {"tmds dvi hdmi serializer serialiser oserdes gpdi"};
+    return module && (module == plan->top || !name_fit(module->name, &serial));
+}
+
+static bool is_register(const struct circuit *circuit, const struct node *variable)
+{
+    struct nodes uses = circuit_uses(circuit, variable);
+    for (int i = 0; i < uses.count; i++) {
+        struct nodes blocks = node_access(uses.items[i]) == ACCESS_WRITE
+                                  ? circuit_list_blocks(circuit, uses.items[i])
                                   : (struct nodes){0};
-        for (int i = 0; i < writes.count; i++) {
-            const struct node *variable = writes.items[i]->target;
-            if (circuit_matters(&circuit, variable) && may_be_public(variable, module) &&
-                variable->type->kind == TYPE_VECTOR &&
-                name_set_add_new(&shown, key_of(module, variable->name)))
-                add_line(text, false, module->name, variable->name);
+        if (blocks.count && block_is_clocked(blocks.items[0]))
+            return true;
+    }
+    return false;
+}
+
+/* A pixel's cause needs the registers, since the wires follow from them. With --explain the wires
+ * are in view too, as a check. Only what reaches an output is shown, so that no dead logic comes to
+ * life. An output that is cut off is a signal inside, which takes the place of its dead pin. */
+static void show_causes(struct text *text, const struct build *build)
+{
+    const struct plan *plan = build->plan;
+    struct circuit circuit = circuit_make(plan, &build->tree);
+    struct words unwatched = in_view_list_unwatched(plan);
+    struct name_set shown = {0};
+    for (const struct node *whole = build->tree.root->first; whole; whole = whole->next) {
+        const struct module *module =
+            whole->kind == NODE_MODULE ? module_of_node(plan, whole) : NULL;
+        if (!may_cause_pixels(plan, module))
+            continue;
+        bool has_wires = option_given(&plan->request->options, OPT_EXPLAIN) &&
+                         plan_kind_of(plan, module) != SOURCE_STAND_IN;
+        FOR_EACH_NODE (it, whole) {
+            if (!circuit_matters(&circuit, it) || !may_be_public(it, module) ||
+                it->type->kind != TYPE_VECTOR)
+                continue;
+            bool is_needed = module == plan->top && module_port(module, it->name)
+                                 ? words_have(&unwatched, it->name)
+                                 : has_wires || is_register(&circuit, it);
+            if (is_needed && name_set_add_new(&shown, key_of(module, it->name)))
+                add_line(text, false, module->name, it->name);
         }
     }
 }
@@ -201,7 +201,6 @@ void in_view_configure(struct text *text, const struct build *build)
     bool is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
                         option_is_on(&plan->request->options, OPT_AUTO);
     bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
-    bool may_be_asked = drafting_is_wanted(plan);
     struct text for_auto = {0};
     struct name_set briefed = list_briefed(build, is_automatic, awaits_reset);
     struct words given = list_given(plan);
@@ -226,7 +225,6 @@ void in_view_configure(struct text *text, const struct build *build)
                          option_is_on(&plan->request->options, OPT_CHECK_RULES));
         bool is_whole = is_known || shows_everything(plan) || build->calls.has_dump ||
                         name_set_find(&build->calls.modules, module->name);
-        bool has_registers = may_be_asked && shows_registers(plan, module);
         bool has_reset_pins =
             module_calls(module, "$capture_") ||
             (plan->is_testbench &&
@@ -236,16 +234,15 @@ void in_view_configure(struct text *text, const struct build *build)
         for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
             const struct port *port = module_port(module, it->name);
             bool is_clock = name_fit(it->name, &clock_vocabulary),
-                 is_given = is_whole || (has_registers && it->flags & IS_REGISTER) ||
-                            words_have(&given, it->name) ||
+                 is_given = is_whole || words_have(&given, it->name) ||
                             name_set_find(&briefed, key_of(module, it->name)) ||
                             (has_reset_pins && name_fit(it->name, &reset_vocabulary));
             if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
     }
-    if (may_be_asked && build->tree.root)
-        show_stand_in_registers(text, build);
+    if (drafting_is_wanted(plan) && build->tree.root)
+        show_causes(text, build);
     text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
         const char *name = strchr(it->name, ' ');

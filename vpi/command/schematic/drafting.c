@@ -102,6 +102,7 @@ static void draft_connection(struct drafter *drafter, struct sheet *sheet,
     drafter->driver = (struct driver){DRIVER_WIRE};
     drafter->sheet = sheet->parent;
     int term = assignment_open(drafter, OP_ASSIGN, connection->at, quote_connection(connection));
+    drafter->schematic.terms[term].is_port = true;
     if (is_input)
         draft_outside(drafter, sheet, connection);
     drafter->sheet = sheet;

@@ -143,13 +143,14 @@ static bool is_cut(const struct node *select)
            (whole->kind == NODE_REFERENCE && whole->at && !token_is_any(whole->at + 1, "[ ."));
 }
 
-/* Verilator also makes a cut of `% 8`, `& 7`, a cast or a select, and those are the user's own. */
+/* Verilator also makes a cut of `% 8`, `^ 16`, a cast or a select. Those say nothing of the range.
+ */
 static bool has_cut_index(const struct node *select)
 {
     if (!is_cut(select->first->next) || !select->at || !token_is(select->at, "["))
         return false;
     for (const struct token *at = select->at + 1; at < token_after(select->at); at++)
-        if (token_is_any(at, "% & [ {") || at->text[strlen(at->text) - 1] == '\'')
+        if (token_is_any(at, "% & | ^ ~ + - < [ {") || at->text[strlen(at->text) - 1] == '\'')
             return false;
     return true;
 }

@@ -7,7 +7,6 @@
 #include "base/number.h"
 #include "command/engines/declarations.h"
 #include "command/schematic/drafter.h"
-#include "verilator/simulation.h"
 
 int drafter_string(struct drafter *drafter, const char *string)
 {
@@ -117,8 +116,6 @@ static int add_net(struct drafter *drafter, const struct sheet *sheet, const str
                       .items = variable->at ? find_items(drafter, variable->at) : 0};
     if (!node_enclosing(variable, NODE_FUNCTION))
         net.path = drafter_string(drafter, string_format("%s%s", scope, variable->name));
-    net.is_cut_off =
-        node_declared(sheet->module, string_format(UNWATCHED_PREFIX "%s", variable->name));
     const char *inner = scope + strcspn(scope, ".");
     if ((strchr(scope, '[') || is_one_of_many(drafter, sheet)) && strlen(inner) > 2)
         net.instance = drafter_string(drafter, memory_copy_start(inner + 1, strlen(inner) - 2));

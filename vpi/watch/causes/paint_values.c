@@ -117,10 +117,10 @@ static struct layer layer_for(const struct inquiry *inquiry, const char *path)
     if (strcmp(path, PAINT_LINES) == 0)
         return (struct layer){true};
     handle_t signal = find_by_path(NULL, path);
-    int net = inquiry->wired ? wired_find(inquiry->wired, path) : -1;
-    if (net >= 0 && !(signal && inquiry->wired->nets[net].handle))
-        return (struct layer){.bits = {net, wired_net(inquiry->wired, net)->width}};
-    return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
+    if (signal || !inquiry->wired)
+        return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
+    int net = wired_find(inquiry->wired, path);
+    return (struct layer){.bits = {net, wired_net(inquiry->wired, net)->width}};
 }
 
 void answer_paint(struct inquiry *inquiry, const struct question *question,

@@ -398,7 +398,9 @@ const struct stage *origin_line(const struct origin *origin)
         if (it->quote && (origin->kind <= ORIGIN_COMPUTED || origin->kind == ORIGIN_FILE ||
                           !stage_only_copies(it)))
             return it;
-        innermost = innermost || !it->quote ? innermost : it;
+        if (it->quote &&
+            (!innermost || (innermost->write.statement->is_port && !it->write.statement->is_port)))
+            innermost = it;
     }
     return innermost;
 }

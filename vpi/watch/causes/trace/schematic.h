@@ -81,6 +81,7 @@ struct term {
     int place, quote, constants;
     bool is_signed;
     bool is_cut;        /* a select that the source does not have: it only drops upper bits */
+    bool is_port;       /* of an assignment: it is a port's connection */
     bool has_cut_index; /* of a select: its index is such a cut, so it may be out of range */
     char base;          /* of a constant in the source: b, o, d or h; or 0 */
 };
@@ -104,10 +105,8 @@ struct net {
     int first_driver, driver_count;
     bool is_signed, is_two_state, is_reset;
     bool counts_turns; /* of a loop, whose test reads it and whose body writes it */
-    bool is_cut_off; /* an output that nothing watches: a compiled model's pin of that name is dead
-                      */
-    bool is_pin;     /* an input of the top */
-    char base;       /* of the file that fills it, or 0 */
+    bool is_pin;       /* an input of the top */
+    char base;         /* of the file that fills it, or 0 */
 };
 
 enum driver_kind {

@@ -50,8 +50,7 @@ static void tie(struct wired *wired, handle_t scope, enum relation relation)
         struct object object = host_describe(found.items[i]);
         int index = wired_find(wired, host_name(object.handle, NAME_WITH_PATH));
         const struct net *net = index < 0 ? NULL : wired_net(wired, index);
-        if (net && !wired->nets[index].handle && !(net->is_cut_off && wired->run->is_compiled) &&
-            object.width == net->width &&
+        if (net && !wired->nets[index].handle && object.width == net->width &&
             (object.kind == OBJECT_MEMORY ? object.words == net->words
                                           : object.kind == OBJECT_SIGNAL && net->words == 1))
             wired->nets[index] = (struct wired_net){object.handle, relation == THE_SIGNALS};

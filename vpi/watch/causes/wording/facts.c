@@ -22,9 +22,9 @@ bool fact_is_of_loop(const struct facts *facts, const struct fact *fact)
            wired_net(facts->tracer->wired, fact->bits.net)->counts_turns;
 }
 
-static void begin_condition(struct facts *facts, int place, enum level truth, bool rules_out)
+static void begin_condition(struct facts *facts, int place, bool rules_out)
 {
-    facts->next = (struct fact){.condition = facts->next.condition + 1, place, truth, rules_out};
+    facts->next = (struct fact){.condition = facts->next.condition + 1, place, rules_out};
 }
 
 static const struct term *bare(const struct term *term)
@@ -147,15 +147,14 @@ static void add_decision(struct facts *facts, const struct write *write,
 {
     const struct term *statement = decision->statement;
     struct view view = view_of(write, decision);
-    enum level truth = statement->op != OP_IF                      ? LEVEL_UNKNOWN
-                       : decision->taken == term_second(statement) ? LEVEL_HIGH
-                                                                   : LEVEL_LOW;
-    begin_condition(facts, statement->place, truth, is_rival || truth == LEVEL_LOW);
+    begin_condition(facts, statement->place,
+                    is_rival ||
+                        (statement->op == OP_IF && decision->taken != term_second(statement)));
     add_deciding(facts, statement + 1, view);
     for (const struct term *item = term_second(statement);
          statement->op == OP_CASE && item < term_after(statement); item = term_after(item)) {
         if (statement[1].op == OP_CONSTANT)
-            begin_condition(facts, item->place, LEVEL_UNKNOWN, is_rival || item != decision->taken);
+            begin_condition(facts, item->place, is_rival || item != decision->taken);
         for (const struct term *value = item + 1; value->op != OP_BLOCK; value = term_after(value))
             add_deciding(facts, value, view);
         if (item == decision->taken && item[1].op != OP_BLOCK)
@@ -245,7 +244,7 @@ static void add_choices(struct facts *facts, const struct stage *stage, const st
     if (!choice)
         return;
     add_choices(facts, stage, choice->outer);
-    begin_condition(facts, choice->term->place ? choice->term->place : stage->place, LEVEL_UNKNOWN,
+    begin_condition(facts, choice->term->place ? choice->term->place : stage->place,
                     choice->rules_out);
     if (choice->select) {
         add_if_outside(facts, choice->select, choice->view);
@@ -269,7 +268,7 @@ void facts_add_stage(struct facts *facts, const struct stage *stage, bool made_t
 void facts_add_origin(struct facts *facts, const struct origin *origin)
 {
     const struct term *term = origin->term;
-    begin_condition(facts, origin->stage ? origin->stage->place : 0, LEVEL_UNKNOWN, false);
+    begin_condition(facts, origin->stage ? origin->stage->place : 0, false);
     if (origin->kind == ORIGIN_STATE)
         add_fact(facts, FACT_VALUE, NULL, origin->bits, origin->view);
     else if (origin->kind != ORIGIN_COMPUTED)

@@ -18,10 +18,9 @@ struct fact {
     struct bits bits;        /* its net is -1 for a test or a call */
     struct view view;
     struct logic value;
-    int condition;    /* counts the conditions; the facts of one are neighbours */
-    int place;        /* of that condition */
-    enum level truth; /* of that condition; unknown for a case */
-    bool rules_out;   /* the condition kept another assignment from taking effect */
+    int condition;  /* counts the conditions; the facts of one are neighbours */
+    int place;      /* of that condition */
+    bool rules_out; /* the condition kept another assignment from taking effect */
 };
 
 struct facts {

@@ -14,15 +14,18 @@ char *stage_remark(const struct telling *telling, const struct stage *stage, uin
 {
     int instance = wired_net(telling->tracer->wired, stage->write.bits.net)->instance;
     uint64_t moment = stage->write.view.moment,
-             pixels = moment && time > time_of(moment)
-                          ? (time - time_of(moment)) / telling->tracer->pixel_ticks
-                          : 0;
+             ticks = moment && time > time_of(moment) ? time - time_of(moment) : 0;
+    uint64_t pixel = telling->tracer->pixel_ticks,
+             clock = telling->tracer->wired->run->clock_period;
+    /* Where a pixel takes several clocks, its sample may be at any of them. */
+    bool is_in_clocks = clock && pixel > clock && pixel % clock == 0;
+    long long count = (long long)(is_in_clocks ? ticks / clock : (ticks + pixel / 2) / pixel);
     struct text remark = {0};
-    if (pixels)
-        text_add(&remark, "%llu pixel%s earlier", (unsigned long long)pixels,
-                 plural((long long)pixels));
+    if (count)
+        text_add(&remark, "%lld %s%s earlier", count, is_in_clocks ? "clock" : "pixel",
+                 plural(count));
     /* A port's line is outside its instance. */
-    if (instance && *string_of(telling, stage->quote) != '.')
+    if (instance && !stage->write.statement->is_port)
         text_add_item(&remark, string_format("in %s", string_of(telling, instance)));
     return remark.length ? string_format("  (%s)", remark.data) : "";
 }
@@ -63,7 +66,10 @@ char *origin_words(const struct telling *telling, const struct origin *origin)
     char *fact = string_format("%s is %s", notation_name(telling->notation, bits, 0),
                                notation_value(telling->notation, bits, value));
     if (origin->kind == ORIGIN_FILE)
-        return string_format("%s, from %s", fact, origin->file_line);
+        return string_format(net_changes(telling->tracer->wired, bits.net)
+                                 ? "%s, as it was filled from %s"
+                                 : "%s, from %s",
+                             fact, origin->file_line);
     if (origin->kind == ORIGIN_OUTSIDE)
         return string_format("%s, %s", fact, describe_outside(telling->tracer->wired, bits.net));
     if (origin->kind == ORIGIN_LOST)
@@ -129,9 +135,12 @@ static void add_reason(struct section *it, struct line *parent, const struct fac
                     : has_place || first->kind != FACT_VALUE   ? "because "
                                                                : "with ");
     if (has_place)
-        text_add(&text, "%s  ", string_of(it->telling, first->place));
-    if (facts_leave_out_tests(facts) && first->truth != LEVEL_UNKNOWN)
-        text_add(&text, "the condition %s: ", first->truth == LEVEL_HIGH ? "holds" : "fails");
+        text_add(&text, "%s  ",
+                 string_of(it->telling, first->kind == FACT_TEST && first->term->place
+                                            ? first->term->place
+                                            : first->place));
+    if (facts_leave_out_tests(facts))
+        text_add(&text, first->rules_out ? "rules out another branch: " : "chooses it: ");
     text_add(&text, "%s", facts_phrase(facts));
     line_add_leads(it->telling,
                    line_add(it->telling, parent, it->is_shown && parent == it->parent, text.data),
