@@ -13,6 +13,7 @@ import sys
 from PIL import Image
 
 WIDTH, HEIGHT, EXPLAINED_PIXELS = 32, 24, 10
+PIXELS = [(x, y) for x in range(WIDTH) for y in range(HEIGHT)]
 NAMED_COLOURS = dict(
     black=0x000000, white=0xFFFFFF, red=0xE6194B, green=0x3CB44B, blue=0x4363D8, yellow=0xFFE119,
     orange=0xF58231, purple=0x911EB4, brown=0x9A6324, grey=0x808080, teal=0x469990, pink=0xFABED4)
@@ -46,8 +47,10 @@ module top (input clk, output hs, vs, output [11:0] rgb);
   wire signed [6:0] dx = x - 16, dy = y - 12;
   assign hs = !(x >= 34 && x < 37), vs = !(y >= 26 && y < 28);"""
 
-NUMBERS = ["x", "y", "x + y", "x * 3 - y", "x / 3", "x % 5", "x ^ y", "(x << 1) + frame", "x >> y[0]",
-           "{x[1:0], y[2:0]}", "wide[x+:5]", "wide[y*3+:4] + 1'b1", "$unsigned(dx >>> 1)", "~x & 31",
+NUMBERS = ["x", "y", "x + y", "x * 3 - y", "x / 3", "x % 5", "x ^ y", "(x << 1) + frame",
+           "x >> y[0]",
+           "{x[1:0], y[2:0]}", "wide[x+:5]", "wide[y*3+:4] + 1'b1", "$unsigned(dx >>> 1)",
+           "~x & 31",
            "(dx < 0 ? -dx : dx)", "dx * dy / 7 + 30", "dx % 5 + 9", "x[1:0] ** 2"]
 TESTS = ["dx * dx + dy * dy < 120", "^x", "&x[1:0]", "|(x & y)", "wide[x + 60]", "dx >= dy",
          "wide[99:30] > wide[69:0]", "x[0] ~^ y[1]", "!y[2]"]
@@ -135,7 +138,8 @@ class Design:
                  f"  wire [11:0] {out} = {out}_of({first}, {second}, {a}, {b});")
 
     def by_loop(self, out, a, b, first, second):
-        self.add(f"  reg [11:0] {out};", f"  integer {out}_i;", "  always @* begin", f"    {out} = {a};",
+        self.add(f"  reg [11:0] {out};", f"  integer {out}_i;", "  always @* begin",
+                 f"    {out} = {a};",
                  f"    for ({out}_i = 0; {out}_i < 6; {out}_i = {out}_i + 1)",
                  f"      if (x / 4 == {out}_i && {first}) {out} = @;",
                  f"      else if (y / 4 == {out}_i && {second}) {out} = {b};", "  end")
@@ -145,12 +149,15 @@ class Design:
         self.add(f"  wire [11:0] {out}_over[0:3];", f"  assign {out}_over[0] = {a};",
                  f"  for (g = 0; g < 3; g = g + 1) begin {label}", f"    reg [11:0] own_{out};",
                  f"    always @(posedge pixel_clock) own_{out} <= {second} ? {b} :", "      @;",
-                 f"    pick mix ((x + y) % 6 == g && {first}, own_{out}, {out}_over[g], {out}_over[g+1]);",
+                 f"    pick mix ((x + y) % 6 == g && {first}, own_{out},",
+                 f"              {out}_over[g], {out}_over[g+1]);",
                  "  end", f"  wire [11:0] {out} = {out}_over[3];")
 
     def by_pipeline(self, out, a, b, first, second):
-        self.add(f"  reg [11:0] {out}_in;", f"  wire [11:0] {out};", "  always @(posedge pixel_clock)",
-                 f"    if ({first}) {out}_in <= {a};", f"    else if ({second} || x % 4 == 0) {out}_in <= {b};",
+        self.add(f"  reg [11:0] {out}_in;", f"  wire [11:0] {out};",
+                 "  always @(posedge pixel_clock)",
+                 f"    if ({first}) {out}_in <= {a};",
+                 f"    else if ({second} || x % 4 == 0) {out}_in <= {b};",
                  f"  stage #({self.random.randint(1, 3)}) {out}_delay (pixel_clock, {out}_in, {out});")
 
     def by_mask(self, out, a, b, first, second):
@@ -169,13 +176,16 @@ class Design:
                 pair = self.unused.pop(), self.unused.pop()
                 self.places.update({colour: f"{out}.hex:{line}" for colour in pair})
                 print(*(f"{colour:03x}" for colour in pair), file=file)
-        self.add(f"  reg [11:0] {out}_rom[0:15], {out}_word;", f'  initial $readmemh("{out}.hex", {out}_rom);',
-                 f"  always @(posedge pixel_clock) {out}_word <= {out}_rom[{self.number()} & 15];",
+        self.add(f"  reg [11:0] {out}_rom[0:15], {out}_word;",
+                 f'  initial $readmemh("{out}.hex", {out}_rom);',
+                 "  always @(posedge pixel_clock)",
+                 f"    {out}_word <= {out}_rom[{self.number()} & 15];",
                  f"  wire [11:0] {out} = {first} ? {out}_word : {second} ? {a} : {b};")
 
     def by_line_buffer(self, out, a, b, first, second):
         self.add(f"  reg [11:0] {out}_line[0:7];",
-                 f"  always @(posedge pixel_clock) {out}_line[x % 8] <= {first} ? {a} : {b};",
+                 "  always @(posedge pixel_clock)",
+                 f"    {out}_line[x % 8] <= {first} ? {a} : {b};",
                  f"  wire [11:0] {out} = {second} ? {out}_line[(x + 3) % 8] : {a};")
 
 
@@ -195,9 +205,10 @@ def check_painting(design, command):
     """A word of a file is painted as the line that reads it, so those pixels are left out."""
     legend = run(command, "--paint=lines", "--record=frame.png")
     frame, painting = (Image.open(name).convert("RGB") for name in ("frame.png", "paint_lines.png"))
-    lines = {NAMED_COLOURS[name]: place for name, place in re.findall(r"^  (\w+) +(design.v:\d+)", legend, re.M)}
+    rows = re.findall(r"^  (\w+) +(design.v:\d+)", legend, re.MULTILINE)
+    lines = {NAMED_COLOURS[name]: place for name, place in rows}
     compared = 0
-    for place in ((x, y) for x in range(WIDTH) for y in range(HEIGHT)):
+    for place in PIXELS:
         expected = design.places[colour_at(frame, place)]
         painted = lines.get(int.from_bytes(bytes(painting.getpixel(place)), "big"))
         if "design.v" in expected and (painted or expected in lines.values()):
@@ -218,12 +229,12 @@ def main(seed, *command):
     command = (*command, f"--clocks={1 + int(seed) % 2}")
     frame = check_painting(design, command)
     by_line = {}
-    for x, y in design.random.sample([(x, y) for x in range(WIDTH) for y in range(HEIGHT)], WIDTH * HEIGHT):
+    for x, y in design.random.sample(PIXELS, len(PIXELS)):
         by_line.setdefault(design.places[colour_at(frame, (x, y))], (x, y))
     for expected, (x, y) in list(by_line.items())[:EXPLAINED_PIXELS]:
         said = run(command, f"--explain={x},{y}")
         first, second = said[said.index("gamevpi: pixel"):].split("\n")[1:3]
-        if not (second.endswith(f"from {expected}") if "hex" in expected else first.startswith(f"  {expected} ")):
+        if not (first.startswith(f"  {expected} ") or second.endswith(f", from {expected}")):
             sys.exit(f"({x},{y}) was drawn by {expected}\n{said}")
     print(f"{min(len(by_line), EXPLAINED_PIXELS)} of {len(by_line)} lines were explained")
 

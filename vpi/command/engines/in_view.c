@@ -165,13 +165,15 @@ static bool is_register(const struct circuit *circuit, const struct node *variab
 
 /* A pixel's cause needs the registers, since the wires follow from them. With --explain the wires
  * are in view too, as a check. Only what reaches an output is shown, so that no dead logic comes to
- * life. An output that is cut off is a signal inside, which takes the place of its dead pin. */
+ * life; if a testbench takes the picture from inside, all is. An output that is cut off is a signal
+ * inside, which takes the place of its dead pin. */
 static void show_causes(struct text *text, const struct build *build)
 {
     const struct plan *plan = build->plan;
     struct circuit circuit = circuit_make(plan, &build->tree);
     struct words unwatched = in_view_list_unwatched(plan);
     struct name_set shown = {0};
+    bool has_outputs = memchr(circuit.matters, true, node_count(build->tree.root));
     for (const struct node *whole = build->tree.root->first; whole; whole = whole->next) {
         const struct module *module =
             whole->kind == NODE_MODULE ? module_of_node(plan, whole) : NULL;
@@ -180,7 +182,7 @@ static void show_causes(struct text *text, const struct build *build)
         bool has_wires = option_given(&plan->request->options, OPT_EXPLAIN) &&
                          plan_kind_of(plan, module) != SOURCE_STAND_IN;
         FOR_EACH_NODE (it, whole) {
-            if (!circuit_matters(&circuit, it) || !may_be_public(it, module) ||
+            if ((has_outputs && !circuit_matters(&circuit, it)) || !may_be_public(it, module) ||
                 it->type->kind != TYPE_VECTOR)
                 continue;
             bool is_needed = module == plan->top && module_port(module, it->name)

@@ -5,7 +5,7 @@
 
 #include "watch/causes/inquiry.h"
 #include "watch/causes/trace/follow.h"
-#include "watch/causes/wording/tell.h"
+#include "watch/causes/wording/colour.h"
 
 /* A register is followed only if it was loaded within this many pixels. */
 enum { BATCH_PIXELS = 512, PIPELINE_PIXELS = 32 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "watch/causes/wording/colour.h"
 #include "watch/causes/wording/telling.h"
 
 /* Some room is kept for dates. */
@@ -309,57 +310,6 @@ static void finish(struct telling *telling, struct cause *cause, int depth)
 static struct telling start_telling(struct tracer *tracer, uint64_t time)
 {
     return (struct telling){tracer, notation_new(tracer->wired), time, .root.own.is_shown = true};
-}
-
-int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
-                     struct bits bits[MAX_TAPS])
-{
-    uint64_t used = color_used_bits(&wiring->format);
-    int count = 0;
-    for (const struct tap *tap = wiring->taps; tap < wiring->taps + wiring->tap_count; tap++) {
-        struct bits whole = wired_find_bits(wired, tap->signal);
-        bool is_colour = tap->to < WIRE_LINE && host_describe(tap->signal).kind != OBJECT_CONSTANT;
-        for (int bit = 0; is_colour && bit < tap->width && tap->to + bit < WIRE_LINE; bit++) {
-            int64_t offset = whole.offset + tap->from + bit;
-            if (!(used >> (tap->to + bit) & 1))
-                continue;
-            if (!bit || !count || bits->offset + bits->width != offset) {
-                memmove(bits + 1, bits, (size_t)count++ * sizeof *bits);
-                *bits = (struct bits){whole.net, 0, offset};
-            }
-            bits->width++;
-        }
-    }
-    return count;
-}
-
-/* The colour as the design has it. Tiny VGA's pins are scattered, so they are put in order. */
-static char *colour_words(const struct wiring *wiring, pixel_t color)
-{
-    struct color_format format = wiring->format;
-    uint32_t value;
-    if (format.kind == COLOR_TINY_VGA)
-        color_format_channels(&format, 2, 2, 2);
-    if (color > PIXEL_RGB || !color_encode(&format, color, &value))
-        return memory_copy_string(pixel_name(color).text);
-    return literal_of((struct logic){value}, format.bits, format.bits < 8 ? 'b' : 'h');
-}
-
-/* Whether the colour's signals have the pixel's colour. Those that are not found are taken to. */
-static bool pins_give(struct tracer *tracer, const struct wiring *wiring, struct drawn_pixel pixel)
-{
-    struct logic sample = {0};
-    for (const struct tap *tap = wiring->taps; tap < wiring->taps + wiring->tap_count; tap++) {
-        struct bits bits = wired_find_bits(tracer->wired, tap->signal);
-        if (tap->to < WIRE_LINE && bits.net < 0)
-            return true;
-        if (tap->to < WIRE_LINE)
-            logic_put(&sample, tap->to,
-                      read_bits(tracer,
-                                (struct bits){bits.net, tap->width, bits.offset + tap->from},
-                                (struct view){moment_at(pixel.time, 0)}));
-    }
-    return pixel.color > PIXEL_RGB || color_decode(&wiring->format, sample) == pixel.color;
 }
 
 void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring *wiring,

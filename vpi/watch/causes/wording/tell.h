@@ -5,10 +5,6 @@
 #include "watch/causes/trace/tracer.h"
 #include "watch/wiring.h"
 
-/* The runs of colour bits, as nets: red first. A net is -1 if the schematic lacks it. */
-int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
-                     struct bits bits[MAX_TAPS]);
-
 void tell_pixel(struct cause *cause, struct tracer *tracer, const struct wiring *wiring,
                 struct drawn_pixel pixel);
 /* One line that says where the subject got its value, with more below it. */
