@@ -11,7 +11,7 @@ export ENGINE=verilator
     gamevpi 0 "$ROOT/rtl/board" -I "$ROOT/rtl" --input=keys --expect=digits=0000@3 --expect=led=2@3
     says 'keyboard=PS2Clk,PS2Data'
     gamevpi 0 "$ROOT/rtl/board" -I "$ROOT/rtl" --explain=1,1
-    says 'pixel_clock=pll.clkout0' 'game.is_ball'
+    says 'pixel_clock=pll.clkout0' 'because is_ball is 0'
 }
 
 @test "faults that are planted in it are caught" {

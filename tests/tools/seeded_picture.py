@@ -158,7 +158,8 @@ class Design:
                  "  always @(posedge pixel_clock)",
                  f"    if ({first}) {out}_in <= {a};",
                  f"    else if ({second} || x % 4 == 0) {out}_in <= {b};",
-                 f"  stage #({self.random.randint(1, 3)}) {out}_delay (pixel_clock, {out}_in, {out});")
+                 f"  stage #({self.random.randint(1, 3)}) {out}_delay",
+                 f"    (pixel_clock, {out}_in, {out});")
 
     def by_mask(self, out, a, b, first, second):
         self.add(f"  wire {out}_on = {first} != {second};",
