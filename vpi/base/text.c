@@ -22,8 +22,9 @@ static char *extend(struct text *text, size_t count)
 
 void text_add_bytes(struct text *text, const void *bytes, size_t count)
 {
+    char *added = extend(text, count);
     if (count)
-        memcpy(extend(text, count), bytes, count);
+        memcpy(added, bytes, count);
 }
 
 void text_add_va(struct text *text, const char *format, va_list arguments)

@@ -184,6 +184,8 @@ static struct operation *prepare_call(struct interpreter *interpreter, struct ex
                *start = strchr(name, '_') ? strchr(name, '_') + 1 : name,
                *stem = memory_copy_start(start, strcspn(start, "_"));
     enum op op = word_table_find(&op_table, stem, OP_HASH);
+    if (!call->count)
+        return number_of(0);
     struct expression **last = call->operands + call->count - 1;
     struct operation *result = number_of(0);
     if (strcmp(stem, "EXTENDS") == 0 && call->count == 3) {
