@@ -30,6 +30,11 @@ static inline uint64_t low_bits(int count)
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
+static inline int64_t bits_as_signed(uint64_t value, int width)
+{
+    return (int64_t)(value >> (width - 1) & 1 ? value | ~low_bits(width) : value);
+}
+
 void sort_ascending(int64_t *values, int count);
 /* Sorts the values. 0 when there are none. */
 int64_t median(int64_t *values, int count);

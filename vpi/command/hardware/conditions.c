@@ -18,11 +18,6 @@ static uint64_t pick(uint64_t key, int trial, int width)
     return bits >> 8 & low_bits(trial % 2 ? width : 1 + (int)(bits % (uint64_t)width));
 }
 
-static int64_t as_signed(uint64_t value, int width)
-{
-    return (int64_t)(value >> (width - 1) & 1 ? value | ~low_bits(width) : value);
-}
-
 static int width_of(const struct node *node)
 {
     return (int)clamp64(node->type->width, 1, 64);
@@ -33,7 +28,8 @@ static bool compare(const struct node *node, uint64_t a, uint64_t b)
 {
     const char *what = node->what;
     int width = width_of(node->first);
-    bool is_less = string_ends_with(what, "s") ? as_signed(a, width) < as_signed(b, width) : a < b;
+    bool is_less =
+        string_ends_with(what, "s") ? bits_as_signed(a, width) < bits_as_signed(b, width) : a < b;
     if (*what == 'e' || *what == 'n')
         return (a == b) == (*what == 'e');
     return a == b ? what[2] == 'e' : is_less == (*what == 'l');
@@ -49,7 +45,7 @@ static bool operate(const struct node *node, const uint64_t *operands, uint64_t 
         uint64_t result;
     } operators[] = {
         {"extend", a},
-        {"extends", (uint64_t)as_signed(a, width)},
+        {"extends", (uint64_t)bits_as_signed(a, width)},
         {"not", ~a},
         {"lognot", !a},
         {"and", a & b},

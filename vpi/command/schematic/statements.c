@@ -120,11 +120,6 @@ static void draft_case(struct drafter *drafter, const struct node *node)
     term_close(drafter, term);
 }
 
-static bool is_loop(const struct node *node)
-{
-    return words_include("while loop", node->what);
-}
-
 static void draft_loop_test(struct drafter *drafter, const struct node *test)
 {
     int term = term_open(drafter, (struct term){OP_LOOP_TEST});
@@ -168,9 +163,9 @@ static const struct node *find_left(const struct node *jump)
     const struct node *body = NULL;
     for (const struct node *it = jump; at && it->parent; it = it->parent) {
         body = strcmp(it->what, "jumpblock") == 0 ? it : body;
-        if (token_is(at, "continue") && is_loop(it))
+        if (token_is(at, "continue") && node_is_loop(it))
             return body;
-        if ((token_is(at, "break") && is_loop(it)) ||
+        if ((token_is(at, "break") && node_is_loop(it)) ||
             (token_is(at, "return") && it->kind == NODE_FUNCTION) ||
             (token_is(at, "disable") && token_is(at + 1, it->name)))
             return it;
@@ -236,7 +231,7 @@ void draft_statement(struct drafter *drafter, const struct node *node)
         draft_if(drafter, node);
     else if (node->kind == NODE_CASE)
         draft_case(drafter, node);
-    else if (is_loop(node))
+    else if (node_is_loop(node))
         draft_loop(drafter, node);
     else if (strcmp(node->what, "looptest") == 0)
         draft_loop_test(drafter, node->first);

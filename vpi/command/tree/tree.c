@@ -28,7 +28,7 @@ const struct node *node_enclosing_loop(const struct node *node)
 {
     const struct node *loop = NULL;
     while ((node = node_enclosing(node, NODE_CONTROL)))
-        loop = words_include("while loop", node->what) ? node : loop;
+        loop = node_is_loop(node) ? node : loop;
     return loop;
 }
 
@@ -99,6 +99,11 @@ bool node_is_expression(const struct node *node)
     return node->kind == NODE_REFERENCE || node->kind == NODE_CONSTANT || is_select(node) ||
            node->kind == NODE_CONCAT || node->kind == NODE_OPERATOR ||
            strcmp(node->what, "funcref") == 0;
+}
+
+bool node_is_loop(const struct node *node)
+{
+    return words_include("while loop", node->what);
 }
 
 bool node_waits(const struct node *node)

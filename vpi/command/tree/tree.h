@@ -132,6 +132,7 @@ bool node_read_number(const struct node *constant, uint64_t *value);
 int32_t node_number(const struct node *constant);
 bool node_is_assignment(const struct node *node);
 bool node_is_expression(const struct node *node);
+bool node_is_loop(const struct node *node);
 /* Whether it is a delay, a wait, or an event control inside a block. */
 bool node_waits(const struct node *node);
 

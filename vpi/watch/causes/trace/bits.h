@@ -33,8 +33,3 @@ static inline void logic_put(struct logic *whole, int offset, struct logic part)
     whole->bits |= part.bits << offset;
     whole->unknown |= part.unknown << offset;
 }
-
-static inline int64_t bits_as_signed(uint64_t value, int width)
-{
-    return (int64_t)(value >> (width - 1) & 1 ? value | ~low_bits(width) : value);
-}

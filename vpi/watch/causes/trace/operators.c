@@ -42,9 +42,7 @@ enum level compare(struct tracer *tracer, enum op op, bool is_signed, const stru
             order = (a.bits ^ sign) < (b.bits ^ sign) ? -1 : 1;
         has_unknown |= op == OP_MATCHES ? a.unknown & ~b.unknown : ~known;
     }
-    /* An X that stands for something which is not followed is no real one. */
-    bool is_x_real = tracer->wired->run->has_x && !tracer->has_doubt;
-    if (has_unknown && (is_exact ? !is_x_real : op >= OP_LESS || !order))
+    if (has_unknown && (is_exact ? !is_x_real(tracer) : op >= OP_LESS || !order))
         return LEVEL_UNKNOWN;
     return holds(op, order) ? LEVEL_HIGH : LEVEL_LOW;
 }

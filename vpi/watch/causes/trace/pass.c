@@ -69,12 +69,6 @@ static void lose(struct pass *pass, const struct term *statement)
             lose_target(pass, statement, it->op == OP_UNKNOWN ? it : term_second(it));
 }
 
-/* Whether an X that has just been evaluated is the simulator's own. */
-static bool is_x_real(const struct tracer *tracer)
-{
-    return tracer->wired->run->has_x && !tracer->has_doubt;
-}
-
 static void assign(struct tracer *tracer, struct write write, const struct term *target)
 {
     struct pass *pass = write.view.pass;

@@ -96,6 +96,12 @@ void tracer_release(struct tracer *tracer, struct tracer_mark mark);
 /* Drops the record of all before this moment. */
 void tracer_forget(struct tracer *tracer, uint64_t moment);
 
+/* Whether an X that has just been evaluated is the simulator's own. */
+static inline bool is_x_real(const struct tracer *tracer)
+{
+    return tracer->wired->run->has_x && !tracer->has_doubt;
+}
+
 /* What the simulator reads beyond a range, and makes of a division by zero. */
 static inline enum level undefined_level(const struct tracer *tracer)
 {
