@@ -101,6 +101,34 @@ END
     says 'clk_20: 40 MHz, from the PLL that it feeds' 'p.clkdv: 16 MHz'
 }
 
+@test "a clock constraint is read in each usual form, and one that cannot be read is told" {
+    shows_if 1 ''
+    while IFS='|' read -r expected file text; do
+        printf '%b\n' "$text" >"$file"
+        gamevpi 0 . --frames=1
+        [ "$expected" = unread ] || says "clk: $expected MHz, from $file"
+        [ "$expected" != unread ] || says "$file:2: this clock constraint cannot be read; --hz=clk=RATE"
+        rm "$file"
+    done <<'END'
+50|a.sdc|create_clock -period 20 [get_ports {spare clk}]
+50|a.sdc|create_clock -period 20.000ns [get_ports c?k*] ;# create_clock -period 5 [get_ports clk]
+50|a.sdc|create_clock clk -name other -period 20
+50|a.sdc|//create_clock -period 5 clk\r\ncreate_clock -name x -period 20 \\\r\n  [get_nets {clk}] -waveform {0 10}
+50|a.sdc|set_time_format -unit ps\ncreate_clock -name {clk} -period 20000
+50|a.xdc|set_property PACKAGE_PIN W5 [get_ports clk]; create_clock -period 20 [get_ports -quiet clk]
+50|a.xdc|set mhz 25\nset period [expr {1000.0 / (2 * $mhz)}]\nset pin clk\ncreate_clock -period ${period} [get_ports $pin]
+40|a.xdc|create_clock -period 20 [get_ports clk]\ncreate_clock -period 25 [get_ports clk]\ncreate_clock -period 5 [get_ports clk2]
+50|a.ucf|TIMESPEC TS_main = PERIOD "main"\n 50 MHz HIGH 50%;\n/* NET "clk" PERIOD = 5; */ NET "clk" TNM_NET = "main";
+50|a.ucf|NET clk PERIOD=20ns;
+50|a.lpf|FREQUENCY NET "clk_c" 50.000000 MHz;
+50|a.lpf|BLOCK RESETPATHS; PERIOD PORT "clk" 20.0 ns;
+unread|a.xdc|\ncreate_clock -period $::env(PERIOD) [get_ports clk]
+unread|a.sdc|\ncreate_clock -period [lindex $periods 0] [get_ports clk]
+unread|a.sdc|\ncreate_clock -period 20 [get_ports $pin]
+unread|a.ucf|NET clk TNM_NET = a;\nTIMESPEC TS_a = PERIOD a TS_b / 2;
+END
+}
+
 @test "rates that matter and are not known are told, and a run that judges asks for them" {
     counts 'input sys_clk, pix_clk' "wire fast = sys_clk, pix = pix_clk;" 30
     gamevpi 0 design.v

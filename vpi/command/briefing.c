@@ -17,14 +17,18 @@ static void brief_rates(struct plan *plan)
                              : module == plan->top;
         for (const struct port *it = module->ports;
              is_design && it < module->ports + module->port_count; it++) {
-            int64_t hz;
+            const struct clock_rate *rate;
             const struct project_file *file =
                 it->direction == DIRECTION_IN
-                    ? project_rate_of(&plan->project, module, it->name, &hz)
+                    ? project_rate_of(&plan->project, module, it->name, &rate)
                     : NULL;
-            if (file)
-                brief_add(BRIEF_RATE,
-                          string_format("%s %lld %s", it->name, (long long)hz, file->path));
+            if (file && rate->hz)
+                brief_add(BRIEF_RATE, string_format("%s %.0f %s", it->name, rate->hz, file->path));
+            else if (file && module_has_clock_pin(module, it->name))
+                project_note(
+                    &plan->project,
+                    "%s:%d: this clock constraint cannot be read; --hz=%s=RATE gives the rate",
+                    file->path, rate->line, it->name);
         }
     }
 }
@@ -140,13 +144,13 @@ void briefing_write(struct attempt *attempt)
 {
     struct plan *plan = &attempt->plan;
     const struct finder *finder = &plan->project.finder;
-    brief_notes(attempt);
     brief_add_all(BRIEF_DECLARED, &finder->declared);
     brief_add_all(BRIEF_ROOT, &finder->roots);
     brief_add_all(BRIEF_HOME, &finder->homes);
     brief_add_all(BRIEF_SOURCE, &finder->sources);
     if (attempt->outcome == IS_COMPILED)
         brief_design(plan, &attempt->build.clocks);
+    brief_notes(attempt);
     if (!plan->is_testbench)
         brief_add(BRIEF_NO_TESTBENCH, "");
     if (plan->request->is_verbose)

@@ -19,7 +19,8 @@ static int add_ports(struct text *line, const struct project_file *file, const c
     int placed = 0;
     words_add_split(&pins, package_pins, " ");
     for (int i = 0; i < pins.count; i++) {
-        const struct name_entry *port = name_set_find(&file->package_pins, pins.items[i]);
+        const struct name_entry *port =
+            name_set_find(&file->constraints.package_pins, pins.items[i]);
         text_add(line, "%s%s", i ? "," : ";", port ? (const char *)port->value : "-");
         placed += port != NULL;
     }

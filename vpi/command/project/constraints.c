@@ -1,12 +1,26 @@
 #include "command/project/constraints.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "base/text.h"
+
+static const char units[] = "hz khz mhz ghz ms us ns ps";
+enum { MEGAHERTZ = 2, FIRST_PERIOD = 4, NANOSECONDS = 6 };
+
+/* Splits words further, at brackets and the like. */
+static struct words parts_of(char *const *words, int count)
+{
+    struct words parts = {0};
+    for (int i = 0; i < count; i++)
+        words_add_split(&parts, words[i], " \t\v[]{}=\"|\\");
+    return parts;
+}
 
 /* Returns the index after the first occurrence of the word, or the count if there is none. */
 static int after(const struct words *words, const char *word)
@@ -17,25 +31,54 @@ static int after(const struct words *words, const char *word)
     return place;
 }
 
-/* Reads a frequency or a period, and returns Hz. `usual` is the index of the default unit in the
- * list below. */
-static double rate_at(const struct words *words, int place, int usual)
+static int unit_named(const char *word)
 {
-    enum { FIRST_PERIOD = 4 };
-    char *unit = NULL;
-    double number = place < words->count ? strtod(words->items[place], &unit) : 0;
-    const char *word = unit && !*unit && place + 1 < words->count ? words->items[place + 1] : unit;
-    int kind = word ? words_find("hz khz mhz ghz ms us ns ps", " ", word, strlen(word)) : -1;
-    kind = kind < 0 ? usual : kind;
-    return number <= 0           ? 0
-           : kind < FIRST_PERIOD ? number * pow(1000, kind)
-                                 : pow(1000, kind - FIRST_PERIOD + 1) / number;
+    return word ? words_find(units, " ", word, strlen(word)) : -1;
 }
 
-static void add_rate(struct constraints *constraints, char *pin, double hz)
+/* Reads a frequency or a period, and returns Hz, or 0. `usual` is the unit of a bare number. */
+static double rate_at(const struct words *words, int place, int usual)
 {
-    if (hz >= 1 && hz < 1e12)
-        name_set_add(constraints->rates, string_lower_case(pin))->number = llround(hz);
+    char *rest = NULL;
+    double number = place < words->count ? strtod(words->items[place], &rest) : 0;
+    if (number <= 0 || (*rest && unit_named(rest) < 0))
+        return 0;
+    int unit = unit_named(*rest ? rest : words->items[place + 1]);
+    unit = unit < 0 ? usual : unit;
+    return unit < FIRST_PERIOD ? number * pow(1000, unit)
+                               : pow(1000, unit - FIRST_PERIOD + 1) / number;
+}
+
+/* A name that still holds a variable could be any pin's. */
+void constraints_add_rate(struct constraints *constraints, const char *pins, double hz, int line)
+{
+    bool is_named = !strchr(pins, '$');
+    GROW(constraints->rates, constraints->rate_count);
+    constraints->rates[constraints->rate_count++] =
+        (struct clock_rate){string_lower_case(memory_copy_string(is_named ? pins : "*")),
+                            is_named && hz >= 1 && hz < 1e12 ? hz : 0, line};
+}
+
+/* Synthesis names the net behind a pin's buffer so. */
+static bool covers(const struct clock_rate *rate, const char *pin)
+{
+    static const char *const endings[] = {"", "_c", "_ibuf", "_ibufg", "_bufgp"};
+    bool is_covered = false;
+    for (int i = 0; i < COUNT_OF(endings); i++)
+        is_covered |= fnmatch(rate->pins, string_lower_case(string_format("%s%s", pin, endings[i])),
+                              0) == 0 &&
+                      (i == 0 || !strpbrk(rate->pins, "*?"));
+    return is_covered;
+}
+
+const struct clock_rate *constraints_rate_of(const struct constraints *constraints, const char *pin)
+{
+    const struct clock_rate *found = NULL;
+    for (int i = 0; i < constraints->rate_count; i++)
+        if (covers(&constraints->rates[i], pin) &&
+            (constraints->rates[i].hz || !found || !found->hz))
+            found = &constraints->rates[i];
+    return found;
 }
 
 /* "set_property -dict {PACKAGE_PIN W7 ...} [get_ports {seg[0]}]" has been split at its brackets. */
@@ -45,39 +88,79 @@ static void read_package_pin(struct constraints *constraints, const struct words
     if (pin >= words->count || port >= words->count)
         return;
     const char *bit = words->items[port + 1];
-    name_set_add(constraints->package_pins, string_lower_case(words->items[pin]))->value =
+    name_set_add(&constraints->package_pins, string_lower_case(words->items[pin]))->value =
         bit && isdigit((unsigned char)*bit) ? string_format("%s[%s]", words->items[port], bit)
                                             : words->items[port];
 }
 
-void constraint_read(struct constraints *constraints, const struct words *line)
+/* The pins are the words that belong to no option. A clock with none is taken for the pin of its
+ * name. */
+static void read_create_clock(struct constraints *constraints, const struct statement *statement,
+                              int usual_unit)
 {
-    enum { MEGAHERTZ = 2, NANOSECONDS = 6 };
-    struct words words = {0};
-    for (int i = 0; i < line->count; i++)
-        words_add_split(&words, line->items[i], " \t[]{};=\"|");
-    char **word = words.items;
-    int last = words.count - 1, ports = after(&words, "get_ports"),
-        period = after(&words, "PERIOD"), group = after(&words, "TNM_NET");
-    if (words.count < 3)
-        return;
-    if (strcasecmp(*word, "set_property") == 0) {
-        read_package_pin(constraints, &words);
-    } else if (strcasecmp(*word, "create_clock") == 0) {
-        add_rate(constraints, word[ports <= last ? ports : last],
-                 rate_at(&words, after(&words, "-period"), NANOSECONDS));
-    } else if (strcasecmp(*word, "set_frequency") == 0) {
-        add_rate(constraints, word[1], rate_at(&words, 2, MEGAHERTZ));
-    } else if (strcasecmp(*word, "FREQUENCY") == 0) {
-        add_rate(constraints, word[2], rate_at(&words, 3, MEGAHERTZ));
-    } else if (strcasecmp(*word, "NET") == 0 && group <= last) {
-        WORDS_ADD(&constraints->groups, word[group]);
-        WORDS_ADD(&constraints->pins, word[1]);
-    } else if (strcasecmp(*word, "NET") == 0) {
-        add_rate(constraints, word[1], rate_at(&words, period, NANOSECONDS));
+    const struct words *words = &statement->words;
+    int period = after(words, "-period"), name = after(words, "-name");
+    struct words value = parts_of(words->items + period, period < words->count), pins = {0};
+    double hz = rate_at(&value, 0, usual_unit);
+    for (int i = 1; i < words->count; i++) {
+        struct words parts = parts_of(words->items + i, 1);
+        for (int j = *words->items[i] == '['; j < parts.count; j++)
+            if (*parts.items[j] != '-' && !isdigit((unsigned char)*parts.items[j]) &&
+                !words_include("-period -name -waveform -comment", words->items[i - 1]))
+                WORDS_ADD(&pins, parts.items[j]);
     }
-    for (int i = 0; i < constraints->groups.count && period < last; i++)
-        if (strcasecmp(constraints->groups.items[i], word[period]) == 0)
-            add_rate(constraints, constraints->pins.items[i],
-                     rate_at(&words, period + 1, NANOSECONDS));
+    if (!pins.count)
+        constraints_add_rate(constraints, name < words->count ? words->items[name] : "$", hz,
+                             statement->line);
+    for (int i = 0; i < pins.count; i++)
+        constraints_add_rate(constraints, pins.items[i], hz, statement->line);
+}
+
+/* A .ucf puts a pin in a group, before or after it gives that group a period. */
+static struct name_set list_groups(const struct script *script)
+{
+    struct name_set groups = {0};
+    for (int i = 0; i < script->count; i++) {
+        struct words words = parts_of(script->items[i].words.items, script->items[i].words.count);
+        int group = after(&words, "TNM_NET");
+        group = group < words.count ? group : after(&words, "TNM");
+        if (group < words.count && strcasecmp(*words.items, "NET") == 0)
+            name_set_add(&groups, string_lower_case(words.items[group]))->value = words.items[1];
+    }
+    return groups;
+}
+
+void constraints_read(struct constraints *constraints, const struct script *script)
+{
+    struct name_set groups = list_groups(script);
+    int time_unit = NANOSECONDS;
+    for (const struct statement *it = script->items; it < script->items + script->count; it++) {
+        struct words words = parts_of(it->words.items, it->words.count);
+        if (words.count < 3)
+            continue;
+        char **word = words.items;
+        int period = after(&words, "PERIOD");
+        bool is_frequency = words_include("FREQUENCY set_frequency", *word);
+        if (words_include("set_property", *word)) {
+            read_package_pin(constraints, &words);
+        } else if (words_include("set_time_format set_units", *word)) {
+            int unit = after(&words, words_have(&words, "-unit") ? "-unit" : "-time");
+            time_unit = unit_named(word[unit]) >= FIRST_PERIOD ? unit_named(word[unit]) : time_unit;
+        } else if (words_include("create_clock", *word)) {
+            read_create_clock(constraints, it, time_unit);
+        } else if (is_frequency || words_include("PERIOD", *word)) {
+            int pin = words_include("PORT NET", word[1]) ? 2 : !isdigit((unsigned char)*word[1]);
+            constraints_add_rate(constraints, pin ? word[pin] : "*",
+                                 rate_at(&words, pin + 1, is_frequency ? MEGAHERTZ : NANOSECONDS),
+                                 it->line);
+        } else if (words_include("NET", *word) && period < words.count) {
+            constraints_add_rate(constraints, word[1], rate_at(&words, period, NANOSECONDS),
+                                 it->line);
+        } else if (words_include("TIMESPEC", *word) && period < words.count) {
+            const struct name_entry *group =
+                name_set_find(&groups, string_lower_case(word[period]));
+            constraints_add_rate(constraints, group ? group->value : word[period],
+                                 rate_at(&words, period + 1, NANOSECONDS), it->line);
+        }
+    }
 }

@@ -3,11 +3,21 @@
 #pragma once
 
 #include "base/name_set.h"
-#include "base/words.h"
+#include "command/project/script.h"
 
 struct constraints {
-    struct name_set *rates, *package_pins; /* as struct project_file has them */
-    struct words groups, pins; /* a .ucf puts a pin in a group, and gives that the period */
+    struct clock_rate {
+        char *pins; /* a name in lower case, in which * and ? are wildcards */
+        double hz;  /* 0 if it cannot be read */
+        int line;
+    } * rates;
+    int rate_count;
+    struct name_set package_pins; /* in lower case; the value is the port or its bit */
 };
 
-void constraint_read(struct constraints *constraints, const struct words *line);
+void constraints_read(struct constraints *constraints, const struct script *script);
+void constraints_add_rate(struct constraints *constraints, const char *pins, double hz, int line);
+/* The last constraint on this pin that could be read, or else the last that may be on it; or NULL.
+ */
+const struct clock_rate *constraints_rate_of(const struct constraints *constraints,
+                                             const char *pin);

@@ -72,26 +72,38 @@ static bool places_ports_of(struct project *project, const struct project_file *
 }
 
 /* A timing file may name only the clock, so it is enough for it to lie near the top. */
-const struct project_file *project_rate_of(struct project *project, const struct module *top,
-                                           const char *pin, int64_t *hz)
+static int rank_for_rates(struct project *project, const struct project_file *file,
+                          const struct module *top)
 {
+    if (project->own_file && words_have(&project->own_file->disabled, file->path))
+        return 0;
+    if (file->top)
+        return strcmp(file->top, top->name) == 0;
+    if (places_ports_of(project, file, top))
+        return 3;
+    bool has_only_clocks = count_pins(file) <= file->constraints.rate_count;
+    return is_near(project, file, top->origin->path) &&
+                   (has_only_clocks || !is_for_another_top(file, top))
+               ? 2
+               : 0;
+}
+
+const struct project_file *project_rate_of(struct project *project, const struct module *top,
+                                           const char *pin, const struct clock_rate **rate)
+{
+    enum { IS_READ = 4 };
     const struct project_file *best = NULL;
     int best_rank = 0;
     project_read_project_files(project);
     for (int i = 0; i < project->project_file_count; i++) {
-        const struct project_file *file = project->project_files[i], *own = project->own_file;
-        const struct name_entry *rate =
-            name_set_find(&file->rates, string_lower_case(memory_copy_string(pin)));
-        int rank =
-            !rate || (own && words_have(&own->disabled, file->path)) ? 0
-            : file->top ? strcmp(file->top, top->name) == 0
-            : places_ports_of(project, file, top)
-                ? 3
-                : 2 * (is_near(project, file, top->origin->path) && !is_for_another_top(file, top));
-        if (rate && rank > best_rank) {
+        const struct project_file *file = project->project_files[i];
+        const struct clock_rate *stated = constraints_rate_of(&file->constraints, pin);
+        int rank = stated ? rank_for_rates(project, file, top) : 0;
+        rank += rank && stated->hz ? IS_READ : 0;
+        if (rank > best_rank) {
             best = file;
             best_rank = rank;
-            *hz = rate->number;
+            *rate = stated;
         }
     }
     return best;

@@ -86,6 +86,6 @@ bool project_discover(struct project *project, const struct request *request, co
 /* A pin file that places this top's ports, which makes it a design for an FPGA; or NULL. Of
  * several, it is the one with the most pins. */
 const struct project_file *project_pin_file(struct project *project, const struct module *top);
-/* The file that gives the rate of one of this top's pins, or NULL. */
+/* The file that constrains one of this top's pins as a clock, or NULL. */
 const struct project_file *project_rate_of(struct project *project, const struct module *top,
-                                           const char *pin, int64_t *hz);
+                                           const char *pin, const struct clock_rate **rate);

@@ -5,16 +5,16 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "command/project/constraints.h"
 #include "command/project/markup_file.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 
-enum { MAX_BYTES = 8 << 20 };
+enum { MAX_BYTES = 8 << 20, MAX_SCRIPTS = 64 };
 
 struct reader {
     struct project_file *file;
-    const char *pin_word; /* in a line of a pin file, the port's name follows this */
+    const char *pin_word; /* in a statement of a pin file, the port's name follows this */
+    struct words scripts; /* that a .qsf takes in with `source` */
     bool is_in_design;    /* and not in a set of files for simulation */
     struct entry {
         char *path;
@@ -73,20 +73,31 @@ static void add_use(struct reader *reader, const char *use)
     reader->entry.is_synthesised |= words_include("synthesis implementation", use);
 }
 
+/* Empty if the file cannot be read. */
+static struct script read_script(const char *path)
+{
+    struct text text = {0};
+    bool is_read = file_read_text(path, MAX_BYTES, &text, &(struct error){""});
+    struct script script = script_read(is_read ? text_string(&text) : "", DIALECT_TCL);
+    text_free(&text);
+    return script;
+}
+
 /* A .qip lists the files of a core, each as [file join $::quartus(qip_path) "NAME"]. They are
  * compiled only if they are needed. */
 static void read_core_list(struct project_file *file, const char *path)
 {
-    struct text text = {0};
-    struct words words = {0}, lines = {0};
-    file_read_text(path, MAX_BYTES, &text, &(struct error){""});
-    words_add_split(&lines, text_string(&text), "\r\n");
-    for (int i = 0; i < lines.count; i++)
-        words_add_line(&words, lines.items[i]);
-    for (int i = 1; i < words.count; i++)
-        if (path_is_verilog(words.items[i]))
-            words_add(&file->others, path_relative(path_join(path_folder(path), words.items[i])));
-    text_free(&text);
+    struct script script = read_script(path);
+    for (int i = 0; i < script.count; i++) {
+        struct words words = {0};
+        for (int j = 0; j < script.items[i].words.count; j++)
+            words_add_split(&words, script.items[i].words.items[j], "[]\")");
+        for (int j = 0; j < words.count; j++)
+            if (path_is_verilog(words.items[j]))
+                words_add(&file->others,
+                          path_relative(path_join(path_folder(path),
+                                                  words.items[j] + strspn(words.items[j], " "))));
+    }
 }
 
 static void read_assignment(struct reader *reader, const char *name, const char *value)
@@ -113,6 +124,10 @@ static void read_quartus_line(struct reader *reader, const struct words *line)
     if (line->count == 3 && strcasecmp(*line->items, "PROJECT_REVISION") == 0 &&
         !file->others.count)
         words_add(&file->others, path_in(file, string_format("%s.qsf", line->items[2])));
+    if (line->count == 2 && strcmp(*line->items, "source") == 0 &&
+        reader->scripts.count < MAX_SCRIPTS &&
+        !words_have(&reader->scripts, path_in(file, line->items[1])))
+        words_add(&reader->scripts, path_in(file, line->items[1]));
     for (char **words = line->items; line->count > 2 && words < line->items + line->count - 2;
          words++) {
         if (strcmp(*words, "-name") != 0)
@@ -124,32 +139,50 @@ static void read_quartus_line(struct reader *reader, const struct words *line)
     }
 }
 
-/* A file of Quartus's, or a pin file. In a .pcf, options may come between set_io and the port. */
-static void read_lines(struct reader *reader, struct text *text)
+/* In a .pcf, options may come between set_io and the port. In an .xdc, [get_ports {a b}] is one
+ * word. */
+static void read_pins(struct reader *reader, const struct words *line)
 {
-    struct words lines = {0};
-    struct constraints constraints = {&reader->file->rates, &reader->file->package_pins};
-    text_replace(text, "\\\r\n", " ");
-    text_replace(text, "\\\n", " ");
-    words_add_split(&lines, text_string(text), "\r\n");
-    for (int i = 0; i < lines.count; i++) {
-        struct words line = {0};
-        words_add_line(&line, lines.items[i]);
-        if (words_have(&line, "-disable") || words_have(&line, "-remove"))
-            words_free(&line);
-        read_quartus_line(reader, &line);
-        constraint_read(&constraints, &line);
-        for (int j = 0; j + 1 < line.count; j++) {
-            char **words = line.items + j;
-            if (strcasecmp(*words, reader->pin_word) != 0)
-                continue;
-            char *port =
-                string_lower_case(*words[1] == '-' ? line.items[line.count - 2] : words[1]);
-            port += strspn(port, " ");
-            port[strcspn(port, "[]<(; ")] = '\0';
-            name_set_add(&reader->file->pins, port);
+    for (int i = 0; i < line->count; i++) {
+        const char *word = line->items[i], *next = line->items[i + 1];
+        struct words ports = {0};
+        if (*word == '[' && string_starts_with(word, reader->pin_word))
+            words_add_split(&ports, word + strlen(reader->pin_word), " \t{}\"");
+        else if (next && strcasecmp(word, reader->pin_word) == 0)
+            WORDS_ADD(&ports,
+                      *next == '-' ? line->items[line->count - 2] : next + strspn(next, " "));
+        for (int j = 0; j < ports.count; j++) {
+            ports.items[j][strcspn(ports.items[j], "[]<(\\ ")] = '\0';
+            if (*ports.items[j] && *ports.items[j] != '-')
+                name_set_add(&reader->file->pins, string_lower_case(ports.items[j]));
         }
-        words_free(&line);
+    }
+}
+
+static void read_statements(struct reader *reader, const struct script *script)
+{
+    for (int i = 0; i < script->count; i++) {
+        const struct words *line = &script->items[i].words;
+        if (!words_have(line, "-disable") && !words_have(line, "-remove")) {
+            read_quartus_line(reader, line);
+            read_pins(reader, line);
+        }
+    }
+}
+
+/* A file of Quartus's, or a pin file. */
+static void read_lines(struct reader *reader, const struct text *text, enum dialect dialect)
+{
+    struct script script = script_read(text_string(text), dialect);
+    constraints_read(&reader->file->constraints, &script);
+    read_statements(reader, &script);
+    for (int i = 0; i < reader->scripts.count; i++) {
+        if (string_ends_with(reader->scripts.items[i], ".qip")) {
+            read_core_list(reader->file, reader->scripts.items[i]);
+        } else {
+            script = read_script(reader->scripts.items[i]);
+            read_statements(reader, &script);
+        }
     }
 }
 
@@ -234,9 +267,8 @@ static bool read_info(struct reader *reader, const struct text *text, struct err
     struct text rate = {0};
     text_add(&rate, "%s", yaml_scalar(yaml_child(&document, about, "clock_hz")));
     text_replace(&rate, "_", "");
-    double hz = strtod(rate.data, NULL);
-    if (hz >= 1 && hz < 1e12)
-        name_set_add(&file->rates, "clk")->number = (int64_t)hz;
+    if (strtod(rate.data, NULL) >= 1)
+        constraints_add_rate(&file->constraints, "clk", strtod(rate.data, NULL), 0);
     for (int i = 0; yaml_item(&document, sources, i); i++)
         open_entry(reader, path_join("src", yaml_scalar(yaml_item(&document, sources, i))));
     yaml_document_delete(&document);
@@ -246,6 +278,7 @@ static bool read_info(struct reader *reader, const struct text *text, struct err
 static const struct kind {
     const char *ending, *pin_word;
     xml_visitor *visit;
+    enum dialect dialect;
 } kinds[] = {{"/info.yaml"},
              {".xpr", .visit = visit_vivado},
              {".xise", .visit = visit_ise},
@@ -254,10 +287,10 @@ static const struct kind {
              {".qpf", "-to"},
              {".xdc", "[get_ports"},
              {".sdc", "[get_ports"},
-             {".ucf", "NET"},
+             {".ucf", "NET", .dialect = DIALECT_SEMICOLONS},
              {".pcf", "set_io"},
-             {".lpf", "COMP"},
-             {".cst", "IO_LOC"}};
+             {".lpf", "COMP", .dialect = DIALECT_SEMICOLONS},
+             {".cst", "IO_LOC", .dialect = DIALECT_SEMICOLONS}};
 
 static const struct kind *kind_of(const char *path)
 {
@@ -285,7 +318,7 @@ struct project_file *project_file_read(const char *path)
     struct error error;
     bool is_read = file_read_text(path, MAX_BYTES, &text, &error);
     if (is_read && kind->pin_word)
-        read_lines(&reader, &text);
+        read_lines(&reader, &text, kind->dialect);
     else if (!is_read || !(kind->visit ? xml_visit(path, &text, kind->visit, &reader, &error)
                                        : read_info(&reader, &text, &error)))
         file->problem = memory_copy_string(error.message);

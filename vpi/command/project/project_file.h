@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/name_set.h"
-#include "base/words.h"
+#include "command/project/constraints.h"
 
 /* Its paths are relative to the working directory. */
 struct project_file {
@@ -13,11 +12,10 @@ struct project_file {
     struct words global_headers, sources; /* in the order in which they are compiled */
     struct words others; /* that it uses, such as pin files and the sources of cores */
     struct words disabled, defines, include_folders;
-    struct words parameters;      /* of the top, each as NAME=VALUE */
-    struct name_set pins;         /* the ports that it places, in lower case */
-    struct name_set package_pins; /* of an .xdc, in lower case; the value is the port or its bit */
-    struct name_set rates;        /* of clock pins, in lower case; the number is in Hz */
-    char *problem;                /* why it could not be read, or NULL */
+    struct words parameters; /* of the top, each as NAME=VALUE */
+    struct name_set pins;    /* the ports that it places, in lower case */
+    struct constraints constraints;
+    char *problem; /* why it could not be read, or NULL */
 };
 
 /* NULL if the name is not that of such a file. */

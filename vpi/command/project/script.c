@@ -1,0 +1,163 @@
+#include "command/project/script.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/name_set.h"
+#include "base/text.h"
+
+enum { MAX_DEPTH = 16, MAX_VALUE_BYTES = 1024 };
+
+struct reader {
+    const char *at;
+    bool is_tcl;
+    struct name_set variables;
+};
+
+// NOLINTBEGIN(misc-no-recursion): the depth is limited
+static double read_sum(const char **at, int depth);
+
+static double read_factor(const char **at, int depth)
+{
+    *at += strspn(*at, " ");
+    char *end;
+    double value = strtod(*at, &end);
+    if (**at && strchr("({", **at) && depth < MAX_DEPTH) {
+        ++*at;
+        value = read_sum(at, depth + 1);
+        end = (char *)*at + (**at && strchr(")}", **at));
+    }
+    value = end == *at ? NAN : value;
+    *at = end + strspn(end, " ");
+    return value;
+}
+
+static double read_product(const char **at, int depth)
+{
+    double value = read_factor(at, depth);
+    while (**at == '*' || **at == '/')
+        value = *(*at)++ == '*' ? value * read_factor(at, depth) : value / read_factor(at, depth);
+    return value;
+}
+
+static double read_sum(const char **at, int depth)
+{
+    double value = read_product(at, depth);
+    while (**at == '+' || **at == '-')
+        value = *(*at)++ == '+' ? value + read_product(at, depth) : value - read_product(at, depth);
+    return value;
+}
+// NOLINTEND(misc-no-recursion)
+
+/* Replaces $name and ${name}. One that has no value stays, as Vivado's $PPRDIR must. */
+static char *with_variables(const struct reader *reader, const char *text)
+{
+    struct text whole = {0};
+    for (const char *sign; (sign = strchr(text, '$'));) {
+        const char *name = sign + 1 + (sign[1] == '{'), *end = name;
+        while (isalnum((unsigned char)*end) || *end == '_')
+            end++;
+        const struct name_entry *variable =
+            name_set_find(&reader->variables, string_format("%.*s", (int)(end - name), name));
+        end += sign[1] == '{' && *end == '}';
+        text_add(&whole, "%.*s%s", (int)((variable ? sign : end) - text), text,
+                 variable ? (const char *)variable->value : "");
+        text = end;
+    }
+    text_add(&whole, "%s", text);
+    return whole.data;
+}
+
+/* Replaces each [expr ...] that is plain arithmetic. */
+static char *with_arithmetic(const char *text)
+{
+    static const char start[] = "[expr ";
+    struct text whole = {0};
+    for (const char *open; (open = strstr(text, start));) {
+        const char *end = open + strlen(start);
+        double value = read_sum(&end, 0);
+        bool is_read = *end == ']' && isfinite(value);
+        text_add(&whole, "%.*s", (int)((is_read ? open : end) - text), text);
+        if (is_read)
+            text_add(&whole, "%.12g", value);
+        text = end + is_read;
+    }
+    text_add(&whole, "%s", text);
+    return whole.data;
+}
+
+/* The bracket that closes the one here. One that is left open ends with its line. */
+static const char *find_closing(const char *open)
+{
+    char closing = *open == '{' ? '}' : ']';
+    const char *at = open;
+    for (int depth = 0; *at && *at != '\n' && (depth += (*at == *open) - (*at == closing));)
+        at++;
+    return at;
+}
+
+/* A backslash escapes only a quote. Any other is kept, since people write Windows paths so. */
+static char *read_word(struct reader *reader)
+{
+    const char *first = reader->at, *end = first;
+    bool is_quoted = *first == '"', is_braced = *first == '{';
+    if (is_braced)
+        end = find_closing(first++);
+    else if (is_quoted)
+        for (end = ++first; *end && !strchr("\"\n", *end);)
+            end += 1 + string_starts_with(end, "\\\"");
+    else
+        for (; *end && !strchr(" \t\r\n;", *end); end += *end && *end != '\n')
+            end = *end == '[' ? find_closing(end) : end;
+    reader->at = end + ((is_quoted || is_braced) && *end && *end != '\n');
+    struct text word = {0};
+    text_add(&word, "%.*s", (int)(end - first), first);
+    text_replace(&word, "\\\"", "\"");
+    return reader->is_tcl && !is_braced ? with_arithmetic(with_variables(reader, word.data))
+                                        : word.data;
+}
+
+static void skip_blanks(struct reader *reader)
+{
+    for (const char *at; *(at = reader->at);) {
+        if (*at == '#' || string_starts_with(at, "//"))
+            reader->at += strcspn(at, "\n");
+        else if (!reader->is_tcl && string_starts_with(at, "/*"))
+            reader->at = strstr(at, "*/") ? strstr(at, "*/") + 2 : at + strlen(at);
+        else if (strchr(reader->is_tcl ? " \t\r\v" : " \t\r\v\n", *at))
+            reader->at++;
+        else
+            return;
+    }
+}
+
+struct script script_read(const char *text, enum dialect dialect)
+{
+    /* A line that goes on is joined to the next by a mark that still counts as a line. */
+    struct text joined = {0};
+    text_add(&joined, "%s", text);
+    text_replace(&joined, "\\\r\n", " \v");
+    text_replace(&joined, "\\\n", " \v");
+    struct reader reader = {joined.data, dialect == DIALECT_TCL};
+    struct script script = {0};
+    const char *counted = reader.at;
+    for (int line = 1; skip_blanks(&reader), *reader.at; reader.at += *reader.at != '\0') {
+        for (; counted < reader.at; counted++)
+            line += *counted == '\n' || *counted == '\v';
+        struct words words = {0};
+        for (; *reader.at && !strchr(";\n", *reader.at); skip_blanks(&reader))
+            words_add(&words, read_word(&reader));
+        if (words.count == 3 && strcmp(*words.items, "set") == 0 &&
+            strlen(words.items[2]) < MAX_VALUE_BYTES) {
+            name_set_add(&reader.variables, words.items[1])->value = words.items[2];
+        } else if (words.count) {
+            GROW(script.items, script.count);
+            script.items[script.count++] = (struct statement){words, line};
+        }
+    }
+    text_free(&joined);
+    return script;
+}
