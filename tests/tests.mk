@@ -30,7 +30,7 @@ C_FILES := $(wildcard vpi/*/*.[ch] vpi/*/*/*.[ch] vpi/*/*/*/*.[ch] tests/*/*.[ch
 
 WITH_FAKE_HOST := $(CORE_OBJECTS) $(BUILD)/tests/unit/fake_host.o
 # The command's phases, less the running of other programs.
-PHASES := $(filter $(addprefix $(BUILD)/vpi/command/,project/% verilog/% vendor/% plan.o complete.o list_file.o embedded.o),$(OBJECTS)) \
+PHASES := $(filter $(addprefix $(BUILD)/vpi/command/,project/% verilog/% vendor/% plan.o request.o complete.o list_file.o embedded.o),$(OBJECTS)) \
     $(BUILD)/embedded.o
 $(BUILD)/tests/unit/phases_test: $(PHASES) $(BUILD)/vpi/command/tool.o
 $(BUILD)/tests/unit/generated_test: $(filter $(addprefix $(BUILD)/vpi/command/engines/,generated/% stepping/%) %/model_headers.o,$(OBJECTS))

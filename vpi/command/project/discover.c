@@ -10,118 +10,6 @@
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
-/* A pin file belongs to the nearest Verilog. It is another project's if its own branch of the tree
- * holds other Verilog, and not this source. */
-static bool is_near(struct project *project, const struct project_file *file, const char *source)
-{
-    const struct words *paths = finder_files(&project->finder);
-    char *branch = NULL;
-    for (char *folder = path_resolve(file->folder); !path_is_within(source, folder);
-         folder = path_folder(folder))
-        branch = folder;
-    branch = branch ? string_format("%s/", path_relative(branch)) : NULL;
-    for (int i = 0; branch && i < paths->count; i++)
-        if (string_starts_with(paths->items[i], branch) && path_is_verilog(paths->items[i]) &&
-            !path_is_by_product(paths->items[i]) && project_position(project, paths->items[i]) < 0)
-            return false;
-    return true;
-}
-
-static int count_pins(const struct project_file *file)
-{
-    int pins = 0;
-    for (const struct name_entry *pin = file->pins.latest; pin; pin = pin->earlier)
-        pins++;
-    return pins;
-}
-
-static int count_placed(const struct project_file *file, const struct module *top)
-{
-    int placed = 0;
-    for (int i = 0; i < top->port_count; i++) {
-        char *port = string_lower_case(memory_copy_string(top->ports[i].name));
-        placed += name_set_find(&file->pins, port) != NULL;
-    }
-    return placed;
-}
-
-/* Any two video designs share a clock and syncs, so a file that places few ports is for another
- * top. */
-static bool is_for_another_top(const struct project_file *file, const struct module *top)
-{
-    int placed = count_placed(file, top);
-    return 2 * placed < count_pins(file) && 4 * placed < 3 * top->port_count;
-}
-
-/* Returns whether the pin file is this top's. Either all of its pins are ports, or it is a nearby
- * board's file that places at least half of the ports. */
-static bool places_ports_of(struct project *project, const struct project_file *file,
-                            const struct module *top)
-{
-    int placed = count_placed(file, top), pins = count_pins(file);
-    if (string_ends_with(file->path, ".sdc")) /* a design for a chip has one too */
-        return false;
-    if (placed == 0 || file->top)
-        return placed > 0 && strcmp(file->top, top->name) == 0;
-    const struct project_file *own = project->own_file;
-    if (own && (words_have(&own->disabled, file->path) || words_have(&own->others, file->path)))
-        return words_have(&own->others, file->path);
-    return (placed == pins && path_is_within(top->origin->path, file->folder)) ||
-           (placed > 1 && 2 * placed >= top->port_count && !is_for_another_top(file, top) &&
-            is_near(project, file, top->origin->path));
-}
-
-/* A timing file may name only the clock, so it is enough for it to lie near the top. */
-static int rank_for_rates(struct project *project, const struct project_file *file,
-                          const struct module *top)
-{
-    if (project->own_file && words_have(&project->own_file->disabled, file->path))
-        return 0;
-    if (file->top)
-        return strcmp(file->top, top->name) == 0;
-    if (places_ports_of(project, file, top))
-        return 3;
-    bool has_only_clocks = count_pins(file) <= file->constraints.rate_count;
-    return is_near(project, file, top->origin->path) &&
-                   (has_only_clocks || !is_for_another_top(file, top))
-               ? 2
-               : 0;
-}
-
-const struct project_file *project_rate_of(struct project *project, const struct module *top,
-                                           const char *pin, const struct clock_rate **rate)
-{
-    enum { IS_READ = 4 };
-    const struct project_file *best = NULL;
-    int best_rank = 0;
-    project_read_project_files(project);
-    for (int i = 0; i < project->project_file_count; i++) {
-        const struct project_file *file = project->project_files[i];
-        const struct clock_rate *stated = constraints_rate_of(&file->constraints, pin);
-        int rank = stated ? rank_for_rates(project, file, top) : 0;
-        rank += rank && stated->hz ? IS_READ : 0;
-        if (rank > best_rank) {
-            best = file;
-            best_rank = rank;
-            *rate = stated;
-        }
-    }
-    return best;
-}
-
-const struct project_file *project_pin_file(struct project *project, const struct module *top)
-{
-    const struct project_file *best = NULL;
-    project_read_project_files(project);
-    for (int i = 0; i < project->project_file_count; i++) {
-        const struct project_file *file = project->project_files[i];
-        if (places_ports_of(project, file, top) &&
-            (!best || count_placed(file, top) > count_placed(best, top)))
-            best = file;
-    }
-    return best;
-}
-
 static bool lists(const struct project_file *file, const char *source)
 {
     return words_have(&file->sources, source);
@@ -162,6 +50,14 @@ static const struct project_file *find_own_file(const struct project *project,
     return best_rank < 4 && ties ? NULL : best;
 }
 
+static bool may_be_about(const struct project_file *file, const struct words *sources)
+{
+    for (int i = 0; i < sources->count; i++)
+        if (lists(file, sources->items[i]) || path_is_within(sources->items[i], file->folder))
+            return true;
+    return sources->count == 0;
+}
+
 /* A project file that could be this top's must be readable, and the top that it names must exist.
  * Otherwise only a part of the design would run. */
 static bool check_project_files(struct project *project, const struct module *top,
@@ -169,8 +65,8 @@ static bool check_project_files(struct project *project, const struct module *to
 {
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        if (top && !lists(file, top->origin->path) &&
-            !path_is_within(top->origin->path, file->folder))
+        if (!may_be_about(file, top ? &(struct words){(char *[]){top->origin->path}, 1}
+                                    : &project->rival_tops))
             continue;
         if (file->problem)
             return FAIL(error, "%s", file->problem);
@@ -186,6 +82,25 @@ static bool check_project_files(struct project *project, const struct module *to
     return true;
 }
 
+/* A command that finds the sources by search, with what else the project file gives. */
+static char *offer_without_list(const struct project *project)
+{
+    struct text line = request_retype(project->request, false);
+    struct words words = {0};
+    WORDS_ADD(&words, project->top_path);
+    if (!project->request->tops.count)
+        words_add(&words, string_format("--top=%s", project->top));
+    for (int i = 0; i < project->finder.roots.count; i++)
+        WORDS_ADD(&words, "-I", project->finder.roots.items[i]);
+    for (int i = 0; i < project->defines.count; i++)
+        WORDS_ADD(&words, "-D", project->defines.items[i]);
+    for (int i = 0; i < words.count; i++) {
+        text_add(&line, " ");
+        text_add_shell_word(&line, words.items[i]);
+    }
+    return line.data;
+}
+
 /* A source's path may lead outside the project, to where its author kept the original. */
 static bool add_listed(struct project *project, const struct words *paths, struct error *error)
 {
@@ -196,10 +111,10 @@ static bool add_listed(struct project *project, const struct words *paths, struc
             finder_find(&project->finder, file->path, paths->items[i], &path, error);
         if (result > FOUND_BY_SEARCH) {
             brief_add(BRIEF_INPUT, paths->items[i]);
-            return FAIL(error,
-                        "%s lists a source, but %s\nto do without that list, name the top's file: "
-                        "gamevpi %s",
-                        file->path, error->message, project->top_path);
+            return FAIL(
+                error,
+                "%s lists a source, but %s\nto do without that list, name the top's file: %s",
+                file->path, error->message, offer_without_list(project));
         }
         if (result == FOUND_BY_SEARCH)
             project_note(project, "found \"%s\" as %s", paths->items[i], path);
@@ -208,19 +123,67 @@ static bool add_listed(struct project *project, const struct words *paths, struc
     return true;
 }
 
-static bool follow_own_file(struct project *project, struct error *error)
+static const char *macros_of(const struct project_file *file)
 {
-    const struct project_file *file = project->own_file;
-    brief_add(BRIEF_INPUT, file->path);
-    words_add_all(&project->defines, &file->defines);
-    WORDS_ADD(&project->finder.homes, file->folder);
-    for (int i = 0; i < file->include_folders.count; i++)
-        WORDS_ADD(&project->finder.declared, file->include_folders.items[i]);
     struct text macros = {0};
     for (int i = 0; i < file->defines.count; i++)
         text_add(&macros, " -D%s", file->defines.items[i]);
-    project_note(project, "the project file is %s%s%s", file->path, macros.length ? ", with" : "",
-                 text_string(&macros));
+    return text_string(&macros);
+}
+
+static void take_settings(struct project *project, const struct project_file *file)
+{
+    brief_add(BRIEF_INPUT, file->path);
+    words_add_all(&project->defines, &file->defines);
+    WORDS_ADD(&project->finder.homes, file->folder);
+    words_add_all(&project->finder.declared, &file->include_folders);
+    project_note(project, "the project file is %s%s%s", file->path,
+                 file->defines.count ? ", with" : "", macros_of(file));
+}
+
+/* A top that --top chooses may be in no list of sources, or in several. It still gets the macros of
+ * the nearest project, if that is plain. */
+static bool take_nearest_settings(struct project *project, const struct module *top,
+                                  struct error *error)
+{
+    const struct project_file *nearest = NULL, *rival = NULL;
+    size_t best_rank = 0;
+    for (int i = 0; i < project->project_file_count; i++) {
+        const struct project_file *file = project->project_files[i];
+        size_t rank =
+            lists(file, top->origin->path) || words_have(&file->others, top->origin->path)
+                ? SIZE_MAX
+            : (file->top || file->sources.count) && path_is_within(top->origin->path, file->folder)
+                ? strlen(path_resolve(file->folder))
+                : 0;
+        if (rank > best_rank) {
+            nearest = file;
+            rival = NULL;
+            best_rank = rank;
+        } else if (nearest && rank == best_rank &&
+                   strcmp(macros_of(file), macros_of(nearest)) != 0) {
+            rival = file;
+        }
+    }
+    if (rival) {
+        struct text line = request_retype(project->request, true);
+        text_add(&line, " ");
+        text_add_shell_word(&line, nearest->path);
+        return FAIL(error, "%s and %s define different macros; for those of the first: %s",
+                    nearest->path, rival->path, line.data);
+    }
+    if (nearest && nearest->defines.count)
+        take_settings(project, nearest);
+    return true;
+}
+
+static bool follow_project_file(struct project *project, const struct module *top,
+                                struct error *error)
+{
+    const struct project_file *file = project->own_file;
+    if (!file)
+        return !project->request->tops.count || take_nearest_settings(project, top, error);
+    take_settings(project, file);
     return add_listed(project, &file->global_headers, error) &&
            add_listed(project, &file->sources, error);
 }
@@ -233,12 +196,15 @@ static bool discover_in_folders(struct project *project, struct error *error)
                     project->finder.roots.items[0], FINDER_MAX_ENTRIES);
     const struct module *top = top_choose(project, NULL, error);
     project->own_file = top && !module_is_testbench(top) ? find_own_file(project, top) : NULL;
-    if (!check_project_files(project, top, error) || !top)
+    const char *choice = project->rival_tops.count ? string_format("\n%s", error->message) : "";
+    if (!check_project_files(project, top, error))
+        return FAIL(error, "%s%s", error->message, choice);
+    if (!top)
         return false;
     project->top = top->name;
     project->top_path = top->origin->path;
     project_note(project, "the top is %s, in %s", top->name, top->origin->path);
-    if (project->own_file && !follow_own_file(project, error))
+    if (!follow_project_file(project, top, error))
         return false;
     if (project_position(project, top->origin->path) < 0)
         project_insert(project, top->origin->path,

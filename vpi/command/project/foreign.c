@@ -86,9 +86,23 @@ const char *foreign_parent_of(struct project *project, const char *module)
     return NULL;
 }
 
+const char *foreign_unreadable(struct project *project, const char *module)
+{
+    for (int i = 0; i < project->scan_count; i++) {
+        const struct scan *scan = project->scans[i];
+        if (scan->problem && (!module || !path_is_by_product(scan->path) ||
+                              strcasecmp(path_stem(scan->path), module) == 0))
+            return scan->problem;
+    }
+    return NULL;
+}
+
 const char *foreign_whereabouts(struct project *project, const char *module)
 {
     const char *path = foreign_definition_of(project, module);
-    return path ? string_format("%s, in %s, and cannot be simulated", foreign_kind(path), path)
-                : "not in the project";
+    if (path)
+        return string_format("%s, in %s, and cannot be simulated", foreign_kind(path), path);
+    const char *problem = foreign_unreadable(project, module);
+    return problem ? string_format("not in a file that can be read (%s)", problem)
+                   : "not in the project";
 }

@@ -12,3 +12,5 @@ const char *foreign_definition_of(struct project *project, const char *module);
 const char *foreign_parent_of(struct project *project, const char *module);
 /* Where a missing module is: "not in the project", or in such a file. */
 const char *foreign_whereabouts(struct project *project, const char *module);
+/* Why a source that may hold this module, or any if it is NULL, could not be read; or NULL. */
+const char *foreign_unreadable(struct project *project, const char *module);

@@ -129,9 +129,8 @@ void project_scan_all(struct project *project)
         const char *path = paths->items[i];
         bool is_source = (path_is_verilog(path) || path_is_header(path)) &&
                          !(netlist && strcmp(path, path_relative(netlist)) == 0);
-        const struct scan *scan = is_source ? project_scan(project, path) : NULL;
-        if (scan && scan->problem)
-            project_note(project, "%s; it is left out", scan->problem);
+        if (is_source)
+            project_scan(project, path);
     }
     project->has_scanned_all = true;
 }

@@ -33,6 +33,7 @@ struct project {
     const char *work; /* a folder for copies */
     struct finder finder;
     bool has_folder;
+    struct words rival_tops; /* the files of tops with video, if the user has to choose one */
     struct words named_project_files;
 
     struct source_file *sources;
@@ -83,8 +84,9 @@ void project_explain_include(struct project *project, struct error *error);
 /* discover.c */
 bool project_discover(struct project *project, const struct request *request, const char *work,
                       struct error *error);
-/* A pin file that places this top's ports, which makes it a design for an FPGA; or NULL. Of
- * several, it is the one with the most pins. */
+
+/* pin_files.c. A pin file that places this top's ports, which makes it a design for an FPGA; or
+ * NULL. Of several, it is the one with the most pins. */
 const struct project_file *project_pin_file(struct project *project, const struct module *top);
 /* The file that constrains one of this top's pins as a clock, or NULL. */
 const struct project_file *project_rate_of(struct project *project, const struct module *top,

@@ -266,14 +266,16 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
         int namesakes = 0;
         for (int j = 0; j < candidates->count; j++)
             namesakes += strcmp(candidates->items[j]->name, module->name) == 0;
-        text_add(&text, "\n  ");
-        if (namesakes > 1) {
-            text_add(&text, "gamevpi ");
-            text_add_shell_word(&text, module->origin->path);
+        struct text line = request_retype(candidates->project->request, true);
+        bool needs_file = namesakes > 1;
+        if (!candidates->project->request->tops.count) {
+            text_add(&line, " ");
+            text_add_shell_word(&line, string_format("--top=%s", module->name));
         }
-        text_add(&text, "%s--top=%s", namesakes > 1 ? " " : "", module->name);
-        if (namesakes == 1)
-            text_add(&text, "    (%s)", module->origin->path);
+        text_add(&line, needs_file ? " " : "    # in ");
+        text_add_shell_word(&line, string_format("%s%s", *module->origin->path == '-' ? "./" : "",
+                                                 module->origin->path));
+        text_add(&text, "\n  %s", line.data);
     }
     if (candidates->count > MOST_LISTED)
         text_add(&text, "\n  and %d more", candidates->count - MOST_LISTED);
@@ -328,6 +330,8 @@ const struct module *top_choose(struct project *project, const struct outline *n
                      candidates.items[0]->name);
     prefer(&candidates, has_file_named_after_it);
     prefer(&candidates, is_here_among_namesakes);
+    for (int i = 0; has_video && candidates.count > 1 && i < candidates.count; i++)
+        WORDS_ADD(&project->rival_tops, candidates.items[i]->origin->path);
     if (candidates.count > 1)
         refuse_several(&candidates,
                        has_video ? "several modules could be the top"
@@ -337,5 +341,7 @@ const struct module *top_choose(struct project *project, const struct outline *n
         error_format(error, "there is no module %s", project->request->tops.items[0]);
     else if (candidates.count == 0)
         error_format(error, "found no Verilog module in %s", project->request->paths.items[0]);
+    if (!has_video && !named && foreign_unreadable(project, NULL))
+        project_note(project, "%s; it is left out", foreign_unreadable(project, NULL));
     return candidates.count == 1 ? candidates.items[0] : NULL;
 }

@@ -1,0 +1,118 @@
+/* Chooses among a project's pin and timing files those that are about one top. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "command/project/project.h"
+#include "io/files/path.h"
+
+/* A pin file belongs to the nearest Verilog. It is another project's if its own branch of the tree
+ * holds other Verilog, and not this source. */
+static bool is_near(struct project *project, const struct project_file *file, const char *source)
+{
+    const struct words *paths = finder_files(&project->finder);
+    char *branch = NULL;
+    for (char *folder = path_resolve(file->folder); !path_is_within(source, folder);
+         folder = path_folder(folder))
+        branch = folder;
+    branch = branch ? string_format("%s/", path_relative(branch)) : NULL;
+    for (int i = 0; branch && i < paths->count; i++)
+        if (string_starts_with(paths->items[i], branch) && path_is_verilog(paths->items[i]) &&
+            !path_is_by_product(paths->items[i]) && project_position(project, paths->items[i]) < 0)
+            return false;
+    return true;
+}
+
+static int count_pins(const struct project_file *file)
+{
+    int pins = 0;
+    for (const struct name_entry *pin = file->pins.latest; pin; pin = pin->earlier)
+        pins++;
+    return pins;
+}
+
+static int count_placed(const struct project_file *file, const struct module *top)
+{
+    int placed = 0;
+    for (int i = 0; i < top->port_count; i++) {
+        char *port = string_lower_case(memory_copy_string(top->ports[i].name));
+        placed += name_set_find(&file->pins, port) != NULL;
+    }
+    return placed;
+}
+
+/* Any two video designs share a clock and syncs, so a file that places few ports is for another
+ * top. */
+static bool is_for_another_top(const struct project_file *file, const struct module *top)
+{
+    int placed = count_placed(file, top);
+    return 2 * placed < count_pins(file) && 4 * placed < 3 * top->port_count;
+}
+
+/* Returns whether the pin file is this top's. Either all of its pins are ports, or it is a nearby
+ * board's file that places at least half of the ports. */
+static bool places_ports_of(struct project *project, const struct project_file *file,
+                            const struct module *top)
+{
+    int placed = count_placed(file, top), pins = count_pins(file);
+    if (string_ends_with(file->path, ".sdc")) /* a design for a chip has one too */
+        return false;
+    if (placed == 0 || file->top)
+        return placed > 0 && strcmp(file->top, top->name) == 0;
+    const struct project_file *own = project->own_file;
+    if (own && (words_have(&own->disabled, file->path) || words_have(&own->others, file->path)))
+        return words_have(&own->others, file->path);
+    return (placed == pins && path_is_within(top->origin->path, file->folder)) ||
+           (placed > 1 && 2 * placed >= top->port_count && !is_for_another_top(file, top) &&
+            is_near(project, file, top->origin->path));
+}
+
+/* A timing file may name only the clock, so it is enough for it to lie near the top. */
+static int rank_for_rates(struct project *project, const struct project_file *file,
+                          const struct module *top)
+{
+    if (project->own_file && words_have(&project->own_file->disabled, file->path))
+        return 0;
+    if (file->top)
+        return strcmp(file->top, top->name) == 0;
+    if (places_ports_of(project, file, top))
+        return 3;
+    bool has_only_clocks = count_pins(file) <= file->constraints.rate_count;
+    return is_near(project, file, top->origin->path) &&
+                   (has_only_clocks || !is_for_another_top(file, top))
+               ? 2
+               : 0;
+}
+
+const struct project_file *project_rate_of(struct project *project, const struct module *top,
+                                           const char *pin, const struct clock_rate **rate)
+{
+    enum { IS_READ = 4 };
+    const struct project_file *best = NULL;
+    int best_rank = 0;
+    project_read_project_files(project);
+    for (int i = 0; i < project->project_file_count; i++) {
+        const struct project_file *file = project->project_files[i];
+        const struct clock_rate *stated = constraints_rate_of(&file->constraints, pin);
+        int rank = stated ? rank_for_rates(project, file, top) : 0;
+        rank += rank && stated->hz ? IS_READ : 0;
+        if (rank > best_rank) {
+            best = file;
+            best_rank = rank;
+            *rate = stated;
+        }
+    }
+    return best;
+}
+
+const struct project_file *project_pin_file(struct project *project, const struct module *top)
+{
+    const struct project_file *best = NULL;
+    project_read_project_files(project);
+    for (int i = 0; i < project->project_file_count; i++) {
+        const struct project_file *file = project->project_files[i];
+        if (places_ports_of(project, file, top) &&
+            (!best || count_placed(file, top) > count_placed(best, top)))
+            best = file;
+    }
+    return best;
+}
