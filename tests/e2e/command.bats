@@ -54,7 +54,8 @@ load helpers
     ln -s . rtl/loop
     truncate -s 65M netlist.v
     gives_the_card .
-    says 'the top is top, in rtl/top.v' 'netlist.v' 'it is left out'
+    says 'the top is top, in rtl/top.v'
+    never_says netlist.v
     gamevpi 1 rtl/
     says 'is not in the project'
     mkdir other && echo '1 1' >other/mask.hex
@@ -147,6 +148,20 @@ END
     gamevpi 0 design.v
     says 'from rom.mif, since its .coe is missing'
     pictures '[colour("frame_0000.png", 9, y) for y in (1, 9, 17)] == [0xFF00, 0xFF, 0xFF00]'
+}
+
+@test "a core's file is named by the rules of its format, and is never left out in silence" {
+    shows_if "q == 4'h9" 'wire [3:0] q; rom m (.clka(clk), .addra(2'"'"'d1), .douta(q));'
+    mkdir 'My Games'
+    echo 'memory_initialization_radix=16; memory_initialization_vector=1,9,2,3;' | tee 'My Games/an ink.coe' >ink.txt
+    xco() { printf '%s\r\n' 'CSET write_width_a=4' 'CSET write_depth_a=4' 'CSET load_init_file=true' "$1" >rom.xco; }
+    for setting in 'CSET coe_file="D:\My Games\an ink.coe"' 'cset coe_file = "My Games/an ink.coe" ' 'CSET coe_file=ink.txt'; do
+        xco "$setting"
+        gives_the_card design.v --reset=rst_n
+    done
+    xco 'CSET coe_file="D:\gone"'
+    gamevpi 1 design.v
+    says 'rom.xco is filled from a file, but "D:\gone" is not in the project'
 }
 
 @test "any other missing module is named, and --stub ties its outputs to 0" {
