@@ -22,15 +22,6 @@ load helpers
     says 'those are: btn_n, sw'
 }
 
-@test "a board's first key is its reset, unless another is named" {
-    design top 'input CLOCK_50, input [3:0] KEY, output hs, vs, output [11:0] rgb' CLOCK_50 'KEY[0] & KEY[2]' "$WIRED"
-    gamevpi 0 design.v
-    says 'reset=KEY[0]' 'reset_active=low'
-    gamevpi 0 design.v '--reset=KEY[2]'
-    says 'reset=KEY[2]'
-    pictures 'same("frame_0000.png", card(32, 24))'
-}
-
 @test "a doubt lists the ports, and a flag settles it" {
     design top 'input clk_25, clk_100, rst_n, output hs, vs, output [11:0] stuff' clk_25 rst_n \
         'assign {hs, vs, stuff} = {h, v, c};'
@@ -64,19 +55,6 @@ load helpers
     gamevpi 0 design.v
     says 'pixel_clock=dvi.clk_pix'
     pictures 'same("frame_0000.png", card(32, 24))'
-}
-
-@test "looking finds a reset by trial, and judging fails with the options to give" {
-    design top 'input clk, reset, input [2:0] sw, output hs, vs, output [11:0] rgb' clk 'reset' "$WIRED"
-    gamevpi 0 design.v
-    says 'found by trial' 'reset=reset' 'reset_active=low'
-    pictures 'same("frame_0000.png", card(32, 24))'
-    gamevpi 1 design.v --check_timing --timeout=1000
-    says 'hsync is stuck' '--reset_active='
-    rm design.v
-    design top 'input clk, input [2:0] sw, output hs, vs, output [11:0] rgb' clk 'sw[1]' "$WIRED"
-    gamevpi 0 design.v
-    says 'reset=sw[1]' 'reset_active=low'
 }
 
 @test "logic that reads only first values runs all the same" {

@@ -122,8 +122,10 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
                                      const struct driver *driver, struct wiring *wiring)
 {
     struct run *run = site->run;
-    if (driver->reset_count)
+    if (driver->reset_count) {
         wiring_add_reset(wiring, driver->resets[0].pin, driver->resets[0].is_active_low);
+        wiring->resets_once = driver->resets[0].is_shared;
+    }
     struct video_source *video =
         sampler_start(site, wiring, run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)));
     if (!video)
@@ -220,6 +222,8 @@ static bool wire_up(struct call_site *site, const struct video_location *locatio
             return false;
         make_trials(location, driver, &wiring);
     }
+    if (location->has_no_video && may_make_trials(run))
+        trials_choose_reset_for_devices(driver, &pins);
     if (run->purpose == FOR_TRIAL) /* which has wired itself */
         return true;
     tell_wiring(location, driver, text_string(words));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "auto/resets.h"
 #include "base/names.h"
 
 /* Reset lasts RESET_CLOCKS cycles of the slowest clock. A clock that is over MOST_TIMES_SLOWER
@@ -29,7 +30,7 @@ static char *digit_of(const struct driver *driver, struct pin pin)
 bool driver_has_reset_on(const struct driver *driver, struct pin pin)
 {
     for (int i = 0; i < driver->reset_count; i++)
-        if (driver->resets[i].pin.signal == pin.signal && driver->resets[i].pin.bit == pin.bit)
+        if (pin_is(driver->resets[i].pin, pin) && !driver->resets[i].is_shared)
             return true;
     return false;
 }
@@ -57,8 +58,7 @@ bool driver_level(const struct driver *driver, struct pin pin)
 void driver_replace_reset(struct driver *driver, struct reset reset)
 {
     int old = 0;
-    while (old < driver->reset_count && (driver->resets[old].pin.signal != reset.pin.signal ||
-                                         driver->resets[old].pin.bit != reset.pin.bit))
+    while (old < driver->reset_count && !pin_is(driver->resets[old].pin, reset.pin))
         old++;
     old -= old == MAX_RESETS;
     driver->reset_count += old == driver->reset_count;
@@ -66,23 +66,33 @@ void driver_replace_reset(struct driver *driver, struct reset reset)
     driver->resets[0] = reset;
 }
 
-static void write_inputs(struct driver *driver, bool is_in_reset)
+static void set_resets(struct driver *driver)
 {
-    driver->is_in_reset = is_in_reset;
-    bool is_active = is_in_reset || driver->is_reset_pressed;
+    bool is_active = driver->is_in_reset || driver->is_reset_pressed;
     for (const struct reset *reset = driver->resets; reset < driver->resets + driver->reset_count;
          reset++)
         *digit_of(driver, reset->pin) = is_active == reset->is_active_low ? '0' : '1';
+}
+
+static void write_inputs(struct driver *driver)
+{
     for (int i = 0; i < driver->input_count; i++)
         if (!driver->inputs[i].is_clock || host_now() == 0)
             host_write(driver->inputs[i].signal, driver->inputs[i].digits);
+}
+
+static void write_reset(struct driver *driver, bool is_in_reset)
+{
+    driver->is_in_reset = is_in_reset;
+    set_resets(driver);
+    write_inputs(driver);
 }
 
 static void write_changes(void *context)
 {
     struct driver *driver = context;
     driver->is_write_due = false;
-    write_inputs(driver, driver->is_in_reset);
+    write_inputs(driver);
 }
 
 /* Clocks rise at even multiples of the half period, so the write is put off until an odd one. */
@@ -106,18 +116,19 @@ void driver_set(struct driver *driver, struct pin pin, bool level)
 void driver_press_reset(struct driver *driver, bool is_pressed)
 {
     driver->is_reset_pressed = is_pressed;
+    set_resets(driver);
     write_soon(driver);
 }
 
 static void end_reset(void *context)
 {
-    write_inputs(context, false);
+    write_reset(context, false);
 }
 
 static void start_clocks(void *context)
 {
     struct driver *driver = context;
-    write_inputs(driver, true);
+    write_reset(driver, true);
     driver->step.run = end_reset;
     const struct clocks *clocks = driver->clocks;
     host_defer(AFTER_DELAY, clocks->reset_ends - host_now(), &driver->step);
@@ -130,7 +141,7 @@ static void start_clocks(void *context)
 static void on_time_zero(void *context)
 {
     struct driver *driver = context;
-    write_inputs(driver, false);
+    write_reset(driver, false);
     driver->step.run = start_clocks;
     host_defer(AFTER_DELAY, driver->half_period, &driver->step);
 }
@@ -255,35 +266,6 @@ bool driver_time_clocks(struct driver *driver, struct error *error)
     return true;
 }
 
-static bool add_reset(struct driver *driver, struct pin pin)
-{
-    const struct input_pin *input = driver_input(driver, pin.signal);
-    if (!input || input->is_clock || driver->reset_count == MAX_RESETS)
-        return false;
-    driver->resets[driver->reset_count++] =
-        (struct reset){pin, reset_is_active_low(pin.signal, &driver->run->plusargs)};
-    return true;
-}
-
-/* On a board with no reset pin, designs use its first button. */
-static bool find_resets(struct driver *driver, struct error *error)
-{
-    const char *given = option_text(&driver->run->plusargs, OPT_RESET);
-    if (given)
-        return strcmp(given, "none") == 0 || add_reset(driver, find_pin(driver->design, given)) ||
-               FAIL(
-                   error,
-                   "+gamevpi.reset=%s: the reset must be an input of the design, or one bit of one",
-                   given);
-    for (int i = 0; i < driver->input_count; i++)
-        if (name_fit(host_name(driver->inputs[i].signal, NAME_ALONE), &reset_vocabulary) &&
-            !driver->inputs[i].digits[1])
-            add_reset(driver, (struct pin){driver->inputs[i].signal});
-    if (driver->reset_count == 0 && !add_reset(driver, find_pin(driver->design, "btnC")))
-        add_reset(driver, find_pin(driver->design, "KEY[0]"));
-    return true;
-}
-
 static bool is_whole_reset(const struct driver *driver, const struct input_pin *input)
 {
     for (int i = 0; i < driver->reset_count; i++)
@@ -347,26 +329,27 @@ struct driver *driver_new(struct run *run, handle_t design, bool is_driven, stru
     struct driver *driver = RUN_NEW(run, struct driver);
     *driver = (struct driver){run, design, .clocks = clocks_of(run)};
     list_inputs(driver, is_driven);
-    return find_clocks(driver, error) && find_resets(driver, error) &&
-                   apply_settings(driver, is_driven, error)
-               ? driver
-               : NULL;
+    if (!find_clocks(driver, error) || !resets_find_named(driver, error) ||
+        !apply_settings(driver, is_driven, error))
+        return NULL;
+    resets_find_unnamed(driver);
+    return driver;
 }
 
 void driver_describe_reset(const struct driver *driver, struct text *words)
 {
     text_add(words, " reset=%s", driver->reset_count ? "" : "none");
     for (int i = 0; i < driver->reset_count; i++) {
-        text_add(words, "%s", i ? " (and " : "");
+        text_add(words, "%s", i ? "," : "");
         pin_add_name(words, driver->resets[i].pin);
-        text_add(words, "%s", i ? ")" : "");
     }
 }
 
 void driver_describe_levels(const struct driver *driver, struct text *words)
 {
-    if (driver->reset_count)
-        text_add(words, " reset_active=%s", driver->resets[0].is_active_low ? "low" : "high");
+    for (int i = 0; i < driver->reset_count; i++)
+        text_add(words, "%s%s",
+                 i ? "," : " reset_active=", driver->resets[i].is_active_low ? "low" : "high");
     const char *separator = " set=";
     for (const struct input_pin *input = driver->inputs;
          input < driver->inputs + driver->input_count; input++) {

@@ -16,6 +16,7 @@ struct input_pin {
 struct reset {
     struct pin pin;
     bool is_active_low;
+    bool is_shared; /* it was found by its use alone, so a key or a switch may have the pin too */
 };
 
 struct driver {
@@ -43,6 +44,7 @@ void driver_start(struct driver *driver);
 /* Makes this the first reset. One on the same pin is replaced, and any other is kept behind it.
  * Call before driver_start. */
 void driver_replace_reset(struct driver *driver, struct reset reset);
+/* A shared reset does not count. */
 bool driver_has_reset_on(const struct driver *driver, struct pin pin);
 /* Returns whether the pin is an input that is not a clock, a reset, or claimed by a device. */
 bool driver_is_free(const struct driver *driver, struct pin pin);

@@ -1,6 +1,7 @@
 #include "command/briefing.h"
 
 #include "command/project/board_digits.h"
+#include "command/verilog/reset_pins.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
@@ -126,6 +127,9 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_add_all(BRIEF_CLOCK, &clocks->lines);
     brief_pixel_clocks(&clocks->of_sync);
     brief_resets(&plan->resets);
+    struct words reset_pins =
+        plan->is_testbench ? (struct words){0} : reset_pins_list(&plan->scopes);
+    brief_add_all(BRIEF_RESET_PIN, &reset_pins);
     brief_rates(plan);
     brief_digits(plan);
     for (int i = 0; i < plan->design.outline.module_count; i++)

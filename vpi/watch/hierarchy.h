@@ -37,6 +37,11 @@ struct pin {
 struct pin find_pin(handle_t scope, const char *text);
 void pin_add_name(struct text *text, struct pin pin);
 
+static inline bool pin_is(struct pin pin, struct pin other)
+{
+    return pin.signal == other.signal && pin.bit == other.bit;
+}
+
 /* Some neighbouring bits of a signal. */
 struct slice {
     handle_t signal; /* NULL for none */

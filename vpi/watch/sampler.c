@@ -23,6 +23,7 @@ struct sampler {
     bool has_changed;    /* since `sample` was made */
     bool enable_is_owed; /* it rose with the last edge, so it may be gated by the clock */
     bool reset_is_owed;  /* it has been active since the last sample, however briefly */
+    bool is_reset_spent;
 
     struct sample sample;
     struct logic x, y;
@@ -36,9 +37,12 @@ struct sampler {
     bool is_awaited;
 };
 
-static void take_in(struct sampler *sampler, const struct probe *probe, struct logic value)
+static void take_in(struct sampler *sampler, const struct probe *probe, struct logic value,
+                    uint64_t time)
 {
+    static const uint64_t reset = UINT64_C(1) << WIRE_RESET;
     const struct tap *tap = &sampler->wiring.taps[probe->id];
+    uint64_t old_bits = sampler->now[0].bits;
     do {
         struct logic *word = &sampler->now[tap->to / LOGIC_MAX_BITS];
         uint64_t mask = low_bits(tap->width), unknown = value.unknown >> tap->from & mask;
@@ -49,6 +53,10 @@ static void take_in(struct sampler *sampler, const struct probe *probe, struct l
         word->unknown = (word->unknown & ~(mask << shift)) | unknown << shift;
     } while (++tap < sampler->wiring.taps + sampler->wiring.tap_count &&
              tap->signal == tap[-1].signal);
+    sampler->is_reset_spent |=
+        sampler->wiring.resets_once && old_bits & ~sampler->now[0].bits & reset && time > 0;
+    if (sampler->is_reset_spent)
+        sampler->now[0].bits &= ~reset;
     sampler->reset_is_owed |= sampler->now[0].bits >> WIRE_RESET & 1;
     sampler->has_changed = true;
 }
@@ -64,7 +72,7 @@ static void on_wire(struct probe *probe, struct logic value, uint64_t time)
         sampler->before[1] = sampler->now[1];
         sampler->changed_at = time;
     }
-    take_in(sampler, probe, value);
+    take_in(sampler, probe, value, time);
 }
 
 static uint32_t pins_from(const struct sampler *sampler, struct logic word)
@@ -280,7 +288,7 @@ static void attach_probes(struct sampler *sampler)
         *probe = (struct probe){.on_change = on_wire, .owner = sampler, .id = i};
         host_watch(probe, wiring->taps[i].signal);
         sampler->reader.wires[sampler->reader.wire_count++] = probe;
-        take_in(sampler, probe, probe->value);
+        take_in(sampler, probe, probe->value, 0);
         add_wave_name(&names, wiring->taps[i].signal);
     }
     set_patience(sampler);

@@ -32,6 +32,7 @@ struct wiring {
     struct tap taps[MAX_TAPS];
     int tap_count;
     struct color_format format;
+    bool resets_once; /* after its first pulse, the reset's pin may have another use */
 };
 
 /* Takes the signal's low bits, as many as it has or the place can hold. */

@@ -2,9 +2,10 @@
  * design may end a few clocks later, as it does behind a synchroniser, and then that is the end. */
 #include <stdlib.h>
 
-#include "auto/clocks/clocks.h"
+#include "auto/driver.h"
 #include "auto/power_up/parts.h"
 #include "base/names.h"
+#include "devices/board.h"
 #include "io/programs/brief.h"
 #include "watch/wiring.h"
 
@@ -122,9 +123,9 @@ static void add_resets_of_blocks(struct first_reset *reset, const struct words *
                       leads);
 }
 
-/* A reset that the user has named leads. Otherwise, under a testbench, the resets that it gives do:
- * those in event lists, or else the others. Names decide only for a design's own pins, or where the
- * command has found none. */
+/* The resets that gamevpi drives lead, or one that the user has named. Otherwise, under a
+ * testbench, the resets that it gives do: those in event lists, or else the others. Names decide
+ * only where the command has found none. */
 static void add_resets(struct first_reset *reset)
 {
     struct words lines = brief_read(BRIEF_RESET);
@@ -132,13 +133,16 @@ static void add_resets(struct first_reset *reset)
     const char *given = option_text(&reset->run->plusargs, OPT_RESET);
     bool has_testbench = !reset->run->results.clock_ticks;
     host_list(&roots, NULL, THE_INSTANCES);
-    for (int i = 0; given && i < roots.count; i++)
+    const struct driver *driver = reset->run->board ? reset->run->board->driver : NULL;
+    for (int i = 0; driver && i < driver->reset_count; i++)
+        add_probe(reset, driver->resets[i].pin.signal, driver->resets[i].is_active_low, true);
+    for (int i = 0; given && !driver && i < roots.count; i++)
         add_pin(reset, find_pin(roots.items[i], given).signal);
     bool blocks_lead = has_testbench && !reset->count;
     add_resets_of_blocks(reset, &lines, RESET_IN_EVENT_LIST, blocks_lead);
     reset->awaits_all = reset->count || !has_testbench;
     add_resets_of_blocks(reset, &lines, RESET_TESTED, !reset->awaits_all);
-    bool names_decide = !has_testbench || !reset->count;
+    bool names_decide = has_testbench && !reset->count;
     reset->awaits_all |= names_decide;
     for (int i = 0; names_decide && i < roots.count; i++)
         add_pins_named_as_resets(reset, roots.items[i]);

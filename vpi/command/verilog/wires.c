@@ -18,6 +18,7 @@ static struct scope *add_scope(struct scopes *scopes, const struct scope *parent
                        parent ? string_format("%s.%s", parent->path, instance->name) : module->name,
                        parent ? parent->depth + 1 : 0,
                        memory_zeroed((size_t)module->instance_count, sizeof(struct scope *)),
+                       NEW(struct name_set),
                        NEW(struct name_set)};
     GROW(scopes->items, scopes->count);
     return scopes->items[scopes->count++] = scope;
@@ -105,6 +106,12 @@ static struct step step_into_instance(struct wire wire)
         }
     }
     return (struct step){0};
+}
+
+struct wire wire_in_instance(struct wire wire)
+{
+    struct step step = step_into_instance(wire);
+    return (struct wire){step.scope, step.scope ? step.value.first->text : NULL};
 }
 
 /* Looks at the assignments to a wire. A plain continuous one is a step back. */

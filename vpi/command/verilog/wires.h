@@ -13,8 +13,9 @@ struct scope {
     const struct module *module;
     const char *path;
     int depth;
-    struct scope **children; /* one for each of the module's instances, or NULL */
-    struct name_set *steps;  /* what wire_trace has found of its wires */
+    struct scope **children;      /* one for each of the module's instances, or NULL */
+    struct name_set *steps;       /* what wire_trace has found of its wires */
+    struct name_set *assignments; /* for reset_pins.c */
 };
 
 struct scopes {
@@ -45,6 +46,8 @@ struct wire_source {
     struct words paths; /* of all on the way. A port that is given an expression is "SCOPE:PORT" */
 };
 
+/* The output of an instance that drives the whole wire. Its scope is NULL if there is none. */
+struct wire wire_in_instance(struct wire wire);
 /* The name may have a select after it. An input of `boundary`, which may be NULL, is a pin. */
 struct wire_source wire_trace(const struct scope *scope, const struct token *name,
                               const struct scope *boundary);

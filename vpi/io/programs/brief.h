@@ -10,16 +10,19 @@ enum brief_part {
     BRIEF_FASTER_ENGINE = 'e', /* the flag that chooses one */
     BRIEF_CLOCK = 'k',         /* what reads a clock: see auto/clocks/clocks.h */
     BRIEF_RATE = 'z', /* a pin, its rate in Hz and the file that says so, with spaces between */
-    BRIEF_PIXEL_CLOCK = 'p',   /* a design's path, a space, and that of the clock that it makes for
-                                  its sync, if any */
-    BRIEF_RESET = 'x',         /* of a block: a letter from below, its active level, and its path */
-    BRIEF_NO_TIMESCALE = 't',  /* is there if only a stand-in gives time a precision */
-    BRIEF_JUDGES = 'j',        /* is there if the run judges */
-    BRIEF_NO_TESTBENCH = 'b',  /* is there if gamevpi drives the design */
-    BRIEF_GAME_FILE = 'g',     /* under --watch, where a run leaves its keys for the next */
-    BRIEF_NOTE = 'n',          /* a guess or a choice, for the log and the reports */
-    BRIEF_WARNING = 'w',       /* of what would go wrong on a board */
-    BRIEF_MORE_WARNINGS = 'W', /* how many of those are left out */
+    BRIEF_PIXEL_CLOCK = 'p', /* a design's path, a space, and that of the clock that it makes for
+                                its sync, if any */
+    BRIEF_RESET = 'x',       /* of a block: a letter from below, its active level, and its path */
+    /* Of a pin that reaches blocks' resets: how many registers, 1 if by an event list, its active
+       level, and its name. */
+    BRIEF_RESET_PIN = 'R',
+    BRIEF_NO_TIMESCALE = 't',   /* is there if only a stand-in gives time a precision */
+    BRIEF_JUDGES = 'j',         /* is there if the run judges */
+    BRIEF_NO_TESTBENCH = 'b',   /* is there if gamevpi drives the design */
+    BRIEF_GAME_FILE = 'g',      /* under --watch, where a run leaves its keys for the next */
+    BRIEF_NOTE = 'n',           /* a guess or a choice, for the log and the reports */
+    BRIEF_WARNING = 'w',        /* of what would go wrong on a board */
+    BRIEF_MORE_WARNINGS = 'W',  /* how many of those are left out */
     BRIEF_HARDWARE_ERROR = 'E', /* why check_hardware cannot look for them */
     BRIEF_NETLIST = 'N',        /* the folder in which the netlist's run leaves its frames */
     BRIEF_NETLIST_ERROR = 'X',  /* why there has been no such run */

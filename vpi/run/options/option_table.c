@@ -25,8 +25,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_VIEW] = {"view", "picture|raster", "raster shows sync and blanking too", CHOICE(1)},
     [OPT_UNKNOWN] = {"unknown", "fail|allow", "whether X pixels fail the run", CHOICE(1)},
     [OPT_TIMEOUT] = {"timeout", "CLOCKS", "how long a dead signal is waited for (2000000; 12000000 before it starts)", NUMBER(1, INT64_MAX / 4)},
-    [OPT_RESET] = {"reset", "SIGNAL", "the design's reset, or none; found by its name if not given", TEXT},
-    [OPT_RESET_ACTIVE] = {"reset_active", "low|high", "the level that resets", CHOICE(1)},
+    [OPT_RESET] = {"reset", "SIGNAL", "the design's reset, or none; found if not given. With no testbench, up to 4 with commas", TEXT},
+    [OPT_RESET_ACTIVE] = {"reset_active", "low|high", "the level that resets; or that of each reset: high,low", CHOICE(4)},
 
     [OPT_SCREEN] = {"screen", "NAME", "which of several screens", TEXT},
     [OPT_SCALE] = {"scale", "N", "each pixel becomes N by N", NUMBER(1, 64)},

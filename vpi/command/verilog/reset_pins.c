@@ -1,0 +1,281 @@
+#include "command/verilog/reset_pins.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "command/verilog/edges.h"
+
+enum { WHOLE = -1, MAX_DEPTH = 64, MOST_ASSIGNMENTS = 8, MAX_STEPS = 64 };
+enum { IS_IN_EVENT_LIST = 1 }; /* a flag of a pin */
+
+/* An `if`, or the `?` of an assignment, that gives constants on one of its two sides. */
+struct choice {
+    struct span test, constants, others; /* `others.first` is NULL if there is no else */
+    bool level;                          /* of the test, for the constants */
+};
+
+struct places {
+    const struct token **items;
+    int count;
+};
+
+struct search {
+    struct name_set *pins; /* each as "LEVEL NAME"; the number counts registers */
+    struct name_set seen;
+    int registers, steps;
+    bool is_in_event_list;
+};
+
+static bool is_zero(struct span value)
+{
+    const char *text = value.first->text, *tick = strchr(text, '\'');
+    const char *digits = tick ? tick + 1 + strspn(tick + 1, "sSbBdDhHoO") : text;
+    return value.first == value.last && !digits[strspn(digits, "0_")];
+}
+
+static bool is_constant(const struct module *module, struct span value)
+{
+    for (const struct token *at = value.first; at <= value.last; at++)
+        if (token_is_name(at) &&
+            (module_declaration(module, at->text) && !name_set_find(&module->constants, at->text)))
+            return false;
+    return true;
+}
+
+static struct span value_after(const struct token *sign)
+{
+    return (struct span){sign + 1, token_end_of_item(sign) - 1};
+}
+
+/* The branch must have none of the forbidden words. */
+static bool sets_only_constants(const struct module *module, struct span branch,
+                                const char *forbidden)
+{
+    bool sets = false;
+    for (const struct token *at = branch.first; at && at <= branch.last; at = token_after(at)) {
+        if (token_is_any(at, forbidden) ||
+            (token_is_any(at, "= <=") && !is_constant(module, value_after(at))))
+            return false;
+        sets |= token_is_any(at, "= <=");
+    }
+    return sets;
+}
+
+/* Its `constants.first` is NULL if the statement is no such choice. */
+static struct choice read_choice(const struct module *module, const struct token *at)
+{
+    const struct token *sign = token_find(at, "<= ; if"), *question = token_find(sign, "? ;");
+    if (token_is(sign, "<=") && token_is(question, "?")) {
+        struct span value = {question + 1, token_find(question, ": ;") - 1};
+        return is_constant(module, value) && !is_constant(module, value_after(value.last + 1))
+                   ? (struct choice){{sign + 1, question - 1}, {at, value.last}, .level = true}
+                   : (struct choice){0};
+    }
+    if (!token_is(at, "if"))
+        return (struct choice){0};
+    struct span test = {at + 1, token_after(at + 1) - 1},
+                then = {test.last + 1, statement_end(test.last + 1)}, otherwise = {0};
+    if (token_is(then.last + 1, "else"))
+        otherwise = (struct span){then.last + 2, statement_end(then.last + 2)};
+    bool level = sets_only_constants(module, then, "if case casex casez");
+    if (level == sets_only_constants(module, otherwise, "if case casex casez"))
+        return (struct choice){0};
+    return (struct choice){test, level ? then : otherwise, level ? otherwise : then, level};
+}
+
+static const struct token *first_statement(struct span process)
+{
+    const struct token *at = token_after(process.first + 2);
+    while (token_accept(&at, "begin"))
+        if (token_accept(&at, ":"))
+            at++;
+    return at;
+}
+
+/* The value that the choice gives a register; `first` is NULL if it gives none. */
+static struct span constant_for(struct choice choice, const char *name)
+{
+    for (const struct token *at = choice.constants.first; at && at < choice.constants.last; at++) {
+        const struct token *sign = token_is(at, name) && token_is_assigned(at) ? at : NULL;
+        while (sign && sign < choice.constants.last && !token_is_any(sign, "= <="))
+            sign++;
+        if (sign)
+            return choice.test.first == sign + 1
+                       ? (struct span){choice.test.last + 2, choice.constants.last}
+                       : value_after(sign);
+    }
+    return (struct span){0};
+}
+
+/* Where the scope's module gives this name a value. */
+static const struct places *assignments_to(const struct scope *scope, const char *name)
+{
+    static const struct places none;
+    struct name_set *index = scope->assignments;
+    const struct module *module = scope->module;
+    bool is_made = index->latest != NULL;
+    for (const struct token *at = module->whole.first; !is_made && at < module->whole.last; at++) {
+        if (!token_is_name(at) || !token_is_assigned(at))
+            continue;
+        struct name_entry *entry = name_set_add(index, at->text);
+        struct places *places = entry->value = entry->value ? entry->value : NEW(struct places);
+        GROW(places->items, places->count);
+        places->items[places->count++] = at;
+    }
+    return name_set_find(index, name) ? name_set_find(index, name)->value : &none;
+}
+
+// NOLINTBEGIN(misc-no-recursion): the depth is limited
+static void follow(struct search *search, const struct scope *scope, struct span expression,
+                   int bit, bool level, int depth);
+
+/* A register of a synchroniser has a reset of its own, and otherwise takes the one before it. */
+static void follow_assignments(struct search *search, const struct scope *scope, const char *name,
+                               int bit, bool level, int depth)
+{
+    const struct module *module = scope->module;
+    const struct places *places = assignments_to(scope, name);
+    for (int i = 0; i < places->count && i < MOST_ASSIGNMENTS; i++) {
+        const struct token *at = places->items[i], *sign = at + 1;
+        bool is_one_bit = token_is(sign, "[") && token_is(sign + 2, "]");
+        sign = is_one_bit ? token_after(sign) : sign;
+        struct span process = module_process_at(module, at);
+        struct choice own = process.first && edges_of(module, process).list
+                                ? read_choice(module, first_statement(process))
+                                : (struct choice){0};
+        struct span constant = constant_for(own, name);
+        if (constant.first && is_zero(constant) != level)
+            follow(search, scope, own.test, WHOLE, own.level, depth);
+        if (token_is_any(sign, "= <=") &&
+            (!is_one_bit || process.first || bit == strtol(at[2].text, NULL, 10)))
+            follow(search, scope, value_after(sign), is_one_bit ? WHOLE : bit, level, depth);
+    }
+}
+
+static void follow_name(struct search *search, const struct scope *scope, const char *name, int bit,
+                        bool level, int depth)
+{
+    if (++search->steps > MAX_STEPS ||
+        !name_set_add_new(&search->seen,
+                          string_format("%s %s %d %d", scope->path, name, bit, level)))
+        return;
+    const struct port *port = module_port(scope->module, name);
+    if (port && port->direction == DIRECTION_IN && scope->parent) {
+        follow(search, scope->parent, scope_connection(scope, name), bit, level, depth);
+    } else if (port && port->direction == DIRECTION_IN) {
+        struct name_entry *pin = name_set_add(
+            search->pins, string_format(bit == WHOLE ? "%d %s" : "%d %s[%d]", level, name, bit));
+        pin->number += search->registers;
+        pin->flags |= search->is_in_event_list ? IS_IN_EVENT_LIST : 0;
+    } else {
+        struct wire inside = wire_in_instance((struct wire){scope, name});
+        if (inside.scope)
+            follow_name(search, inside.scope, inside.name, bit, level, depth + 1);
+        follow_assignments(search, scope, name, bit, level, depth);
+    }
+}
+
+/* The first of these operators in an expression, outside brackets; or NULL. */
+static const struct token *find_operator(struct span expression, const char *operators)
+{
+    for (const struct token *at = expression.first; at <= expression.last; at = token_after(at))
+        if (token_is_any(at, operators))
+            return at;
+    return NULL;
+}
+
+/* Follows each signal that can give the expression this level by itself. */
+static void follow(struct search *search, const struct scope *scope, struct span expression,
+                   int bit, bool level, int depth)
+{
+    const struct token *first = expression.first, *last = expression.last, *at;
+    if (!first || first > last || ++depth > MAX_DEPTH || find_operator(expression, "?"))
+        return;
+    if ((at = find_operator(expression, "|")) || (at = find_operator(expression, "&"))) {
+        if (token_is(at, "|") != level)
+            return;
+        follow(search, scope, (struct span){first, at - 1}, bit, level, depth);
+        follow(search, scope, (struct span){at + 1, last}, bit, level, depth - 1);
+    } else if ((at = find_operator(expression, "== != === !==")) && at + 1 == last &&
+               !token_is_name(last)) {
+        bool is_same = is_zero((struct span){last, last}) == (*at->text == '!');
+        follow(search, scope, (struct span){first, at - 1}, bit, level == is_same, depth);
+    } else if (token_is_any(first, "! ~")) {
+        follow(search, scope, (struct span){first + 1, last}, bit, !level, depth);
+    } else if (token_is(first, "(") && token_after(first) > last) {
+        follow(search, scope, (struct span){first + 1, last - 1}, bit, level, depth);
+    } else if (token_is(first, "{") && module_process_at(scope->module, first).first) {
+        for (at = first + 1; at; at = token_next_item(at)) /* a shift register */
+            follow(search, scope, (struct span){at, token_end_of_item(at) - 1}, WHOLE, level,
+                   depth);
+    } else if (token_is_name(first) && first == last) {
+        follow_name(search, scope, first->text, bit, level, depth);
+    } else if (token_is_name(first) && token_is(first + 1, "[") && token_after(first + 1) > last &&
+               isdigit((unsigned char)*last[-1].text)) {
+        bool is_range = token_is(last - 2, ":");
+        if (is_range ? bit != WHOLE : last == first + 3)
+            follow_name(search, scope, first->text,
+                        (int)strtol(last[-1].text, NULL, 10) + (is_range ? bit : 0), level, depth);
+    }
+}
+// NOLINTEND(misc-no-recursion)
+
+/* Whether the register starts at 0 and the choice sets it, or the other way round. That is what a
+ * start button does. */
+static bool leaves_first_value(const struct scope *scope, struct choice choice, const char *name)
+{
+    const struct places *places = assignments_to(scope, name);
+    for (int i = 0; i < places->count && i < MOST_ASSIGNMENTS; i++) {
+        const struct token *at = places->items[i];
+        struct span process = module_process_at(scope->module, at),
+                    constant = constant_for(choice, name);
+        if (token_is(at + 1, "=") && constant.first &&
+            (!process.first || token_is(process.first, "initial")))
+            return is_zero(value_after(at + 1)) != is_zero(constant);
+    }
+    return false;
+}
+
+/* How many registers the choice resets; or -1 if it takes them all from their first values. In
+ * `if (a) way <= UP; else if (b) way <= DOWN;` it may be one button of several, so that gives 0. */
+static int count_registers(const struct scope *scope, struct choice choice)
+{
+    struct name_set names = {0};
+    int count = 0;
+    for (const struct token *at = choice.constants.first;
+         at < choice.constants.last && count < MAX_STEPS; at++)
+        if (token_is_name(at) && token_is_assigned(at) && name_set_add_new(&names, at->text))
+            count += !leaves_first_value(scope, choice, at->text);
+    bool has_rivals = choice.others.first && token_is(choice.others.first, "if") &&
+                      sets_only_constants(scope->module, choice.others, "case casex casez");
+    return count == 0 ? -1 : has_rivals ? 0 : count;
+}
+
+struct words reset_pins_list(const struct scopes *scopes)
+{
+    struct name_set pins = {0};
+    for (int i = 0; i < scopes->count; i++) {
+        const struct module *module = scopes->items[i]->module;
+        for (const struct span *it = module->processes;
+             it < module->processes + module->process_count; it++) {
+            struct block_edges edges = edges_of(module, *it);
+            for (const struct token *at = edges.list ? first_statement(*it) : it->last;
+                 at < it->last; at = statement_end(at) + 1) {
+                struct choice choice = read_choice(module, at);
+                struct search search = {&pins, .is_in_event_list = edges.edge_count > 1};
+                if (choice.constants.first &&
+                    (search.registers = count_registers(scopes->items[i], choice)) >= 0)
+                    follow(&search, scopes->items[i], choice.test, WHOLE, choice.level, 0);
+                name_set_free(&search.seen);
+            }
+        }
+    }
+    struct words lines = {0};
+    for (const struct name_entry *pin = pins.latest; pin; pin = pin->earlier)
+        words_add(&lines,
+                  string_format("%lld %u %s", (long long)pin->number, pin->flags, pin->name));
+    return lines;
+}
