@@ -47,6 +47,7 @@ static const struct quirk quirks[] = {
     {{"found 640x480"}, ACROSS, DOWN, .picture = BLACK_AT_FIRST},
     {{"found 640x480"}, ACROSS, DOWN, .picture = SPRITE},
     {{"found 640x480"}, ACROSS, {480, 11, 2, 31}, .picture = SPRITE},
+    {{"found 640x480"}, {640, 48, 96, 16}, DOWN, .picture = SPRITE},
     {{"colour during blanking"}, ACROSS, DOWN, .picture = OVERHANG},
 };
 

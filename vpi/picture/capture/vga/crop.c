@@ -117,8 +117,11 @@ static void read_mode(const struct crop *crop, const struct evidence *evidence, 
     int k = crop->clocks_per_pixel, phase = evidence->field->vsync_phase;
     x->size = k * crop->mode->horizontal.visible;
     x->standard = k * axis_origin(crop->mode->horizontal);
-    /* Most generators step the line counter, and so vsync, as the visible line begins. */
-    if (phase != x->standard && is_near(phase, x->standard, (int64_t)CROP_NEAR_PIXELS * k))
+    /* Most generators step the line counter, and so vsync, as the visible line begins. Some have
+     * the two porches swapped. */
+    int swapped = k * (crop->mode->horizontal.sync + crop->mode->horizontal.front_porch);
+    if (phase != x->standard && (is_near(phase, x->standard, (int64_t)CROP_NEAR_PIXELS * k) ||
+                                 (swapped < x->standard && is_near(phase, swapped, k))))
         x->shown = phase;
 
     y->size = vertical.visible;
