@@ -31,6 +31,47 @@ load helpers
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
+@test "any bit or slice can be a sync or a colour" {
+    design top 'input clk, rst_n, output [79:0] wide' clk rst_n 'wire [2:7] up = {h, v, c[3:0]};
+        assign wide = {16'"'"'d0, c, h, v, 50'"'"'d0};'
+    gives_the_card design.v '--hsync=wide[51]' '--vsync=wide[50]' '--rgb=wide[63:52]'
+    says 'hsync=wide[51] vsync=wide[50] rgb=wide[63:52]'
+    gives_the_card design.v '--hsync=up[2]' '--vsync=up[3]' '--r=c[11:10],source.rgb[9],wide[60]' '--g=wide[59:56]' '--b=up[4:7]'
+    says 'b=up[4:7]'
+    for slice in 'c[3:11]' 'c[12:1]' 'c[3:]' 'wide'; do
+        gamevpi 1 design.v --hsync=h --vsync=v "--rgb=$slice"
+        says 'it has no such signal'
+    done
+    gamevpi 1 design.v --hsync=h --vsync=v '--rgb=wide[79:68]'
+    says 'only the lowest 64 bits'
+}
+
+@test "a design may lack a colour, unless another pin could be it" {
+    only_green='all(c & 0xFF00FF == 0 for c in colours("frame_0000.png")) and colour("frame_0000.png", 3, 15) == 0xFF00'
+    design top 'input clk, rst_n, output hs, vs, led, output [3:0] green' clk rst_n 'assign {hs, vs, green, led} = {h, v, c[7:4] | e, e};'
+    gamevpi 0 design.v
+    says 'r=none g=green b=none'
+    pictures "$only_green"
+    sed -i 's/led/rouge/g' design.v && rm frame_0000.png
+    gamevpi 1 design.v
+    gamevpi 0 design.v --g=green
+    pictures "$only_green"
+}
+
+@test "the syncs are found in the control bits of an HDMI encoder" {
+    while read -r lanes; do
+        rm -f design.v
+        design top 'input clk, rst_n, output [2:0] tmds' clk rst_n "wire [5:0] k = {v, h};
+            wire [23:0] d = e ? {{2{c[11:8]}}, {2{c[7:4]}}, {2{c[3:0]}}} : -1; $lanes"
+        echo 'module lane (input clk, de, input [1:0] ctrl, input [7:0] din, output q); assign q = ^{de, ctrl, din}; endmodule
+            module pair (input blank, c1, c0, input [7:0] din, output q); assign q = ^{blank, c0, c1, din}; endmodule' >>design.v
+        gives_the_card design.v --top=top
+    done <<'END'
+for (genvar i = 0; i < 3; i++) begin : each lane l (clk, e, k[2*i+:2], d[8*i+:8], tmds[i]); end
+pair enc_r (!e, 1'b0, 1'b0, d[23:16], tmds[2]), enc_g (!e, 1'b0, 1'b0, d[15:8], tmds[1]), enc_b (!e, v, h, d[7:0], tmds[0]);
+END
+}
+
 @test "it takes a panel with a data enable and no vsync, and asks which of two designs" {
     design one 'input clk, rst, output de, output [11:0] rgb' clk '!rst' 'assign {de, rgb} = {e, c};'
     design two 'input clk, rst, output de, output [11:0] rgb' clk '!rst' 'assign {de, rgb} = {e, ~c};'

@@ -34,6 +34,7 @@ END
         says 'reset=KEY[0] '
     done <<'END'
 !on#reg on = 0; always @(posedge clk) if (!KEY[1]) on <= 1;
+1#reg [3:0] r, g; always @(posedge clk) if (SW[0]) {r, g} <= 0; else if (h) {r, g} <= c; else {r, g} <= 1;
 !on#reg on, off; always @(posedge clk) if (start) {on, off} <= 2;
 !n#reg [3:0] n; reg on; always @(posedge clk) if (!SW[1]) {n, on} <= 0; else {n, on} <= {n | 4'd1, 1'b1};
 !on#reg on, a, b; always @(posedge clk) if (!KEY[0]) {a, b} <= 0; always @(posedge clk) if (!KEY[2]) on <= 1;
@@ -51,7 +52,7 @@ END
 }
 
 @test "a reset that only its use shows is still a switch" {
-    board '!SW[2]' 'reg a, b; always @(posedge clk) if (SW[2]) {a, b} <= 0; else {a, b} <= {b, a};'
+    board '(!SW[2] || source.now < 1400)' 'reg a, b; always @(posedge clk) if (SW[2]) {a, b} <= 0; else {a, b} <= {b, a};'
     printf '%s\n' 'Switch2 on 2' 'end 4' >keys
     gamevpi 0 design.v --input=keys --record=f%d.png
     says 'reset=SW[2] '

@@ -193,9 +193,10 @@ static void make_trials(const struct video_location *location, struct driver *dr
                         const struct wiring *wiring)
 {
     struct wiring on_trial = *wiring;
-    for (int i = 0; i < wiring->tap_count && location->video_pins.spare_hsync; i++)
+    struct slice spare = location->video_pins.spare_hsync;
+    for (int i = 0; i < wiring->tap_count && spare.signal; i++)
         if (wiring->taps[i].to == WIRE_LINE)
-            on_trial.taps[i].signal = location->video_pins.spare_hsync;
+            on_trial.taps[i] = (struct tap){spare.signal, spare.from, 1, WIRE_LINE};
     if (location->is_driven && may_make_trials(driver->run))
         trials_choose_reset(driver, &on_trial);
 }

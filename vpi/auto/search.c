@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "auto/board/pins.h"
+#include "auto/hdmi_lanes.h"
 #include "io/programs/brief.h"
 #include "watch/observer.h"
 
@@ -65,6 +66,11 @@ static bool search_inside(struct video_location *location, const struct options 
         for (int child = first_child; child < scopes.count && !is_found; child++)
             is_found = try_scope(location, scopes.items[child], THE_OUTPUTS, plusargs, NULL);
     }
+    bool has_names =
+        options_any(plusargs, OPTIONS(OPT_HSYNC, OPT_VSYNC, OPT_DE, OPT_R, OPT_G, OPT_B, OPT_RGB));
+    for (int i = 0; i < scopes.count && !is_found && !has_names; i++)
+        is_found =
+            (location->scope = hdmi_lanes_find(&location->video_pins, scopes.items[i])) != NULL;
     free(scopes.items);
     return is_found;
 }
@@ -131,8 +137,8 @@ static void explain_choice(const struct handles *roots, const struct handles *fo
     else if (!*error->message)
         error_format(error,
                      "no video signals were found in %s\nname them with +gamevpi.hsync=, "
-                     "+gamevpi.vsync= and "
-                     "+gamevpi.rgb=",
+                     "+gamevpi.vsync= and +gamevpi.rgb=; each takes any signal or a slice of one, "
+                     "as in vga.bus[7:0]",
                      text_string(&names));
     text_free(&names);
 }

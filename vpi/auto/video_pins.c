@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "auto/board/pins.h"
+#include "base/words.h"
+
 enum { NO_OPTION = OPTION_COUNT };
 
 #define NOT_VIDEO "led leds ledr ledg hex seg tmds gpdi cam ov sdram dram sram debug dbg"
@@ -118,28 +121,42 @@ struct matcher {
     struct handles signals;
 };
 
-/* Takes "none", a name, or for a channel one name for each bit, top bit first. */
+static bool is_color(enum role role)
+{
+    return role >= ROLE_R && role <= ROLE_RGB;
+}
+
+/* Takes "none", or signals and slices with commas between, top bits first. */
 static void fill_as_given(struct matcher *matcher, enum role role, const char *given)
 {
-    struct handles *signals = &matcher->video_pins->roles[role];
-    char *list = memory_copy_string(strcmp(given, "none") == 0 ? "" : given);
-    for (char *name; *list; *name = '\0') {
-        char *comma = strrchr(list, ',');
-        name = comma ? comma : list;
-        handle_t signal = find_by_path(matcher->design, comma ? comma + 1 : list);
-        struct object object =
-            signal ? host_describe(signal) : (struct object){.kind = OBJECT_OTHER};
-        int most_bits = signals->count || comma ? 1 : roles[role].most_bits;
-        if (object.kind != OBJECT_SIGNAL || object.width > most_bits ||
-            signals->count == roles[role].most_signals) {
-            text_add(&matcher->video_pins->doubts,
-                     "\n+gamevpi.%s=%s: it has no such signal of at most %d bit%s",
-                     option_specs[roles[role].option].name, given, most_bits, plural(most_bits));
-            break;
+    struct slices *slices = &matcher->video_pins->roles[role];
+    struct words names = {0};
+    words_add_split(&names, strcmp(given, "none") == 0 ? "" : given, ",");
+    for (int i = names.count; i-- > 0;) {
+        struct slice slice = find_slice(matcher->design, names.items[i]);
+        int most_bits = is_color(role) ? roles[role].most_bits - slices_width(slices)
+                                       : slices->count < roles[role].most_signals;
+        if (slice.signal && slice.width <= most_bits &&
+            slice.from + slice.width <= LOGIC_MAX_BITS) {
+            slices->items[slices->count++] = slice;
+            continue;
         }
-        handles_add(signals, signal);
+        struct text *doubts = &matcher->video_pins->doubts;
+        text_add(doubts, "\n+gamevpi.%s=%s: ", option_specs[roles[role].option].name, given);
+        if (slice.signal && slice.width <= most_bits)
+            text_add(doubts, "only the lowest %d bits of a signal can be read", LOGIC_MAX_BITS);
+        else
+            text_add(doubts, "it has no such signal of at most %d bit%s", roles[role].most_bits,
+                     plural(roles[role].most_bits));
+        break;
     }
-    free(list);
+    words_free(&names);
+}
+
+static void fill_with(struct slices *slices, const struct handles *signals)
+{
+    for (slices->count = 0; slices->count < signals->count; slices->count++)
+        slices->items[slices->count] = slice_of(signals->items[slices->count]);
 }
 
 static int number_of(handle_t signal)
@@ -169,11 +186,12 @@ static void keep_those_of_connector(struct handles *candidates, const struct mat
     const struct video_pins *video_pins = matcher->video_pins;
     struct handles green =
         best_fits(&matcher->signals, &roles[ROLE_G].vocabulary, COLOR_MAX_CHANNEL_BITS);
-    const struct handles *sync =
+    const struct slices *sync =
         &video_pins->roles[video_pins->roles[ROLE_HSYNC].count ? ROLE_HSYNC : ROLE_DE];
-    const struct handles *known = sync->count == 1 ? sync : &green;
-    char *name =
-        memory_copy_string(known->count == 1 ? host_name(known->items[0], NAME_ALONE) : "");
+    handle_t known = sync->count == 1   ? sync->items[0].signal
+                     : green.count == 1 ? green.items[0]
+                                        : NULL;
+    char *name = memory_copy_string(known ? host_name(known, NAME_ALONE) : "");
     free(green.items);
     size_t most = 0;
     int kept = 0;
@@ -189,53 +207,79 @@ static void keep_those_of_connector(struct handles *candidates, const struct mat
     free(name);
 }
 
+static bool is_given(const struct matcher *matcher, enum role role)
+{
+    return roles[role].option != (enum option)NO_OPTION &&
+           option_given(matcher->plusargs, roles[role].option);
+}
+
 /* Fills a role from its plusarg, or else from the names. Returns whether it has a signal. */
 static bool fill_role(struct matcher *matcher, enum role role)
 {
     enum option option = roles[role].option;
-    struct handles *signals = &matcher->video_pins->roles[role];
-    if (option != (enum option)NO_OPTION && option_given(matcher->plusargs, option)) {
+    struct slices *slices = &matcher->video_pins->roles[role];
+    if (is_given(matcher, role)) {
         fill_as_given(matcher, role, option_text(matcher->plusargs, option));
-        return signals->count > 0;
+        return slices->count > 0;
     }
-    *signals = best_fits(&matcher->signals, &roles[role].vocabulary, roles[role].most_bits);
-    keep_those_of_connector(signals, matcher);
+    struct handles signals =
+        best_fits(&matcher->signals, &roles[role].vocabulary, roles[role].most_bits);
+    keep_those_of_connector(&signals, matcher);
     bool is_channel = role >= ROLE_R && role <= ROLE_B;
-    if (signals->count <= 1 ||
-        (is_channel ? sort_as_bits(signals) : signals->count <= roles[role].most_signals))
-        return signals->count > 0;
-    if (role != ROLE_BLANK && option != (enum option)NO_OPTION) {
+    if (signals.count <= 1 ||
+        (is_channel ? sort_as_bits(&signals) : signals.count <= roles[role].most_signals)) {
+        fill_with(slices, &signals);
+    } else if (role != ROLE_BLANK && option != (enum option)NO_OPTION) {
         text_add(&matcher->video_pins->doubts,
                  "\nchoose with +gamevpi.%s= among: ", option_specs[option].name);
-        add_names(&matcher->video_pins->doubts, signals);
+        add_names(&matcher->video_pins->doubts, &signals);
     }
-    signals->count = 0;
+    free(signals.items);
+    return slices->count > 0;
+}
+
+/* Whether an output that has no other likely use could be a channel under an unusual name. */
+static bool has_unknown_output(const struct matcher *matcher)
+{
+    static const struct vocabulary others = {"sound audio speaker buzzer beep sync"};
+    for (int i = 0; i < matcher->signals.count; i++) {
+        const char *name = host_name(matcher->signals.items[i], NAME_ALONE);
+        if (!any_role_fits(name) && !pin_fits_device(name) && !pin_fits_led(name) &&
+            !name_fit(name, &others))
+            return true;
+    }
     return false;
 }
 
-static void fill_color(struct matcher *matcher)
+/* A design may lack a channel. That is taken as meant if the user has named the others, or if no
+ * other pin could be it. */
+static void fill_color(struct matcher *matcher, bool is_inner)
 {
-    struct handles *found = matcher->video_pins->roles;
-    int channels = 0;
-    for (enum role role = ROLE_R; role <= ROLE_B && !option_given(matcher->plusargs, OPT_RGB);
-         role++)
+    struct slices *found = matcher->video_pins->roles;
+    int channels = 0, given = 0;
+    for (enum role role = ROLE_R; role <= ROLE_B && !is_given(matcher, ROLE_RGB); role++) {
         channels += fill_role(matcher, role);
-    if (channels == 3)
+        given += is_given(matcher, role);
+    }
+    if (channels == 3 || (channels && given))
         return;
-    found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
-    if (!fill_role(matcher, ROLE_RGB) && !matcher->video_pins->doubts.length)
-        text_add(
-            &matcher->video_pins->doubts,
-            "\nname its colour with +gamevpi.rgb=, or +gamevpi.r=, +gamevpi.g= and +gamevpi.b=");
+    if (fill_role(matcher, ROLE_RGB))
+        found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
+    else if (!matcher->video_pins->doubts.length &&
+             (!channels || is_inner || has_unknown_output(matcher)))
+        text_add(&matcher->video_pins->doubts,
+                 "\nname its colour with +gamevpi.rgb=, or with those of +gamevpi.r=, +gamevpi.g= "
+                 "and +gamevpi.b= that it has");
 }
 
 /* Horizontal and vertical blanking pins can stand for the syncs. */
-static void take_blanking_as_sync(struct handles *found)
+static void take_blanking_as_sync(struct slices *found)
 {
     for (int i = 0; i < 2; i++) {
-        handle_t pin = found[ROLE_BLANK].items[i];
-        handles_add(&found[strpbrk(host_name(pin, NAME_ALONE), "hH") ? ROLE_HSYNC : ROLE_VSYNC],
-                    pin);
+        struct slice pin = found[ROLE_BLANK].items[i];
+        struct slices *sync =
+            &found[strpbrk(host_name(pin.signal, NAME_ALONE), "hH") ? ROLE_HSYNC : ROLE_VSYNC];
+        sync->items[sync->count++] = pin;
     }
     if (found[ROLE_HSYNC].count != 1)
         found[ROLE_HSYNC].count = found[ROLE_VSYNC].count = 0;
@@ -243,29 +287,29 @@ static void take_blanking_as_sync(struct handles *found)
 
 static bool fill_roles(struct matcher *matcher, bool is_inner)
 {
-    struct handles *found = matcher->video_pins->roles;
+    struct slices *found = matcher->video_pins->roles;
     struct text *doubts = &matcher->video_pins->doubts;
     bool has_sync = fill_role(matcher, ROLE_HSYNC);
     has_sync |= fill_role(matcher, ROLE_DE);
     has_sync |= fill_role(matcher, ROLE_VSYNC);
     if (!fill_role(matcher, ROLE_BLANK) && is_inner &&
         !option_given(matcher->plusargs, OPT_BLANK)) {
-        free(found[ROLE_BLANK].items);
-        found[ROLE_BLANK] = best_fits(&matcher->signals, &inner_blanking, 1);
-        found[ROLE_BLANK].count = found[ROLE_BLANK].count == 1;
+        struct handles signals = best_fits(&matcher->signals, &inner_blanking, 1);
+        if (signals.count == 1)
+            fill_with(&found[ROLE_BLANK], &signals);
+        free(signals.items);
     }
     if (!has_sync && found[ROLE_BLANK].count == 2)
         take_blanking_as_sync(found);
     if (!has_sync && !found[ROLE_HSYNC].count && !doubts->length)
-        return fill_role(matcher, ROLE_TINY_VGA) &&
-               host_describe(found[ROLE_TINY_VGA].items[0]).width == 8;
+        return fill_role(matcher, ROLE_TINY_VGA) && found[ROLE_TINY_VGA].items[0].width == 8;
 
     /* A data enable gives the picture's exact place, so it is preferred to hsync. */
     bool uses_hsync = found[ROLE_HSYNC].count &&
                       (!found[ROLE_DE].count || option_given(matcher->plusargs, OPT_HSYNC) ||
                        option_is(matcher->plusargs, OPT_VIEW, "raster"));
     matcher->video_pins->spare_hsync =
-        !uses_hsync && found[ROLE_HSYNC].count ? found[ROLE_HSYNC].items[0] : NULL;
+        !uses_hsync && found[ROLE_HSYNC].count ? found[ROLE_HSYNC].items[0] : (struct slice){0};
     found[uses_hsync ? ROLE_DE : ROLE_HSYNC].count = 0;
     found[ROLE_BLANK].count *= uses_hsync;
     fill_role(matcher, ROLE_PIXEL_ENABLE);
@@ -275,7 +319,7 @@ static bool fill_roles(struct matcher *matcher, bool is_inner)
         text_add(
             doubts,
             "\nname its vertical sync with +gamevpi.vsync=; a composite sync cannot be decoded");
-    fill_color(matcher);
+    fill_color(matcher, is_inner);
     return true;
 }
 
@@ -292,22 +336,29 @@ bool video_pins_find(struct video_pins *video_pins, handle_t design, handle_t sc
 
 void video_pins_free(struct video_pins *video_pins)
 {
-    for (enum role role = 0; role < ROLE_COUNT; role++)
-        free(video_pins->roles[role].items);
     text_free(&video_pins->doubts);
     *video_pins = (struct video_pins){0};
+}
+
+static bool has_channels(const struct video_pins *video_pins)
+{
+    const struct slices *found = video_pins->roles;
+    return found[ROLE_R].count || found[ROLE_G].count || found[ROLE_B].count;
 }
 
 static void describe(const struct video_pins *video_pins, handle_t design, struct text *words)
 {
     for (enum role role = 0; role < ROLE_COUNT; role++) {
-        const struct handles *signals = &video_pins->roles[role];
+        const struct slices *signals = &video_pins->roles[role];
+        if (role >= ROLE_R && role <= ROLE_B && !signals->count && has_channels(video_pins))
+            text_add(words, " %s=none", option_specs[roles[role].option].name);
         for (int i = signals->count - 1; i >= 0; i--) {
             if (role == ROLE_TINY_VGA)
                 text_add(words, " (");
             else if (i == signals->count - 1)
                 text_add(words, " %s=", option_specs[roles[role].option].name);
-            add_name_within(words, design, signals->items[i]);
+            add_name_within(words, design, signals->items[i].signal);
+            slice_add_range(words, signals->items[i]);
             text_add(words, role == ROLE_TINY_VGA ? " is a Tiny VGA Pmod)" : i ? "," : "");
         }
     }
@@ -322,19 +373,19 @@ bool video_pins_wire(const struct video_pins *video_pins, handle_t design,
                                  [ROLE_DE] = WIRE_LINE,
                                  [ROLE_BLANK] = WIRE_BLANKING,
                                  [ROLE_PIXEL_ENABLE] = WIRE_PIXEL_ENABLE};
-    const struct handles *signals = video_pins->roles;
+    const struct slices *signals = video_pins->roles;
     describe(video_pins, design, words);
     wiring->kind = signals[ROLE_DE].count ? VIDEO_DE : VIDEO_VGA;
     for (int role = 0; role < COUNT_OF(places); role++)
         for (int i = 0; i < signals[role].count; i++)
             wiring_add(wiring, signals[role].items[i], places[role] + i);
     if (signals[ROLE_TINY_VGA].count)
-        return wiring_add_tiny_vga(wiring, signals[ROLE_TINY_VGA].items[0], options, error);
-    if (signals[ROLE_R].count)
+        return wiring_add_tiny_vga(wiring, signals[ROLE_TINY_VGA].items[0].signal, options, error);
+    if (has_channels(video_pins))
         return wiring_add_channels(wiring, &signals[ROLE_R], options, error);
-    int bits = host_describe(signals[ROLE_RGB].items[0]).width;
+    int bits = slices_width(&signals[ROLE_RGB]);
     const char *usual = bits == 16 ? "rgb565" : bits == 8 ? "rgb332" : NULL;
     if (usual && !option_given(options, OPT_FORMAT) && !option_palette(options))
         text_add(words, " format=%s", usual);
-    return wiring_add_color(wiring, signals[ROLE_RGB].items[0], usual, options, error);
+    return wiring_add_color(wiring, &signals[ROLE_RGB], usual, options, error);
 }

@@ -19,10 +19,10 @@ enum role {
 };
 
 struct video_pins {
-    /* Most roles have one signal or none. Blanking may have two, and a channel one for each bit. */
-    struct handles roles[ROLE_COUNT];
-    handle_t spare_hsync; /* beside a data enable, which starts much later; or NULL */
-    struct text doubts;   /* a line for each role that is unfilled, or has several candidates */
+    /* Most roles have one slice or none. Blanking may have two, and colour one for each bit. */
+    struct slices roles[ROLE_COUNT];
+    struct slice spare_hsync; /* beside a data enable, which starts much later; or none */
+    struct text doubts;       /* a line for each role that is unfilled, or has several candidates */
 };
 
 /* Gives roles to the signals of `scope` that have this relation to it. Returns whether they look

@@ -1,13 +1,5 @@
 #include "devices/bus.h"
 
-int slices_width(const struct slices *slices)
-{
-    int width = 0;
-    for (int i = 0; i < slices->count; i++)
-        width += slices->items[i].width;
-    return width;
-}
-
 /* Returns the bus's value with this probe's slice replaced. A probe's id is its slice's lowest bit
  * in that value. */
 static struct logic with_slice(const struct bus *bus, const struct probe *probe, struct logic whole)

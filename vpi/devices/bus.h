@@ -3,16 +3,6 @@
 
 #include "watch/hierarchy.h"
 
-enum { MAX_SLICES = LOGIC_MAX_BITS };
-
-/* The first slice holds the lowest bits. */
-struct slices {
-    struct slice items[MAX_SLICES];
-    int count;
-};
-
-int slices_width(const struct slices *slices);
-
 struct bus {
     /* Called with the old value still in `value`. A change of several slices comes in parts, at one
      * time. May be NULL. */

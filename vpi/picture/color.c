@@ -115,7 +115,8 @@ static uint32_t channel_of(const struct color_format *format, uint32_t bits, int
     if (format->kind == COLOR_TINY_VGA)
         return color_widen((bits >> channel & 1) << 1 | (bits >> (4 + channel) & 1), 2);
     int width = format->width[channel];
-    return color_widen(bits >> format->shift[channel] & (uint32_t)low_bits(width), width);
+    return width ? color_widen(bits >> format->shift[channel] & (uint32_t)low_bits(width), width)
+                 : 0;
 }
 
 pixel_t color_decode(const struct color_format *format, struct logic value)

@@ -18,12 +18,14 @@ static bool wire_color(struct wiring *wiring, const struct call *call, struct er
     handle_t r = argument_named(call, "r"), g = argument_named(call, "g"),
              b = argument_named(call, "b");
     if (r)
-        return wiring_add_channels(wiring, (struct handles[]){{&r, 1}, {&g, 1}, {&b, 1}},
-                                   &call->options, error);
+        return wiring_add_channels(
+            wiring, (struct slices[]){{{slice_of(r)}, 1}, {{slice_of(g)}, 1}, {{slice_of(b)}, 1}},
+            &call->options, error);
     handle_t color = call->arguments[call->count - 1].handle;
     return argument_named(call, "uo_out")
                ? wiring_add_tiny_vga(wiring, color, &call->options, error)
-               : wiring_add_color(wiring, color, NULL, &call->options, error);
+               : wiring_add_color(wiring, &(struct slices){{slice_of(color)}, 1}, NULL,
+                                  &call->options, error);
 }
 
 static void capture(const struct call *call, enum video_kind kind)
@@ -36,7 +38,7 @@ static void capture(const struct call *call, enum video_kind kind)
     struct wiring wiring = {kind, call->arguments[0].handle, call->scope};
     for (int i = 0; i < COUNT_OF(wires); i++)
         if (argument_named(call, wires[i].names))
-            wiring_add(&wiring, argument_named(call, wires[i].names), wires[i].to);
+            wiring_add(&wiring, slice_of(argument_named(call, wires[i].names)), wires[i].to);
     struct error error;
     if (wire_color(&wiring, call, &error) &&
         wiring_find_reset(&wiring, call->scope, &call->options, &error)) {

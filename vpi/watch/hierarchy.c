@@ -104,48 +104,81 @@ size_t shared_prefix_length(const char *name, const char *other)
     return length;
 }
 
-struct pin find_pin(handle_t scope, const char *text)
+/* Where a bit is, counted from the lowest. It moves `text` past the index; -1 if there is none. */
+static long read_bit(const struct object *signal, const char **text)
 {
-    const char *bracket = string_ends_with(text, "]") ? strrchr(text, '[') : NULL;
-    char *path =
-        string_format("%.*s", (int)(bracket ? (size_t)(bracket - text) : strlen(text)), text);
+    char *end;
+    long index = strtol(*text, &end, 10);
+    bool is_there = end > *text && labs(index) < INT32_MAX;
+    *text = end;
+    return !is_there                       ? -1
+           : signal->left >= signal->right ? index - signal->right
+                                           : signal->right - index;
+}
+
+static struct slice find_bits(handle_t scope, const char *text)
+{
+    const char *at = string_ends_with(text, "]") ? strrchr(text, '[') : NULL;
+    char *path = string_format("%.*s", (int)(at ? (size_t)(at - text) : strlen(text)), text);
     handle_t found = find_by_path(scope, path);
     free(path);
     struct object signal = found ? host_describe(found) : (struct object){0};
     if (!found || !object_has_bits(&signal))
-        return (struct pin){0};
-    if (!bracket)
-        return (struct pin){signal.width == 1 ? found : NULL, 0};
-    char *end;
-    long index = strtol(bracket + 1, &end, 10);
-    long bit = signal.left >= signal.right ? index - signal.right : signal.right - index;
-    bool is_there = *end == ']' && end > bracket + 1 && bit >= 0 && bit < signal.width;
-    return is_there ? (struct pin){found, (int)bit} : (struct pin){0};
+        return (struct slice){0};
+    if (!at++)
+        return slice_of(found);
+    long top = read_bit(&signal, &at), bottom = top;
+    if (*at == ':') {
+        at++;
+        bottom = read_bit(&signal, &at);
+    }
+    bool is_there = *at == ']' && bottom >= 0 && bottom <= top && top < signal.width;
+    return is_there ? (struct slice){found, (int)bottom, (int)(top - bottom + 1)}
+                    : (struct slice){0};
 }
 
-void pin_add_name(struct text *text, struct pin pin)
+struct pin find_pin(handle_t scope, const char *text)
 {
-    struct object signal = host_describe(pin.signal);
-    text_add(text, "%s", host_name(pin.signal, NAME_ALONE));
-    if (signal.width > 1)
-        text_add(text, "[%d]", signal.right + (signal.left > signal.right ? pin.bit : -pin.bit));
+    struct slice slice = find_bits(scope, text);
+    return slice.width == 1 ? slice_pin(slice) : (struct pin){0};
 }
 
 struct slice find_slice(handle_t scope, const char *text)
 {
-    struct pin pin = find_pin(scope, text);
-    handle_t signal = pin.signal ? pin.signal : find_by_path(scope, text);
+    struct slice slice = find_bits(scope, text);
+    handle_t signal = slice.signal ? slice.signal : find_by_path(scope, text);
     if (!signal || host_describe(signal).kind != OBJECT_SIGNAL)
         return (struct slice){0};
-    return pin.signal ? (struct slice){signal, pin.bit, 1} : slice_of(signal);
+    return slice.signal ? slice : slice_of(signal);
+}
+
+void slice_add_range(struct text *text, struct slice slice)
+{
+    struct object signal = host_describe(slice.signal);
+    int step = signal.left > signal.right ? 1 : -1, bottom = signal.right + step * slice.from;
+    if (slice.width < signal.width && slice.width > 1)
+        text_add(text, "[%d:%d]", bottom + step * (slice.width - 1), bottom);
+    else if (slice.width < signal.width)
+        text_add(text, "[%d]", bottom);
 }
 
 void slice_add_name(struct text *text, struct slice slice)
 {
-    if (slice.width == 1)
-        pin_add_name(text, slice_pin(slice));
-    else
-        text_add(text, "%s", host_name(slice.signal, NAME_ALONE));
+    text_add(text, "%s", host_name(slice.signal, NAME_ALONE));
+    slice_add_range(text, slice);
+}
+
+void pin_add_name(struct text *text, struct pin pin)
+{
+    slice_add_name(text, (struct slice){pin.signal, pin.bit, 1});
+}
+
+int slices_width(const struct slices *slices)
+{
+    int width = 0;
+    for (int i = 0; i < slices->count; i++)
+        width += slices->items[i].width;
+    return width;
 }
 
 void add_wave_name(struct text *names, handle_t handle)

@@ -48,9 +48,21 @@ struct slice {
     int from, width;
 };
 
-/* Takes a whole signal, or one bit as find_pin does. */
+enum { MAX_SLICES = LOGIC_MAX_BITS };
+
+/* The first slice holds the lowest bits. */
+struct slices {
+    struct slice items[MAX_SLICES];
+    int count;
+};
+
+int slices_width(const struct slices *slices);
+
+/* Takes "rgb", "vga.rgb[3]" or "rgb[7:4]". */
 struct slice find_slice(handle_t scope, const char *text);
 void slice_add_name(struct text *text, struct slice slice);
+/* Adds "[7:4]", or nothing for a whole signal. */
+void slice_add_range(struct text *text, struct slice slice);
 
 static inline struct slice slice_of(handle_t signal)
 {

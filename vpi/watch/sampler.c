@@ -34,7 +34,7 @@ struct sampler {
     struct batch batch;
     uint64_t next_time;
     int urgent_batches; /* so many more batches may end a frame */
-    bool is_awaited;
+    bool is_awaited, takes_blocks;
 };
 
 static void take_in(struct sampler *sampler, const struct probe *probe, struct logic value,
@@ -181,8 +181,8 @@ static void set_patience(struct sampler *sampler)
         sampler->is_awaited ? UINT64_C(1) << WIRE_VSYNC | UINT64_C(1) << WIRE_RESET : 0;
     for (int i = 0; i < sampler->wiring.tap_count; i++) {
         sampler->probes[i].patient_bits = ~bits_for(sampler, i, urgent);
-        sampler->probes[i].read_bits = ~bits_for(sampler, i, ~low_bits(WIRE_LINE)) &
-                                       (sampler->wiring.kind == VIDEO_PIXELS ? 0 : UINT64_MAX);
+        sampler->probes[i].read_bits =
+            ~bits_for(sampler, i, ~low_bits(WIRE_LINE)) & (sampler->takes_blocks ? UINT64_MAX : 0);
     }
 }
 
@@ -212,7 +212,7 @@ static int room(struct reader *reader, uint64_t time, uint64_t period)
         time == sampler->next_time && period == sampler->batch.period && !sampler->enable_is_owed &&
         pins_from(sampler, sampler->now[0]) == sampler->sample.pins && !sampler->reset_is_owed &&
         !sampler->is_disabled && logic_level(sampler->now[0], WIRE_PIXEL_ENABLE) == LEVEL_HIGH &&
-        sampler->wiring.kind != VIDEO_PIXELS;
+        sampler->takes_blocks;
     return is_steady ? BATCH_SAMPLES - 1 - sampler->batch.count : 0;
 }
 
@@ -295,6 +295,15 @@ static void attach_probes(struct sampler *sampler)
     sampler->video->source.signals = run_keep(sampler->video->source.screen->run, names.data);
 }
 
+/* A block has only the lowest bytes of each signal. */
+static bool can_take_blocks(const struct wiring *wiring)
+{
+    for (const struct tap *tap = wiring->taps; tap < wiring->taps + wiring->tap_count; tap++)
+        if (tap->to < WIRE_LINE && tap->from + tap->width > 8 * READER_MAX_BYTES)
+            return false;
+    return wiring->kind != VIDEO_PIXELS;
+}
+
 struct video_source *sampler_start(struct call_site *site, const struct wiring *wiring,
                                    const struct options *options)
 {
@@ -316,6 +325,7 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
         .unknowns = unknowns_new(site->run, wiring->scope),
         .wiring = *wiring,
         .video = video,
+        .takes_blocks = can_take_blocks(wiring),
         .color_bits = color_used_bits(&wiring->format),
         .now[0].bits = UINT64_C(1) << WIRE_PIXEL_ENABLE,
         .changed_at = UINT64_MAX,

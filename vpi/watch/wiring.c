@@ -11,10 +11,10 @@ static void add_tap(struct wiring *wiring, struct tap tap)
     wiring->taps[wiring->tap_count++] = tap;
 }
 
-void wiring_add(struct wiring *wiring, handle_t signal, int to)
+void wiring_add(struct wiring *wiring, struct slice slice, int to)
 {
     int room = to == WIRE_COLOR || to >= WIRE_X ? 32 : 1;
-    add_tap(wiring, (struct tap){signal, 0, (int)min64(host_describe(signal).width, room), to});
+    add_tap(wiring, (struct tap){slice.signal, slice.from, (int)min64(slice.width, room), to});
 }
 
 void wiring_add_reset(struct wiring *wiring, struct pin reset, bool is_active_low)
@@ -30,12 +30,24 @@ handle_t wiring_signal(const struct wiring *wiring, int to)
     return NULL;
 }
 
-bool wiring_add_color(struct wiring *wiring, handle_t color, const char *usual_format,
+/* Returns how many bits it has added. A plain 0 for a channel has 32, which is more than `most`. */
+static int add_slices(struct wiring *wiring, const struct slices *slices, int to, int most)
+{
+    int added = 0;
+    for (const struct slice *it = slices->items; it < slices->items + slices->count; it++) {
+        int width = (int)min64(it->width, most - added);
+        add_tap(wiring, (struct tap){it->signal, it->from, width, to + added});
+        added += width;
+    }
+    return added;
+}
+
+bool wiring_add_color(struct wiring *wiring, const struct slices *color, const char *usual_format,
                       const struct options *options, struct error *error)
 {
     const char *given = option_text(options, OPT_FORMAT);
-    wiring_add(wiring, color, WIRE_COLOR);
-    return color_format_choose(&wiring->format, host_describe(color).width,
+    add_slices(wiring, color, WIRE_COLOR, WIRE_LINE);
+    return color_format_choose(&wiring->format, slices_width(color),
                                given || option_palette(options) ? given : usual_format,
                                option_palette(options), error);
 }
@@ -46,20 +58,12 @@ static bool refuse_format(const struct options *options, struct error *error)
            FAIL(error, "format= and palette= are for colour that comes as one signal");
 }
 
-bool wiring_add_channels(struct wiring *wiring, const struct handles channels[3],
+bool wiring_add_channels(struct wiring *wiring, const struct slices channels[3],
                          const struct options *options, struct error *error)
 {
     int widths[3] = {0};
-    for (int channel = 2, to = WIRE_COLOR; channel >= 0; channel--) {
-        for (int i = 0; i < channels[channel].count; i++) {
-            /* A plain 0 for a channel has 32 bits. */
-            handle_t signal = channels[channel].items[i];
-            int width = (int)min64(host_describe(signal).width, COLOR_MAX_CHANNEL_BITS);
-            add_tap(wiring, (struct tap){signal, 0, width, to});
-            widths[channel] += width;
-            to += width;
-        }
-    }
+    for (int channel = 2, to = WIRE_COLOR; channel >= 0; to += widths[channel--])
+        widths[channel] = add_slices(wiring, &channels[channel], to, COLOR_MAX_CHANNEL_BITS);
     color_format_channels(&wiring->format, widths[0], widths[1], widths[2]);
     return refuse_format(options, error);
 }
@@ -67,7 +71,7 @@ bool wiring_add_channels(struct wiring *wiring, const struct handles channels[3]
 bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct options *options,
                          struct error *error)
 {
-    wiring_add(wiring, uo_out, WIRE_COLOR);
+    wiring_add(wiring, slice_of(uo_out), WIRE_COLOR);
     add_tap(wiring, (struct tap){uo_out, TINY_VGA_HSYNC_BIT, 1, WIRE_LINE});
     add_tap(wiring, (struct tap){uo_out, TINY_VGA_VSYNC_BIT, 1, WIRE_VSYNC});
     wiring->format = color_format_tiny_vga;

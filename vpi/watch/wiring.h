@@ -35,17 +35,17 @@ struct wiring {
     bool resets_once; /* after its first pulse, the reset's pin may have another use */
 };
 
-/* Takes the signal's low bits, as many as it has or the place can hold. */
-void wiring_add(struct wiring *wiring, handle_t signal, int to);
+/* Takes the slice's low bits, as many as it has or the place can hold. */
+void wiring_add(struct wiring *wiring, struct slice slice, int to);
 void wiring_add_reset(struct wiring *wiring, struct pin reset, bool is_active_low);
 /* The signal that goes to this place, or NULL. */
 handle_t wiring_signal(const struct wiring *wiring, int to);
 
 /* Each of these adds the colour and chooses its format, from format= and palette= where it can. */
-bool wiring_add_color(struct wiring *wiring, handle_t color, const char *usual_format,
+bool wiring_add_color(struct wiring *wiring, const struct slices *color, const char *usual_format,
                       const struct options *options, struct error *error);
-/* A channel is one signal, or one for each bit, lowest first. */
-bool wiring_add_channels(struct wiring *wiring, const struct handles channels[3],
+/* A channel that has no slices is dark. */
+bool wiring_add_channels(struct wiring *wiring, const struct slices channels[3],
                          const struct options *options, struct error *error);
 /* Adds the syncs as well. */
 bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct options *options,

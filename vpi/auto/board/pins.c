@@ -32,7 +32,7 @@ static const struct vocabulary segments[] = {{"hex"},
                                              {NULL, "display digit dig cat cath ca atog ss"}};
 
 static const struct vocabulary spi_pins[] = {{"sck sclk scl clk", NULL, NOT_A_PANEL},
-                                             {"mosi sda sdin sdi din sdo", "dat", NOT_A_PANEL},
+                                             {"mosi sda sdin sdi din sdo data", "dat", NOT_A_PANEL},
                                              {"dc dcx dcn rs", "cd cmd"},
                                              {"cs csn csx ncs ss", NULL, NOT_A_PANEL}},
                                plot_pins[] = {{"plot", "writeen we write"},
@@ -100,7 +100,7 @@ bool pin_fits_device(const char *name)
 
 bool pin_fits_display(const char *name)
 {
-    return name_fit(name, &(struct vocabulary){"dc dcx dcn plot"});
+    return name_fit(name, &(struct vocabulary){"dc dcx dcn lcdrs plot"});
 }
 
 bool strip_is_wanted(const struct options *plusargs)

@@ -4,6 +4,7 @@
 
 #include "auto/board/pins.h"
 #include "auto/board/speaker.h"
+#include "auto/hdmi_lanes.h"
 #include "auto/search.h"
 #include "command/engines/declarations.h"
 #include "command/hardware/circuit.h"
@@ -194,6 +195,15 @@ static void show_causes(struct text *text, const struct build *build)
     }
 }
 
+/* Whether it is an input of a module that has control bits, as an HDMI encoder does. */
+static bool may_be_hdmi_lane(const struct module *module, const struct port *port)
+{
+    for (const struct port *it = module->ports; it < module->ports + module->port_count; it++)
+        if (it->direction == DIRECTION_IN && hdmi_control_fits(it->name))
+            return port->direction == DIRECTION_IN;
+    return false;
+}
+
 /* A public signal costs speed, so auto's candidates inside the design are public only if the pins
  * have no video, or a vendor's part may make a clock. */
 void in_view_configure(struct text *text, const struct build *build)
@@ -239,7 +249,9 @@ void in_view_configure(struct text *text, const struct build *build)
                  is_given = is_whole || words_have(&given, it->name) ||
                             name_set_find(&briefed, key_of(module, it->name)) ||
                             (has_reset_pins && name_fit(it->name, &reset_vocabulary));
-            if (!(port && module == plan->top) && (is_given || is_clock || any_role_fits(it->name)))
+            if (!(port && module == plan->top) &&
+                (is_given || is_clock || any_role_fits(it->name) ||
+                 (port && !module_has_video_ports(plan->top) && may_be_hdmi_lane(module, port))))
                 add_line(is_given ? text : &for_auto, false, module->name, it->name);
         }
     }

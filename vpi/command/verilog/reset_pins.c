@@ -239,7 +239,22 @@ static bool leaves_first_value(const struct scope *scope, struct choice choice, 
     return false;
 }
 
-/* How many registers the choice resets; or -1 if it takes them all from their first values. In
+/* Whether the other branch gives the register a new value at each clock, so that it needs no reset.
+ * That is how a switch blanks a colour. */
+static bool is_overwritten(struct choice choice, const char *name)
+{
+    int open_ifs = 0;
+    bool is_written = false;
+    for (const struct token *at = choice.others.first; at && at <= choice.others.last; at++) {
+        open_ifs += token_is_any(at, "if case casex casez") - token_is_any(at, "else default");
+        if (token_is(at, name) && !token_is_assigned(at))
+            return false;
+        is_written |= token_is(at, name);
+    }
+    return is_written && open_ifs == 0;
+}
+
+/* How many registers the choice resets; or -1 if none needs it. In
  * `if (a) way <= UP; else if (b) way <= DOWN;` it may be one button of several, so that gives 0. */
 static int count_registers(const struct scope *scope, struct choice choice)
 {
@@ -248,7 +263,8 @@ static int count_registers(const struct scope *scope, struct choice choice)
     for (const struct token *at = choice.constants.first;
          at < choice.constants.last && count < MAX_STEPS; at++)
         if (token_is_name(at) && token_is_assigned(at) && name_set_add_new(&names, at->text))
-            count += !leaves_first_value(scope, choice, at->text);
+            count +=
+                !leaves_first_value(scope, choice, at->text) && !is_overwritten(choice, at->text);
     bool has_rivals = choice.others.first && token_is(choice.others.first, "if") &&
                       sets_only_constants(scope->module, choice.others, "case casex casez");
     return count == 0 ? -1 : has_rivals ? 0 : count;
