@@ -105,3 +105,18 @@ lesson() {
     says 'parts.v is in UTF-16'
     never_says hub.v
 }
+
+@test "where both compilers refuse a design, the one error is the design's own" {
+    while IFS='|' read -r words items; do
+        shows_if 1 "$(printf "logic [2:0] inks [1:0]; assign inks = '{3'd1, 3'd2};\\n%s\\n" "$items")"$'\n'
+        ENGINE='' gamevpi 1 design.v
+        says "design.v:$(grep -nF "$items" design.v | cut -d: -f1): " "$words" "    $items"
+        [ "$(grep -c 'design.v:' <<<"$output")" = 1 ]
+    done <<'END'
+syntax error|wire y = 1 +;
+misspelt|wire y = misspelt[0];
+the module absent is not in the project|absent a (clk);
+END
+    ENGINE='' gamevpi 1 design.v --verbose
+    says 'Icarus says:' 'Verilator says:'
+}

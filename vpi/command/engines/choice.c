@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "command/tool.h"
+#include "command/verilog/complaints.h"
 
 /* Each returns the words that follow "using Verilator, ", or NULL if its reason does not hold. */
 
@@ -55,18 +56,22 @@ static const char *find_reason(struct attempt *icarus)
     return reason;
 }
 
-/* Neither compiles it. Icarus's errors are shown, unless they say that it only lacks a feature. */
 static struct attempt *choose_errors(struct attempt *icarus, struct attempt *verilator)
 {
-    const char *said = text_string(&icarus->build.said);
     if (verilator->outcome == IS_REFUSED)
         return icarus;
-    if (strstr(said, "sorry:") || strstr(said, "assert"))
-        return verilator;
-    if (strstr(said, "syntax error"))
-        text_add(&icarus->build.said, "Verilator does not take it either:\n%s",
-                 text_string(&verilator->build.said));
-    return icarus;
+    const char *of_icarus = text_string(&icarus->build.said),
+               *of_verilator = text_string(&verilator->build.said);
+    bool is_verilators = false;
+    char *chosen = complaints_choose(of_icarus, of_verilator, &is_verilators);
+    struct attempt *attempt = is_verilators ? verilator : icarus;
+    struct text said = {0};
+    if (chosen && !attempt->plan.request->is_verbose)
+        text_add(&said, "%s\n--verbose gives all that both compilers say", chosen);
+    else
+        text_add(&said, "Icarus says:\n%sVerilator says:\n%s", of_icarus, of_verilator);
+    attempt->build.said = said;
+    return attempt;
 }
 
 static struct attempt *choose_for_window(const struct request *request, const char *plugin_folder,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "command/verilog/complaints.h"
 
 void adapt_propose(struct adaptation *adaptation, enum occasion occasion, const char *format, ...)
 {
@@ -121,23 +122,13 @@ static bool touches(const struct proposal *change, const struct name_set *places
     return false;
 }
 
-/* Icarus starts an error with "file:line:", and Verilator with "%Error-KIND: file:line:". */
 static struct name_set places_of(const char *errors)
 {
     struct name_set places = {0};
-    struct words lines = {0};
-    words_add_split(&lines, errors, "\n");
-    for (int i = 0; i < lines.count; i++) {
-        char *line = lines.items[i], *colon;
-        line +=
-            string_starts_with(line, "%Error") && strchr(line, ' ') ? strcspn(line, " ") + 1 : 0;
-        for (colon = line; (colon = strchr(colon, ':')) && !strspn(colon + 1, "0123456789");)
-            colon++;
-        if (colon && !strstr(colon, ": warning: ")) {
-            colon[1 + strspn(colon + 1, "0123456789")] = '\0';
-            name_set_add(&places, line);
-        }
-    }
+    struct complaints complaints = complaints_read(errors);
+    for (int i = 0; i < complaints.count; i++)
+        name_set_add(&places,
+                     string_format("%s:%d", complaints.items[i].path, complaints.items[i].line));
     return places;
 }
 
