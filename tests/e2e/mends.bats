@@ -81,6 +81,44 @@ END
     says 'Sizes.a names a parameter by its module'
 }
 
+@test "a port may have its type before its direction, and a module may lie inside another" {
+    while IFS='|' read -r condition items modules; do
+        shows_if "$condition" "$items" "$(printf '%b' "$modules")"
+        gives_the_card design.v
+    done <<'END'
+y == 5|wire [2:0] y; late l (3'd5, y);|module late (a, y);\nwire [2:0] a, spare;\nreg [2:0] y = 5;\ninput [2:0] a;\noutput [2:0] y; always @(a) y = a; endmodule
+y == 2|wire [1:0] y; outer o (y);|module outer (output [1:0] y);\nmodule inner (input a, output y);\nassign y = !a;\nendmodule\ninner p (1'b0, y[1]), q (1'b1, y[0]); endmodule
+END
+    echo 'module last; initial $display(1 +); endmodule' >>design.v
+    sed -i 's/assign y = !a;/assign y = !a; last l ();/' design.v
+    gamevpi 1 design.v
+    says "design.v:$(wc -l <design.v):"
+}
+
+@test "in SystemVerilog a block may assign an output that has no type, and store a Z" {
+    shows_if '{p, q, r} == 7' 'wire p, q, r; part t (clk, rst_n, p, q, , r);'
+        printf '%s\n' 'module part (input clk, rst_n, output p, q, s, r);' 'assign p = 1, r = s;' 'always_ff @(posedge clk) s <= 1;' \
+        "always_ff @(posedge clk) if (\$time < 1) q <= 1'bZ;" 'else q <= 1; endmodule' >part.sv
+    gives_the_card design.v part.sv
+    sed 's/always_ff/always/' part.sv >part.v
+    [ "$ENGINE" = verilator ] || gamevpi 1 design.v part.v
+}
+
+@test "a Z that lets another module drive a line is never taken as X" {
+    shows_if y 'wire y; sprite #(0) a (clk, y); sprite #(1) b (clk, y);' \
+        "module sprite #(parameter ON = 0) (input clk, output reg y); always @(posedge clk) if (ON) y <= 1; else y <= 1'bz; endmodule"
+    ENGINE='' gives_the_card design.v --zero
+    never_says 'taken as X'
+}
+
+@test "a constant may mix casts and reals" {
+    [ "$ENGINE" = verilator ] || skip 'Icarus 11 has no such casts'
+    shows_if '{A, B} == {20'"'"'d8, -32'"'"'d4}' "localparam real RATE = 25.2E6; localparam bit [19:0] S = 128;
+        localparam bit [19:0] A = 20'(int'(RATE * int'(S) / 128 / 3150000));
+        localparam int B = int'(real'(A) * 0.5 * int'(-1));"
+    gives_the_card design.v
+}
+
 @test "with no testbench, a block with an incomplete event list runs as its hardware would" {
     local items
     for items in 'reg [11:0] q; always @(h) q = c;' \

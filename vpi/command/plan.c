@@ -257,6 +257,7 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
                 continue;
             mends_propose(adaptation, outline, module);
             idioms_propose(adaptation, outline, module);
+            types_propose(adaptation, module);
             if (plan->is_testbench || plan->request->is_for_synthesis)
                 continue;
             chip_pass_hidden_inputs(adaptation, outline, module);

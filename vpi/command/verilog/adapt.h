@@ -58,6 +58,10 @@ void mends_propose(struct adaptation *adaptation, const struct outline *outline,
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,
                     const struct module *module);
+/* types.c. The same for declarations and casts. */
+void types_propose(struct adaptation *adaptation, const struct module *module);
+void types_propose_for_verilator(struct adaptation *adaptation, const struct outline *outline,
+                                 const struct module *module);
 /* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the second. The
  * first adds an argument to some calls: a concatenation that starts with this mark. */
 #define HIDDEN_INPUTS_MARK "1'o0"

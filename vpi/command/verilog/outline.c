@@ -300,6 +300,27 @@ static void survey(struct module *module)
                         module->process_count || module->is_package;
 }
 
+/* For a `module` that comes before the end of another: its own end, if the other's follows.
+ * Otherwise the other lacks its end, or an `ifdef gives it two headers, and the result is NULL. */
+static const struct token *end_of_nested(const struct token *at)
+{
+    const struct token *end = NULL;
+    for (int depth = 1; depth > 0; at++) {
+        if (at->kind == TOKEN_END)
+            return NULL;
+        depth += at->kind == TOKEN_KEYWORD ? token_is(at, "module") - token_is(at, "endmodule") : 0;
+        end = !end && depth == 1 ? at : end;
+    }
+    return end;
+}
+
+static const struct token *skip_nested(const struct token *at)
+{
+    for (const struct token *end; token_is(at, "module") && (end = end_of_nested(at));)
+        at = end + (token_is(end + 1, ":") ? 3 : 1);
+    return at;
+}
+
 static struct module *read_module(const struct token *at)
 {
     struct module *module = NEW(struct module);
@@ -317,10 +338,12 @@ static struct module *read_module(const struct token *at)
         read_declarations(module, module->port_list + 1,
                           (struct declaration){.is_in_header = true});
     module->header_end = at;
+    at = skip_nested(at);
     for (int depth = 0; !token_is_boundary(at);) {
         depth += token_is(at, "begin") - token_is(at, "end");
         at = read_item(module, at, depth);
         at += !token_is_boundary(at);
+        at = skip_nested(at);
     }
     bool is_closed = string_starts_with(at->text, "end");
     module->whole.last = !is_closed                                       ? at - 1
@@ -333,13 +356,16 @@ static struct module *read_module(const struct token *at)
 void outline_read(struct outline *outline, const struct tokens *tokens)
 {
     *outline = (struct outline){0};
-    const struct token *next_module = tokens_first(tokens);
-    for (const struct token *at = next_module; at->kind != TOKEN_END; at++) {
-        if (at >= next_module &&
-            token_is_any(at, "module macromodule primitive package interface program")) {
+    const struct module *around = NULL;
+    for (const struct token *at = tokens_first(tokens); at->kind != TOKEN_END; at++) {
+        while (around && at > around->whole.last)
+            around = around->outer;
+        if (token_is_any(at, around ? "module"
+                                    : "module macromodule primitive package interface program")) {
+            struct module *module = read_module(at);
+            module->outer = around;
             GROW(outline->modules, outline->module_count);
-            next_module =
-                (outline->modules[outline->module_count++] = read_module(at))->whole.last + 1;
+            around = outline->modules[outline->module_count++] = module;
         } else if (at->kind == TOKEN_NAME && token_is(at + 1, "::")) {
             GROW(outline->package_uses, outline->package_use_count);
             outline->package_uses[outline->package_use_count++] =

@@ -48,7 +48,8 @@ struct module {
     const char *name;
     const struct origin *origin;
     int line;
-    unsigned long fingerprint; /* the same for copies of one module */
+    const struct module *outer; /* that it is declared in, or NULL */
+    unsigned long fingerprint;  /* the same for copies of one module */
     struct port *ports;
     struct declaration *declarations;
     struct instance *instances;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "command/tool.h"
+#include "command/verilog/nesting.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 
@@ -111,7 +112,12 @@ bool preprocess(struct design_text *design, const struct preprocessing *input,
         return false;
     name_originals(&design->text, input);
     blank_encrypted(design->text.data);
-    tokens_read(&design->tokens, design->text.data, &input->paths);
-    outline_read(&design->outline, &design->tokens);
-    return true;
+    for (;;) {
+        tokens_read(&design->tokens, design->text.data, &input->paths);
+        outline_read(&design->outline, &design->tokens);
+        if (!nesting_move_out(&design->text, &design->outline))
+            return true;
+        outline_free(&design->outline);
+        tokens_free(&design->tokens);
+    }
 }

@@ -208,4 +208,7 @@ void for_verilator_propose(struct adaptation *adaptation, const struct tokens *t
         if (outline->modules[i]->is_needed)
             (keeps_every_delay ? wake_time_readers : keep_needed_delays)(adaptation,
                                                                          outline->modules[i]);
+    for (int i = 0; i < outline->module_count; i++)
+        if (outline->modules[i]->is_needed)
+            types_propose_for_verilator(adaptation, outline, outline->modules[i]);
 }
