@@ -228,6 +228,13 @@ END
     says 'serial=RsTx,RsRx'
 }
 
+@test "bytes follow each other on the serial line with one stop bit" {
+    bench 'reg rx; wire tx = rx; time first; initial begin $attach_serial(tx, rx, "baud=100000"); #100 $press_key("A"); $press_key("B");
+        @(negedge rx) first = $time; #95000 @(negedge rx) $check_equal($time - first, 100000); #200000; end'
+    passes
+    says 'serial: ab'
+}
+
 @test "a bouncing button shows a missing debouncer, the same way each time" {
     bench 'reg fire; integer presses = 0; time last; always @(posedge fire) presses = presses + 1; always @(fire) last = $time;
         initial begin $bind_key("Space", fire, "bounce=2000"); #1000 $press_key("Space"); #5000000

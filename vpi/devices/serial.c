@@ -237,18 +237,17 @@ static void send_after_a_bit(struct serial *serial)
 static void send_bit(void *context)
 {
     struct serial *serial = context;
-    int bit = serial->next_bit++;
-    if (bit <= STOP_BIT) {
-        board_drive(serial->board, serial->to_design,
-                    ((uint8_t)*serial->typed.data << 1 | 1 << STOP_BIT) >> bit & 1);
-    } else {
+    if (serial->next_bit > STOP_BIT) {
         memmove(serial->typed.data, serial->typed.data + 1, serial->typed.length--);
         serial->next_bit = 0;
     }
-    if (serial->typed.length)
-        send_after_a_bit(serial);
-    else
+    if (!serial->typed.length) {
         serial->board->senders--;
+        return;
+    }
+    board_drive(serial->board, serial->to_design,
+                ((uint8_t)*serial->typed.data << 1 | 1 << STOP_BIT) >> serial->next_bit++ & 1);
+    send_after_a_bit(serial);
 }
 
 static void hear_key(void *device, int key, bool down)
