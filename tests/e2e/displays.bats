@@ -79,7 +79,7 @@ END
     gamevpi 0 design.v
     pictures "same('frame_0000.png', $art.transpose(Image.FLIP_LEFT_RIGHT))"
     art='flag(128, 32, (0xFFFFFF, 0, 0))'
-    panel "[0x8D, 0x14, 0xA8, 31, 0x20, 1, 0x22, 0, 3, 0xA7, 0xAF] + data(pages($art)[128 * page + x] for x in range(128) for page in range(4))"
+    panel "[0x8D, 0x14, 0xA8, 31, 0xDA, 2, 0x20, 1, 0x22, 0, 3, 0xA7, 0xAF] + data(pages($art)[128 * page + x] for x in range(128) for page in range(4))"
     gamevpi 0 design.v
     pictures "same('frame_0000.png', ImageChops.invert($art))"
 }
@@ -94,6 +94,89 @@ END
     passes
     pictures 'colours("p.png") == {0xFF0000: 25, 0x00FF00: 24, 0x0000FF: 10, 0x00FFFF: 1, 0: 96 * 64 - 60}
         and colour("p.png", 9, 8) == 0xFF0000 and colour("p.png", 50, 8) == 0x00FFFF'
+}
+
+@test "an ILI9341's order of sources and gates counts as its orientation does" {
+    while read -r bits order expected; do
+        panel_bench "$WAKE + dcs(0x36, $bits) + dcs(0xB6, 0x0A, $order) + window(0, 0, 12, 8) + dcs(0x2C, *rgb565(flag(12, 8)))" 'panel=ili9341 size=12x8'
+        passes
+        pictures "same('p.png', $expected)"
+    done <<'END'
+0x08 0xA2 flag(12, 8)
+0x48 0xA2 flag(12, 8).transpose(Image.FLIP_LEFT_RIGHT)
+0x08 0xC2 flag(12, 8)
+0x48 0x02 ImageChops.invert(flag(12, 8))
+END
+}
+
+@test "each module has its own size, inversion and order of colours" {
+    is_long
+    while IFS='|' read -r options set_up width height expected; do
+        panel_bench "$WAKE + $set_up + dcs(0x2C, *rgb565(flag($width, 2)))" "$options unknown=allow"
+        passes
+        pictures "load('p.png').size == ($width, $height) and (top := load('p.png').crop((0, 0, $width, 2))) and same($expected, flag($width, 2))"
+    done <<'END'
+panel=st7789|dcs(0x21) + window(0, 0, 240, 240)|240|240|top
+panel=st7789|window(0, 0, 240, 240)|240|240|ImageChops.invert(top)
+panel=st7789 ips=no|window(0, 0, 240, 320)|240|320|top
+|dcs(0x21) + dcs(0x36, 0x70) + window(40, 53, 240, 135)|240|135|top
+panel=st7735|dcs(0x36, 0xC0) + window(2, 1, 128, 160)|128|160|top
+panel=st7735|window(0, 0, 128, 2)|128|160|top
+|dcs(0xC4, 0x8A, 0xEE) + dcs(0x36, 0xC8) + window(2, 3, 128, 128)|128|128|top
+panel=st7735|dcs(0x21) + dcs(0x36, 0x78) + window(1, 26, 160, 80)|160|80|top
+END
+}
+
+@test "a controller is guessed only from a command that is special to it" {
+    while IFS='|' read -r status words set_up; do
+        panel "$WAKE + dcs(0x21) + $set_up + window(0, 0, 8, 8) + dcs(0x2C, *[0] * 128)"
+        gamevpi "$status" design.v --frames=1 --size=8x8
+        says "$words"
+    done <<'END'
+0|suggest panel=ili9341|dcs(0xCF, 0, 0xC1, 0x30)
+0|suggest panel=st7789|dcs(0xB2, 12, 12, 0, 0x33, 0x33)
+0|suggest panel=st7735|dcs(0xB2, 1, 0x2C, 0x2D) + dcs(0xB3, *[1] * 6)
+1|give --panel= one of|dcs(0xB6, 0x0A, 0x82) + dcs(0xC0, 0x23)
+1|give --panel= one of|dcs(0xCF, 0, 0xC1, 0x30) + dcs(0xC6, 15)
+END
+}
+
+@test "an SSD1306 is dark without its charge pump, and mixes its rows with the wrong COM pins" {
+    local art='flag(128, 64, (0xFFFFFF, 0, 0))' low='flag(128, 32, (0xFFFFFF, 0, 0))'
+    panel_bench "[0x8D, 0x10, 0x20, 0, 0xAF] + data(pages($art))"
+    passes
+    says 'the charge pump is off'
+    pictures 'set(colours("p.png")) == {0}'
+    panel_bench "[0x8D, 0x14, 0xDA, 2, 0x20, 0, 0xAF] + data(pages($art))"
+    passes
+    says 'the order of the COM pins'
+    pictures "(art := $art) and same('p.png', paint(128, 64, lambda x, y: 0x10101 * art.getpixel((x, y // 2 + y % 2 * 32))[0]))"
+    panel_bench "[0x8D, 0x14, 0xA8, 31, 0x20, 0, 0xAF] + data(pages($low))"
+    passes
+    pictures "(art := $low) and same('p.png', paint(128, 32, lambda x, y: 0x10101 * art.getpixel((x, 2 * y))[0] if y < 16 else 0))"
+    panel_bench "[0x8D, 0x14, 0xA1, 0xC8, 0xDA, 0x20, 0x20, 0, 0xAF] + data(pages($low))"
+    passes
+    never_says 'COM pins'
+    pictures "same('p.png', $low)"
+}
+
+@test "data that changes as SCK rises is told, and looking takes the bit that makes sense" {
+    panel "$WAKE + dcs(0x36, 0x48) + window(0, 0, 12, 8) + dcs(0x2C, *rgb565(flag(12, 8)))"
+    sed -i "s/lcd_sck, lcd_mosi, lcd_dc, lcd_cs_n, );/lcd_sck, mosi, lcd_dc, lcd_cs_n, ); \`MOSI/; s/spi_player #(.WORDS/wire mosi; &/" design.v
+    flags=(design.v --panel=ili9341 --size=12x8)
+    gamevpi 0 "${flags[@]}" '-DMOSI=assign lcd_mosi = mosi;'
+    never_says 'SCK rises'
+    late='-DMOSI=reg m = 0; assign lcd_mosi = m; always @(posedge clk_50) if (player.phase[0]) m <= mosi;'
+    early='-DMOSI=assign lcd_mosi = mosi ^ lcd_sck;'
+    for mosi in "$early" "$late"; do
+        rm frame_0000.png
+        gamevpi 0 "${flags[@]}" "$mosi"
+        says 'MOSI changes as SCK rises'
+        pictures 'same("frame_0000.png", flag(12, 8))'
+    done
+    says 'the new bit is taken'
+    gamevpi 1 "${flags[@]}" "$late" --junit=j.xml --timeout=100000
+    says 'the old bit is taken'
 }
 
 @test "plot pins are a screen that grows to hold them, and starts black" {

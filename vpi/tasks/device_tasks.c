@@ -1,7 +1,7 @@
 /* Tasks that attach a board's devices, and play through them. */
 #include "devices/button.h"
 #include "devices/digits.h"
-#include "devices/displays/panel.h"
+#include "devices/displays/spi.h"
 #include "devices/expectations.h"
 #include "devices/keyboard.h"
 #include "devices/pad.h"
@@ -125,7 +125,7 @@ static void capture_spi(struct call *call)
     struct slice pins[SPI_PINS] = {0};
     for (int i = 0; i < call->count; i++)
         pins[i] = (struct slice){call->arguments[i].handle, 0, 1};
-    panel_attach(board_of(call->run), call->site, pins, &call->options);
+    spi_attach(board_of(call->run), call->site, pins, &call->options);
 }
 
 const struct task device_tasks[] = {
@@ -189,7 +189,7 @@ const struct task device_tasks[] = {
     {
         .name = "$capture_spi",
         .forms = {"sck, mosi, dc, cs_n"},
-        .options = OPTIONS(OPT_PANEL, OPT_NAME, OPT_SIZE, OPT_ORIGIN, OPT_UNKNOWN),
+        .options = OPTIONS(OPT_PANEL, OPT_IPS, OPT_NAME, OPT_SIZE, OPT_ORIGIN, OPT_UNKNOWN),
         .help = "A screen from the SPI bus of an ILI9341, ST7789, SSD1306 or SSD1331.",
         .run = capture_spi,
         .screen = SCREEN_MADE,

@@ -6,8 +6,8 @@
 #include "auto/board/wired_digits.h"
 #include "base/names.h"
 #include "devices/digits.h"
-#include "devices/displays/panel.h"
 #include "devices/displays/plotter.h"
+#include "devices/displays/spi.h"
 #include "devices/keyboard.h"
 #include "devices/leds.h"
 #include "devices/pad.h"
@@ -47,7 +47,7 @@ struct screen *peripherals_make_screen(const struct board_pins *pins, const stru
                  "another",
                  driver->fastest->hz / 1e6);
     board->has_guessed_rate = false;
-    return pins->spi.count ? panel_attach(board, site, pins->spi.items, options)
+    return pins->spi.count ? spi_attach(board, site, pins->spi.items, options)
            : pins->plot.count
                ? plotter_attach(board, site, (struct pin){driver->clock}, pins->plot.items, options)
                : surface_show_board(board, site);

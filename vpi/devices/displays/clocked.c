@@ -1,9 +1,22 @@
 #include "devices/displays/clocked.h"
 
+void clocked_catch_up(struct clocked *clocked, uint64_t time)
+{
+    uint64_t edge_time = clocked->edge_time;
+    if (!edge_time || edge_time >= time)
+        return;
+    struct logic values[MAX_CLOCKED_PINS];
+    for (int i = 0; i < clocked->count; i++)
+        values[i] = slice_value(clocked->pins[i], clocked->probes[i].value);
+    clocked->edge_time = 0;
+    clocked->after_edge(clocked->owner, clocked->at_edge, values, edge_time);
+}
+
 static void on_pin(struct probe *probe, struct logic value, uint64_t time)
 {
     (void)value;
     struct clocked *clocked = probe->owner;
+    clocked_catch_up(clocked, time);
     if (clocked->changed_at[probe->id] != time)
         clocked->before[probe->id] = probe->value;
     clocked->changed_at[probe->id] = time;
@@ -15,12 +28,20 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
     if (logic_level(value, clocked->clock_bit) != LEVEL_HIGH ||
         logic_level(probe->value, clocked->clock_bit) != LEVEL_LOW || time == 0)
         return;
-    struct logic values[MAX_CLOCKED_PINS];
+    clocked_catch_up(clocked, time);
+    struct logic *values = clocked->at_edge;
     for (int i = 0; i < clocked->count; i++)
         values[i] = slice_value(clocked->pins[i], clocked->changed_at[i] == time
                                                       ? clocked->before[i]
                                                       : clocked->probes[i].value);
+    clocked->edge_time = clocked->is_exact ? time : 0;
     clocked->on_edge(clocked->owner, values, time);
+}
+
+static int room(struct reader *reader, uint64_t time, uint64_t period)
+{
+    const struct clocked *clocked = reader->owner;
+    return clocked->is_exact ? 0 : reader_takes_all(reader, time, period);
 }
 
 /* The inner loop has a fixed length, so that the compiler vectorises it. */
@@ -67,8 +88,8 @@ void clocked_watch(struct clocked *clocked, struct pin clock)
 {
     bool has_reader = host_describe(clock.signal).width == 1;
     clocked->clock_bit = clock.bit;
-    clocked->reader = (struct reader){reader_always_lags, reader_takes_all, take, clocked,
-                                      .wire_count = clocked->count};
+    clocked->reader =
+        (struct reader){reader_always_lags, room, take, clocked, .wire_count = clocked->count};
     clocked->clock = (struct probe){.on_change = on_clock,
                                     .is_on_clock = true,
                                     .owner = clocked,

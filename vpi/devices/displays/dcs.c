@@ -1,5 +1,5 @@
-/* The ILI9341 and the ST7789, which share MIPI's Display Command Set. A command's arguments follow
- * it as data. */
+/* The ILI9341, the ST7789 and the ST7735, which share MIPI's Display Command Set. A command's
+ * arguments follow it as data. */
 #include <string.h>
 
 #include "devices/displays/panel.h"
@@ -21,47 +21,86 @@ enum {
     SET_SCROLL_START,
     SET_PIXEL_FORMAT = 0x3A,
     CONTINUE_WRITING = 0x3C,
-    RAM_CONTROL = 0xB0,       /* of the ST7789 */
-    INTERFACE_CONTROL = 0xF6, /* of the ILI9341 */
-    FIRST_OF_MAKER = 0xB0,    /* the rest set voltages, gamma and rates */
+    RAM_CONTROL = 0xB0, /* these three are the ST7789's */
+    MODULE_CONTROL = 0xC0,
+    GATE_CONTROL = 0xE4,
+    FUNCTION_CONTROL = 0xB6, /* and these two the ILI9341's */
+    INTERFACE_CONTROL = 0xF6,
+    FIRST_OF_MAKER = 0xB0, /* the rest set voltages, gamma and rates */
 };
 
-enum { WIDTH = 240, HEIGHT = 320 };
+/* The bits of FUNCTION_CONTROL's second argument. */
+enum { NORMALLY_WHITE = 0x80, GATES_REVERSED = 0x40, SOURCES_REVERSED = 0x20, GATES_SPLIT = 0x10 };
+
+/* A module shows only a part of the memory. If the design's first window has the size of one, it is
+ * taken as that part. The first for each controller is its usual one. */
+static const struct glass {
+    const struct controller *controller;
+    int width, height;
+    bool is_ips, is_bgr;
+    bool is_telling; /* no other controller has a module or a usual window of this size */
+} glasses[] = {{&ili9341, 240, 320, .is_bgr = true},
+               {&st7789, 240, 320, .is_ips = true},
+               {&st7789, 240, 240, .is_ips = true},
+               {&st7789, 135, 240, .is_ips = true, .is_telling = true},
+               {&st7789, 240, 280, .is_ips = true, .is_telling = true},
+               {&st7789, 172, 320, .is_ips = true, .is_telling = true},
+               {&st7789, 170, 320, .is_ips = true, .is_telling = true},
+               {&st7735, 128, 160},
+               {&st7735, 128, 128, .is_bgr = true},
+               {&st7735, 80, 160, .is_ips = true, .is_bgr = true}};
 
 /* These commands only read something back, or change no pixel. */
 static const char harmless[] =
     "\x04\x09\x0A\x0B\x0C\x0D\x0E\x0F\x26\x34\x35\x38\x44\x45\x51\x52\x53\x54\x55\x56\x5E\x5F";
 
-/* The usual module of the ILI9341 has blue and red exchanged on its glass. */
+bool is_size_of_st7789_alone(int columns, int rows)
+{
+    for (const struct glass *it = glasses; it < glasses + COUNT_OF(glasses); it++)
+        if (it->is_telling && ((columns == it->width && rows == it->height) ||
+                               (columns == it->height && rows == it->width)))
+            return true;
+    return false;
+}
+
 static void orient(struct panel *panel, uint8_t bits)
 {
-    panel->orientation = (struct orientation){bits >> 5 & 1, bits >> 6 & 1, bits >> 7};
-    panel->swaps_red_and_blue = (bits >> 3 & 1) != (panel->controller == &ili9341);
+    panel->address_mode = bits;
+    panel->orientation =
+        (struct orientation){bits >> 5 & 1, (bits >> 6 & 1) != panel->reverses_sources, bits >> 7};
+    panel->swaps_red_and_blue = bits >> 3 & 1;
 }
 
 static void reset(struct panel *panel)
 {
     panel->is_on = panel->is_inverted = false;
+    panel->reverses_sources = panel->reverses_levels = panel->scans_upward = false;
     panel->is_asleep = true;
-    panel->column = (struct address){0, WIDTH - 1};
-    panel->row = (struct address){0, HEIGHT - 1};
+    panel->column = (struct address){0, panel->controller->width - 1};
+    panel->row = (struct address){0, panel->controller->height - 1};
     panel->mode = panel->mode ? panel->mode : 24;
     panel->scroll_top = panel->scroll_rows = panel->scroll = 0;
     orient(panel, 0);
 }
 
-/* An ST7789 module shows only a part of the memory. If the design's first window has the size of a
- * known module, it is taken as that part. */
 static void fit_glass(struct panel *panel)
 {
-    static const int sizes[][2] = {{240, 240}, {135, 240}, {240, 280}, {172, 320}, {170, 320}};
     struct box window = {panel->column.first, panel->row.first,
                          panel->column.last - panel->column.first + 1,
                          panel->row.last - panel->row.first + 1};
-    bool is_turned = panel->orientation.exchanges;
-    for (int i = 0; i < COUNT_OF(sizes) && panel->controller == &st7789; i++)
-        if (window.width == sizes[i][is_turned] && window.height == sizes[i][!is_turned])
-            panel_fit_glass(panel, window);
+    bool is_turned = panel->orientation.exchanges, is_usual = true;
+    for (const struct glass *it = glasses; it < glasses + COUNT_OF(glasses); it++) {
+        if (it->controller != panel->controller)
+            continue;
+        struct box whole = {0, 0, is_turned ? it->height : it->width,
+                            is_turned ? it->width : it->height};
+        bool fits = window.width == whole.width && window.height == whole.height;
+        if ((fits || is_usual) && panel_fit_glass(panel, fits ? window : whole)) {
+            panel->is_ips = it->is_ips;
+            panel->has_bgr_glass = it->is_bgr;
+        }
+        is_usual = false;
+    }
 }
 
 static void take_command(struct panel *panel, uint8_t command)
@@ -100,15 +139,19 @@ static int word_at(const struct panel *panel, int index)
 static bool is_unmodelled(const struct panel *panel, int position, uint8_t byte)
 {
     if (panel->controller == &st7789)
-        return panel->command == RAM_CONTROL && position == 2 && byte & 0x08;
-    return panel->command == INTERFACE_CONTROL &&
-           ((position == 1 && byte & 0xE8) || (position == 3 && byte & 0x20));
+        return (panel->command == RAM_CONTROL && position == 2 && byte & 0x08) ||
+               (panel->command == MODULE_CONTROL && position == 1 && (byte & 0x7B) != 0x28) ||
+               (panel->command == GATE_CONTROL && position == 3 && byte & 0x05);
+    return panel->controller == &ili9341 &&
+           (panel->command == INTERFACE_CONTROL
+                ? (position == 1 && byte & 0xE8) || (position == 3 && byte & 0x20)
+                : panel->command == FUNCTION_CONTROL && position == 2 && byte & GATES_SPLIT);
 }
 
 static void take_argument(struct panel *panel, uint8_t byte)
 {
     panel->arguments[panel->argument_count++] = byte;
-    int command = panel->command, count = panel->argument_count;
+    int command = panel->command, count = panel->argument_count, height = panel->controller->height;
     if ((command == SET_COLUMNS || command == SET_ROWS) && count % 2 == 0 && count <= 4) {
         struct address *address = command == SET_COLUMNS ? &panel->column : &panel->row;
         *(count == 2 ? &address->first : &address->last) = word_at(panel, count - 2);
@@ -117,14 +160,19 @@ static void take_argument(struct panel *panel, uint8_t byte)
     } else if (command == SET_PIXEL_FORMAT && count == 1) {
         panel->mode = (byte & 7) == 3 ? 12 : (byte & 7) == 5 ? 16 : 24;
     } else if (command == SET_SCROLL_AREA && count == 4) {
-        panel->scroll_top = (int)min64(word_at(panel, 0), HEIGHT);
-        panel->scroll_rows = (int)min64(word_at(panel, 2), HEIGHT - panel->scroll_top);
+        panel->scroll_top = (int)min64(word_at(panel, 0), height);
+        panel->scroll_rows = (int)min64(word_at(panel, 2), height - panel->scroll_top);
     } else if (command == SET_SCROLL_START && count == 2) {
         panel->scroll = (int)max64(word_at(panel, 0) - panel->scroll_top, 0);
         panel->scroll_rows =
-            panel->scroll_rows || !panel->scroll ? panel->scroll_rows : HEIGHT - panel->scroll_top;
+            panel->scroll_rows || !panel->scroll ? panel->scroll_rows : height - panel->scroll_top;
     } else if (is_unmodelled(panel, count, byte)) {
         panel_refuse_command(panel);
+    } else if (command == FUNCTION_CONTROL && count == 2 && panel->controller == &ili9341) {
+        panel->reverses_levels = !(byte & NORMALLY_WHITE);
+        panel->scans_upward = byte & GATES_REVERSED;
+        panel->reverses_sources = byte & SOURCES_REVERSED;
+        orient(panel, panel->address_mode);
     }
 }
 
@@ -142,9 +190,6 @@ static void take_data(struct panel *panel, struct logic byte)
     }
 }
 
-const struct controller ili9341 = {
-    "ili9341", WIDTH,        HEIGHT,   true, "\x11\x29\x2C\x3A\xCB\xCF\xE8\xEA\xED\xF7\xB6\xC7",
-    reset,     take_command, take_data};
-const struct controller st7789 = {
-    "st7789", WIDTH,        HEIGHT,   false, "\x11\x29\x2C\x3A\x21\xB2\xBB\xC2\xC3\xC6\xD0",
-    reset,    take_command, take_data};
+const struct controller ili9341 = {"ili9341", 240, 320, true, reset, take_command, take_data},
+                        st7789 = {"st7789", 240, 320, false, reset, take_command, take_data},
+                        st7735 = {"st7735", 132, 162, false, reset, take_command, take_data};

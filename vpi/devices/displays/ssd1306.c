@@ -11,6 +11,7 @@ enum {
     SET_COLUMNS,
     SET_PAGES,
     SET_START_LINE = 0x40,
+    SET_CHARGE_PUMP = 0x8D,
     MAP_SEGMENTS = 0xA0,
     SHOW_MEMORY = 0xA4,
     SHOW_NORMAL = 0xA6,
@@ -19,13 +20,14 @@ enum {
     SET_PAGE = 0xB0,
     SCAN_ROWS = 0xC0,
     SET_OFFSET = 0xD3,
+    SET_COM_PINS = 0xDA,
 };
 
 enum { WIDTH = 128, HEIGHT = 64 };
 enum { HORIZONTAL, VERTICAL, BY_PAGE };
 
 /* These commands set voltages and rates, or prepare a scroll without starting it. */
-static const char harmless[] = "\x81\x8D\xAD\xD5\xD9\xDA\xDB\xE3\x26\x27\x29\x2A\x2E\xA3";
+static const char harmless[] = "\x81\xAD\xD5\xD9\xDB\xE3\x26\x27\x29\x2A\x2E\xA3";
 
 static int arguments_of(int command)
 {
@@ -48,6 +50,8 @@ static void reset(struct panel *panel)
     panel->row = (struct address){0, HEIGHT / 8 - 1};
     panel->mode = BY_PAGE;
     panel->scroll_rows = HEIGHT;
+    panel->com_pins = (struct com_pins){HEIGHT, .alternate = true};
+    panel->lacks_supply = true;
 }
 
 static void execute(struct panel *panel, int command, const uint8_t *arguments)
@@ -78,8 +82,13 @@ static void execute(struct panel *panel, int command, const uint8_t *arguments)
     } else if ((command & 0xF0) == SCAN_ROWS) {
         panel->scans_upward = command & 8;
     } else if (command == SET_MULTIPLEX) {
-        panel_fit_glass(panel,
-                        (struct box){0, 0, WIDTH, (int)max64(arguments[0] % HEIGHT + 1, 16)});
+        panel->com_pins.rows = (int)max64(arguments[0] % HEIGHT + 1, 16);
+        panel_fit_glass(panel, (struct box){0, 0, WIDTH, panel->com_pins.rows});
+    } else if (command == SET_COM_PINS) {
+        panel->com_pins.alternate = arguments[0] & 0x10;
+        panel->com_pins.swaps_sides = arguments[0] & 0x20;
+    } else if (command == SET_CHARGE_PUMP) {
+        panel->lacks_supply = !(arguments[0] & 0x04);
     } else if (command == SET_OFFSET ? arguments[0] : !strchr(harmless, command)) {
         panel_refuse_command(panel);
     }
@@ -103,6 +112,4 @@ static void take_data(struct panel *panel, struct logic byte)
         address_step(panel->mode == VERTICAL ? &panel->column : &panel->row);
 }
 
-const struct controller ssd1306 = {
-    "ssd1306", WIDTH,        HEIGHT,   false, "\xAE\xAF\x8D\x14\xD3\xD5\xD9\xDA\xDB\xC8\x20",
-    reset,     take_command, take_data};
+const struct controller ssd1306 = {"ssd1306", WIDTH, HEIGHT, false, reset, take_command, take_data};

@@ -55,6 +55,7 @@ static void remap(struct panel *panel, uint8_t bits)
     panel->orientation.mirrors_x = bits >> 1 & 1;
     panel->swaps_red_and_blue = bits >> 2 & 1;
     panel->scans_upward = bits >> 4 & 1;
+    panel->com_pins = (struct com_pins){HEIGHT, bits >> 5 & 1, bits >> 3 & 1};
     panel->mode = bits >> 6 == 0 ? 8 : bits >> 6 == 1 ? 16 : 24;
 }
 
@@ -139,11 +140,4 @@ static void take_data(struct panel *panel, struct logic byte)
         address_step(panel->is_vertical ? &panel->column : &panel->row);
 }
 
-const struct controller ssd1331 = {"ssd1331",
-                                   WIDTH,
-                                   HEIGHT,
-                                   false,
-                                   "\xAE\xAF\x15\x75\x82\x83\x87\x8A\xA0\xA2\xAD\xBB\xBE",
-                                   reset,
-                                   take_command,
-                                   take_data};
+const struct controller ssd1331 = {"ssd1331", WIDTH, HEIGHT, false, reset, take_command, take_data};

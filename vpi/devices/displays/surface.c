@@ -115,6 +115,8 @@ static void look(void *context)
     uint64_t waited = host_now() - surface->delivered_at,
              timeout = (uint64_t)surface->source.timeout;
     bool is_due = waited >= LOOKS_A_FRAME * look_ticks(surface);
+    if (surface->kind->catch_up)
+        surface->kind->catch_up(surface, false);
     if (is_full(surface))
         end_pass(surface);
     if (surface->whole ? is_due || !screen->frames || !board->driver
@@ -136,6 +138,8 @@ static void look(void *context)
 static void catch_up(struct source *source)
 {
     struct surface *surface = (struct surface *)source;
+    if (surface->kind->catch_up)
+        surface->kind->catch_up(surface, !surface->board->driver);
     if (is_full(surface))
         end_pass(surface);
     if (surface->board->driver || (surface->delivered_at == host_now() && source->screen->frames))

@@ -12,6 +12,9 @@ struct surface_kind {
     /* What the glass shows of the memory, or NULL while it has yet to be turned on. */
     struct frame *(*view)(struct surface *surface);
     void (*explain)(const struct surface *surface, struct text *why);
+    /* Writes what the device has held back. `is_asked` means that a task wants the picture now. May
+     * be NULL. */
+    void (*catch_up)(struct surface *surface, bool is_asked);
 };
 
 struct surface {

@@ -55,7 +55,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_SEGMENTS] = {"segments", "LETTERS", "the order of a digit's bits, top bit first, as in gfedcba; p is the point", TEXT},
     [OPT_BAUD] = {"baud", "N", "the rate of the serial line; measured if not given", NUMBER(50, 1000000000)},
     [OPT_CONSOLE] = {"console", "nes|snes", "which console the pad is from", CHOICE(1)},
-    [OPT_PANEL] = {"panel", "ili9341|st7789|ssd1306|ssd1331", "an SPI panel's controller; known by its commands if not given", CHOICE(1)},
+    [OPT_PANEL] = {"panel", "ili9341|st7789|st7735|ssd1306|ssd1331", "an SPI panel's controller; known by its commands if not given", CHOICE(1)},
+    [OPT_IPS] = {"ips", "", "the panel's glass shows true colours only with inversion on; ips=no for one that does not", FLAG},
 
     [OPT_HZ] = {"hz", "[PIN=]RATE", "a clock's rate, as 25175000 or 25.175M; may be repeated, for each pin", TAKES_RATE, 1, 100, 4000000000, .repeats = true},
     [OPT_SIGNED] = {"signed", "no|yes", "whether a sound's samples are signed; as declared if not given", CHOICE(1)},

@@ -52,6 +52,7 @@ enum option {
     OPT_BAUD,
     OPT_CONSOLE,
     OPT_PANEL,
+    OPT_IPS,
     /* sound */
     OPT_HZ,
     OPT_SIGNED,
@@ -145,7 +146,7 @@ option_set option_set_of_plusargs(void);
 #define TIMING_OPTIONS OPT_MODE, OPT_HORIZONTAL, OPT_VERTICAL, OPT_POLARITY
 #define FILM_OPTIONS OPT_SCALE, OPT_EVERY, OPT_SKIP, OPT_COUNT, OPT_FPS, OPT_LOSSLESS, OPT_ASPECT
 #define GOLDEN_OPTIONS OPT_TOLERANCE, OPT_MAX_PIXELS, OPT_IGNORE, OPT_RASTER, OPT_SLACK
-#define DEVICE_OPTIONS OPT_BOUNCE, OPT_LIT, OPT_SEGMENTS, OPT_BAUD, OPT_CONSOLE, OPT_PANEL
+#define DEVICE_OPTIONS OPT_BOUNCE, OPT_LIT, OPT_SEGMENTS, OPT_BAUD, OPT_CONSOLE, OPT_PANEL, OPT_IPS
 /* These describe a known design, on any task that is given one. */
 #define DESCRIPTION_OPTIONS                                                                        \
     OPT_STEP, OPT_PADDLE, OPT_SPEED, OPT_POINTS, OPT_HITS, OPT_PLANES, OPT_MIRRORING
