@@ -88,3 +88,18 @@ load helpers
     says 'add --clock_wrapper=maker'
     never_says --stub
 }
+
+@test "a design that needs SDRAM, a mouse or MiSTer's framework is told so, and one that only has the pins is not" {
+    while IFS='|' read -r words pins items; do
+        rm -f design.v
+        design top "$PINS, $pins" clk rst_n "$WIRED $items"
+        echo 'module part (input clk, output y); assign y = 0; endmodule module Ps2Mouse (input clk); wire w = clk; endmodule' >>design.v
+        gives_the_card design.v --top=top
+        if [ "$words" ]; then says "$words" 'not supported'; else never_says 'not supported'; fi
+    done <<'END'
+it drives SDRAM (DRAM_RAS_N)|output DRAM_RAS_N|part p (clk, DRAM_RAS_N);
+it reads a mouse (Ps2Mouse)|input spare|Ps2Mouse m (clk);
+MiSTer|inout [48:0] HPS_BUS|
+|output DRAM_RAS_N, sdram_ras, input mouse_clk|assign sdram_ras = 1'b1;
+END
+}

@@ -94,6 +94,13 @@ lesson() {
     added '--clock_wrapper=[a-z_]*' design.v --junit=j.xml
 }
 
+@test "a clock that comes out of a stub" {
+    design top "$PINS" ui_clk rst_n "wire ui_clk; system s (.sys_clk(clk), .ui_clk(ui_clk)); $WIRED"
+    gamevpi 1 design.v --stub=system
+    says 'the clock ui_clk comes out of system, which is a stub'
+    added '--clock_wrapper=[a-z]*' design.v --stub=system
+}
+
 @test "a file that cannot be read is named only if it may hold what is missing" {
     shows_if y 'wire y; part p (y);'
     mkdir -p db/ip && printf '\x8b\x13\x01\x00' >db/ip/hub.v

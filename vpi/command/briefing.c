@@ -1,6 +1,7 @@
 #include "command/briefing.h"
 
 #include "command/project/board_digits.h"
+#include "command/vendor/unsupported.h"
 #include "command/verilog/reset_pins.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
@@ -108,6 +109,7 @@ static void brief_notes(struct attempt *attempt)
     if (attempt->outcome == IS_COMPILED && plan_guesses_zeros(plan))
         project_note(project,
                      "it is for an FPGA, so registers start at 0; --zero=no keeps their X");
+    unsupported_note(plan);
     note_changes(attempt);
     words_add_split(&project->notes, plan->top ? text_string(&plan->design.warnings) : "", "\n");
     brief_add_all(BRIEF_NOTE, &project->notes);
@@ -130,6 +132,7 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     struct words reset_pins =
         plan->is_testbench ? (struct words){0} : reset_pins_list(&plan->scopes);
     brief_add_all(BRIEF_RESET_PIN, &reset_pins);
+    brief_add_all(BRIEF_DEAD_CLOCK, &plan->dead_clocks);
     brief_rates(plan);
     brief_digits(plan);
     for (int i = 0; i < plan->design.outline.module_count; i++)

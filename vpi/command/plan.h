@@ -22,8 +22,9 @@ struct plan {
     struct design_resets resets; /* the same */
     struct words parameters;     /* each as ROOT.NAME=VALUE */
     bool is_testbench, calls_tasks, judges, has_vendor_parts;
-    struct text stand_ins;   /* as the output names them */
-    struct name_set missing; /* modules, each with its advice */
+    struct text stand_ins;    /* as the output names them */
+    struct words dead_clocks; /* advice on each clock that comes out of a stub */
+    struct name_set missing;  /* modules, each with its advice */
 };
 
 /* plan.c. Takes the sources as they are named, or as the project has them. */

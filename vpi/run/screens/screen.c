@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "io/programs/brief.h"
 #include "run/log.h"
 
 void screen_add_sink(struct screen *screen, struct sink *sink)
@@ -62,6 +63,10 @@ void screen_fail_empty(struct screen *screen, struct call_site *site, const char
     screen->source->kind->explain(screen->source, &text);
     if (screen->source->kind->blame && screen->frames == 0)
         screen->source->kind->blame(screen->source, host_now(), &text);
+    struct words dead_clocks = brief_read(BRIEF_DEAD_CLOCK);
+    for (int i = 0; i < dead_clocks.count && screen->frames == 0; i++)
+        text_add(&text, "\n%s", dead_clocks.items[i]);
+    words_free(&dead_clocks);
     if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 &&
         screen->run->phase != PHASE_CLOSING)
         text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "
