@@ -29,7 +29,7 @@ counts() {
         times "$part p (.CLKIN(clk), .CLKDV(o[0]), .CLKFX180(o[1]));" '20.00 2.50 1.25 1.25'
     done
     for part in rPLL PLL PLLVR; do
-        times "$part #(.IDIV_SEL(3), .FBDIV_SEL(4), .PSDA_SEL(\"0100\"), .DUTYDA_SEL(\"1100\")) p (.CLKIN(clk), .CLKOUTD(o[0]), .CLKOUTP(o[1]));" '16.00 8.00 4.00 2.00'
+        times "$part #(.IDIV_SEL(3), .FBDIV_SEL(4), .PSDA_SEL(\"0100\"), .DUTYDA_SEL(\"1100\")) p (.CLKIN(clk), .CLKOUTD(o[0]), .CLKOUTP(o[1]));" '16.00 8.00 6.00 2.00'
     done
     for part in EHXPLLL EHXPLLJ; do
         times "$part #(.CLKI_DIV(2), .CLKOP_DIV(10), .CLKOS_DIV(5), .CLKOS_CPHASE(5), .CLKOS_ENABLE(\"ENABLED\")) p (.CLKI(clk), .CLKOP(o[0]), .CLKOS(o[1]));" '20.00 10.00 5.00 2.00'
@@ -58,8 +58,8 @@ END
 100000.00 100000.00 50000.00 100000.00|SB_LFOSC p (.CLKLF(o[0]));
 100.00 100.00 50.00 100.00|OSCG #(.DIV(31)) p (o[0]);
 50.00 50.00 25.00 50.00|OSCH #(.NOM_FREQ("20.00")) p (.STDBY(1'b0), .OSC(o[0]));
-40.00 40.00 20.00 40.00|OSCH #(.FREQ_DIV(10)) p (.OSCOUT(o[0]));
-40.00 40.00 20.00 40.00|OSC #(.FREQ_DIV(10)) p (.OSCOUT(o[0]));
+41.67 41.67 20.83 41.67|OSCH #(.FREQ_DIV(10)) p (.OSCOUT(o[0]));
+47.62 47.62 23.81 47.62|OSC #(.FREQ_DIV(10)) p (.OSCOUT(o[0]));
 40.00 40.00 20.00 40.00|OSCZ #(.FREQ_DIV(10)) p (.OSCOUT(o[0]), .OSCEN(1'b1));
 END
 }

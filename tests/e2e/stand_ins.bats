@@ -126,7 +126,9 @@ END
 END
 }
 
-@test "an iCE40 pin pulls up, and passes a clock on" {
+@test "an iCE40 pin pulls up, passes a clock on, and keeps both its bits while it is not enabled" {
+    prints "wire y; SB_IO #(.PIN_TYPE(6'b010000)) p (.PACKAGE_PIN(y), .OUTPUT_CLK(clk), .CLOCK_ENABLE(!a), .D_OUT_0(!a), .D_OUT_1(a));" \
+        '#12 a = 1; #5 repeat (4) begin $write("%b", y); #5; end' 1010
     truth "wire pad; SB_IO #(.PIN_TYPE(6'b101001), .PULLUP(1)) p (.PACKAGE_PIN(pad), .OUTPUT_ENABLE(b), .D_OUT_0(a), .D_IN_0(y));" 11011101
     truth "wire pad = a; SB_GB_IO #(.PIN_TYPE(6'b000001)) p (.PACKAGE_PIN(pad), .GLOBAL_BUFFER_OUTPUT(y));" 01010101
 }
@@ -155,11 +157,18 @@ abcd ab12 ab12 ab12|first m ($port_a, .douta(q));
 0000 005a abcd abcd|late m ($port_a, .douta(q));
 0000 abcd ab12 ab12|xpm_memory_spram #($xpm, .READ_LATENCY_A(1)) m ($port_a, .douta(q), .sleep(1'b0));
 0000 0000 ab12 ab12|xpm_memory_tdpram #($xpm, .READ_LATENCY_A(1)) m ($port_a, .douta(q));
-0000 0000 abcd ab12|xpm_memory_sdpram #($xpm) m ($port_a, .addrb(at), .enb(1'b1), .regceb(1'b1), .doutb(q));
+0000 0000 abcd ab12|xpm_memory_sdpram #($xpm, .WRITE_MODE_B(\"read_first\")) m ($port_a, .addrb(at), .enb(1'b1), .regceb(1'b1), .doutb(q));
 abcd ab12 ab12 0000|xpm_memory_dpdistram #($xpm, .READ_LATENCY_B(0)) m ($port_a, .addrb(at), .doutb(q));
 abcd ab12 ab12 ab12|wire [31:0] o; assign q = o; SP #(.BIT_WIDTH(16), .WRITE_MODE(1)) m (.CLK(clk), .CE(on), .WRE(we != 0), .AD({8'd0, at, 2'd0, we}), .DI({16'd0, d}), .DO(o));
 0000 abcd ab12 ab12|wire [31:0] o; assign q = o; SDPB #(.BIT_WIDTH_0(16), .BIT_WIDTH_1(16)) m (.CLKA(clk), .CEA(we != 0), .ADA({8'd0, at, 2'd0, we}), .DI({16'd0, d}), .CLKB(clk), .CEB(on), .ADB({8'd0, at, 4'd0}), .DO(o));
-abcd 0012 0012 0000|lpm_ram_dq #(.lpm_width(16), .lpm_widthad(2), .lpm_outdata(\"UNREGISTERED\")) m (.inclock(clk), .address(at), .data(d), .we(we != 0), .q(q));
+0000 xxxx xxxx ab12|xpm_memory_sdpram #($xpm) m ($port_a, .addrb(at), .enb(1'b1), .regceb(1'b1), .doutb(q));
+abcd ab12 ab12 ab12|DPB #(.WRITE_MODE1(1)) m (.CLKB(clk), .CEB(on), .WREB(we != 0), .ADB({8'd0, at, 2'd0, we}), .DIB(d), .DOB(q));
+0000 abcd aa12 aa12|wire [17:0] o; assign q = o; DPX9B #(.WRITE_MODE0(2)) m (.CLKA(clk), .CEA(on), .WREA(we != 0), .ADA({8'd0, at, 2'd0, we}), .DIA({2'd0, d}), .DOA(o));
+0000 0000 aa12 aa12|wire [35:0] o; assign q = o; SPX9 #(.BIT_WIDTH(18)) m (.CLK(clk), .CE(on), .WRE(we != 0), .AD({8'd0, at, 2'd0, we}), .DI({20'd0, d}), .DO(o));
+0000 01cd 0012 0000|wire [35:0] o; assign q = o; SDPX9B #(.BIT_WIDTH_0(18), .BIT_WIDTH_1(9), .RESET_MODE(\"ASYNC\")) m (.CLKA(clk), .CEA(we != 0), .ADA({8'd0, at, 2'd0, we}), .DI({20'd0, d}), .CLKB(clk), .CEB(on), .ADB({8'd0, at, 4'd0}), .DO(o), .RESETB(!on));
+ffff abcd 0012 0012|lpm_ram_dp #(.lpm_width(16), .lpm_widthad(2)) m (.wrclock(clk), .rdclock(clk), .wraddress(at), .rdaddress(at), .data(d), .wren(we != 0), .q(q));
+0000 abcd 0012 0012|lpm_ram_dq #(.lpm_width(16), .lpm_widthad(2)) m (.inclock(clk), .outclock(clk), .address(at), .data(d), .we(we != 0), .q(q));
+abcd 0012 0012 0000|lpm_ram_dq #(.lpm_width(16), .lpm_widthad(2), .use_eab(\"OFF\"), .lpm_outdata(\"UNREGISTERED\")) m (.inclock(clk), .address(at), .data(d), .we(we != 0), .q(q));
 END
 }
 
@@ -181,10 +190,11 @@ END
 0000 0010 0021 0032|narrow m (.clkb(clk), .addrb(at), .doutb(q[7:0])); assign q[15:8] = 0;
 2110 4332 0000 0000|plain m (.a(at), .spo(q));
 2110 2110 4332 0000|held m (.a(at), .clk(clk), .spo(q));
-0000 0000 2110 4332|lpm_rom #(.LPM_WIDTH(16), .LPM_WIDTHAD(2), .LPM_FILE(\"rom.mif\")) m (.inclock(clk), .outclock(clk), .address(at), .q(q));
+0000 2110 2110 4332|lpm_rom #(.LPM_WIDTH(16), .LPM_WIDTHAD(2), .LPM_FILE(\"rom.mif\")) m (.inclock(clk), .outclock(clk), .address(at), .q(q));
 0000 0010 0021 0032|altsyncram #(.operation_mode(\"DUAL_PORT\"), .width_a(16), .widthad_a(1), .width_b(8), .widthad_b(2), .address_reg_b(\"CLOCK0\"), .init_file(\"rom.mif\")) m (.clock0(clk), .address_b(at), .q_b(q[7:0])); assign q[15:8] = 0;
 0000 0000 2110 4332|xpm_memory_sprom #($xpm) m (.clka(clk), .ena(1'b1), .regcea(1'b1), .addra(at), .douta(q));
 0000 2110 4332 0000|xpm_memory_dprom #($xpm, .READ_DATA_WIDTH_B(16), .ADDR_WIDTH_B(2), .READ_LATENCY_B(1)) m (.clka(clk), .enb(1'b1), .addrb(at), .doutb(q));
+0000 2110 4332 0000|wire [35:0] o; assign q = o; pROMX9 #(.BIT_WIDTH(18), .INIT_RAM_00({18'h4332, 18'h2110})) m (.CLK(clk), .CE(1'b1), .AD({8'd0, at, 4'd0}), .DO(o));
 0000 2110 4332 0000|wire [31:0] o; assign q = o; pROM #(.BIT_WIDTH(16), .INIT_RAM_00(256'h43322110)) m (.CLK(clk), .CE(1'b1), .AD({8'd0, at, 4'd0}), .DO(o));
 END
 }
@@ -198,7 +208,7 @@ END
     intel='.lpm_width(8), .lpm_widthu(4), .lpm_numwords(16)'
     while IFS='|' read -r expected fifo; do
         prints "reg [7:0] d = 1; wire [7:0] q; wire full, empty; $(eval "echo \"$fifo\"")" \
-            '#1 a = 1; while (!full) begin tick; d++; end a = 0; repeat (9) tick; $write("%0d %0d ", d - 1, q);
+            'repeat (40) tick; a = 1; while (!full) begin tick; d++; end a = 0; repeat (9) tick; $write("%0d %0d ", d - 1, q);
             b = 1; tick; $write("%0d ", q); while (!empty) tick; $write("%0d", q);' "$expected"
     done <<'END'
 16 0 1 16|common f (.clk(clk), $xilinx);
@@ -208,6 +218,37 @@ END
 15 0 1 15|xpm_fifo_async #($xpm) f (.wr_clk(clk), .rd_clk(clk), .rst(1'b0), $xilinx);
 16 0 1 16|scfifo #($intel) f (.clock(clk), .data(d), .wrreq(a), .rdreq(b), .q(q), .full(full), .empty(empty));
 16 1 2 16|dcfifo #($intel, .lpm_showahead(\"ON\")) f (.wrclk(clk), .rdclk(clk), .data(d), .wrreq(a), .rdreq(b), .q(q), .wrfull(full), .rdempty(empty));
+END
+}
+
+# The figures are those of Xilinx's own model.
+@test "an xpm FIFO is busy after its reset, drops what is written then, and has only the flags that are turned on" {
+    while IFS='|' read -r expected fifo; do
+        prints "reg rst = 1; wire busy, empty, valid; integer n = 0;
+            $fifo .wr_clk(clk), .rst(rst), .wr_en(a), .rd_en(1'b0), .din(32'd1), .wr_rst_busy(busy), .empty(empty), .data_valid(valid));" \
+            'repeat (20) tick; {rst, a} = 1; tick; a = 0; while (busy) begin tick; n++; end repeat (9) tick; $write("%0d %b ", n, empty);
+            a = 1; repeat (9) tick; $write("%b%b", empty, valid);' "$expected"
+    done <<'END'
+3 1 00|xpm_fifo_sync #(.READ_MODE("fwft")) f (
+3 1 01|xpm_fifo_sync #(.READ_MODE("fwft"), .USE_ADV_FEATURES("1000")) f (
+27 1 00|xpm_fifo_async f (.rd_clk(clk),
+END
+}
+
+@test "multipliers, dividers and synchronisers" {
+    while IFS='|' read -r expected part; do
+        prints "wire [7:0] q; $part" 'a = 1; repeat (3) begin #1 $write("%h ", q); tick; end' "$expected "
+    done <<'END'
+00 f1 f1|lpm_mult #(.lpm_widtha(4), .lpm_widthb(4), .lpm_widthp(8), .lpm_representation("SIGNED"), .lpm_pipeline(1)) p (.dataa(-4'd3), .datab(4'd5), .clock(clk), .result(q));
+04 04 04|lpm_mult #(.lpm_widtha(4), .lpm_widthb(4), .lpm_widthp(4)) p (.dataa(4'd13), .datab(4'd5), .result(q[3:0])); assign q[7:4] = 0;
+d2 d2 d2|lpm_divide #(.lpm_widthn(4), .lpm_widthd(4), .lpm_nrepresentation("SIGNED")) p (.numer(-4'd7), .denom(4'd3), .quotient(q[7:4]), .remain(q[3:0]));
+00 00 ef|lpm_divide #(.lpm_widthn(4), .lpm_widthd(4), .lpm_nrepresentation("SIGNED"), .lpm_hint("LPM_REMAINDERPOSITIVE=FALSE"), .lpm_pipeline(2)) p (.numer(-4'd7), .denom(4'd3), .clock(clk), .quotient(q[7:4]), .remain(q[3:0]));
+00 00 01|xpm_cdc_single #(.DEST_SYNC_FF(2), .SRC_INPUT_REG(0)) p (.src_in(a), .dest_clk(clk), .dest_out(q[0])); assign q[7:1] = 0;
+00 00 00|xpm_cdc_array_single #(.DEST_SYNC_FF(2), .WIDTH(8)) p (.src_clk(clk), .src_in(8'd5), .dest_clk(clk), .dest_out(q));
+01 01 00|xpm_cdc_sync_rst #(.DEST_SYNC_FF(2)) p (.src_rst(b), .dest_clk(clk), .dest_rst(q[0])); assign q[7:1] = 0;
+01 01 01|xpm_cdc_async_rst #(.RST_ACTIVE_HIGH(1)) p (.src_arst(a), .dest_clk(clk), .dest_arst(q[0])); assign q[7:1] = 0;
+00 90 99|altddio_in #(.width(4)) p (.inclock(clk), .datain(4'd9), .dataout_h(q[7:4]), .dataout_l(q[3:0]));
+00 01 01|dffe p (.d(a), .clk(clk), .q(q[0])); assign q[7:1] = 0;
 END
 }
 
