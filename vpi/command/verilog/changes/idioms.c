@@ -44,25 +44,31 @@ static char *binary_digits(const char *digits, int bits_each)
     return bits.data;
 }
 
-/* The standard cuts 4'hFF to its size, and Verilator 5.006 refuses it. */
-static void cut_number(struct adaptation *adaptation, const struct token *number)
+/* The standard cuts 4'hFF to its size, and Icarus gives a number with no size the bits that its
+ * digits spell. Verilator 5.006 refuses both. */
+static void size_number(struct adaptation *adaptation, const struct token *number)
 {
+    enum { UNSIZED_BITS = 32 };
     char *tick;
     size_t size = strtoul(number->text, &tick, 10);
-    bool is_signed = size && *tick == '\'' && tolower((unsigned char)tick[1]) == 's';
-    const char *bases = "db oh",
-               *base = size && *tick == '\'' && tick[1 + is_signed]
-                           ? strchr(bases, tolower((unsigned char)tick[1 + is_signed]))
-                           : NULL;
-    char *bits = base ? binary_digits(tick + 2 + is_signed + strspn(tick + 2 + is_signed, " \t"),
-                                      (int)(base - bases))
-                      : NULL;
-    if (bits && strlen(bits + strspn(bits, "0")) > size) {
+    if (*tick != '\'')
+        return;
+    bool is_signed = tolower((unsigned char)tick[1]) == 's';
+    const char *letter = tick + 1 + is_signed, *bases = "db oh";
+    const char *base = *letter ? strchr(bases, tolower((unsigned char)*letter)) : NULL;
+    char *bits =
+        base ? binary_digits(letter + 1 + strspn(letter + 1, " \t"), (int)(base - bases)) : NULL;
+    if (!bits || strlen(bits + strspn(bits, "0")) <= (size ? size : UNSIZED_BITS))
+        return;
+    if (size) {
         adapt_propose(adaptation, IF_REJECTED, "%s is cut to its size", number->text);
-        adapt_replace(
-            adaptation, (struct span){number, number},
-            string_format("%zu'%sb%s", size, is_signed ? "s" : "", bits + strlen(bits) - size));
+    } else {
+        size = strlen(bits);
+        adapt_propose(adaptation, IF_REJECTED, "a number with no size is given %zu bits", size);
     }
+    adapt_replace(
+        adaptation, (struct span){number, number},
+        string_format("%zu'%sb%s", size, is_signed ? "s" : "", bits + strlen(bits) - size));
 }
 
 /* Adds a parameter's default value, with the parameters in it expanded. Returns false if it
@@ -228,8 +234,8 @@ void idioms_propose(struct adaptation *adaptation, const struct outline *outline
         if (module->declarations[i].is_memory && !module->declarations[i].is_in_header)
             fill_array(adaptation, &module->declarations[i]);
     for (const struct token *at = module->whole.first; at < module->whole.last; at++) {
-        if (isdigit((unsigned char)*at->text))
-            cut_number(adaptation, at);
+        if (isdigit((unsigned char)*at->text) || *at->text == '\'')
+            size_number(adaptation, at);
         else if (at->kind == TOKEN_NAME && token_is(at + 1, ".") && !token_is(at - 1, "."))
             copy_parameter(adaptation, outline, at);
     }
