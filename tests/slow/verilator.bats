@@ -109,6 +109,13 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     "$PYTHON" "$ROOT/tests/tools/engines.py" "$MODULES" "${SEEDS:-24}"
 }
 
+@test "a picture written as a case of thousands of lines builds in little memory" {
+    rom=$(for ((at = 0; at < 4000; at++)); do echo "20'd$at: begin r <= $((at % 16)); g <= $((at / 16 % 16)); b <= $((at / 256)); end"; done)
+    shows_if '{b, g, r} == c' "reg [3:0] r, g, b; always @* case ({8'd0, c}) $rom default: begin {b, g, r} <= c; end endcase"
+    ulimit -v 1500000
+    gives_the_card design.v --engine=verilator
+}
+
 @test "a model that cannot go on still gives the closing line and the reports" {
     shows_if ring 'wire ring = !(ring && source.x == 9);'
     gamevpi 1 --engine=verilator design.v --junit=j.xml

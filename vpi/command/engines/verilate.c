@@ -127,6 +127,19 @@ static void allow_lint_comments(struct words *arguments, const char *text)
     }
 }
 
+/* Such as a picture that is written as a `case`, with a line for each pixel. */
+static bool has_huge_block(const struct outline *outline)
+{
+    enum { HUGE_TOKENS = 10000 };
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        for (int j = 0; module->is_needed && j < module->process_count; j++)
+            if (module->processes[j].last - module->processes[j].first > HUGE_TOKENS)
+                return true;
+    }
+    return false;
+}
+
 static bool verilate_once(struct workshop *shop, const struct text *text)
 {
     const struct plan *plan = shop->build->plan;
@@ -135,12 +148,15 @@ static bool verilate_once(struct workshop *shop, const struct text *text)
     in_view_configure(&configuration, shop->build);
     WORDS_ADD(&arguments, "--cc", "-O3", "--x-initial", "unique", "--x-assign", "unique",
               "--output-split", "0", "public.vlt", "adapted.v");
-    /* These two must follow -O3, which would undo them. Dataflow optimisation lifts logic out of
+    /* These three must follow -O3, which would undo them. Dataflow optimisation lifts logic out of
      * its branches, and then it cannot be skipped. */
     WORDS_ADD(&arguments, "-fno-dfg");
     /* Verilator turns a block with few inputs into a table, where no division is left to guard. */
     if (shop->may_divide_by_zero)
         WORDS_ADD(&arguments, "-fno-table");
+    /* To split a block takes memory that grows as the square of its branches. */
+    if (has_huge_block(&plan->design.outline))
+        WORDS_ADD(&arguments, "-fno-split");
     /* A guard's X is of no enum's type. The user's own conversions were checked for the tree. */
     WORDS_ADD(&arguments, "-Wno-ENUMVALUE");
     if (plan->is_testbench)
