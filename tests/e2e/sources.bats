@@ -49,6 +49,19 @@ IF_PLAIN='
     pictures 'colour("frame_0000.png", 9, 9) == 0xFF0000'
 }
 
+@test "a frame buffer that nothing uses is no rival for the top" {
+    design game "$PINS" clk rst_n "$WIRED"
+    design adapter "$PINS, input [7:0] x, y, input [11:0] colour" clk rst_n 'assign {hs, vs, rgb} = {h, v, colour};'
+    gives_the_card .
+}
+
+@test "a listed source that is missing is left out of a run that only looks" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
+    printf 'set_global_assignment -name %s\n' 'TOP_LEVEL_ENTITY top' 'VERILOG_FILE old.v' 'VERILOG_FILE design.v' >a.qsf
+    gives_the_card .
+    says 'a.qsf lists "old.v", which is not in the project and is left out'
+}
+
 @test "each project file gives its top, its macros and its list, less comments and disabled files" {
     mkdir src
     design first "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, ~c};'
@@ -63,7 +76,7 @@ IF_PLAIN='
         says "the project file is $file"
         sed -i 's/ink2/lost/' "$file"
         # shellcheck disable=SC2086
-        gamevpi 1 . $flags
+        gamevpi 1 . $flags --check_rules
         says "$file lists a source" 'src/lost.v'
         rm "$file"
     done <<'END'

@@ -14,7 +14,7 @@ const struct module *plan_module(const struct plan *plan, const char *name)
 
 enum provenance plan_kind_of(const struct plan *plan, const struct module *module)
 {
-    return plan->project.sources[module->origin->source].kind;
+    return plan->kinds[module->origin->source];
 }
 
 static bool preprocess_sources(struct plan *plan, struct error *error)
@@ -22,6 +22,9 @@ static bool preprocess_sources(struct plan *plan, struct error *error)
     struct project *project = &plan->project;
     struct preprocessing input = {
         .include_folders = &project->finder.declared, project->work, &project->originals};
+    plan->kinds = memory_zeroed((size_t)project->source_count, sizeof *plan->kinds);
+    for (int i = 0; i < project->source_count; i++)
+        plan->kinds[i] = project->sources[i].kind;
     words_add_copies(&input.defines, plan->engine_macros);
     words_add_all(&input.defines, &project->defines);
     words_add_all(&input.defines, &plan->request->defines);
@@ -141,6 +144,8 @@ bool plan_read(struct plan *plan, struct error *error)
 {
     if (!read_sources(plan, error))
         return false;
+    if (plan->judges && plan->project.list_fault)
+        return FAIL(error, "%s", plan->project.list_fault);
     return !plan->judges || !project_keep_includes_to_folders(&plan->project) ||
            read_sources(plan, error);
 }

@@ -14,6 +14,7 @@ struct plan {
     struct project project;
     const char *const *engine_macros; /* ends in NULL */
     struct design_text design;
+    enum provenance *kinds;  /* of the sources as they were read; the project's list moves on */
     struct name_set modules; /* by name: the chosen module's index in the outline, plus 1 */
 
     const struct module *top;

@@ -101,7 +101,8 @@ static char *offer_without_list(const struct project *project)
     return line.data;
 }
 
-/* A source's path may lead outside the project, to where its author kept the original. */
+/* A source's path may lead outside the project, to where its author kept the original.
+ * Quartus only warns of a source that is missing, so lists go stale. */
 static bool add_listed(struct project *project, const struct words *paths, struct error *error)
 {
     const struct project_file *file = project->own_file;
@@ -111,10 +112,14 @@ static bool add_listed(struct project *project, const struct words *paths, struc
             finder_find(&project->finder, file->path, paths->items[i], &path, error);
         if (result > FOUND_BY_SEARCH) {
             brief_add(BRIEF_INPUT, paths->items[i]);
-            return FAIL(
-                error,
+            project->list_fault = string_format(
                 "%s lists a source, but %s\nto do without that list, name the top's file: %s",
                 file->path, error->message, offer_without_list(project));
+            if (result == FOUND_IN_DOUBT)
+                return FAIL(error, "%s", project->list_fault);
+            project_note(project, "%s lists \"%s\", which is not in the project and is left out",
+                         file->path, paths->items[i]);
+            continue;
         }
         if (result == FOUND_BY_SEARCH)
             project_note(project, "found \"%s\" as %s", paths->items[i], path);

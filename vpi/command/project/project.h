@@ -41,7 +41,8 @@ struct project {
     struct words defines;
     const char *top, *top_path;          /* NULL if it is to be chosen among the named files */
     const struct project_file *own_file; /* the top's, or NULL */
-    struct words notes;                  /* every guess */
+    const char *list_fault; /* the error for a run that judges, if that file lists a lost source */
+    struct words notes;     /* every guess */
 
     /* Each of these is read when it is first needed. */
     struct name_set scanned;

@@ -192,6 +192,18 @@ static bool makes_own_sync(const struct candidates *candidates, const struct mod
     return true;
 }
 
+/* A frame buffer that is given each pixel's place and colour is a library's, and no game. */
+static bool makes_own_pixels(const struct candidates *candidates, const struct module *module)
+{
+    (void)candidates;
+    const struct port *x = module_port(module, "x"), *y = module_port(module, "y");
+    for (int i = 0; x && y && x->direction == DIRECTION_IN && i < module->port_count; i++)
+        if (module->ports[i].direction == DIRECTION_IN &&
+            role_fits(ROLE_RGB, module->ports[i].name))
+            return false;
+    return true;
+}
+
 /* If all candidates have one name, the one in the project's root is meant, and the others are
  * variants. */
 static bool is_here_among_namesakes(const struct candidates *candidates,
@@ -328,6 +340,7 @@ const struct module *top_choose(struct project *project, const struct outline *n
                      "%s takes its sync from an input, so it may be only a part of a design whose "
                      "top is missing",
                      candidates.items[0]->name);
+    prefer(&candidates, makes_own_pixels);
     prefer(&candidates, has_file_named_after_it);
     prefer(&candidates, is_here_among_namesakes);
     for (int i = 0; has_video && candidates.count > 1 && i < candidates.count; i++)
