@@ -8,9 +8,9 @@
 /* LEDs and sound are left out, since a flag reads them when they are wanted. */
 static bool looks_like_output_device(const char *name)
 {
-    static const struct vocabulary devices = {
-        "tmds hdmi dvi gpdi lvds lcd tft oled mosi sclk sck i2s hex seg sseg segment segments",
-        .vetoes = "led leds"};
+    static const struct vocabulary devices = {"tmds hdmi dvi gpdi lvds lcd tft oled mosi sclk sck "
+                                              "i2s hex seg sseg segment segments sevseg sevenseg",
+                                              .vetoes = "led leds"};
     static const enum role roles[] = {ROLE_HSYNC, ROLE_VSYNC, ROLE_R, ROLE_G, ROLE_B, ROLE_RGB};
     bool fits = name_fit(name, &devices);
     for (int i = 0; i < COUNT_OF(roles); i++)

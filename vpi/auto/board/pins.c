@@ -23,7 +23,8 @@ static const struct vocabulary
     transmitters = {"tx txd uart rxd", NULL, NOT_SERIAL},
     receivers = {"rx rxd uart txd", NULL, NOT_SERIAL};
 
-#define SEGMENTS "seg segs segment segments sseg ssd sevenseg ssegment seven smg cathode cathodes"
+#define SEGMENTS                                                                                   \
+    "seg segs segment segments sseg ssd sevenseg sevseg ssegment seven smg cathode cathodes"
 
 /* The vocabularies are tried in order, from the most certain to the least. */
 static const struct vocabulary segments[] = {{"hex"},
