@@ -4,6 +4,7 @@
 
 #include "auto/board/peripherals.h"
 #include "auto/board/speaker.h"
+#include "auto/board/wired_color.h"
 #include "auto/frames.h"
 #include "auto/search.h"
 #include "auto/stillness.h"
@@ -201,8 +202,8 @@ static void make_trials(const struct video_location *location, struct driver *dr
         trials_choose_reset(driver, &on_trial);
 }
 
-static bool wire_up(struct call_site *site, const struct video_location *location,
-                    struct text *words, struct error *error)
+static bool wire_up(struct call_site *site, struct video_location *location, struct text *words,
+                    struct error *error)
 {
     struct run *run = site->run;
     struct driver *driver = driver_new(run, location->design, location->is_driven, error);
@@ -217,6 +218,8 @@ static bool wire_up(struct call_site *site, const struct video_location *locatio
     if (!location->has_no_video)
         pins.spi.count = pins.plot.count = 0;
     if (!location->is_known_design && !location->has_no_video) {
+        if (location->scope == location->design)
+            wired_color_follow(run, &location->video_pins, location->design);
         if (!video_pins_wire(&location->video_pins, location->design,
                              run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)), &wiring, words, error) ||
             !choose_clock(location, driver, &wiring, words, error))

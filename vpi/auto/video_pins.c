@@ -364,6 +364,11 @@ static void describe(const struct video_pins *video_pins, handle_t design, struc
     }
 }
 
+const char *video_pins_usual_format(int bits)
+{
+    return bits == 16 ? "rgb565" : bits == 8 ? "rgb332" : NULL;
+}
+
 bool video_pins_wire(const struct video_pins *video_pins, handle_t design,
                      const struct options *options, struct wiring *wiring, struct text *words,
                      struct error *error)
@@ -383,8 +388,7 @@ bool video_pins_wire(const struct video_pins *video_pins, handle_t design,
         return wiring_add_tiny_vga(wiring, signals[ROLE_TINY_VGA].items[0].signal, options, error);
     if (has_channels(video_pins))
         return wiring_add_channels(wiring, &signals[ROLE_R], options, error);
-    int bits = slices_width(&signals[ROLE_RGB]);
-    const char *usual = bits == 16 ? "rgb565" : bits == 8 ? "rgb332" : NULL;
+    const char *usual = video_pins_usual_format(slices_width(&signals[ROLE_RGB]));
     if (usual && !option_given(options, OPT_FORMAT) && !option_palette(options))
         text_add(words, " format=%s", usual);
     return wiring_add_color(wiring, &signals[ROLE_RGB], usual, options, error);

@@ -31,6 +31,8 @@ bool video_pins_find(struct video_pins *video_pins, handle_t design, handle_t sc
                      enum relation relation, const struct options *plusargs);
 void video_pins_free(struct video_pins *video_pins);
 
+/* That of a bus of colour; or NULL if it has three equal channels. */
+const char *video_pins_usual_format(int bits);
 /* Fills in all of a wiring but its clock and reset. Adds " hsync=vga_hs ..." to `words`, as the
  * plusargs would say it. */
 bool video_pins_wire(const struct video_pins *video_pins, handle_t design,

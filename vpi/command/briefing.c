@@ -1,6 +1,6 @@
 #include "command/briefing.h"
 
-#include "command/project/board_digits.h"
+#include "command/project/boards.h"
 #include "command/vendor/unsupported.h"
 #include "command/verilog/reset_pins.h"
 #include "io/files/path.h"
@@ -115,13 +115,16 @@ static void brief_notes(struct attempt *attempt)
     brief_add_all(BRIEF_NOTE, &project->notes);
 }
 
-static void brief_digits(struct plan *plan)
+static void brief_board(struct plan *plan)
 {
     const struct project_file *file =
         plan->is_testbench ? NULL : project_pin_file(&plan->project, plan->top);
-    const char *wiring = file ? board_digits_describe(file) : NULL;
-    if (wiring)
-        brief_add(BRIEF_DIGITS, wiring);
+    if (!file)
+        return;
+    const char *digits = board_describe_digits(file);
+    if (digits)
+        brief_add(BRIEF_DIGITS, digits);
+    brief_add(BRIEF_COLOR, board_describe_color(file));
 }
 
 static void brief_design(struct plan *plan, const struct clock_paths *clocks)
@@ -134,7 +137,7 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_add_all(BRIEF_RESET_PIN, &reset_pins);
     brief_add_all(BRIEF_DEAD_CLOCK, &plan->dead_clocks);
     brief_rates(plan);
-    brief_digits(plan);
+    brief_board(plan);
     for (int i = 0; i < plan->design.outline.module_count; i++)
         brief_readers_of_rows(plan->design.outline.modules[i]);
     if (!plan_has_timescale(plan))

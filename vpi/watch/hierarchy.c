@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/words.h"
 
 void handles_add(struct handles *list, handle_t item)
 {
@@ -150,6 +151,28 @@ struct slice find_slice(handle_t scope, const char *text)
     if (!signal || host_describe(signal).kind != OBJECT_SIGNAL)
         return (struct slice){0};
     return slice.signal ? slice : slice_of(signal);
+}
+
+static bool slices_hold(const struct slices *slices, struct slice bit)
+{
+    for (const struct slice *it = slices->items; it < slices->items + slices->count; it++)
+        if (it->signal == bit.signal && bit.from >= it->from && bit.from < it->from + it->width)
+            return true;
+    return false;
+}
+
+struct slices slices_pick_bits(const char *list, const struct slices *slices, handle_t scope)
+{
+    struct words names = {0};
+    struct slices picked = {0};
+    words_add_split(&names, list, ",");
+    for (int i = 0; i < names.count; i++) {
+        struct slice bit = find_slice(scope, names.items[i]);
+        if (bit.width == 1 && slices_hold(slices, bit))
+            picked.items[picked.count++] = bit;
+    }
+    words_free(&names);
+    return picked;
 }
 
 void slice_add_range(struct text *text, struct slice slice)

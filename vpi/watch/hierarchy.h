@@ -57,6 +57,9 @@ struct slices {
 };
 
 int slices_width(const struct slices *slices);
+/* Those bits of `slices` that a list such as "seg[6],seg[5]" names, in its order, one to a slice.
+ */
+struct slices slices_pick_bits(const char *list, const struct slices *slices, handle_t scope);
 
 /* Takes "rgb", "vga.rgb[3]" or "rgb[7:4]". */
 struct slice find_slice(handle_t scope, const char *text);

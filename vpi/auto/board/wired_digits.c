@@ -18,35 +18,12 @@ static bool is_named_by_terasic(const struct slices *segments)
     return true;
 }
 
-static bool slices_hold(const struct slices *slices, struct slice bit)
-{
-    for (const struct slice *it = slices->items; it < slices->items + slices->count; it++)
-        if (it->signal == bit.signal && bit.from >= it->from && bit.from < it->from + it->width)
-            return true;
-    return false;
-}
-
-/* Returns those bits of `found` that the list names, in its order. */
-static struct slices list_placed(const char *list, const struct slices *found, handle_t design)
-{
-    struct words names = {0};
-    struct slices placed = {0};
-    words_add_split(&names, list, ",");
-    for (int i = 0; i < names.count; i++) {
-        struct slice bit = find_slice(design, names.items[i]);
-        if (bit.width == 1 && slices_hold(found, bit))
-            placed.items[placed.count++] = bit;
-    }
-    words_free(&names);
-    return placed;
-}
-
 static struct digits_wiring follow_pin_file(const struct words *parts, struct slices *segments,
                                             struct slices *anodes, handle_t design,
                                             const struct options *plusargs)
 {
-    struct slices by_letter = list_placed(parts->items[1], segments, design),
-                  by_place = list_placed(parts->items[2], anodes, design);
+    struct slices by_letter = slices_pick_bits(parts->items[1], segments, design),
+                  by_place = slices_pick_bits(parts->items[2], anodes, design);
     struct digits_wiring wiring = {0};
     if (!by_letter.count || !by_place.count)
         return wiring;

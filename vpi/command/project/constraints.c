@@ -81,16 +81,20 @@ const struct clock_rate *constraints_rate_of(const struct constraints *constrain
     return found;
 }
 
-/* "set_property -dict {PACKAGE_PIN W7 ...} [get_ports {seg[0]}]" has been split at its brackets. */
-static void read_package_pin(struct constraints *constraints, const struct words *words)
+/* `set_property -dict {PACKAGE_PIN W7 ...} [get_ports {seg[0]}]` and `NET "seg<0>" LOC = W7` have
+ * each been split at their square brackets. */
+static void read_package_pin(struct constraints *constraints, const struct words *words, int pin,
+                             int port)
 {
-    int pin = after(words, "PACKAGE_PIN"), port = after(words, "get_ports");
     if (pin >= words->count || port >= words->count)
         return;
-    const char *bit = words->items[port + 1];
-    name_set_add(&constraints->package_pins, string_lower_case(words->items[pin]))->value =
-        bit && isdigit((unsigned char)*bit) ? string_format("%s[%s]", words->items[port], bit)
-                                            : words->items[port];
+    struct words name = {0};
+    words_add_split(&name, words->items[port], "<>()");
+    const char *bit = name.count > 1 ? name.items[1] : words->items[port + 1];
+    if (name.count)
+        name_set_add(&constraints->package_pins, string_lower_case(words->items[pin]))->value =
+            bit && isdigit((unsigned char)*bit) ? string_format("%s[%s]", name.items[0], bit)
+                                                : name.items[0];
 }
 
 /* The pins are the words that belong to no option. A clock with none is taken for the pin of its
@@ -141,8 +145,11 @@ void constraints_read(struct constraints *constraints, const struct script *scri
         char **word = words.items;
         int period = after(&words, "PERIOD");
         bool is_frequency = words_include("FREQUENCY set_frequency", *word);
+        if (words_include("NET", *word))
+            read_package_pin(constraints, &words, after(&words, "LOC"), 1);
         if (words_include("set_property", *word)) {
-            read_package_pin(constraints, &words);
+            read_package_pin(constraints, &words, after(&words, "PACKAGE_PIN"),
+                             after(&words, "get_ports"));
         } else if (words_include("set_time_format set_units", *word)) {
             int unit = after(&words, words_have(&words, "-unit") ? "-unit" : "-time");
             time_unit = unit_named(word[unit]) >= FIRST_PERIOD ? unit_named(word[unit]) : time_unit;

@@ -1,5 +1,5 @@
 /* The rates of clock pins, as an .xdc, .sdc, .ucf, .lpf or .pcf states them; and the package pins
- * of an .xdc. */
+ * of an .xdc or a .ucf. */
 #pragma once
 
 #include "base/name_set.h"

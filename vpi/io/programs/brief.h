@@ -39,6 +39,9 @@ enum brief_part {
     /* A board, the ports of its segments from a, and those of its anodes from the right. A
      * semicolon parts the three, and a pin that is not placed is "-". */
     BRIEF_DIGITS = '7',
+    /* In the same form: a board, and the ports of its red, green and blue, each from its lowest
+     * bit. It is empty if the pin file is of no known board. */
+    BRIEF_COLOR = 'C',
     /* These four make up a struct finder. */
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',

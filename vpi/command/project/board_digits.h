@@ -1,7 +1,0 @@
-/* Knows a board by the package pins that a pin file gives to its digits. */
-#pragma once
-
-#include "command/project/project_file.h"
-
-/* Returns a line for the brief, as BRIEF_DIGITS describes it; or NULL if the board is not known. */
-char *board_digits_describe(const struct project_file *pin_file);
