@@ -37,6 +37,7 @@ counts() {
     while IFS='|' read -r expected instance; do
         times "$instance" "$expected"
     done <<'END'
+20.00 20.00 10.00 20.00|EHXPLLJ #(.CLKI_DIV(2), .MRST_ENA("DISABLED"), .OUTDIVIDER_MUXA2("DIVA"), .PREDIVIDER_MUXA1(0)) p (.CLKI(clk), .RESETM(1'b0), .PLLDATO0(), .CLKOP(o[0])); assign o[1] = o[0];
 20.00 20.00 10.00 10.00|MMCME2_BASE #(.CLKFBOUT_MULT_F(7.5), .CLKOUT0_DIVIDE_F(15)) p (.CLKIN1(clk), .CLKOUT0(o[0]), .CLKOUT0B(o[1]));
 10.00 5.00 2.50 5.00|PLL_BASE #(.CLKFBOUT_MULT(4), .CLKOUT0_DIVIDE(4), .CLKOUT1_DIVIDE(2)) p (.CLKIN(clk), .CLKOUT0(o[0]), .CLKOUT1(o[1]));
 10.00 5.00 2.50 5.00|DCM_SP p (.CLKIN(clk), .CLK0(o[0]), .CLK2X(o[1]));
