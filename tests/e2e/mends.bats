@@ -68,6 +68,7 @@ load helpers
     done <<'END'
 y == 3|wire [1:0] y; generate genvar i; for (i = 0; i < 1; i++) assign y[i] = 1; endgenerate generate genvar i; for (i = 1; i < 2; i++) assign y[i] = 1; endgenerate
 {4'hF5, 3'd13, 2'b110} == 9'b0101_101_10|
+y == 2|wire [1:0] y = {1'b1, 1'b0,};
 ROW[39:32] == 8'hA1 && ROW[3:0] == 5|parameter ROW = 'h00A1_0000_0005;
 t[2] == 1 && t[1] == 6 && u[0] == 1|wire [2:0] t [2:1] = {3'd1, 3'd6}; wire [2:0] u [2] = {3'd1, 3'd6};
 y == 8'h14|wire [7:0] y; Sizes sizes (); user u (y);|module Sizes; parameter a = 10; parameter [3:0] b = 2 * a; endmodule module user (output [7:0] y); assign y = {4'd1, Sizes.b}; endmodule

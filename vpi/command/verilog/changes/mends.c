@@ -18,6 +18,9 @@ static void mend_lists(struct adaptation *adaptation, const struct module *modul
 {
     drop_trailing_comma(adaptation, module->parameter_list);
     drop_trailing_comma(adaptation, module->port_list);
+    for (const struct token *at = module->whole.first; at < module->whole.last; at++)
+        if (token_is(at, "{"))
+            drop_trailing_comma(adaptation, at);
     if (module->parameter_list && token_is(module->parameter_list + 2, "=")) {
         adapt_propose(adaptation, IF_REJECTED, "the word parameter is added");
         adapt_insert_after(adaptation, module->parameter_list, "parameter");
