@@ -1,4 +1,4 @@
-# The order of the colour bits, as a pin file gives it.
+# Which pins are the colour, and in what order. These run on both engines.
 load helpers
 
 BASYS3='G19 H19 J19 N19 J17 H17 G17 D17 N18 L18 K18 J18'
@@ -63,4 +63,10 @@ END
         gives_the_card .
         says 'the order of rgb on this board is not known'
     done
+}
+
+@test "segments called g and b are not taken for the green and blue beside pix_r" {
+    design top 'input clk, rst_n, output vga_hs, vga_vs, output [3:0] pix_r, pix_g, pix_b, output g, b' clk rst_n \
+        'assign {vga_hs, vga_vs, pix_r, pix_g, pix_b, g, b} = {h, v, c, 2'"'"'d0};'
+    gives_the_card .
 }

@@ -183,14 +183,14 @@ static bool sort_as_bits(struct handles *pins)
 /* The pins of one connector start alike, as VGA_HS and VGA_R do. */
 static void keep_those_of_connector(struct handles *candidates, const struct matcher *matcher)
 {
-    const struct video_pins *video_pins = matcher->video_pins;
+    const struct slices *found = matcher->video_pins->roles;
+    const struct slices *sync = &found[found[ROLE_HSYNC].count ? ROLE_HSYNC : ROLE_DE];
     struct handles green =
         best_fits(&matcher->signals, &roles[ROLE_G].vocabulary, COLOR_MAX_CHANNEL_BITS);
-    const struct slices *sync =
-        &video_pins->roles[video_pins->roles[ROLE_HSYNC].count ? ROLE_HSYNC : ROLE_DE];
-    handle_t known = sync->count == 1   ? sync->items[0].signal
-                     : green.count == 1 ? green.items[0]
-                                        : NULL;
+    handle_t known = found[ROLE_R].count == 1 ? found[ROLE_R].items[0].signal
+                     : sync->count == 1       ? sync->items[0].signal
+                     : green.count == 1       ? green.items[0]
+                                              : NULL;
     char *name = memory_copy_string(known ? host_name(known, NAME_ALONE) : "");
     free(green.items);
     size_t most = 0;
