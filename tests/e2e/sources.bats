@@ -49,6 +49,27 @@ IF_PLAIN='
     pictures 'colour("frame_0000.png", 9, 9) == 0xFF0000'
 }
 
+@test "a second top of the same name is named" {
+    mkdir demo
+    design top "$PINS" clk rst_n "$WIRED"
+    cp design.v demo
+    printf 'set_global_assignment -name %s\n' 'TOP_LEVEL_ENTITY top' 'VERILOG_FILE design.v' >demo/a.qsf
+    gives_the_card .
+    says 'the top is top, in demo/design.v' 'there is another top, in design.v'
+}
+
+@test "of two copies of a core, the one that the project file lists is taken" {
+    design top "$PINS" clk rst_n 'wire [11:0] mask; ink i (mask); assign {hs, vs, rgb} = {h, v, c & mask};'
+    for copy in 0 1; do
+        mkdir -p "ink_$copy/hdl"
+        echo "module ink (output [11:0] o); assign o = -$copy; endmodule" >"ink_$copy/hdl/ink.v"
+    done
+    echo '{}' >ink_1/ink.xci
+    echo '<Project><FileSet Type="DesignSrcs"><File Path="$PPRDIR/design.v"/><Option Name="TopModule" Val="top"/></FileSet>
+        <FileSet Type="BlockSrcs"><File Path="$PPRDIR/ink_1/ink.xci"/><Option Name="TopModule" Val="ink"/></FileSet></Project>' >a.xpr
+    gives_the_card .
+}
+
 @test "a frame buffer that nothing uses is no rival for the top" {
     design game "$PINS" clk rst_n "$WIRED"
     design adapter "$PINS, input [7:0] x, y, input [11:0] colour" clk rst_n 'assign {hs, vs, rgb} = {h, v, colour};'

@@ -130,13 +130,18 @@ static bool is_in_first_library(const struct candidates *candidates, const struc
     return true;
 }
 
-/* The project file knows a module through a .qip, or through one of its search folders. */
+/* The project file knows a module through a .qip, one of its search folders, or the folder of a
+ * core that it lists. */
 static bool is_known_to_project_file(const struct candidates *candidates,
                                      const struct module *module)
 {
     const struct project_file *file = candidates->project->own_file;
     for (int i = 0; file && i < file->include_folders.count; i++)
         if (path_is_within(module->origin->path, file->include_folders.items[i]))
+            return true;
+    for (int i = 0; file && i < file->others.count; i++)
+        if (strcmp(path_name(file->others.items[i]), string_format("%s.xci", module->name)) == 0 &&
+            path_is_within(module->origin->path, path_folder(file->others.items[i])))
             return true;
     return file && words_have(&file->others, module->origin->path);
 }

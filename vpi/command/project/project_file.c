@@ -16,6 +16,7 @@ struct reader {
     const char *pin_word; /* in a statement of a pin file, the port's name follows this */
     struct words scripts; /* that a .qsf takes in with `source` */
     bool is_in_design;    /* and not in a set of files for simulation */
+    bool is_in_block;     /* a core that Vivado builds apart, which has a top of its own */
     struct entry {
         char *path;
         bool is_disabled, is_unused, is_global, has_uses, is_synthesised;
@@ -195,6 +196,19 @@ static void describe_vivado_entry(struct reader *reader, const char *name, const
         add_use(reader, value);
 }
 
+static void read_vivado_setting(struct project_file *file, const char *element, const char *name,
+                                const char *value)
+{
+    if (words_include("Verilog_Define Define", element))
+        words_add(&file->defines, string_format("%s%s%s", name, *value ? "=" : "", value));
+    else if (strcmp(element, "Generic") == 0)
+        words_add(&file->parameters, string_format("%s=%s", name, value));
+    else if (strcmp(name, "VerilogDir") == 0)
+        words_add(&file->include_folders, path_in(file, value));
+    else if (strcmp(name, "TopModule") == 0)
+        file->top = memory_copy_string(value);
+}
+
 static void visit_vivado(void *context, const char *element, const char **attributes,
                          const char *text)
 {
@@ -202,21 +216,17 @@ static void visit_vivado(void *context, const char *element, const char **attrib
     struct reader *reader = context;
     const char *name = xml_attribute(attributes, "Name"), *value = xml_attribute(attributes, "Val"),
                *type = xml_attribute(attributes, "Type");
-    if (strcmp(element, "FileSet") == 0)
-        reader->is_in_design =
-            *type ? words_include("DesignSrcs Constrs", type) : !string_starts_with(name, "sim");
-    else if (strcmp(element, "File") == 0)
+    if (strcmp(element, "FileSet") == 0) {
+        reader->is_in_block = strcmp(type, "BlockSrcs") == 0;
+        reader->is_in_design = *type ? words_include("DesignSrcs Constrs BlockSrcs", type)
+                                     : !string_starts_with(name, "sim");
+    } else if (strcmp(element, "File") == 0) {
         open_entry(reader, xml_attribute(attributes, "Path"));
-    else if (strcmp(element, "Attr") == 0)
+    } else if (strcmp(element, "Attr") == 0) {
         describe_vivado_entry(reader, name, value);
-    else if (reader->is_in_design && words_include("Verilog_Define Define", element))
-        words_add(&reader->file->defines, string_format("%s%s%s", name, *value ? "=" : "", value));
-    else if (reader->is_in_design && strcmp(element, "Generic") == 0)
-        words_add(&reader->file->parameters, string_format("%s=%s", name, value));
-    else if (reader->is_in_design && strcmp(name, "VerilogDir") == 0)
-        words_add(&reader->file->include_folders, path_in(reader->file, value));
-    else if (reader->is_in_design && strcmp(name, "TopModule") == 0)
-        reader->file->top = memory_copy_string(value);
+    } else if (reader->is_in_design && !reader->is_in_block) {
+        read_vivado_setting(reader->file, element, name, value);
+    }
 }
 
 static void visit_ise(void *context, const char *element, const char **attributes, const char *text)

@@ -308,6 +308,19 @@ static bool has_no_foreign_parent(const struct candidates *candidates, const str
     return !foreign_parent_of(candidates->project, module->name);
 }
 
+/* A course's demo project often lies in the folder of the game that was made from it. */
+static void note_namesakes(struct project *project, const struct module *top)
+{
+    struct candidates all = catalogue_list(project);
+    for (int i = 0; i < all.count; i++)
+        if (all.items[i]->origin != top->origin && strcmp(all.items[i]->name, top->name) == 0 &&
+            is_original(&all, all.items[i]) && is_in_project(project, all.items[i])) {
+            project_note(project, "there is another %s, in %s; name that file to run it", top->name,
+                         all.items[i]->origin->path);
+            return;
+        }
+}
+
 const struct module *top_choose(struct project *project, const struct outline *named,
                                 struct error *error)
 {
@@ -356,5 +369,7 @@ const struct module *top_choose(struct project *project, const struct outline *n
         error_format(error, "found no Verilog module in %s", project->request->paths.items[0]);
     if (!has_video && !named && foreign_unreadable(project, NULL))
         project_note(project, "%s; it is left out", foreign_unreadable(project, NULL));
+    if (!named && candidates.count == 1 && !is_in_named_file(&candidates, candidates.items[0]))
+        note_namesakes(project, candidates.items[0]);
     return candidates.count == 1 ? candidates.items[0] : NULL;
 }
