@@ -39,8 +39,10 @@ static int unit_named(const char *word)
 /* Reads a frequency or a period, and returns Hz, or 0. `usual` is the unit of a bare number. */
 static double rate_at(const struct words *words, int place, int usual)
 {
-    char *rest = NULL;
-    double number = place < words->count ? strtod(words->items[place], &rest) : 0;
+    if (place >= words->count)
+        return 0;
+    char *rest;
+    double number = strtod(words->items[place], &rest);
     if (number <= 0 || (*rest && unit_named(rest) < 0))
         return 0;
     int unit = unit_named(*rest ? rest : words->items[place + 1]);
@@ -128,7 +130,7 @@ static struct name_set list_groups(const struct script *script)
         struct words words = parts_of(script->items[i].words.items, script->items[i].words.count);
         int group = after(&words, "TNM_NET");
         group = group < words.count ? group : after(&words, "TNM");
-        if (group < words.count && strcasecmp(*words.items, "NET") == 0)
+        if (words.count > 2 && group < words.count && strcasecmp(*words.items, "NET") == 0)
             name_set_add(&groups, string_lower_case(words.items[group]))->value = words.items[1];
     }
     return groups;
