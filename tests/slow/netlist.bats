@@ -17,6 +17,13 @@ top() {
     done
 }
 
+@test "the netlist gets the resets that were found in the source" {
+    top 'reg [2:0] q; reg flip; always @(posedge clk) if (!keys[1]) {q, flip} <= 4; else flip <= !flip;'
+    sed -i 's/fire,/fire, input [1:0] keys,/; s/rst_n/sw_n/g; s/keys/KEY/g' top.v
+    gamevpi 0 top.v --check_hardware
+    says 'KEY[1]' sw_n 'the netlist gives the same'
+}
+
 @test "slips that are planted in rtl/board are named with their lines" {
     while read -r slip; do
         echo "slip: $slip"

@@ -2,7 +2,6 @@
 
 #include "command/project/boards.h"
 #include "command/vendor/unsupported.h"
-#include "command/verilog/reset_pins.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
@@ -132,9 +131,7 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_add_all(BRIEF_CLOCK, &clocks->lines);
     brief_pixel_clocks(&clocks->of_sync);
     brief_resets(&plan->resets);
-    struct words reset_pins =
-        plan->is_testbench ? (struct words){0} : reset_pins_list(&plan->scopes);
-    brief_add_all(BRIEF_RESET_PIN, &reset_pins);
+    brief_add_all(BRIEF_RESET_PIN, &plan->reset_pins);
     brief_add_all(BRIEF_DEAD_CLOCK, &plan->dead_clocks);
     brief_rates(plan);
     brief_board(plan);

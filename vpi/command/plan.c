@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "command/project/top.h"
 #include "command/verilog/changes/event_lists.h"
+#include "command/verilog/reset_pins.h"
 
 const struct module *plan_module(const struct plan *plan, const char *name)
 {
@@ -252,6 +253,7 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
     *adaptation = (struct adaptation){plan->design.text.data};
     plan->scopes = scopes_list(outline, &plan->roots);
     plan->resets = edges_list_resets(&plan->scopes);
+    plan->reset_pins = plan->is_testbench ? (struct words){0} : reset_pins_list(&plan->scopes);
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
         if (module != plan_module(plan, module->name)) {

@@ -21,6 +21,7 @@ struct plan {
     struct words roots;          /* the top, and those that run beside it */
     struct scopes scopes;        /* set by plan_adapt */
     struct design_resets resets; /* the same */
+    struct words reset_pins;     /* the same; see reset_pins_list */
     struct words parameters;     /* each as ROOT.NAME=VALUE */
     bool is_testbench, calls_tasks, judges, has_vendor_parts;
     struct text stand_ins;    /* as the output names them */

@@ -108,6 +108,7 @@ static int run_netlist(void *context)
         brief_add(BRIEF_COMMAND, request.line.data);
         brief_add(BRIEF_NETLIST, job->work);
         brief_add(BRIEF_IS_NETLIST, "");
+        attempt->plan.reset_pins = job->source->plan.reset_pins; /* gates do not show them */
         briefing_write(attempt);
         int status = attempt->engine->run(&attempt->build, &error);
         if (status >= 0)
