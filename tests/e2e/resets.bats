@@ -21,6 +21,7 @@ board() {
 reset=KEY[1]#wire [1:0] s; part p (clk, !KEY[1], s);
 reset=KEY[2]#wire [1:0] s; wire [3:0] down = ~KEY; part p (.clk(clk), .r(down[2] || SW == 77), .s(s));
 reset=SW[4]#wire [1:0] s; reg [1:0] late; always @(posedge clk) late <= {late[0], SW[4]}; part p (clk, late[1], s);
+reset=SW[2]#reg [1:0] s; reg t; wire rst_n = SW[2]; always @(posedge clk) if (!rst_n) begin s <= 2; t <= 0; end
 reset=KEY[3]#wire [1:0] s; half f (clk, KEY[3:2], s);#module half (input clk, input [1:0] k, output [1:0] s); part p (clk, k[1] == 1'b0, s); endmodule
 reset=KEY[1]#reg [1:0] s; always @(posedge clk) if (KEY[1]) s <= s | !KEY[0]; else s <= 2;
 reset=SW[9]#reg [1:0] s; always @(posedge clk) s <= SW[9] ? 2'd2 : s;
@@ -35,6 +36,7 @@ END
     done <<'END'
 !on#reg on = 0; always @(posedge clk) if (!KEY[1]) on <= 1;
 1#reg [3:0] r, g; always @(posedge clk) if (SW[0]) {r, g} <= 0; else if (h) {r, g} <= c; else {r, g} <= 1;
+!on#reg on = 0; reg [3:0] a = 4'd1, b = 4'd2; always @(posedge clk) if (!KEY[1]) begin on <= 1; a <= 4'd3; b <= 4'd4; end
 !on#reg on, off; always @(posedge clk) if (start) {on, off} <= 2;
 !n#reg [3:0] n; reg on; always @(posedge clk) if (!SW[1]) {n, on} <= 0; else {n, on} <= {n | 4'd1, 1'b1};
 !on#reg on, a, b; always @(posedge clk) if (!KEY[0]) {a, b} <= 0; always @(posedge clk) if (!KEY[2]) on <= 1;

@@ -11,7 +11,7 @@
 struct reaching_pin {
     struct reset reset;
     long registers;
-    bool is_in_event_list;
+    bool is_certain;
 };
 
 struct reaching_pins {
@@ -27,7 +27,7 @@ static struct reaching_pins list_reaching(const struct driver *driver)
     for (int i = 0; i < lines.count; i++) {
         char *rest;
         struct reaching_pin it = {.registers = strtol(lines.items[i], &rest, 10)};
-        it.is_in_event_list = strtol(rest, &rest, 10);
+        it.is_certain = strtol(rest, &rest, 10);
         it.reset.is_active_low = !strtol(rest, &rest, 10);
         it.reset.pin = find_pin(driver->design, rest + 1);
         if (it.reset.pin.signal) {
@@ -48,7 +48,7 @@ static bool is_only_used_low(const struct driver *driver, struct pin pin)
         if (!pin_is(it->reset.pin, pin))
             continue;
         is_high |= !it->reset.is_active_low;
-        is_low |= it->reset.is_active_low && (it->is_in_event_list || it->registers > 2);
+        is_low |= it->reset.is_active_low && (it->is_certain || it->registers > 2);
     }
     free(pins.items);
     return is_low && !is_high;
@@ -100,7 +100,8 @@ static struct pin first_button(const struct driver *driver)
 }
 
 /* A button's debouncer is also cleared at one level: the one at which the button rests. So only an
- * event list shows that a pin should rest at another level than its name suggests. */
+ * event list or a name such as rst_n shows that a pin should rest at another level than its own
+ * name suggests. */
 static bool may_be_reset(const struct driver *driver, const struct reaching_pin *it)
 {
     static const struct vocabulary controls = {"left right up down dn fire jump flap shoot start "
@@ -115,7 +116,7 @@ static bool may_be_reset(const struct driver *driver, const struct reaching_pin 
         (name_fit(name, &arrows) && it->registers < 2))
         return false;
     return driver_level(driver, pin) == it->reset.is_active_low ||
-           (it->is_in_event_list && it->registers > 1 && !driver_input(driver, pin.signal)->is_set);
+           (it->is_certain && it->registers > 1 && !driver_input(driver, pin.signal)->is_set);
 }
 
 static void add_reaching(struct driver *driver, struct reset reset)

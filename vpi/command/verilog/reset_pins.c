@@ -3,13 +3,15 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "command/verilog/edges.h"
 
 enum { WHOLE = -1, MAX_DEPTH = 64, MOST_ASSIGNMENTS = 8, MAX_STEPS = 64 };
-enum { IS_IN_EVENT_LIST = 1 }; /* a flag of a pin */
+enum { IS_CERTAIN = 1 }; /* a flag of a pin */
 
 /* An `if`, or the `?` of an assignment, that gives constants on one of its two sides. */
 struct choice {
@@ -26,7 +28,7 @@ struct search {
     struct name_set *pins; /* each as "LEVEL NAME"; the number counts registers */
     struct name_set seen;
     int registers, steps;
-    bool is_in_event_list;
+    bool is_certain; /* the block has it in its event list, or calls it a reset */
 };
 
 static bool is_zero(struct span value)
@@ -162,6 +164,8 @@ static void follow_name(struct search *search, const struct scope *scope, const 
         !name_set_add_new(&search->seen,
                           string_format("%s %s %d %d", scope->path, name, bit, level)))
         return;
+    search->is_certain |= search->steps == 1 && name_fit(name, &reset_vocabulary) &&
+                          name_is_active_low(name) != level;
     const struct port *port = module_port(scope->module, name);
     if (port && port->direction == DIRECTION_IN && scope->parent) {
         follow(search, scope->parent, scope_connection(scope, name), bit, level, depth);
@@ -169,7 +173,7 @@ static void follow_name(struct search *search, const struct scope *scope, const 
         struct name_entry *pin = name_set_add(
             search->pins, string_format(bit == WHOLE ? "%d %s" : "%d %s[%d]", level, name, bit));
         pin->number += search->registers;
-        pin->flags |= search->is_in_event_list ? IS_IN_EVENT_LIST : 0;
+        pin->flags |= search->is_certain ? IS_CERTAIN : 0;
     } else {
         struct wire inside = wire_in_instance((struct wire){scope, name});
         if (inside.scope)
@@ -223,8 +227,16 @@ static void follow(struct search *search, const struct scope *scope, struct span
 }
 // NOLINTEND(misc-no-recursion)
 
-/* Whether the register starts at 0 and the choice sets it, or the other way round. That is what a
- * start button does. */
+static bool differ(struct span value, struct span other)
+{
+    if (is_zero(value) || is_zero(other))
+        return is_zero(value) != is_zero(other);
+    return strchr(value.first->text, '\'') && strchr(other.first->text, '\'') &&
+           strcasecmp(value.first->text, other.first->text) != 0;
+}
+
+/* Whether the register has a first value, and the choice gives it another. That is what a start
+ * button does. */
 static bool leaves_first_value(const struct scope *scope, struct choice choice, const char *name)
 {
     const struct places *places = assignments_to(scope, name);
@@ -234,7 +246,7 @@ static bool leaves_first_value(const struct scope *scope, struct choice choice, 
                     constant = constant_for(choice, name);
         if (token_is(at + 1, "=") && constant.first &&
             (!process.first || token_is(process.first, "initial")))
-            return is_zero(value_after(at + 1)) != is_zero(constant);
+            return differ(value_after(at + 1), constant);
     }
     return false;
 }
@@ -281,7 +293,7 @@ struct words reset_pins_list(const struct scopes *scopes)
             for (const struct token *at = edges.list ? first_statement(*it) : it->last;
                  at < it->last; at = statement_end(at) + 1) {
                 struct choice choice = read_choice(module, at);
-                struct search search = {&pins, .is_in_event_list = edges.edge_count > 1};
+                struct search search = {&pins, .is_certain = edges.edge_count > 1};
                 if (choice.constants.first &&
                     (search.registers = count_registers(scopes->items[i], choice)) >= 0)
                     follow(&search, scopes->items[i], choice.test, WHOLE, choice.level, 0);

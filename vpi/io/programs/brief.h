@@ -13,8 +13,8 @@ enum brief_part {
     BRIEF_PIXEL_CLOCK = 'p', /* a design's path, a space, and that of the clock that it makes for
                                 its sync, if any */
     BRIEF_RESET = 'x',       /* of a block: a letter from below, its active level, and its path */
-    /* Of a pin that reaches blocks' resets: how many registers, 1 if by an event list, its active
-       level, and its name. */
+    /* Of a pin that reaches blocks' resets: how many registers, 1 if by an event list or as a
+       signal that is named as a reset, its active level, and its name. */
     BRIEF_RESET_PIN = 'R',
     BRIEF_DEAD_CLOCK =
         'D', /* advice on a clock that comes out of a stub, for a run with no frame */
