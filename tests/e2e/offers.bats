@@ -40,13 +40,6 @@ lesson() {
     pasted 'lab one'
 }
 
-@test "a project whose list has a file that is gone" {
-    lesson 'src files/game' top '`FROM_PROJECT'
-    printf 'set_global_assignment -name %s\n' 'TOP_LEVEL_ENTITY top' 'VERILOG_FILE gone.v' 'VERILOG_MACRO "FROM_PROJECT=(1 > 0)"' >a.qsf
-    gamevpi 1 . --junit=j.xml
-    pasted 'without that list'
-}
-
 @test "--top keeps the project's macros, and asks if two projects disagree" {
     lesson core core '`SKY'
     echo "module board ($PINS); core c (clk, rst_n, hs, vs, rgb); endmodule" >board.v

@@ -82,25 +82,6 @@ static bool check_project_files(struct project *project, const struct module *to
     return true;
 }
 
-/* A command that finds the sources by search, with what else the project file gives. */
-static char *offer_without_list(const struct project *project)
-{
-    struct text line = request_retype(project->request, false);
-    struct words words = {0};
-    WORDS_ADD(&words, project->top_path);
-    if (!project->request->tops.count)
-        words_add(&words, string_format("--top=%s", project->top));
-    for (int i = 0; i < project->finder.roots.count; i++)
-        WORDS_ADD(&words, "-I", project->finder.roots.items[i]);
-    for (int i = 0; i < project->defines.count; i++)
-        WORDS_ADD(&words, "-D", project->defines.items[i]);
-    for (int i = 0; i < words.count; i++) {
-        text_add(&line, " ");
-        text_add_shell_word(&line, words.items[i]);
-    }
-    return line.data;
-}
-
 /* A source's path may lead outside the project, to where its author kept the original.
  * Quartus only warns of a source that is missing, so lists go stale. */
 static bool add_listed(struct project *project, const struct words *paths, struct error *error)
@@ -113,8 +94,8 @@ static bool add_listed(struct project *project, const struct words *paths, struc
         if (result > FOUND_BY_SEARCH) {
             brief_add(BRIEF_INPUT, paths->items[i]);
             project->list_fault = string_format(
-                "%s lists a source, but %s\nto do without that list, name the top's file: %s",
-                file->path, error->message, offer_without_list(project));
+                "%s lists a source, but %s\nif it is no longer needed, take it off that list",
+                file->path, error->message);
             if (result == FOUND_IN_DOUBT)
                 return FAIL(error, "%s", project->list_fault);
             project_note(project, "%s lists \"%s\", which is not in the project and is left out",
