@@ -49,6 +49,16 @@ IF_PLAIN='
     pictures 'colour("frame_0000.png", 9, 9) == 0xFF0000'
 }
 
+@test "a project file may list sources beside its own folder" {
+    mkdir src quartus
+    design top "$PINS" clk rst_n "$WIRED"
+    mv design.v src
+    printf 'set_global_assignment -name %s\n' 'TOP_LEVEL_ENTITY top' 'VERILOG_FILE ../src/design.v' >quartus/a.qsf
+    gives_the_card quartus/a.qsf
+    cd quartus
+    gives_the_card .
+}
+
 @test "a second top of the same name is named" {
     mkdir demo
     design top "$PINS" clk rst_n "$WIRED"

@@ -132,6 +132,13 @@ void project_scan_all(struct project *project)
         if (is_source)
             project_scan(project, path);
     }
+    /* A project file may lie in a folder of its own, beside that of its sources. */
+    for (int i = 0; i < project->project_file_count && !project->has_scanned_all; i++) {
+        const struct words *listed = &project->project_files[i]->sources;
+        for (int j = 0; j < listed->count; j++)
+            if (file_exists(listed->items[j]))
+                project_scan(project, listed->items[j]);
+    }
     project->has_scanned_all = true;
 }
 

@@ -260,7 +260,8 @@ static struct candidates list_roots(struct project *project, const struct outlin
             wanted ? strcmp(module->name, wanted) == 0
                    : !name_set_find(&used, module->name) ||
                          (!named && is_named_as_top(&roots, module) && has_color(&roots, module));
-        if (is_root && !module->is_package && (named || is_in_project(project, module)) &&
+        if (is_root && !module->is_package &&
+            (named || is_in_project(project, module) || is_listed(&roots, module)) &&
             name_set_add_new(
                 &seen, string_format("%s %s", module->name, named ? "" : module->origin->path)))
             candidates_add(&roots, module);
