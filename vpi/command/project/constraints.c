@@ -100,14 +100,14 @@ static void read_package_pin(struct constraints *constraints, const struct words
 }
 
 /* The pins are the words that belong to no option. A clock with none is taken for the pin of its
- * name. */
+ * name, unless that has a rate already. */
 static void read_create_clock(struct constraints *constraints, const struct statement *statement,
                               int usual_unit)
 {
     const struct words *words = &statement->words;
     int period = after(words, "-period"), name = after(words, "-name");
     struct words value = parts_of(words->items + period, period < words->count), pins = {0};
-    double hz = rate_at(&value, 0, usual_unit);
+    double hz = statement->is_in_body ? 0 : rate_at(&value, 0, usual_unit);
     for (int i = 1; i < words->count; i++) {
         struct words parts = parts_of(words->items + i, 1);
         for (int j = *words->items[i] == '['; j < parts.count; j++)
@@ -115,9 +115,9 @@ static void read_create_clock(struct constraints *constraints, const struct stat
                 !words_include("-period -name -waveform -comment", words->items[i - 1]))
                 WORDS_ADD(&pins, parts.items[j]);
     }
-    if (!pins.count)
-        constraints_add_rate(constraints, name < words->count ? words->items[name] : "$", hz,
-                             statement->line);
+    const char *own_name = name < words->count ? words->items[name] : "$";
+    if (!pins.count && !constraints_rate_of(constraints, own_name))
+        constraints_add_rate(constraints, own_name, hz, statement->line);
     for (int i = 0; i < pins.count; i++)
         constraints_add_rate(constraints, pins.items[i], hz, statement->line);
 }
@@ -149,8 +149,9 @@ void constraints_read(struct constraints *constraints, const struct script *scri
         bool is_frequency = words_include("FREQUENCY set_frequency", *word);
         if (words_include("NET", *word))
             read_package_pin(constraints, &words, after(&words, "LOC"), 1);
-        if (words_include("set_property", *word)) {
-            read_package_pin(constraints, &words, after(&words, "PACKAGE_PIN"),
+        if (words_include("set_property", *word) && !it->is_in_body) {
+            int pin = after(&words, "PACKAGE_PIN");
+            read_package_pin(constraints, &words, pin < words.count ? pin : after(&words, "LOC"),
                              after(&words, "get_ports"));
         } else if (words_include("set_time_format set_units", *word)) {
             int unit = after(&words, words_have(&words, "-unit") ? "-unit" : "-time");

@@ -14,6 +14,7 @@ enum { MAX_DEPTH = 16, MAX_VALUE_BYTES = 1024 };
 struct reader {
     const char *at;
     bool is_tcl;
+    int open_braces; /* of the bodies of `if`, `foreach` and the like */
     struct name_set variables;
 };
 
@@ -113,6 +114,8 @@ static char *read_word(struct reader *reader)
         for (; *end && !strchr(" \t\r\n;", *end); end += *end && *end != '\n')
             end = *end == '[' ? find_closing(end) : end;
     reader->at = end + ((is_quoted || is_braced) && *end && *end != '\n');
+    for (const char *at = first - is_braced; at < reader->at && reader->is_tcl; at++)
+        reader->open_braces += (*at == '{') - (*at == '}' && reader->open_braces > 0);
     struct text word = {0};
     text_add(&word, "%.*s", (int)(end - first), first);
     text_replace(&word, "\\\"", "\"");
@@ -134,6 +137,20 @@ static void skip_blanks(struct reader *reader)
     }
 }
 
+/* A variable has no known value once it is set in a body, or changed in any other way. Returns
+ * whether the statement is about a variable. */
+static bool take_variable(struct reader *reader, const struct statement *statement)
+{
+    char *const *word = statement->words.items;
+    if (statement->words.count < 2 || !words_include("set incr append lappend unset", *word))
+        return false;
+    bool is_known = statement->words.count == 3 && strcmp(*word, "set") == 0 &&
+                    !statement->is_in_body && strlen(word[2]) < MAX_VALUE_BYTES;
+    name_set_add(&reader->variables, word[1])->value =
+        is_known ? word[2] : string_format("$%s", word[1]);
+    return true;
+}
+
 struct script script_read(const char *text, enum dialect dialect)
 {
     /* A line that goes on is joined to the next by a mark that still counts as a line. */
@@ -147,15 +164,12 @@ struct script script_read(const char *text, enum dialect dialect)
     for (int line = 1; skip_blanks(&reader), *reader.at; reader.at += *reader.at != '\0') {
         for (; counted < reader.at; counted++)
             line += *counted == '\n' || *counted == '\v';
-        struct words words = {0};
+        struct statement statement = {.line = line, .is_in_body = reader.open_braces > 0};
         for (; *reader.at && !strchr(";\n", *reader.at); skip_blanks(&reader))
-            words_add(&words, read_word(&reader));
-        if (words.count == 3 && strcmp(*words.items, "set") == 0 &&
-            strlen(words.items[2]) < MAX_VALUE_BYTES) {
-            name_set_add(&reader.variables, words.items[1])->value = words.items[2];
-        } else if (words.count) {
+            words_add(&statement.words, read_word(&reader));
+        if (statement.words.count && !take_variable(&reader, &statement)) {
             GROW(script.items, script.count);
-            script.items[script.count++] = (struct statement){words, line};
+            script.items[script.count++] = statement;
         }
     }
     text_free(&joined);

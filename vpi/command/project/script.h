@@ -12,6 +12,7 @@
 struct statement {
     struct words words;
     int line;
+    bool is_in_body; /* of an `if` or a loop, so it may never run */
 };
 
 struct script {
