@@ -70,3 +70,24 @@ END
         'assign {vga_hs, vga_vs, pix_r, pix_g, pix_b, g, b} = {h, v, c, 2'"'"'d0};'
     gives_the_card .
 }
+
+@test "the pin files that a project file lists count in their order, and of others a conflict is named" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c[3:0], c[7:4], c[11:8]};'
+    xdc "P19 R19 $BASYS3" hs vs rgb\[{8..11}\] rgb\[{4..7}\] rgb\[{0..3}\]
+    echo 'create_clock -period 8 [get_ports clk]' | cat pins.xdc - >a_old.xdc
+    xdc "P19 R19 $BASYS3" hs vs rgb\[{0..11}\]
+    echo 'create_clock -period 10 [get_ports clk]' >>pins.xdc
+    gamevpi 0 .
+    says 'a_old.xdc and pins.xdc wire the colour differently' 'a_old.xdc and pins.xdc give clk different rates'
+    for listed in pins 'a_old pins'; do
+        # shellcheck disable=SC2086  # the names are words
+        echo "<Project><FileSet Type='DesignSrcs'><File Path='design.v'/><Option Name='TopModule' Val='top'/></FileSet>
+            <FileSet Type='Constrs'>$(printf '<File Path="%s.xdc"/>' $listed)</FileSet></Project>" >a.xpr
+        gives_the_card .
+        says '100 MHz, from pins.xdc'
+        never_says different
+    done
+    rm a.xpr && mv pins.xdc top.xdc
+    gives_the_card .
+    says '100 MHz, from top.xdc'
+}

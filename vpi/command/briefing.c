@@ -7,6 +7,22 @@
 
 /* Passes on the clock rates that project files state. Under a testbench only audio needs them, and
  * they are those of its Tiny Tapeout designs. */
+static void brief_rate(struct project *project, const struct module *design, const char *pin)
+{
+    struct stated_rate rate = project_rate_of(project, design, pin);
+    if (rate.hz)
+        brief_add(BRIEF_RATE, string_format("%s %.0f %s", pin, rate.hz, rate.path));
+    else if (rate.path && module_has_clock_pin(design, pin))
+        project_note(project,
+                     "%s:%d: this clock constraint cannot be read; --hz=%s=RATE gives the rate",
+                     rate.path, rate.line, pin);
+    if (rate.rival_path)
+        project_note(
+            project,
+            "%s and %s give %s different rates, and the first is taken; --hz=%s=RATE decides",
+            rate.path, rate.rival_path, pin, pin);
+}
+
 static void brief_rates(struct plan *plan)
 {
     const struct outline *outline = &plan->design.outline;
@@ -18,18 +34,8 @@ static void brief_rates(struct plan *plan)
                              : module == plan->top;
         for (const struct port *it = module->ports;
              is_design && it < module->ports + module->port_count; it++) {
-            const struct clock_rate *rate;
-            const struct project_file *file =
-                it->direction == DIRECTION_IN
-                    ? project_rate_of(&plan->project, module, it->name, &rate)
-                    : NULL;
-            if (file && rate->hz)
-                brief_add(BRIEF_RATE, string_format("%s %.0f %s", it->name, rate->hz, file->path));
-            else if (file && module_has_clock_pin(module, it->name))
-                project_note(
-                    &plan->project,
-                    "%s:%d: this clock constraint cannot be read; --hz=%s=RATE gives the rate",
-                    file->path, rate->line, it->name);
+            if (it->direction == DIRECTION_IN)
+                brief_rate(&plan->project, module, it->name);
         }
     }
 }
@@ -114,16 +120,27 @@ static void brief_notes(struct attempt *attempt)
     brief_add_all(BRIEF_NOTE, &project->notes);
 }
 
-static void brief_board(struct plan *plan)
+/* The files that the project file lists add up. Of any others, one is taken. */
+static void brief_board(struct project *project, const struct module *top)
 {
-    const struct project_file *file =
-        plan->is_testbench ? NULL : project_pin_file(&plan->project, plan->top);
-    if (!file)
+    struct pin_files files = project_pin_files(project, top);
+    if (!files.count)
         return;
-    const char *digits = board_describe_digits(file);
+    struct name_set pins = {0};
+    for (int i = files.listed_count ? files.listed_count : 1; i-- > 0;)
+        for (const struct name_entry *pin = files.items[i]->constraints.package_pins.latest; pin;
+             pin = pin->earlier)
+            name_set_add(&pins, pin->name)->value = pin->value;
+    const char *digits = board_describe_digits(&pins), *color = board_describe_color(&pins);
     if (digits)
         brief_add(BRIEF_DIGITS, digits);
-    brief_add(BRIEF_COLOR, board_describe_color(file));
+    brief_add(BRIEF_COLOR, color);
+    for (int i = 1; i < files.count && !files.listed_count; i++)
+        if (strcmp(color, board_describe_color(&files.items[i]->constraints.package_pins)) != 0) {
+            project_note(project, "%s and %s wire the colour differently, and the first is taken",
+                         files.items[0]->path, files.items[i]->path);
+            return;
+        }
 }
 
 static void brief_design(struct plan *plan, const struct clock_paths *clocks)
@@ -134,7 +151,8 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_add_all(BRIEF_RESET_PIN, &plan->reset_pins);
     brief_add_all(BRIEF_DEAD_CLOCK, &plan->dead_clocks);
     brief_rates(plan);
-    brief_board(plan);
+    if (!plan->is_testbench)
+        brief_board(&plan->project, plan->top);
     for (int i = 0; i < plan->design.outline.module_count; i++)
         brief_readers_of_rows(plan->design.outline.modules[i]);
     if (!plan_has_timescale(plan))

@@ -210,8 +210,8 @@ bool plan_open(struct plan *plan, const struct request *request, const char *wor
 bool plan_guesses_zeros(struct plan *plan)
 {
     return !plan->is_testbench && !option_given(&plan->request->options, OPT_ZERO) &&
-           (plan->has_vendor_parts ||
-            (!module_is_tiny_tapeout(plan->top) && project_pin_file(&plan->project, plan->top)));
+           (plan->has_vendor_parts || (!module_is_tiny_tapeout(plan->top) &&
+                                       project_pin_files(&plan->project, plan->top).count));
 }
 
 bool plan_starts_at_zero(struct plan *plan)

@@ -1,6 +1,8 @@
 #include "command/project/boards.h"
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "base/words.h"
 
 /* From Digilent's master pin files. On each, a low level lights a segment and turns a digit on. */
 static const struct {
@@ -31,34 +33,33 @@ static const struct {
 };
 
 /* Returns how many of the package pins are placed. */
-static int add_ports(struct text *line, const struct project_file *file, const char *package_pins)
+static int add_ports(struct text *line, const struct name_set *ports, const char *package_pins)
 {
     struct words pins = {0};
     int placed = 0;
     words_add_split(&pins, package_pins, " ");
     for (int i = 0; i < pins.count; i++) {
-        const struct name_entry *port =
-            name_set_find(&file->constraints.package_pins, pins.items[i]);
+        const struct name_entry *port = name_set_find(ports, pins.items[i]);
         text_add(line, "%s%s", i ? "," : ";", port ? (const char *)port->value : "-");
         placed += port != NULL;
     }
     return placed;
 }
 
-char *board_describe_digits(const struct project_file *pin_file)
+char *board_describe_digits(const struct name_set *ports)
 {
     for (int i = 0; i < COUNT_OF(boards); i++) {
         struct text line = {0};
         text_add(&line, "%s", boards[i].name);
-        int segments = add_ports(&line, pin_file, boards[i].segments),
-            anodes = add_ports(&line, pin_file, boards[i].anodes);
+        int segments = add_ports(&line, ports, boards[i].segments),
+            anodes = add_ports(&line, ports, boards[i].anodes);
         if (segments && anodes)
             return line.data;
     }
     return NULL;
 }
 
-char *board_describe_color(const struct project_file *pin_file)
+char *board_describe_color(const struct name_set *ports)
 {
     char *best = memory_copy_string("");
     int most = 0;
@@ -67,8 +68,8 @@ char *board_describe_color(const struct project_file *pin_file)
         int placed = 0;
         text_add(&line, "%s", connectors[i].name);
         for (int channel = 0; channel < 3; channel++)
-            placed += add_ports(&line, pin_file, connectors[i].channels[channel]);
-        if (placed > most && add_ports(&syncs, pin_file, connectors[i].syncs) == 2) {
+            placed += add_ports(&line, ports, connectors[i].channels[channel]);
+        if (placed > most && add_ports(&syncs, ports, connectors[i].syncs) == 2) {
             best = line.data;
             most = placed;
         }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "command/project/project.h"
+#include "io/files/file.h"
 #include "io/files/path.h"
 
 /* A pin file belongs to the nearest Verilog. It is another project's if its own branch of the tree
@@ -48,6 +49,28 @@ static bool is_for_another_top(const struct project_file *file, const struct mod
     return 2 * placed < count_pins(file) && 4 * placed < 3 * top->port_count;
 }
 
+enum { SET_ASIDE, UNLISTED, NAMED_AFTER_TOP, LISTED };
+
+/* How surely the vendor's tool reads a file. A project file that lists some of a kind sets the
+ * others aside. Each that it lists stands above those before it, as it may overrule them. */
+static int standing_of(const struct project *project, const struct project_file *file,
+                       const struct module *top)
+{
+    const struct project_file *own = project->own_file;
+    if (own && words_have(&own->disabled, file->path))
+        return SET_ASIDE;
+    bool lists_others = false;
+    for (int i = 0; own && i < own->others.count; i++) {
+        const char *listed = own->others.items[i];
+        if (strcmp(listed, file->path) == 0)
+            return LISTED + i;
+        lists_others |= string_ends_with(listed, strrchr(file->path, '.')) && file_exists(listed);
+    }
+    return lists_others                                    ? SET_ASIDE
+           : strcmp(path_stem(file->path), top->name) == 0 ? NAMED_AFTER_TOP
+                                                           : UNLISTED;
+}
+
 /* Returns whether the pin file is this top's. Either all of its pins are ports, or it is a nearby
  * board's file that places at least half of the ports. */
 static bool places_ports_of(struct project *project, const struct project_file *file,
@@ -58,9 +81,9 @@ static bool places_ports_of(struct project *project, const struct project_file *
         return false;
     if (placed == 0 || file->top)
         return placed > 0 && strcmp(file->top, top->name) == 0;
-    const struct project_file *own = project->own_file;
-    if (own && (words_have(&own->disabled, file->path) || words_have(&own->others, file->path)))
-        return words_have(&own->others, file->path);
+    int standing = standing_of(project, file, top);
+    if (standing == SET_ASIDE || standing >= LISTED)
+        return standing >= LISTED;
     return (placed == pins && path_is_within(top->origin->path, file->folder)) ||
            (placed > 1 && 2 * placed >= top->port_count && !is_for_another_top(file, top) &&
             is_near(project, file, top->origin->path));
@@ -70,49 +93,63 @@ static bool places_ports_of(struct project *project, const struct project_file *
 static int rank_for_rates(struct project *project, const struct project_file *file,
                           const struct module *top)
 {
-    if (project->own_file && words_have(&project->own_file->disabled, file->path))
+    enum { OWN = 1, NEAR, PLACING };
+    int standing = standing_of(project, file, top);
+    if (standing == SET_ASIDE)
         return 0;
     if (file->top)
-        return strcmp(file->top, top->name) == 0;
-    if (places_ports_of(project, file, top))
-        return 3;
+        return strcmp(file->top, top->name) == 0 ? OWN : 0;
+    if (standing >= LISTED || places_ports_of(project, file, top))
+        return PLACING + standing;
     bool has_only_clocks = count_pins(file) <= file->constraints.rate_count;
     return is_near(project, file, top->origin->path) &&
                    (has_only_clocks || !is_for_another_top(file, top))
-               ? 2
+               ? NEAR + (standing == NAMED_AFTER_TOP)
                : 0;
 }
 
-const struct project_file *project_rate_of(struct project *project, const struct module *top,
-                                           const char *pin, const struct clock_rate **rate)
+struct stated_rate project_rate_of(struct project *project, const struct module *top,
+                                   const char *pin)
 {
-    enum { IS_READ = 4 };
-    const struct project_file *best = NULL;
+    enum { IS_READ = 1 << 24 };
+    struct stated_rate best = {0};
     int best_rank = 0;
     project_read_project_files(project);
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        const struct clock_rate *stated = constraints_rate_of(&file->constraints, pin);
-        int rank = stated ? rank_for_rates(project, file, top) : 0;
-        rank += rank && stated->hz ? IS_READ : 0;
+        const struct clock_rate *rate = constraints_rate_of(&file->constraints, pin);
+        int rank = rate ? rank_for_rates(project, file, top) : 0;
+        rank += rank && rate->hz ? IS_READ : 0;
         if (rank > best_rank) {
-            best = file;
+            best = (struct stated_rate){rate->hz, file->path, rate->line};
             best_rank = rank;
-            *rate = stated;
+        } else if (rank && rank == best_rank && rate->hz != best.hz) {
+            best.rival_path = file->path;
         }
     }
     return best;
 }
 
-const struct project_file *project_pin_file(struct project *project, const struct module *top)
+struct pin_files project_pin_files(struct project *project, const struct module *top)
 {
-    const struct project_file *best = NULL;
+    struct pin_files found = {0};
+    int *ranks = NULL;
     project_read_project_files(project);
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        if (places_ports_of(project, file, top) &&
-            (!best || count_placed(file, top) > count_placed(best, top)))
-            best = file;
+        if (!places_ports_of(project, file, top))
+            continue;
+        int standing = standing_of(project, file, top),
+            rank = standing * (top->port_count + 1) + count_placed(file, top), place = found.count;
+        GROW(found.items, found.count);
+        GROW(ranks, found.count);
+        for (found.count++; place > 0 && ranks[place - 1] < rank; place--) {
+            found.items[place] = found.items[place - 1];
+            ranks[place] = ranks[place - 1];
+        }
+        found.items[place] = file;
+        ranks[place] = rank;
+        found.listed_count += standing >= LISTED;
     }
-    return best;
+    return found;
 }

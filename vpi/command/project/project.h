@@ -86,9 +86,20 @@ void project_explain_include(struct project *project, struct error *error);
 bool project_discover(struct project *project, const struct request *request, const char *work,
                       struct error *error);
 
-/* pin_files.c. A pin file that places this top's ports, which makes it a design for an FPGA; or
- * NULL. Of several, it is the one with the most pins. */
-const struct project_file *project_pin_file(struct project *project, const struct module *top);
-/* The file that constrains one of this top's pins as a clock, or NULL. */
-const struct project_file *project_rate_of(struct project *project, const struct module *top,
-                                           const char *pin, const struct clock_rate **rate);
+/* pin_files.c. Those that place this top's ports, which makes it a design for an FPGA. The one with
+ * the most say comes first, and those that the project file lists come before all others. */
+struct pin_files {
+    const struct project_file **items;
+    int count, listed_count;
+};
+struct pin_files project_pin_files(struct project *project, const struct module *top);
+
+/* Where one of this top's pins is constrained as a clock. `path` is NULL if it is not. */
+struct stated_rate {
+    double hz; /* 0 if it cannot be read */
+    const char *path;
+    int line;
+    const char *rival_path; /* of a file with as much say and another rate; or NULL */
+};
+struct stated_rate project_rate_of(struct project *project, const struct module *top,
+                                   const char *pin);

@@ -167,7 +167,7 @@ static bool is_in_named_file(const struct candidates *candidates, const struct m
 
 static bool is_on_board(const struct candidates *candidates, const struct module *module)
 {
-    return project_pin_file(candidates->project, module);
+    return project_pin_files(candidates->project, module).count > 0;
 }
 
 /* A project file or a pin file is mostly named after its top. */
