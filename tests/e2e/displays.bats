@@ -122,6 +122,7 @@ panel=st7789 ips=no|window(0, 0, 240, 320)|240|320|top
 |dcs(0x21) + dcs(0x36, 0x70) + window(40, 53, 240, 135)|240|135|top
 panel=st7735|dcs(0x36, 0xC0) + window(2, 1, 128, 160)|128|160|top
 panel=st7735|window(0, 0, 128, 2)|128|160|top
+panel=st7735 size=128x160|window(0, 0, 128, 128)|128|160|top
 |dcs(0xC4, 0x8A, 0xEE) + dcs(0x36, 0xC8) + window(2, 3, 128, 128)|128|128|top
 panel=st7735|dcs(0x21) + dcs(0x36, 0x78) + window(1, 26, 160, 80)|160|80|top
 END

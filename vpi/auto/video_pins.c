@@ -143,7 +143,12 @@ static void fill_as_given(struct matcher *matcher, enum role role, const char *g
         }
         struct text *doubts = &matcher->video_pins->doubts;
         text_add(doubts, "\n+gamevpi.%s=%s: ", option_specs[roles[role].option].name, given);
-        if (slice.signal && slice.width <= most_bits)
+        names.items[i][strcspn(names.items[i], "[")] = '\0';
+        handle_t whole = find_slice(matcher->design, names.items[i]).signal;
+        if (whole && !slice.signal)
+            text_add(doubts, "the bits of %s are [%d:%d]", names.items[i],
+                     host_describe(whole).left, host_describe(whole).right);
+        else if (slice.signal && slice.width <= most_bits)
             text_add(doubts, "only the lowest %d bits of a signal can be read", LOGIC_MAX_BITS);
         else
             text_add(doubts, "it has no such signal of at most %d bit%s", roles[role].most_bits,

@@ -1,5 +1,7 @@
 #include "command/briefing.h"
 
+#include <string.h>
+
 #include "command/project/boards.h"
 #include "command/vendor/unsupported.h"
 #include "io/files/path.h"

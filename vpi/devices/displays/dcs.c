@@ -88,6 +88,7 @@ static void fit_glass(struct panel *panel)
     struct box window = {panel->column.first, panel->row.first,
                          panel->column.last - panel->column.first + 1,
                          panel->row.last - panel->row.first + 1};
+    window = panel->given_glass.width ? panel->given_glass : window;
     bool is_turned = panel->orientation.exchanges, is_usual = true;
     for (const struct glass *it = glasses; it < glasses + COUNT_OF(glasses); it++) {
         if (it->controller != panel->controller)
