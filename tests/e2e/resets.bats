@@ -37,6 +37,8 @@ END
 !on#reg on = 0; always @(posedge clk) if (!KEY[1]) on <= 1;
 1#reg [3:0] r, g; always @(posedge clk) if (SW[0]) {r, g} <= 0; else if (h) {r, g} <= c; else {r, g} <= 1;
 !on#reg on = 0; reg [3:0] a = 4'd1, b = 4'd2; always @(posedge clk) if (!KEY[1]) begin on <= 1; a <= 4'd3; b <= 4'd4; end
+!on#reg on, a, b, x, y; always @(posedge clk) if (!KEY[0]) {x, y} <= 0; always @(posedge clk) begin if (SW[1]) begin on <= 1; a <= 0; end if (SW[2]) begin a <= 1; b <= 1; end end
+!on#reg on = 0, a = 0; always @(posedge clk) begin if (SW[1]) begin on <= 1; a <= 0; end if (SW[2]) a <= 1; end
 !on#reg on, off; always @(posedge clk) if (start) {on, off} <= 2;
 !n#reg [3:0] n; reg on; always @(posedge clk) if (!SW[1]) {n, on} <= 0; else {n, on} <= {n | 4'd1, 1'b1};
 !on#reg on, a, b; always @(posedge clk) if (!KEY[0]) {a, b} <= 0; always @(posedge clk) if (!KEY[2]) on <= 1;

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/names.h"
@@ -227,12 +226,11 @@ static void follow(struct search *search, const struct scope *scope, struct span
 }
 // NOLINTEND(misc-no-recursion)
 
+/* Two spellings of one value may differ too. No harm comes of that, as the register starts with it.
+ */
 static bool differ(struct span value, struct span other)
 {
-    if (is_zero(value) || is_zero(other))
-        return is_zero(value) != is_zero(other);
-    return strchr(value.first->text, '\'') && strchr(other.first->text, '\'') &&
-           strcasecmp(value.first->text, other.first->text) != 0;
+    return !(is_zero(value) && is_zero(other)) && strcmp(value.first->text, other.first->text) != 0;
 }
 
 /* Whether the register has a first value, and the choice gives it another. That is what a start
@@ -266,20 +264,44 @@ static bool is_overwritten(struct choice choice, const char *name)
     return is_written && open_ifs == 0;
 }
 
+/* Whether the statement is a bare `if` that gives constants to one of the choice's registers. */
+static bool is_rival(const struct module *module, struct choice choice,
+                     const struct token *statement)
+{
+    struct choice other = read_choice(module, statement);
+    if (!other.constants.first || other.others.first || choice.others.first ||
+        other.test.first == choice.test.first)
+        return false;
+    for (const struct token *at = other.constants.first; at < other.constants.last; at++)
+        if (token_is_name(at) && token_is_assigned(at) && constant_for(choice, at->text).first)
+            return true;
+    return false;
+}
+
 /* How many registers the choice resets; or -1 if none needs it. In
- * `if (a) way <= UP; else if (b) way <= DOWN;` it may be one button of several, so that gives 0. */
-static int count_registers(const struct scope *scope, struct choice choice)
+ * `if (a) way <= UP; else if (b) way <= DOWN;` it may be one button of several, so that gives 0.
+ * The statements before and after it may be such rivals too. */
+static int count_registers(const struct scope *scope, struct choice choice,
+                           const struct token *before, const struct token *after)
 {
     struct name_set names = {0};
     int count = 0;
+    bool changes_any = false;
     for (const struct token *at = choice.constants.first;
-         at < choice.constants.last && count < MAX_STEPS; at++)
-        if (token_is_name(at) && token_is_assigned(at) && name_set_add_new(&names, at->text))
-            count +=
-                !leaves_first_value(scope, choice, at->text) && !is_overwritten(choice, at->text);
-    bool has_rivals = choice.others.first && token_is(choice.others.first, "if") &&
-                      sets_only_constants(scope->module, choice.others, "case casex casez");
-    return count == 0 ? -1 : has_rivals ? 0 : count;
+         at < choice.constants.last && count < MAX_STEPS; at++) {
+        if (!token_is_name(at) || !token_is_assigned(at) || !name_set_add_new(&names, at->text))
+            continue;
+        bool changes = leaves_first_value(scope, choice, at->text);
+        changes_any |= changes;
+        count += !changes && !is_overwritten(choice, at->text);
+    }
+    bool has_rivals = (choice.others.first && token_is(choice.others.first, "if") &&
+                       sets_only_constants(scope->module, choice.others, "case casex casez")) ||
+                      is_rival(scope->module, choice, before) ||
+                      is_rival(scope->module, choice, after);
+    if (count == 0 || (has_rivals && changes_any))
+        return -1;
+    return has_rivals ? 0 : count;
 }
 
 struct words reset_pins_list(const struct scopes *scopes)
@@ -290,12 +312,14 @@ struct words reset_pins_list(const struct scopes *scopes)
         for (const struct span *it = module->processes;
              it < module->processes + module->process_count; it++) {
             struct block_edges edges = edges_of(module, *it);
-            for (const struct token *at = edges.list ? first_statement(*it) : it->last;
-                 at < it->last; at = statement_end(at) + 1) {
+            const struct token *at = edges.list ? first_statement(*it) : it->last;
+            for (const struct token *before = at, *after; at < it->last; before = at, at = after) {
+                after = statement_end(at) + 1;
                 struct choice choice = read_choice(module, at);
                 struct search search = {&pins, .is_certain = edges.edge_count > 1};
                 if (choice.constants.first &&
-                    (search.registers = count_registers(scopes->items[i], choice)) >= 0)
+                    (search.registers = count_registers(scopes->items[i], choice, before,
+                                                        after < it->last ? after : at)) >= 0)
                     follow(&search, scopes->items[i], choice.test, WHOLE, choice.level, 0);
                 name_set_free(&search.seen);
             }
