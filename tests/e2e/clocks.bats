@@ -128,6 +128,7 @@ unread|a.sdc|\ncreate_clock -period [lindex $periods 0] [get_ports clk]
 unread|a.sdc|\ncreate_clock -period 20 [get_ports $pin]
 50|a.sdc|create_clock -period 20 [get_ports clk]\ncreate_clock -name clk -period 40
 50|a.sdc|if {$slow} {\nputs a\n} else {\nputs b\n}\ncreate_clock -period 20 [get_ports {clk}]
+50|a.sdc|# old Mac\rcreate_clock -period 20 clk
 unread|a.sdc|if {$fast} {\ncreate_clock -period 20 clk\n}
 unread|a.sdc|set p 5; incr p 5\ncreate_clock -period $p clk
 unread|a.ucf|NET clk TNM_NET = a;\nTIMESPEC TS_a = PERIOD a TS_b / 2;

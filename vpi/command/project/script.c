@@ -111,7 +111,7 @@ static char *read_word(struct reader *reader)
         for (end = ++first; *end && !strchr("\"\n", *end);)
             end += 1 + string_starts_with(end, "\\\"");
     else
-        for (; *end && !strchr(" \t\r\n;", *end); end += *end && *end != '\n')
+        for (; *end && !strchr(" \t\n;", *end); end += *end && *end != '\n')
             end = *end == '[' ? find_closing(end) : end;
     reader->at = end + ((is_quoted || is_braced) && *end && *end != '\n');
     for (const char *at = first - is_braced; at < reader->at && reader->is_tcl; at++)
@@ -130,7 +130,7 @@ static void skip_blanks(struct reader *reader)
             reader->at += strcspn(at, "\n");
         else if (!reader->is_tcl && string_starts_with(at, "/*"))
             reader->at = strstr(at, "*/") ? strstr(at, "*/") + 2 : at + strlen(at);
-        else if (strchr(reader->is_tcl ? " \t\r\v" : " \t\r\v\n", *at))
+        else if (strchr(reader->is_tcl ? " \t\v" : " \t\v\n", *at))
             reader->at++;
         else
             return;
@@ -156,7 +156,8 @@ struct script script_read(const char *text, enum dialect dialect)
     /* A line that goes on is joined to the next by a mark that still counts as a line. */
     struct text joined = {0};
     text_add(&joined, "%s", text);
-    text_replace(&joined, "\\\r\n", " \v");
+    text_replace(&joined, "\r\n", "\n");
+    text_replace(&joined, "\r", "\n");
     text_replace(&joined, "\\\n", " \v");
     struct reader reader = {joined.data, dialect == DIALECT_TCL};
     struct script script = {0};
