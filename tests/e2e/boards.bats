@@ -90,9 +90,9 @@ load helpers
 }
 
 @test "a design that needs SDRAM, a mouse or MiSTer's framework is told so, and one that only has the pins is not" {
-    while IFS='|' read -r words pins items; do
+    while IFS='|' read -r words ports items; do
         rm -f design.v
-        design top "$PINS, $pins" clk rst_n "$WIRED $items"
+        design top "$PINS, $ports" clk rst_n "$WIRED $items"
         echo 'module part (input clk, output y); assign y = 0; endmodule module Ps2Mouse (input clk); wire w = clk; endmodule' >>design.v
         gives_the_card design.v --top=top
         if [ "$words" ]; then says "$words" 'not supported'; else never_says 'not supported'; fi

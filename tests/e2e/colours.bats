@@ -6,10 +6,10 @@ NEXYS_A7='A3 B4 C5 A4 C6 A5 B6 A6 B7 C7 D7 D8'
 
 # place FILE FORM PINS PORT...: a line of the form for each port, with its pin.
 place() {
-    local file=$1 form=$2 pins line
-    read -ra pins <<<"$3"
+    local file=$1 form=$2 places line
+    read -ra places <<<"$3"
     shift 3
-    for pin in "${pins[@]}"; do
+    for pin in "${places[@]}"; do
         line=${form//PORT/$1}
         echo "${line//@/$pin}" && shift
     done >"$file"
@@ -60,8 +60,8 @@ END
     gives_the_card .
     says ' rgb=rgb '
     never_says order
-    for pins in "A1 A2 $BASYS3" "P19 R19 ${BASYS3/G19/A1}"; do
-        xdc "$pins" hs vs rgb\[{0..11}\]
+    for places in "A1 A2 $BASYS3" "P19 R19 ${BASYS3/G19/A1}"; do
+        xdc "$places" hs vs rgb\[{0..11}\]
         gives_the_card .
         says 'the order of rgb on this board is not known'
     done
