@@ -38,10 +38,12 @@ load helpers
     says 'hsync=wide[51] vsync=wide[50] rgb=wide[63:52]'
     gives_the_card design.v '--hsync=up[2]' '--vsync=up[3]' '--r=c[11:10],source.rgb[9],wide[60]' '--g=wide[59:56]' '--b=up[4:7]'
     says 'b=up[4:7]'
-    for slice in 'c[3:11]' 'c[12:1]' 'c[3:]' 'wide'; do
+    for slice in 'c[3:11]' 'c[12:1]' 'c[3:]'; do
         gamevpi 1 design.v --hsync=h --vsync=v "--rgb=$slice"
-        says 'it has no such signal'
+        says 'the bits of c are [11:0]'
     done
+    gamevpi 1 design.v --hsync=h --vsync=v --rgb=wide
+    says 'it has no such signal'
     gamevpi 1 design.v --hsync=h --vsync=v '--rgb=wide[79:68]'
     says 'only the lowest 64 bits'
 }

@@ -25,8 +25,6 @@ xdc() { place pins.xdc 'set_property -dict { PACKAGE_PIN @ IOSTANDARD LVCMOS33 }
     gives_the_card . --format=bgr444
     gamevpi 0 . --rgb=rgb
     pictures 'colour("frame_0000.png", 1, 2) == 0x882211'
-    gamevpi 1 . '--r=rgb[0:3]'
-    says 'the bits of rgb are [11:0]'
     rm pins.xdc
     gives_the_card . '--r=rgb[3:0]' '--g=rgb[7:4]' '--b=rgb[11:8]'
 }
