@@ -148,15 +148,12 @@ struct request request_parse(char **arguments)
     return request;
 }
 
-struct text request_retype(const struct request *request, bool keeps_paths)
+struct text request_retype(const struct request *request)
 {
     struct text line = {0};
     for (char **it = request->arguments; *it; it++) {
-        if (keeps_paths || it == request->arguments || !words_have(&request->paths, *it) ||
-            words_include("-I --out", it[-1])) {
-            text_add(&line, "%s", line.length ? " " : "");
-            text_add_shell_word(&line, *it);
-        }
+        text_add(&line, "%s", line.length ? " " : "");
+        text_add_shell_word(&line, *it);
     }
     return line;
 }

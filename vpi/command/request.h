@@ -30,7 +30,7 @@ struct request {
 struct request request_parse(char **arguments);
 
 /* The command as it was typed, for an error to offer with more words. */
-struct text request_retype(const struct request *request, bool keeps_paths);
+struct text request_retype(const struct request *request);
 
 /* Prints "gamevpi: " and a line, unless the request is for quiet. */
 void say(const struct request *request, const char *format, ...) PRINTF_LIKE(2);

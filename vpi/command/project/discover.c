@@ -152,7 +152,7 @@ static bool take_nearest_settings(struct project *project, const struct module *
         }
     }
     if (rival) {
-        struct text line = request_retype(project->request, true);
+        struct text line = request_retype(project->request);
         text_add(&line, " ");
         text_add_shell_word(&line, nearest->path);
         return FAIL(error, "%s and %s define different macros; for those of the first: %s",

@@ -279,7 +279,7 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
         int namesakes = 0;
         for (int j = 0; j < candidates->count; j++)
             namesakes += strcmp(candidates->items[j]->name, module->name) == 0;
-        struct text line = request_retype(candidates->project->request, true);
+        struct text line = request_retype(candidates->project->request);
         bool needs_file = namesakes > 1;
         if (!candidates->project->request->tops.count) {
             text_add(&line, " ");
