@@ -110,9 +110,10 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
 }
 
 @test "a picture written as a case of thousands of lines builds in little memory" {
-    rom=$(for ((at = 0; at < 4000; at++)); do echo "20'd$at: begin r <= $((at % 16)); g <= $((at / 16 % 16)); b <= $((at / 256)); end"; done)
-    shows_if '{b, g, r} == c' "reg [3:0] r, g, b; always @* case ({8'd0, c}) $rom default: begin {b, g, r} <= c; end endcase"
-    ulimit -v 1500000
+        rom=$(for ((at = 0; at < 4000; at++)); do echo "20'd$at: begin r <= 4'd$((at % 16)); g <= 4'd$((at / 16 % 16)); b <= 4'd$((at / 256)); end"; done)
+    shows_if '{b, g, r} == c || c >= 4000' "reg [3:0] r, g, b; reg [7:0] page = 0; always @(posedge clk) page <= page + page;
+        always @* case ({page, c}) $rom default: begin r <= 4'd0; g <= 4'd0; b <= 4'd0; end endcase"
+ulimit -v 1500000
     gives_the_card design.v --engine=verilator
 }
 
