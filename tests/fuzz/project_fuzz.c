@@ -66,6 +66,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
         {"part.v", "`define M\nmodule part ", ""},
         {"a.qsf", "set_global_assignment -name ", ""},
         {"a.xpr", "<Project><File Path=\"top.v\">", "</File></Project>"},
+        {"a.xdc", "set p 5; create_clock -period ",
+         "\nset_property PACKAGE_PIN W5 [get_ports clk]"},
+        {"a.ucf", "NET clk LOC = ", ""},
         {"info.yaml", "project: ", ""},
         {"rom.xci", "{\"depth\": [{\"value\": 2}], \"data_width\": [{\"value\": ", "}]}"},
         {"a.f", "", ""}};
