@@ -304,27 +304,34 @@ static int count_registers(const struct scope *scope, struct choice choice,
     return has_rivals ? 0 : count;
 }
 
+/* Adds the pins that reach the resets of one clocked block. */
+static void follow_block(struct name_set *pins, const struct scope *scope, struct span block)
+{
+    struct block_edges edges = edges_of(scope->module, block);
+    if (!edges.list)
+        return;
+    const struct token *at = first_statement(block);
+    for (const struct token *before = at, *after; at < block.last; before = at, at = after) {
+        after = statement_end(at) + 1;
+        struct choice choice = read_choice(scope->module, at);
+        if (!choice.constants.first)
+            continue;
+        struct search search = {
+            pins,
+            .registers = count_registers(scope, choice, before, after < block.last ? after : at),
+            .is_certain = edges.edge_count > 1};
+        if (search.registers >= 0)
+            follow(&search, scope, choice.test, WHOLE, choice.level, 0);
+        name_set_free(&search.seen);
+    }
+}
+
 struct words reset_pins_list(const struct scopes *scopes)
 {
     struct name_set pins = {0};
-    for (int i = 0; i < scopes->count; i++) {
-        const struct module *module = scopes->items[i]->module;
-        for (const struct span *it = module->processes;
-             it < module->processes + module->process_count; it++) {
-            struct block_edges edges = edges_of(module, *it);
-            const struct token *at = edges.list ? first_statement(*it) : it->last;
-            for (const struct token *before = at, *after; at < it->last; before = at, at = after) {
-                after = statement_end(at) + 1;
-                struct choice choice = read_choice(module, at);
-                struct search search = {&pins, .is_certain = edges.edge_count > 1};
-                if (choice.constants.first &&
-                    (search.registers = count_registers(scopes->items[i], choice, before,
-                                                        after < it->last ? after : at)) >= 0)
-                    follow(&search, scopes->items[i], choice.test, WHOLE, choice.level, 0);
-                name_set_free(&search.seen);
-            }
-        }
-    }
+    for (int i = 0; i < scopes->count; i++)
+        for (int j = 0; j < scopes->items[i]->module->process_count; j++)
+            follow_block(&pins, scopes->items[i], scopes->items[i]->module->processes[j]);
     struct words lines = {0};
     for (const struct name_entry *pin = pins.latest; pin; pin = pin->earlier)
         words_add(&lines,
