@@ -29,6 +29,12 @@ xdc() { place pins.xdc 'set_property -dict { PACKAGE_PIN @ IOSTANDARD LVCMOS33 }
     gives_the_card . '--r=rgb[3:0]' '--g=rgb[7:4]' '--b=rgb[11:8]'
 }
 
+@test "a channel cannot be left out of a bus without naming the others" {
+    design top "$PINS" clk rst_n "$WIRED"
+    gamevpi 1 design.v --b=none
+    says 'to leave a channel out, name the others'
+}
+
 @test "bits that are wired in reverse count as their pins do, in a bus or in a channel" {
     design top "$PINS" clk rst_n 'assign {hs, vs} = {h, v}; for (genvar i = 0; i < 12; i++) assign rgb[i] = c[i / 4 * 4 + 3 - i % 4];'
     xdc "B11 B12 $NEXYS_A7" hs vs rgb\[{11..0}\]

@@ -268,7 +268,10 @@ static void fill_color(struct matcher *matcher, bool is_inner)
     }
     if (channels == 3 || (channels && given))
         return;
-    if (fill_role(matcher, ROLE_RGB))
+    if (given && !matcher->video_pins->doubts.length)
+        text_add(&matcher->video_pins->doubts,
+                 "\nto leave a channel out, name the others, as in +gamevpi.g=bus[7:4]");
+    else if (fill_role(matcher, ROLE_RGB))
         found[ROLE_R].count = found[ROLE_G].count = found[ROLE_B].count = 0;
     else if (!matcher->video_pins->doubts.length &&
              (!channels || is_inner || has_unknown_output(matcher)))
