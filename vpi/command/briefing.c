@@ -7,8 +7,6 @@
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
-/* Passes on the clock rates that project files state. Under a testbench only audio needs them, and
- * they are those of its Tiny Tapeout designs. */
 static void brief_rate(struct project *project, const struct module *design, const char *pin)
 {
     struct stated_rate rate = project_rate_of(project, design, pin);
@@ -25,6 +23,8 @@ static void brief_rate(struct project *project, const struct module *design, con
             rate.path, rate.rival_path, pin, pin);
 }
 
+/* Passes on the clock rates that project files state. Under a testbench only audio needs them, and
+ * they are those of its Tiny Tapeout designs. */
 static void brief_rates(struct plan *plan)
 {
     const struct outline *outline = &plan->design.outline;

@@ -16,8 +16,8 @@ enum brief_part {
     /* Of a pin that reaches blocks' resets: how many registers, 1 if by an event list or as a
        signal that is named as a reset, its active level, and its name. */
     BRIEF_RESET_PIN = 'R',
-    BRIEF_DEAD_CLOCK =
-        'D', /* advice on a clock that comes out of a stub, for a run with no frame */
+    /* Advice on a clock that comes out of a stub, for a run with no frame. */
+    BRIEF_DEAD_CLOCK = 'D',
     BRIEF_NO_TIMESCALE = 't',   /* is there if only a stand-in gives time a precision */
     BRIEF_JUDGES = 'j',         /* is there if the run judges */
     BRIEF_NO_TESTBENCH = 'b',   /* is there if gamevpi drives the design */

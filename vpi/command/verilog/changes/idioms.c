@@ -44,8 +44,8 @@ static char *binary_digits(const char *digits, int bits_each)
     return bits.data;
 }
 
-/* The standard cuts 4'hFF to its size, and Icarus gives a number with no size the bits that its
- * digits spell. Verilator 5.006 refuses both. */
+/* The standard cuts 4'hFF to its size, and Icarus keeps the whole value of a number with no
+ * size, past 32 bits too. Verilator 5.006 refuses both. */
 static void size_number(struct adaptation *adaptation, const struct token *number)
 {
     enum { UNSIZED_BITS = 32 };
