@@ -12,6 +12,7 @@
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 #include "run/lifecycle.h"
+#include "run/signals.h"
 
 bool job_prepare(const char *work)
 {
@@ -28,6 +29,7 @@ int job_run(const struct request *request, const char *plugin_folder, const char
     struct launch launch = {"gamevpi", plugin_folder, 0, request->plusargs.items,
                             request->plusargs.count};
     brief_add_all(BRIEF_INPUT, &request->lists);
+    signals_start_time_limit(&request->options);
     struct attempt *attempt =
         request->problem ? NULL : engine_choose(request, plugin_folder, path_join(work, "job"));
     bool is_on_verilator = attempt && attempt->engine == &verilator_engine;
@@ -44,12 +46,13 @@ int job_run(const struct request *request, const char *plugin_folder, const char
     int status = attempt->outcome == IS_COMPILED && !tool_signal()
                      ? attempt->engine->run(&attempt->build, &attempt->error)
                      : -1;
-    if (status < 0) {
-        launch.title = attempt->plan.project.top ? attempt->plan.project.top : launch.title;
+    launch.title = attempt->plan.project.top ? attempt->plan.project.top : launch.title;
+    if (tool_signal() == SIGALRM && option_given(&request->options, OPT_TIME_LIMIT))
+        return status == 0 || status == 1 ? status : lifecycle_refuse_as_late(&launch);
+    if (status < 0)
         status = lifecycle_refuse(&launch, tool_signal() ? "interrupted before the simulation"
                                            : attempt->outcome == DOES_NOT_COMPILE
                                                ? attempt_explain_errors(attempt)
                                                : attempt->error.message);
-    }
     return tool_signal() && status <= 1 ? 128 + tool_signal() : status;
 }

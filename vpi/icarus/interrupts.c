@@ -7,10 +7,12 @@
 /* vvp's own handler. Given SIGTERM, it makes the scheduler finish before its next event. */
 static void (*vvp_handler)(int);
 
+/* vvp leaves SIGALRM alone, so that need never wait. */
 static void add_ending_signals(sigset_t *signals)
 {
     for (int i = 0; i < COUNT_OF(ending_signals); i++)
-        sigaddset(signals, ending_signals[i]);
+        if (ending_signals[i] != SIGALRM)
+            sigaddset(signals, ending_signals[i]);
 }
 
 /* vvp restores the default handlers as its scheduler ends, so a second signal could kill it before

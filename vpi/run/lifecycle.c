@@ -20,6 +20,7 @@
 #include "run/outputs/cocotb.h"
 #include "run/outputs/recorder.h"
 #include "run/outputs/reports.h"
+#include "run/signals.h"
 #include "run/window/window.h"
 
 enum { STAND_IN_TICKS_A_UNIT = 1000 };
@@ -160,6 +161,14 @@ int lifecycle_refuse(const struct launch *launch, const char *why)
     return lifecycle_give_verdict(run);
 }
 
+int lifecycle_refuse_as_late(const struct launch *launch)
+{
+    struct run *run = make_run(launch);
+    run->signal = SIGALRM;
+    reports_start(run);
+    return lifecycle_give_verdict(run);
+}
+
 struct screen *lifecycle_attach_plusargs(struct run *run)
 {
     const struct options *plusargs = &run->plusargs;
@@ -218,19 +227,24 @@ int lifecycle_give_verdict(struct run *run)
     checks_close(run);
     results->unfinished = NULL;
     if (run->signal) {
-        struct text ending = {0};
-        text_add(&ending, "ended by signal %d at ", (int)run->signal);
-        results_add_time(&ending, results, host_now());
-        results->unfinished = run_keep(run, string_format("The run was %s.", ending.data));
-        if (!window_is_reloading(run))
-            log_always(run, "gamevpi: %s", ending.data);
-        text_free(&ending);
+        struct text when = {0};
+        if (run->phase != PHASE_LOADING) {
+            text_add(&when, " at ");
+            results_add_time(&when, results, host_now());
+        }
+        signals_report(run, text_string(&when));
+        text_free(&when);
     }
     reports_finish(run);
     cocotb_add_failures(run);
-    log_always(run, "gamevpi: %lld passed, %lld failed", (long long)results->passes,
-               (long long)results->failures);
-    run->status = run->signal ? 128 + run->signal : results->failures > 0;
+    run->status = lifecycle_print_verdict(run);
     run_announce(run, EVENT_VERDICT);
     return run->status;
+}
+
+int lifecycle_print_verdict(struct run *run)
+{
+    log_always(run, "gamevpi: %lld passed, %lld failed", (long long)run->results.passes,
+               (long long)run->results.failures);
+    return run->signal && !run_is_out_of_time(run) ? 128 + run->signal : run->results.failures > 0;
 }

@@ -23,6 +23,8 @@ struct run *lifecycle_begin(const struct launch *launch);
 
 /* For a run that cannot start. Tells why, also in the reports, and returns the exit status. */
 int lifecycle_refuse(const struct launch *launch, const char *why);
+/* The same, for one that the time limit ended before it could say so itself. */
+int lifecycle_refuse_as_late(const struct launch *launch);
 
 /* Applies the plusargs that ask for frames, once the screens of the first time step exist. Returns
  * their screen, or NULL if there are none. */
@@ -32,3 +34,5 @@ struct screen *lifecycle_attach_plusargs(struct run *run);
 void lifecycle_close(struct run *run);
 /* Writes goldens and reports, and prints the closing line. Returns the exit status. */
 int lifecycle_give_verdict(struct run *run);
+/* The closing line and the exit status alone. */
+int lifecycle_print_verdict(struct run *run);

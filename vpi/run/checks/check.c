@@ -163,7 +163,7 @@ static void tell(const struct call_site *site, struct check *check, const struct
     add_place(&message, site->place);
     text_add(&message, "%s%s%s", failure->is_error ? "ERROR" : "FAIL", *site->place.task ? " " : "",
              site->place.task);
-    if (run->phase != PHASE_LOADING) {
+    if (run->phase != PHASE_LOADING && !failure->is_timeless) {
         text_add(&message, " at ");
         results_add_time(&message, &run->results, time);
     }

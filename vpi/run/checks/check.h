@@ -25,6 +25,7 @@ struct failure {
     int64_t cycle;               /* 0 if cycles are not counted */
     const struct frame *picture; /* to be saved; may be NULL */
     struct box place;            /* to be marked in it; may be empty */
+    bool is_timeless;            /* the message gives no time before its text */
 };
 
 struct check {

@@ -94,6 +94,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_PAINT] = {"paint", "SIGNAL|lines", "saves a picture of a signal at each pixel, or of the line that drew it; may be repeated", TEXT, .repeats = true},
     [OPT_ZERO] = {"zero", "", "starts registers and memories that have no first value at 0, as an FPGA does", FLAG},
     [OPT_STOP] = {"stop", "", "finishes at the first failure", FLAG},
+    [OPT_TIME_LIMIT] = {"time_limit", "SECONDS", "ends the run and fails it, once this much real time has passed", NUMBER(1, 1000000)},
     [OPT_QUIET] = {"quiet", "", "prints only failures and the closing line", FLAG},
     [OPT_HELP] = {"help", "", "lists tasks and options, and simulates nothing", FLAG},
     [OPT_AUTO] = {"auto", "", "finds the video signals by name; with no testbench, drives clock and reset too", FLAG},

@@ -199,11 +199,12 @@ bool option_is_left_out_of_replays(const char *argument)
                                                                  : strspn(argument, "-");
     const char *name = argument + prefix;
     size_t length = strcspn(name, "=");
-    return prefix && (option_set_has(OPTIONS(OPT_EXPLAIN, OPT_SKIP, OPT_COUNT, OPT_UPDATE, OPT_STOP,
-                                             OPT_JUNIT, OPT_REPORT, OPT_QUIET, OPT_RECORD,
-                                             OPT_AUDIO, OPT_SAVE_INPUT, OPT_SHOW, OPT_DUMP),
-                                     option_named(name, length)) ||
-                      words_find("engine watch", " ", name, length) >= 0);
+    return prefix &&
+           (option_set_has(OPTIONS(OPT_EXPLAIN, OPT_SKIP, OPT_COUNT, OPT_UPDATE, OPT_STOP,
+                                   OPT_JUNIT, OPT_REPORT, OPT_QUIET, OPT_RECORD, OPT_AUDIO,
+                                   OPT_SAVE_INPUT, OPT_SHOW, OPT_DUMP, OPT_TIME_LIMIT),
+                           option_named(name, length)) ||
+            words_find("engine watch", " ", name, length) >= 0);
 }
 
 bool options_compare_netlist(const struct options *plusargs)

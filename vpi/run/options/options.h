@@ -90,6 +90,7 @@ enum option {
     OPT_PAINT,
     OPT_ZERO,
     OPT_STOP,
+    OPT_TIME_LIMIT,
     OPT_QUIET,
     OPT_HELP,
     OPT_AUTO,
