@@ -206,6 +206,11 @@ struct readout digits_read(const struct digits *digits)
     return readout;
 }
 
+bool digits_are_scanned(const struct digits *digits)
+{
+    return digits->anodes.slices.count > 0;
+}
+
 void digits_describe(const struct digits *digits, struct text *words)
 {
     struct encoding encoding = guess_encoding(digits);

@@ -33,6 +33,7 @@ struct readout {
 };
 
 struct readout digits_read(const struct digits *digits);
+bool digits_are_scanned(const struct digits *digits);
 /* Adds the options that say how it was read, as in "lit=low segments=gfedcba". */
 void digits_describe(const struct digits *digits, struct text *words);
 

@@ -196,7 +196,7 @@ static void close_without_screen(void *context)
 
 void expectations_follow(struct run *run, struct screen *screen)
 {
-    if (run->purpose == FOR_NETLIST)
+    if (run->purpose == FOR_TAKES)
         return;
     if (run->expectations && screen)
         screen_add_sink(screen, &run->expectations->sink);
@@ -297,7 +297,7 @@ static bool parse(struct run *run, struct expectation *it, struct error *error)
     }
     /* A netlist may lack the signal. Its run needs only the frame, to last as long as the source's.
      */
-    return it->subject != OF_SIGNAL || run->purpose == FOR_NETLIST || find_signal(it, error);
+    return it->subject != OF_SIGNAL || run->purpose == FOR_TAKES || find_signal(it, error);
 }
 
 static void free_expectations(void *context)

@@ -31,6 +31,14 @@ struct stripe {
     uint64_t time, step;
 };
 
+/* The first pixel that is lit in the blanking, counted from the picture's corner. */
+struct stray {
+    bool is_seen;
+    int x, y;
+};
+
+enum { FRAME_MARGIN = 8 };
+
 struct frame {
     int width, height;
     pixel_t *pixels; /* row by row */
@@ -47,7 +55,10 @@ struct frame {
     char flaw[200];               /* what is wrong with a broken frame; empty for a sound one */
     int standard_dx, standard_dy; /* how far the crop lies from its video mode's standard one */
     struct box filling;           /* of a golden: the pixels that were X while a pipeline filled */
-    bool is_foreign;              /* it was read from a file that another program wrote */
+    /* These two are kept only if the capture is asked for the picture's surround. */
+    pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
+    struct stray stray; /* what lies within a few pixels of the picture does not count */
+    bool is_foreign;    /* it was read from a file that another program wrote */
 };
 
 bool frame_size_allowed(int64_t width, int64_t height, struct error *error);

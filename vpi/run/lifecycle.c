@@ -76,13 +76,15 @@ static void read_plusargs(struct run *run, char *const *arguments, int count)
     }
 }
 
-/* The first text of one part of the brief, or NULL. */
-static const char *briefed(struct run *run, enum brief_part part)
+/* The command reads the last of these. An error ends a run, and so says more than the failures
+ * before it. */
+static void brief_failure(void *context)
 {
-    struct words texts = brief_read(part);
-    const char *first = texts.count ? run_keep(run, memory_copy_string(texts.items[0])) : NULL;
-    words_free(&texts);
-    return first;
+    const struct run *run = context;
+    const char *message = run->told.message;
+    if (run->told.is_error || run->results.failures == 1)
+        brief_add(BRIEF_FAILURE,
+                  message + (string_starts_with(message, "gamevpi: ") ? strlen("gamevpi: ") : 0));
 }
 
 static void follow_brief(struct run *run)
@@ -94,13 +96,15 @@ static void follow_brief(struct run *run)
         files_reserve(run, inputs.items[i], READ_AS_SOURCE, &(struct error){""});
     words_free(&notes);
     words_free(&inputs);
-    run->game_file = briefed(run, BRIEF_GAME_FILE);
-    run->faster_engine = briefed(run, BRIEF_FASTER_ENGINE);
-    if (run->results.precision >= 0 || briefed(run, BRIEF_NO_TIMESCALE))
+    run->game_file = run_read_brief(run, BRIEF_GAME_FILE);
+    run->faster_engine = run_read_brief(run, BRIEF_FASTER_ENGINE);
+    if (run->results.precision >= 0 || run_read_brief(run, BRIEF_NO_TIMESCALE))
         run->results.unit_ticks = run->results.precision < 0 ? STAND_IN_TICKS_A_UNIT : 1;
-    if (briefed(run, BRIEF_IS_NETLIST))
-        copy_become(run, FOR_NETLIST, NULL);
-    run->judges = options_judge(&run->plusargs, briefed(run, BRIEF_JUDGES) != NULL);
+    if (run_read_brief(run, BRIEF_STORES_TAKES)) {
+        copy_become(run, FOR_TAKES, NULL);
+        run_on(run, EVENT_FAILURE, brief_failure, run);
+    }
+    run->judges = options_judge(&run->plusargs, run_read_brief(run, BRIEF_JUDGES) != NULL);
 }
 
 static struct run *make_run(const struct launch *launch)
@@ -109,7 +113,7 @@ static struct run *make_run(const struct launch *launch)
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     checkpoints_note_open_files();
     struct run *run = run_new();
-    const char *command = briefed(run, BRIEF_COMMAND);
+    const char *command = run_read_brief(run, BRIEF_COMMAND);
     run->folder = launch->folder;
     run->has_flags = command != NULL;
     run->command = command ? command : launch->command;
@@ -124,7 +128,7 @@ static struct run *make_run(const struct launch *launch)
     run->plan = frame_plan_read(&run->plusargs);
     follow_brief(run);
     run->dump = option_text(&run->plusargs, OPT_DUMP);
-    run->has_no_testbench = briefed(run, BRIEF_NO_TESTBENCH) != NULL;
+    run->has_no_testbench = run_read_brief(run, BRIEF_NO_TESTBENCH) != NULL;
     struct error ignored; /* nothing has been written yet */
     for (int i = 0; i < launch->source_count; i++)
         files_reserve(run, launch->sources[i], READ_AS_SOURCE, &ignored);

@@ -77,6 +77,14 @@ const struct options *run_plusargs(struct run *run, option_set set)
     return chosen;
 }
 
+const char *run_read_brief(struct run *run, enum brief_part part)
+{
+    struct words texts = brief_read(part);
+    const char *first = texts.count ? run_keep(run, memory_copy_string(texts.items[0])) : NULL;
+    words_free(&texts);
+    return first;
+}
+
 double run_wall_time(void)
 {
     struct timespec now;

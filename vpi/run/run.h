@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "base/memory.h"
+#include "io/programs/brief.h"
 #include "io/reports/result.h"
 #include "run/frame_plan.h"
 #include "run/host.h"
@@ -31,7 +32,7 @@ enum purpose {
     FOR_COMPARING,
     FOR_SCOUTING,
     FOR_TWIN,
-    FOR_NETLIST /* no fork: the command starts it */
+    FOR_TAKES /* no fork: the command starts it, for a netlist or a reference */
 };
 
 /* How the parts of a run hear from the layers below them. */
@@ -153,5 +154,7 @@ static inline bool run_was_cut_short(const struct run *run)
 
 /* The plusargs that are in the set. They last as long as the run. */
 const struct options *run_plusargs(struct run *run, option_set set);
+/* The first text of one part of the brief, or NULL. It lasts as long as the run. */
+const char *run_read_brief(struct run *run, enum brief_part part);
 /* Seconds on a clock that never jumps. */
 double run_wall_time(void);

@@ -7,7 +7,8 @@
 
 #include "auto/auto.h"
 #include "auto/clocks/clocks.h"
-#include "auto/netlist/netlist.h"
+#include "auto/compare/netlist.h"
+#include "auto/compare/takes.h"
 #include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
 #include "run/input.h"
@@ -124,6 +125,7 @@ static void attach_plusargs(const struct testbench *testbench)
         screen = screen_find(testbench->run, option_text(&testbench->run->plusargs, OPT_SCREEN),
                              &(struct error){""});
     expectations_follow(testbench->run, screen);
+    takes_store(testbench->run, screen);
     netlist_follow(testbench->run, screen);
     if (screen)
         causes_attach(testbench->causes, screen);
@@ -241,7 +243,7 @@ void testbench_review(struct testbench *testbench)
     if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
         auto_start(run, makes_screen);
     if (option_is_on(&run->plusargs, OPT_CHECK_RULES) && !run_was_cut_short(run) &&
-        run->purpose != FOR_NETLIST)
+        run->purpose != FOR_TAKES)
         observers_check_all(run);
     for (int i = 0; i < testbench->call_count && run->screen_count; i++)
         run->screens[0]->is_optional &= !task_uses_screen(testbench->calls[i]->task);

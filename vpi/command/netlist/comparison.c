@@ -4,15 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "auto/netlist/netlist.h"
 #include "command/briefing.h"
 #include "command/netlist/synthesis.h"
 #include "command/tool.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
-
-enum { MAX_ERROR_BYTES = 1 << 20 };
 
 struct netlist_job {
     const struct attempt *source;
@@ -89,9 +86,9 @@ static const char *find_obstacle(struct attempt *attempt, const char *path)
                          designs.count ? designs.items[0] : "of the design's");
 }
 
-static char *obstacle_path(const struct netlist_job *job)
+static char *brief_path(const struct netlist_job *job)
 {
-    return path_join(job->work, "obstacle");
+    return path_join(job->work, "brief");
 }
 
 /* This is a process of its own, with a brief of its own. */
@@ -100,14 +97,13 @@ static int run_netlist(void *context)
     const struct netlist_job *job = context;
     struct request request = request_for(job);
     struct error error;
-    if (!brief_start(path_join(job->work, "brief"), &error))
+    if (!brief_start(brief_path(job), &error))
         return EXIT_FAILURE;
     struct attempt *attempt = compile(job, &request);
     const char *obstacle = find_obstacle(attempt, job->path);
     if (!obstacle) {
         brief_add(BRIEF_COMMAND, request.line.data);
-        brief_add(BRIEF_NETLIST, job->work);
-        brief_add(BRIEF_IS_NETLIST, "");
+        brief_add(BRIEF_STORES_TAKES, job->work);
         attempt->plan.reset_pins = job->source->plan.reset_pins; /* gates do not show them */
         briefing_write(attempt);
         int status = attempt->engine->run(&attempt->build, &error);
@@ -115,7 +111,7 @@ static int run_netlist(void *context)
             return status;
         obstacle = error.message;
     }
-    file_write(obstacle_path(job), &(struct text){(char *)obstacle, strlen(obstacle)}, &error);
+    brief_add(BRIEF_NETLIST_ERROR, obstacle);
     return EXIT_FAILURE;
 }
 
@@ -135,9 +131,12 @@ static bool run(struct netlist_job *job, const struct attempt *elaborated, struc
     if (!job->path && !(job->path = synthesis_run(job->source, elaborated, job->work, error)))
         return false;
     int status = tool_call(run_netlist, job);
-    struct text obstacle = {0};
-    if (file_read(obstacle_path(job), MAX_ERROR_BYTES, &obstacle, error))
-        return FAIL(error, "%s", text_string(&obstacle));
+    struct words obstacles = brief_read_file(brief_path(job), BRIEF_NETLIST_ERROR),
+                 failures = brief_read_file(brief_path(job), BRIEF_FAILURE);
+    if (obstacles.count)
+        return FAIL(error, "%s", obstacles.items[0]);
+    if (failures.count)
+        brief_add(BRIEF_NETLIST_FAILURE, failures.items[failures.count - 1]);
     return status <= 1 || FAIL(error, "the netlist's simulation ended with status %d", status);
 }
 

@@ -34,7 +34,11 @@ void brief_add_all(enum brief_part part, const struct words *texts)
 
 struct words brief_read(enum brief_part part)
 {
-    const char *path = getenv(variable);
+    return brief_read_file(getenv(variable), part);
+}
+
+struct words brief_read_file(const char *path, enum brief_part part)
+{
     struct text records = {0};
     struct words texts = {0};
     if (path)

@@ -18,22 +18,24 @@ enum brief_part {
     BRIEF_RESET_PIN = 'R',
     /* Advice on a clock that comes out of a stub, for a run with no frame. */
     BRIEF_DEAD_CLOCK = 'D',
-    BRIEF_NO_TIMESCALE = 't',   /* is there if only a stand-in gives time a precision */
-    BRIEF_JUDGES = 'j',         /* is there if the run judges */
-    BRIEF_NO_TESTBENCH = 'b',   /* is there if gamevpi drives the design */
-    BRIEF_GAME_FILE = 'g',      /* under --watch, where a run leaves its keys for the next */
-    BRIEF_NOTE = 'n',           /* a guess or a choice, for the log and the reports */
-    BRIEF_WARNING = 'w',        /* of what would go wrong on a board */
-    BRIEF_MORE_WARNINGS = 'W',  /* how many of those are left out */
-    BRIEF_HARDWARE_ERROR = 'E', /* why check_hardware cannot look for them */
-    BRIEF_NETLIST = 'N',        /* the folder in which the netlist's run leaves its frames */
-    BRIEF_NETLIST_ERROR = 'X',  /* why there has been no such run */
-    BRIEF_IS_NETLIST = 'I',     /* is there if this is that run */
-    BRIEF_SCHEMATIC = 'S',      /* the file of watch/causes/trace/schematic.h */
-    BRIEF_NO_SCHEMATIC = 'U',   /* why there is none */
-    BRIEF_VERBOSE = 'V',        /* is there with --verbose */
-    BRIEF_INPUT = 'i',          /* a file that was read, or looked for in vain */
-    BRIEF_READS_ROWS = 'm',     /* the file:line of a $readmem into several dimensions */
+    BRIEF_NO_TIMESCALE = 't',    /* is there if only a stand-in gives time a precision */
+    BRIEF_JUDGES = 'j',          /* is there if the run judges */
+    BRIEF_NO_TESTBENCH = 'b',    /* is there if gamevpi drives the design */
+    BRIEF_GAME_FILE = 'g',       /* under --watch, where a run leaves its keys for the next */
+    BRIEF_NOTE = 'n',            /* a guess or a choice, for the log and the reports */
+    BRIEF_WARNING = 'w',         /* of what would go wrong on a board */
+    BRIEF_MORE_WARNINGS = 'W',   /* how many of those are left out */
+    BRIEF_HARDWARE_ERROR = 'E',  /* why check_hardware cannot look for them */
+    BRIEF_NETLIST = 'N',         /* the folder in which the netlist's run leaves its frames */
+    BRIEF_NETLIST_ERROR = 'X',   /* why there has been no such run */
+    BRIEF_NETLIST_FAILURE = 'F', /* why that run failed, if it did */
+    BRIEF_STORES_TAKES = 'I',    /* in such a run's own brief: its folder */
+    BRIEF_FAILURE = 'f',         /* in the same: why it has failed. The last one counts */
+    BRIEF_SCHEMATIC = 'S',       /* the file of watch/causes/trace/schematic.h */
+    BRIEF_NO_SCHEMATIC = 'U',    /* why there is none */
+    BRIEF_VERBOSE = 'V',         /* is there with --verbose */
+    BRIEF_INPUT = 'i',           /* a file that was read, or looked for in vain */
+    BRIEF_READS_ROWS = 'm',      /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =
         'v', /* a testbench and a variable of its own bookkeeping, with a space between */
     /* A board, the ports of its segments from a, and those of its anodes from the right. A
@@ -57,3 +59,5 @@ bool brief_start(const char *path, struct error *error);
 void brief_add(enum brief_part part, const char *text);
 void brief_add_all(enum brief_part part, const struct words *texts);
 struct words brief_read(enum brief_part part);
+/* The same for the brief of another process. */
+struct words brief_read_file(const char *path, enum brief_part part);

@@ -1,4 +1,4 @@
-#include "auto/netlist/differences.h"
+#include "auto/compare/netlist_frames.h"
 
 #include <string.h>
 
@@ -126,8 +126,8 @@ static void compare_rasters(struct text *text, const struct raster *source,
     text_free(&differences);
 }
 
-void differences_judge(struct call_site *site, const struct screen *screen,
-                       const struct take *source, const struct take *netlist)
+void netlist_check_frame(struct call_site *site, const struct screen *screen,
+                         const struct take *source, const struct take *netlist)
 {
     struct check *check = site_checker(site);
     struct text rest = {0}, text = {0};

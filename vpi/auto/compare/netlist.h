@@ -4,11 +4,7 @@
 
 #include "run/screens/screen.h"
 
-/* In the folder of BRIEF_NETLIST. The second has why the netlist's run failed, if it did. */
-#define NETLIST_FRAMES "frames"
-#define NETLIST_FAILURE "failure"
-
-/* Call before time starts. It does nothing unless the run compares, or is the netlist's. */
+/* Call before time starts. It does nothing unless the run compares. */
 void netlist_start(struct run *run);
 /* Names the screen whose frames count. */
 void netlist_follow(struct run *run, struct screen *screen);
