@@ -52,6 +52,7 @@ struct results {
     struct result **list;
     int count;
     int64_t passes, failures;
+    int64_t compared_pixels, wrong_pixels; /* against goldens or a reference */
     const char *title;
     const char *unfinished; /* why the run is not complete, or NULL */
     int precision;          /* a tick is 10^precision seconds */

@@ -5,12 +5,9 @@
 #include "base/number.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
-#include "picture/compare.h"
 #include "run/checks/golden_updates.h"
+#include "run/checks/mismatch.h"
 #include "run/files.h"
-#include "run/outputs/gallery.h"
-
-enum { MAX_IGNORED = OPTIONS_MAX_REPEATS + 2 };
 
 struct comparison {
     struct call_site *site;
@@ -21,7 +18,6 @@ struct comparison {
     struct frame *expected;             /* NULL if it could not be read */
     struct error why_unread;
     struct leeway leeway;
-    int64_t max_pixels;
     bool is_series, same_size, pixels_match;
     const char *pattern;
     const struct frame
@@ -31,54 +27,24 @@ struct comparison {
     struct text raster_differences; /* a line for each */
 };
 
-static void fail(const struct comparison *it, const char *kind, struct text *text,
-                 const uint64_t *time)
+static void fail(const struct comparison *it, const char *kind, struct text *text)
 {
-    check_fail(
-        it->site, it->check,
-        &(struct failure){kind, text_string(text), .time = time, .place = it->difference.bounds});
+    check_fail(it->site, it->check,
+               &(struct failure){kind, text_string(text), .place = it->difference.bounds});
     text_free(text);
 }
 
-static bool is_allowed(const struct comparison *it, struct difference difference)
-{
-    return difference.count <= it->max_pixels && !difference.undefined;
-}
-
-static void describe_difference(struct text *text, const struct comparison *it)
-{
-    const struct difference *difference = &it->difference;
-    int first = difference->first;
-    text_add(text, "%d pixel%s of frame %lld differ%s from %s, within x %d..%d, y %d..%d",
-             difference->count, plural(difference->count), (long long)it->actual->number,
-             difference->count == 1 ? "s" : "", it->path, difference->bounds.x,
-             difference->bounds.x + difference->bounds.width - 1, difference->bounds.y,
-             difference->bounds.y + difference->bounds.height - 1);
-    text_add(text, "\nfirst: (%d,%d) is %s, expected %s; it was drawn at ",
-             first % it->actual->width, first / it->actual->width,
-             pixel_name(it->actual->pixels[first]).text,
-             pixel_name(it->expected->pixels[first]).text);
-    results_add_time(text, &it->site->run->results, frame_time_of(it->actual, first));
-    if (difference->undefined)
-        text_add(text, "\n%d of them are X or never written, which no allowance covers",
-                 difference->undefined);
-}
-
-static void describe_cause(struct text *text, const struct comparison *it)
+static void describe_cause(struct text *cause, const struct comparison *it)
 {
     const struct raster *raster = &it->whole->raster;
-    struct text cause = {0};
     if (it->actual != it->whole &&
-        is_allowed(it, compare_frames(it->expected, it->whole, &it->leeway)))
-        text_add(&cause,
+        difference_is_allowed(compare_frames(it->expected, it->whole, &it->leeway), it->options))
+        text_add(cause,
                  "another tool wrote the golden, so it is compared in the standard crop; it "
                  "would match in the picture's own, which origin=%d,%d asks for",
                  raster->origin_x, raster->origin_y);
     else
-        compare_explain(it->expected, it->actual, &it->leeway, &cause);
-    if (cause.length)
-        text_add(text, "\nlikely cause: %s", cause.data);
-    text_free(&cause);
+        compare_explain(it->expected, it->actual, &it->leeway, cause);
 }
 
 static void add_advice(struct text *text, const struct comparison *it)
@@ -95,43 +61,35 @@ static void add_advice(struct text *text, const struct comparison *it)
                  (long long)it->whole->number);
 }
 
-static void explain_first_pixel(struct text *text, const struct comparison *it)
+static struct mismatch as_mismatch(const struct comparison *it)
 {
-    const struct frame *whole = it->whole;
-    bool is_shifted = it->actual != whole;
-    int x = it->difference.first % whole->width - is_shifted * whole->standard_dx;
-    int y = it->difference.first / whole->width - is_shifted * whole->standard_dy;
-    if (!frame_contains(it->explainable, x, y))
-        return;
-    gallery_keep_cause(it->screen, &it->check->result, frame_pixel_at(it->explainable, x, y));
-    if (!option_given(&it->site->run->plusargs, OPT_EXPLAIN))
-        text_add(text, "\nto see why: %s +gamevpi.skip=%lld +gamevpi.explain=%d,%d",
-                 it->site->run->command, (long long)whole->number, x, y);
+    bool is_shifted = it->actual != it->whole;
+    return (struct mismatch){it->site,
+                             it->check,
+                             it->screen,
+                             it->expected,
+                             it->actual,
+                             &it->leeway,
+                             it->difference,
+                             it->path,
+                             .captured = it->explainable,
+                             .dx = is_shifted ? it->whole->standard_dx : 0,
+                             .dy = is_shifted ? it->whole->standard_dy : 0};
 }
 
 static void fail_as_mismatch(const struct comparison *it)
 {
-    const struct frame *actual = it->actual, *expected = it->expected;
-    uint64_t time = it->same_size ? frame_time_of(actual, it->difference.first) : actual->time;
-    struct text text = {0};
-    if (check_will_tell(it->site, it->check, "mismatch")) {
-        if (it->same_size)
-            describe_difference(&text, it);
-        else
-            text_add(&text, "another size: frame %lld is %dx%d, and %s is %dx%d",
-                     (long long)actual->number, actual->width, actual->height, it->path,
-                     expected->width, expected->height);
-        describe_cause(&text, it);
-        add_advice(&text, it);
-        struct frame *sheet = compare_picture(expected, actual, &it->leeway);
-        failure_add_picture(&text, it->site, "picture", actual->number, sheet);
-        frame_free(sheet);
-        if (it->same_size && it->explainable)
-            explain_first_pixel(&text, it);
+    struct mismatch mismatch = as_mismatch(it);
+    struct text cause = {0}, advice = {0};
+    if (mismatch_will_be_printed(&mismatch)) {
+        describe_cause(&cause, it);
+        add_advice(&advice, it);
     }
-    gallery_keep_mismatch(it->site->run, &it->check->result, expected, actual,
-                          it->same_size ? &it->difference : NULL, &it->leeway);
-    fail(it, "mismatch", &text, &time);
+    mismatch.cause = text_string(&cause);
+    mismatch.advice = text_string(&advice);
+    mismatch_fail(&mismatch);
+    text_free(&cause);
+    text_free(&advice);
 }
 
 static void fail_as_other_raster(const struct comparison *it)
@@ -141,7 +99,7 @@ static void fail_as_other_raster(const struct comparison *it)
              (long long)it->actual->number, it->path);
     add_advice(&text, it);
     text_add(&text, "; raster=ignore compares pixels alone");
-    fail(it, "raster", &text, NULL);
+    fail(it, "raster", &text);
 }
 
 static void fail_as_unread(const struct comparison *it)
@@ -152,7 +110,7 @@ static void fail_as_unread(const struct comparison *it)
              it->why_unread.message);
     if (check_will_tell(it->site, it->check, "unread"))
         failure_add_picture(&text, it->site, "actual", it->actual->number, it->actual);
-    fail(it, "unread", &text, NULL);
+    fail(it, "unread", &text);
 }
 
 static void describe_change(struct text *text, const struct comparison *it)
@@ -168,21 +126,10 @@ static void describe_change(struct text *text, const struct comparison *it)
         text_add(text, "%s", file_exists(it->path) ? "it was unreadable" : "new");
 }
 
-/* A golden that was written while a pipeline filled ignores the pixels that were X then. This
- * frame's filling pixels are ignored too, since one simulator may find more X there than
- * another. */
 static struct leeway leeway_for(const struct comparison *it, const struct frame *golden,
                                 struct box *ignored)
 {
-    struct leeway leeway = {(int)option_number(it->options, OPT_TOLERANCE, 0), ignored, 0};
-    for (const struct option_value *box = NULL; (box = option_next(it->options, OPT_IGNORE, box));)
-        ignored[leeway.ignored_count++] = (struct box){(int)box->numbers[0], (int)box->numbers[1],
-                                                       (int)box->numbers[2], (int)box->numbers[3]};
-    if (golden && golden->filling.width && it->whole->number == 0) {
-        ignored[leeway.ignored_count++] = golden->filling;
-        ignored[leeway.ignored_count++] = frame_find_filling(it->whole);
-    }
-    return leeway;
+    return leeway_read(it->options, golden ? golden->filling : (struct box){0}, it->whole, ignored);
 }
 
 /* Pixels that pass are kept as the golden has them. What is X under ignore= is stored as black. */
@@ -207,7 +154,7 @@ static void update(const struct comparison *it)
             difference.first % stored->width, difference.first / stored->width);
         if (check_will_tell(it->site, it->check, "undefined"))
             failure_add_picture(&text, it->site, "actual", it->whole->number, it->whole);
-        fail(it, "undefined", &text, NULL);
+        fail(it, "undefined", &text);
     } else {
         describe_change(&text, it);
         bool is_suspect = it->is_series && !file_exists(it->path) &&
@@ -231,15 +178,17 @@ static void judge(struct comparison *it)
     it->same_size = expected && frame_same_size(expected, it->actual);
     if (it->same_size)
         it->difference = compare_frames(expected, it->actual, &it->leeway);
-    it->pixels_match = it->same_size && is_allowed(it, it->difference);
+    it->pixels_match = it->same_size && difference_is_allowed(it->difference, it->options);
     bool matches = it->pixels_match && !it->raster_differences.length;
     bool lacks_raster =
         matches && !expected->is_foreign && raster_adds_to(&expected->raster, &it->whole->raster);
 
-    if (it->same_size && it->difference.compared <= it->max_pixels) {
-        site_error(it->site,
-                   "the check cannot fail: ignore= and max_pixels= cover the whole frame");
-    } else if (is_updating && (!matches || lacks_raster)) {
+    struct mismatch mismatch = as_mismatch(it);
+    if (expected && !mismatch_is_possible(&mismatch, it->options))
+        return;
+    if (expected)
+        mismatch_count_pixels(&mismatch);
+    if (is_updating && (!matches || lacks_raster)) {
         update(it);
     } else if (matches) {
         if (is_updating)
@@ -268,7 +217,6 @@ static void compare(struct comparison *it)
     struct box ignored[MAX_IGNORED];
     it->expected = golden_read(it->site->run, it->path, &it->why_unread);
     it->leeway = leeway_for(it, it->expected, ignored);
-    it->max_pixels = option_number(options, OPT_MAX_PIXELS, 0);
     if (it->expected && !option_is(options, OPT_RASTER, "ignore") &&
         !option_is(&it->site->run->plusargs, OPT_RASTER, "ignore"))
         compare_rasters(it);
@@ -293,9 +241,8 @@ static bool frame_matches(struct comparison it, const char *path)
     struct frame *golden =
         file_exists(path) ? golden_read(it.site->run, path, &it.why_unread) : NULL;
     struct leeway leeway = leeway_for(&it, golden, ignored);
-    it.max_pixels = option_number(it.options, OPT_MAX_PIXELS, 0);
     bool matches = golden && frame_same_size(golden, it.whole) &&
-                   is_allowed(&it, compare_frames(golden, it.whole, &leeway));
+                   difference_is_allowed(compare_frames(golden, it.whole, &leeway), it.options);
     frame_free(golden);
     return matches;
 }
