@@ -24,6 +24,13 @@ static inline bool is_near(int64_t a, int64_t b, int64_t tolerance)
     return a - b <= tolerance && b - a <= tolerance;
 }
 
+static inline int common_divisor(int a, int b)
+{
+    for (int rest; b; a = b, b = rest)
+        rest = a % b;
+    return a;
+}
+
 /* A mask of the lowest `count` bits. */
 static inline uint64_t low_bits(int count)
 {

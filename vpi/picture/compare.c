@@ -30,13 +30,14 @@ struct difference compare_frames(const struct frame *expected, const struct fram
                                  const struct leeway *leeway)
 {
     struct difference difference = {0};
-    if (!leeway->ignored_count &&
-        memcmp(expected->pixels, actual->pixels, (size_t)frame_area(actual) * sizeof(pixel_t)) ==
-            0 &&
-        frame_is_defined(actual))
-        return (struct difference){.compared = frame_area(actual)};
-    for (int y = 0, i = 0; y < actual->height; y++) {
-        for (int x = 0; x < actual->width; x++, i++) {
+    bool may_skip_rows = !leeway->ignored_count && frame_is_defined(actual);
+    for (int y = 0; y < actual->height; y++) {
+        if (may_skip_rows && memcmp(frame_row(expected, y), frame_row(actual, y),
+                                    (size_t)actual->width * sizeof(pixel_t)) == 0) {
+            difference.compared += actual->width;
+            continue;
+        }
+        for (int x = 0, i = y * actual->width; x < actual->width; x++, i++) {
             if (is_ignored(leeway, x, y))
                 continue;
             difference.compared++;

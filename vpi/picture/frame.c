@@ -54,6 +54,9 @@ struct frame *frame_copy(const struct frame *frame)
         copy->times = duplicate(frame->times, frame_area(frame), sizeof(uint64_t));
     if (frame->stripes)
         copy->stripes = duplicate(frame->stripes, frame->stripe_count, sizeof *frame->stripes);
+    if (frame->margins)
+        copy->margins =
+            duplicate(frame->margins, frame->height * 2 * FRAME_MARGIN, sizeof(pixel_t));
     return copy;
 }
 
@@ -64,6 +67,7 @@ void frame_free(struct frame *frame)
     free(frame->pixels);
     free(frame->times);
     free(frame->stripes);
+    free(frame->margins);
     free(frame);
 }
 
@@ -81,13 +85,24 @@ struct frame *frame_resized(const struct frame *frame, int width, int height)
     return resized;
 }
 
+static pixel_t pixel_or_margin(const struct frame *frame, int x, int y)
+{
+    if (frame_contains(frame, x, y))
+        return frame_row(frame, y)[x];
+    int column = FRAME_MARGIN + (x < 0 ? x : x - frame->width);
+    bool is_kept =
+        frame->margins && frame_contains(frame, 0, y) && column >= 0 && column < 2 * FRAME_MARGIN;
+    return is_kept ? frame->margins[y * 2 * FRAME_MARGIN + column] : 0;
+}
+
 struct frame *frame_shifted(const struct frame *frame, int dx, int dy)
 {
     struct frame *shifted = frame_copy(frame);
     for (int y = 0; y < frame->height; y++)
         for (int x = 0; x < frame->width; x++)
-            frame_row(shifted, y)[x] =
-                frame_contains(frame, x - dx, y - dy) ? frame_row(frame, y - dy)[x - dx] : 0;
+            frame_row(shifted, y)[x] = pixel_or_margin(frame, x - dx, y - dy);
+    free(shifted->margins);
+    shifted->margins = NULL;
     for (int i = 0; i < frame->stripe_count; i++)
         shifted->stripes[i].first += dy * frame->width + dx;
     return shifted;
@@ -96,6 +111,7 @@ struct frame *frame_shifted(const struct frame *frame, int dx, int dy)
 struct frame *frame_enlarged(const struct frame *frame, int width, int height)
 {
     struct frame *large = duplicate(frame, 1, sizeof *frame);
+    large->margins = NULL;
     large->width = width;
     large->height = height;
     large->pixels = memory_zeroed((size_t)frame_area(large), sizeof(pixel_t));
@@ -153,6 +169,19 @@ bool frame_is_defined(const struct frame *frame)
     for (int lane = 0; lane < LANES; lane++)
         all |= lanes[lane];
     return pixel_is_known(all);
+}
+
+int frame_find_grid(const struct frame *frame, int *changes)
+{
+    int grid = common_divisor(frame->width, frame->raster.line_clocks), first = 0;
+    *changes = 0;
+    for (int i = 1; i < frame_area(frame) && grid > 1; i++) {
+        if (frame->pixels[i] == frame->pixels[i - 1] || i % frame->width == 0)
+            continue;
+        first = (*changes)++ ? first : i;
+        grid = common_divisor(grid, i - first);
+    }
+    return grid;
 }
 
 /* In a raster that shows blanking too, the first line is the first with anything in it. */

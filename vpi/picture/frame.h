@@ -72,7 +72,8 @@ void frame_free(struct frame *frame);
 
 /* Resized without blending. */
 struct frame *frame_resized(const struct frame *frame, int width, int height);
-/* A scanned frame moved right and down, times and all. What comes into view is black. */
+/* A scanned frame moved right and down, times and all. What comes into view is its margins,
+ * and black beyond those. */
 struct frame *frame_shifted(const struct frame *frame, int dx, int dy);
 /* With black added to the right and below, and all else kept. */
 struct frame *frame_enlarged(const struct frame *frame, int width, int height);
@@ -84,6 +85,9 @@ int frame_count(const struct frame *frame, pixel_t pixel, int *first);
 bool frame_is_flat(const struct frame *frame);
 /* Whether no pixel is X/Z or never written. */
 bool frame_is_defined(const struct frame *frame);
+/* The widest grid of columns that a scanned frame's lines and its changes of colour keep to. Unless
+ * that is 1, `changes` receives how many of those there are. */
+int frame_find_grid(const struct frame *frame, int *changes);
 /* A pipeline is still filling if the X of frame 0 ends within its first line. Returns those pixels,
  * or an empty box. */
 struct box frame_find_filling(const struct frame *frame);

@@ -63,10 +63,11 @@ struct capture_settings {
     bool has_delay;
     int delay; /* clocks by which the colour lags */
     bool shows_raster;
-    bool only_scans;   /* pixels are never plotted on top of the frame before */
-    bool needs_period; /* frames wait until a whole period of vsync has been measured */
-    bool trusts_reset; /* so a later reset is one, even if it acts only after a debouncer */
-    int64_t timeout;   /* clocks without a frame, after which a dead signal is reported */
+    bool keeps_surround; /* each frame has its margins, and its first stray pixel */
+    bool only_scans;     /* pixels are never plotted on top of the frame before */
+    bool needs_period;   /* frames wait until a whole period of vsync has been measured */
+    bool trusts_reset;   /* so a later reset is one, even if it acts only after a debouncer */
+    int64_t timeout;     /* clocks without a frame, after which a dead signal is reported */
 };
 
 /* A signal that has yet to start gets longer: 100 ms of power-up delay at 120 MHz. */

@@ -41,13 +41,6 @@ static void note_frame(struct scan *scan, const struct field *field, const struc
     scan->frame_ticks = ticks / (uint64_t)max64(clocks - 1, 1) * (uint64_t)scan->frame_clocks;
 }
 
-static int common_divisor(int a, int b)
-{
-    for (int rest; b; a = b, b = rest)
-        rest = a % b;
-    return a;
-}
-
 /* In no known mode, a pixel is taken to be a clock. That is plainly wrong if the picture is far too
  * wide, and its colour and its lines keep to a coarser grid. */
 static void look_for_wide_pixels(struct scan *scan, const struct frame *frame)
@@ -55,13 +48,7 @@ static void look_for_wide_pixels(struct scan *scan, const struct frame *frame)
     if (scan->has_told_of_wide_pixels || scan->capture.settings.clocks_per_pixel ||
         frame->width < 2 * frame->height)
         return;
-    int grid = common_divisor(frame->width, frame->raster.line_clocks), changes = 0;
-    for (int i = 1; i < frame_area(frame) && grid > 1; i++) {
-        if (frame->pixels[i] != frame->pixels[i - 1] && i % frame->width) {
-            grid = common_divisor(grid, i % frame->width);
-            changes++;
-        }
-    }
+    int changes, grid = frame_find_grid(frame, &changes);
     int clocks = (int)min64(grid, frame->width / frame->height);
     while (clocks > 1 && grid % clocks)
         clocks--;

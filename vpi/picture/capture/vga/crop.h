@@ -60,6 +60,8 @@ struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows
                                 bool shows_raster);
 /* Fills in timing->stray. */
 void crop_find_stray(const struct crop *crop, const struct rows *rows, struct timing *timing);
+/* Gives the crop's picture its margins and its stray pixel. */
+void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture);
 
 enum { CROP_NEAR_PIXELS = 4 };
 

@@ -138,3 +138,36 @@ void crop_find_stray(const struct crop *crop, const struct rows *rows, struct ti
         }
     }
 }
+
+static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
+{
+    int k = crop->clocks_per_pixel;
+    struct frame *both = frame_new(2 * FRAME_MARGIN, crop->height, 0);
+    for (int y = 0; y < crop->height; y++) {
+        if (!has_row(rows, crop->y + y))
+            continue;
+        int64_t left = rows_line(rows, crop->y + y).start + crop->x + k / 2;
+        /* What came before a guessed row was in reset. */
+        if (crop->y + y > rows->first || !rows->first_is_guessed)
+            trace_copy(rows->trace, left - FRAME_MARGIN * k, k, FRAME_MARGIN, both,
+                       y * both->width);
+        trace_copy(rows->trace, left + crop->width * k, k, FRAME_MARGIN, both,
+                   y * both->width + FRAME_MARGIN);
+    }
+    pixel_t *margins = both->pixels;
+    both->pixels = NULL;
+    frame_free(both);
+    return margins;
+}
+
+void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture)
+{
+    struct crop wider = *crop;
+    struct timing timing = {0};
+    int near = (int)min64(CROP_NEAR_PIXELS, crop->x / crop->clocks_per_pixel);
+    wider.x -= near * crop->clocks_per_pixel;
+    wider.width += near + CROP_NEAR_PIXELS;
+    crop_find_stray(&wider, rows, &timing);
+    picture->stray = (struct stray){timing.stray.is_seen, timing.stray.x - near, timing.stray.y};
+    picture->margins = copy_margins(crop, rows);
+}

@@ -141,7 +141,11 @@ static struct frame *take(struct vga *vga, const struct crop *crop, const struct
         if (!crop->is_blanked_by_pins)
             crop_find_stray(crop, rows, timing);
     }
-    return crop_take_picture(crop, rows, settings_of(&vga->scan)->shows_raster);
+    const struct capture_settings *settings = settings_of(&vga->scan);
+    struct frame *frame = crop_take_picture(crop, rows, settings->shows_raster);
+    if (frame && settings->keeps_surround && !settings->shows_raster && !crop->is_blanked_by_pins)
+        crop_keep_surround(crop, rows, frame);
+    return frame;
 }
 
 /* A period with other lines altogether is shown as a monitor would, once it had locked again. */
