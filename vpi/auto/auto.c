@@ -141,7 +141,8 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
     /* Only a whole period shows how many lines a frame has. A golden stores that. */
     bool is_in_a_hurry =
         option_given(&run->plusargs, OPT_FRAMES) || option_is_on(&run->plusargs, OPT_SHOW);
-    video->source.needs_period = !is_in_a_hurry || option_given(&run->plusargs, OPT_GOLDEN);
+    video->source.needs_period =
+        !is_in_a_hurry || options_any(&run->plusargs, OPTIONS(OPT_GOLDEN, OPT_REFERENCE));
     if (!option_given(&run->plusargs, OPT_TIMEOUT))
         stillness_watch(driver, wiring, video->source.screen);
     return video->source.screen;
@@ -164,7 +165,7 @@ static struct screen *start_known_design(struct call_site *site,
 
 static bool asks_for_frames(struct run *run)
 {
-    return options_compare_netlist(&run->plusargs) ||
+    return options_compare_runs(&run->plusargs) ||
            options_any(&run->plusargs,
                        OPTIONS(OPT_RECORD, OPT_GOLDEN, OPT_FRAMES, OPT_SHOW, OPT_CHECK_TIMING,
                                OPT_EXPLAIN, OPT_PAINT, OPT_AUDIO));

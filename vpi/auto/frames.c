@@ -1,6 +1,7 @@
 #include "auto/frames.h"
 
 #include "auto/board/peripherals.h"
+#include "auto/compare/reference.h"
 #include "auto/title_screen.h"
 #include "base/number.h"
 #include "devices/expectations.h"
@@ -8,17 +9,17 @@
 #include "run/input.h"
 #include "run/outputs/recorder.h"
 
-enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2, FRAMES_OF_NETLIST = 3 };
+enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2, FRAMES_OF_OTHER_RUN = 3 };
 
 /* How many frames the plusargs that are not about pictures need, or 0. */
 static int64_t frames_for_others(struct run *run, const struct screen *screen)
 {
     const struct options *plusargs = &run->plusargs;
-    bool is_for_netlist = options_compare_netlist(plusargs) && !option_given(plusargs, OPT_GOLDEN);
+    bool has_other_run = options_compare_runs(plusargs) && !option_given(plusargs, OPT_GOLDEN);
     return max64(expectations_frames(run),
                  option_given(plusargs, OPT_INPUT)         ? input_script_frames(run)
                  : option_given(plusargs, OPT_AUDIO)       ? FRAMES_OF_SOUND
-                 : is_for_netlist                          ? FRAMES_OF_NETLIST
+                 : has_other_run                           ? FRAMES_OF_OTHER_RUN
                  : option_is_on(plusargs, OPT_CHECK_RULES) ? FRAMES_OF_RULES
                  : screen && screen->source->is_board      ? FRAMES_OF_BOARD
                                                            : 0);
@@ -39,7 +40,7 @@ static bool saves_by_default(const struct run *run, const struct screen *screen)
 {
     bool has_output = options_any(&run->plusargs, OPTIONS(OPT_RECORD, OPT_GOLDEN)) ||
                       option_is_on(&run->plusargs, OPT_SHOW) ||
-                      options_compare_netlist(&run->plusargs);
+                      options_compare_runs(&run->plusargs);
     return !has_output && (!screen || !screen->source->is_board || run->strip);
 }
 
@@ -64,6 +65,7 @@ static void plan_driven_run(struct run *run, struct screen *screen)
                            !options_any(given, OPTIONS(OPT_SKIP, OPT_EVERY, OPT_COUNT));
     if (chooses_end)
         plan->frames = frames_needed(run, for_others);
+    plan->frames += reference_spare_frames(run);
     if (is_first_look(run, screen)) {
         plan->choice.count = 1;
         title_screen_await(screen);

@@ -175,6 +175,7 @@ void briefing_write(struct attempt *attempt)
     brief_add_all(BRIEF_ROOT, &finder->roots);
     brief_add_all(BRIEF_HOME, &finder->homes);
     brief_add_all(BRIEF_SOURCE, &finder->sources);
+    brief_add_all(BRIEF_LEFT_OUT, &finder->left_out);
     if (attempt->outcome == IS_COMPILED)
         brief_design(plan, &attempt->build.clocks);
     brief_notes(attempt);

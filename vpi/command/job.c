@@ -6,6 +6,7 @@
 #include "command/briefing.h"
 #include "command/engines/choice.h"
 #include "command/hardware/warnings.h"
+#include "command/marking/reference_run.h"
 #include "command/netlist/comparison.h"
 #include "command/schematic/drafting.h"
 #include "command/tool.h"
@@ -14,29 +15,38 @@
 #include "run/lifecycle.h"
 #include "run/signals.h"
 
+char *job_brief_path(const char *work)
+{
+    return path_join(work, "job/brief");
+}
+
 bool job_prepare(const char *work)
 {
     struct error error;
     folder_remove(path_join(work, "job"));
-    if (brief_start(path_join(work, "job/brief"), &error))
+    if (brief_start(job_brief_path(work), &error))
         return true;
     printf("gamevpi: ERROR: %s\n", error.message);
     return false;
 }
 
-int job_run(const struct request *request, const char *plugin_folder, const char *work)
+static int run_design(const struct request *request, const char *plugin_folder, const char *work)
 {
     struct launch launch = {"gamevpi", plugin_folder, 0, request->plusargs.items,
                             request->plusargs.count};
     brief_add_all(BRIEF_INPUT, &request->lists);
+    if (request->own_list)
+        brief_add(BRIEF_OWN_LIST, request->own_list);
     signals_start_time_limit(&request->options);
     struct attempt *attempt =
         request->problem ? NULL : engine_choose(request, plugin_folder, path_join(work, "job"));
     bool is_on_verilator = attempt && attempt->engine == &verilator_engine;
     brief_add(BRIEF_COMMAND, string_format("%s%s", request->line.data,
                                            is_on_verilator ? " --engine=verilator" : ""));
-    if (!attempt)
-        return lifecycle_refuse(&launch, request->problem);
+    if (!attempt) {
+        int status = lifecycle_refuse(&launch, request->problem);
+        return tool_signal() ? 128 + tool_signal() : status;
+    }
     if (attempt->outcome == IS_COMPILED) {
         const struct attempt *elaborated = warnings_brief(attempt, path_join(work, "job"));
         drafting_brief(attempt, elaborated, path_join(work, "job"));
@@ -55,4 +65,17 @@ int job_run(const struct request *request, const char *plugin_folder, const char
                                                ? attempt_explain_errors(attempt)
                                                : attempt->error.message);
     return tool_signal() && status <= 1 ? 128 + tool_signal() : status;
+}
+
+int job_run(const struct request *request, const char *plugin_folder, const char *work)
+{
+    if (request->problem || !option_given(&request->options, OPT_REFERENCE) ||
+        reference_is_this_run())
+        return run_design(request, plugin_folder, work);
+    struct request compared = *request;
+    if (!compared.reference)
+        compared.reference =
+            reference_run(request, plugin_folder, path_join(work, "job/reference"));
+    reference_attach(&compared);
+    return run_design(&compared, plugin_folder, work);
 }

@@ -6,5 +6,6 @@
 /* Empties the job's folder and starts its brief. On failure it prints the error and returns
  * false. */
 bool job_prepare(const char *work);
+char *job_brief_path(const char *work);
 /* Returns the exit status. */
 int job_run(const struct request *request, const char *plugin_folder, const char *work);

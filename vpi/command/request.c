@@ -105,6 +105,10 @@ static int take_argument(struct request *request, char **arguments, struct error
     else
         words_add(*argument == '+' ? &request->plusargs : &request->paths,
                   memory_copy_string(argument));
+    if (strchr("+-", *argument) && *argument && !(is_short && strchr("fF", argument[1])))
+        words_add(&request->flags,
+                  string_format("%s%s%s", argument, is_apart && !is_short ? "=" : "",
+                                is_apart ? arguments[1] : ""));
     for (int i = 0; i <= is_apart && !(is_short && strchr("fF", argument[1])) &&
                     !option_is_left_out_of_replays(argument);
          i++) {

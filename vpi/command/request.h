@@ -16,12 +16,22 @@ struct request {
     struct options options; /* the same, parsed */
     struct text line;  /* the command line, with -f lists expanded and no flag that picks a frame */
     struct words tops; /* the first is the top, and the others run beside it */
+    struct words flags;    /* every argument that is no path, as one word, with lists expanded */
     struct words lists;    /* those of -f and -F */
     char **arguments;      /* as they came, up to a NULL */
     const char *problem;   /* the first argument that is wrong, or NULL */
     const char *netlist;   /* a file whose modules take the place of the sources', or NULL */
     bool is_for_synthesis; /* so nothing is changed for a simulator's sake */
+    struct words left_out; /* the files and folders of another design, which are not searched */
+    const char *own_list;  /* for a reference or a submission, the advice on where its flags go */
+    bool has_own_list;
+    struct words own_names;    /* the flags that its list gives */
+    struct words shared_files; /* under --each, those that go with every submission */
+    bool is_each;
+    bool files_stand_alone;                /* nothing is looked for in the folder of a named file */
+    const struct reference_run *reference; /* once that has run; or NULL */
     enum engine_choice engine;
+    bool is_long; /* as the reference has shown */
     bool is_verbose, is_watching, wants_help, wants_manual, wants_version;
 };
 

@@ -31,9 +31,9 @@ static const struct group {
       {"--engine=icarus|verilator", "the simulator: Icarus, unless there is a window, a board's "
                                     "design to look at, or a source that it cannot compile"}}},
     {"Playing", OPTIONS(OPT_INPUT, OPT_SAVE_INPUT, OPT_KEY, OPT_SET, OPT_GAMEPAD, OPT_BOUNCE)},
-    {"Checking",
-     OPTIONS(OPT_GOLDEN, OPT_UPDATE, OPT_EXPECT, OPT_CHECK_TIMING, OPT_CHECK_HARDWARE, OPT_NETLIST,
-             OPT_CHECK_RULES, OPT_STOP, OPT_TIME_LIMIT, OPT_REPORT, OPT_JUNIT)},
+    {"Checking", OPTIONS(OPT_GOLDEN, OPT_UPDATE, OPT_REFERENCE, OPT_EXPECT, OPT_CHECK_TIMING,
+                         OPT_CHECK_HARDWARE, OPT_NETLIST, OPT_CHECK_RULES, OPT_STOP, OPT_TIME_LIMIT,
+                         OPT_REPORT, OPT_JUNIT)},
     {"Finding a cause", OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP)},
     {"Choosing the sources",
      NULL,

@@ -54,9 +54,9 @@ static struct data_files *data_files_of(struct run *run)
 {
     if (!run->data_files) {
         run_on(run, EVENT_FREE, free_data_files, run->data_files = NEW(struct data_files));
-        run->data_files->finder =
-            (struct finder){brief_read(BRIEF_DECLARED), brief_read(BRIEF_ROOT),
-                            brief_read(BRIEF_HOME), brief_read(BRIEF_SOURCE), run->judges};
+        run->data_files->finder = (struct finder){
+            brief_read(BRIEF_DECLARED), brief_read(BRIEF_ROOT),     brief_read(BRIEF_HOME),
+            brief_read(BRIEF_SOURCE),   brief_read(BRIEF_LEFT_OUT), run->judges};
         run->data_files->readers_of_rows = brief_read(BRIEF_READS_ROWS);
     }
     return run->data_files;

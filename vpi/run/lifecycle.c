@@ -97,6 +97,7 @@ static void follow_brief(struct run *run)
     words_free(&notes);
     words_free(&inputs);
     run->game_file = run_read_brief(run, BRIEF_GAME_FILE);
+    run->own_list = run_read_brief(run, BRIEF_OWN_LIST);
     run->faster_engine = run_read_brief(run, BRIEF_FASTER_ENGINE);
     if (run->results.precision >= 0 || run_read_brief(run, BRIEF_NO_TIMESCALE))
         run->results.unit_ticks = run->results.precision < 0 ? STAND_IN_TICKS_A_UNIT : 1;
@@ -183,7 +184,7 @@ struct screen *lifecycle_attach_plusargs(struct run *run)
     if (run_was_cut_short(run) ||
         !(is_shown || is_timed || (option_is_on(plusargs, OPT_AUTO) && run->screen_count == 1) ||
           plan->record || plan->frames ||
-          options_any(plusargs, OPTIONS(OPT_GOLDEN, OPT_EXPLAIN, OPT_PAINT))))
+          options_any(plusargs, OPTIONS(OPT_GOLDEN, OPT_REFERENCE, OPT_EXPLAIN, OPT_PAINT))))
         return NULL;
     struct error error;
     struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);

@@ -81,6 +81,7 @@ struct run {
     const char *dump;                     /* the path of the waveform dump, or NULL */
     const char *faster_engine;            /* the flag that chooses one, or NULL */
     const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
+    const char *own_list;                 /* see BRIEF_OWN_LIST; or NULL */
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
     bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
@@ -114,6 +115,7 @@ struct run {
     struct board *board;
     struct expectations *expectations;
     struct netlist *netlist;
+    struct reference *reference;
     struct past *past;
     struct inquiry *inquiry;
 

@@ -8,6 +8,7 @@
 #include "auto/auto.h"
 #include "auto/clocks/clocks.h"
 #include "auto/compare/netlist.h"
+#include "auto/compare/reference.h"
 #include "auto/compare/takes.h"
 #include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
@@ -127,6 +128,7 @@ static void attach_plusargs(const struct testbench *testbench)
     expectations_follow(testbench->run, screen);
     takes_store(testbench->run, screen);
     netlist_follow(testbench->run, screen);
+    reference_follow(testbench->run, screen);
     if (screen)
         causes_attach(testbench->causes, screen);
 }
@@ -237,6 +239,7 @@ void testbench_review(struct testbench *testbench)
             string_starts_with(testbench->calls[i]->task->name, "$attach_"))
             expect_bindings(testbench->calls[i]);
     netlist_start(run);
+    reference_start(run);
     testbench->causes = causes_prepare(run);
     if (!run_was_cut_short(run))
         expectations_start(run);

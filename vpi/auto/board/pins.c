@@ -107,7 +107,7 @@ bool pin_fits_display(const char *name)
 bool strip_is_wanted(const struct options *plusargs)
 {
     return option_is_on(plusargs, OPT_STRIP) || option_is_on(plusargs, OPT_SHOW) ||
-           option_given(plusargs, OPT_REPORT) || option_given(plusargs, OPT_LEDS);
+           options_any(plusargs, OPTIONS(OPT_REPORT, OPT_LEDS, OPT_REFERENCE));
 }
 
 static int number_of(struct slice slice)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "auto/clocks/clocks.h"
+#include "auto/compare/reference.h"
 #include "base/names.h"
 #include "io/programs/brief.h"
 #include "run/log.h"
@@ -40,6 +41,8 @@ static void find_rate_of_pin(struct clocks *clocks, struct clock_source *pin)
     if (!pin->hz && (pin->hz = name_rate(pin->name)))
         pin->origin = "its name";
     pin->hz = pin->hz ? pin->hz : usual_hz;
+    if (pin->is_main)
+        reference_share_rate(clocks->run, &pin->hz, &pin->origin);
 }
 
 /* An output whose PLL has to lock first gets only a likely rate. */

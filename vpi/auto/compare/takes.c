@@ -75,6 +75,7 @@ struct take take_now(struct screen *screen, bool may_have_strip)
     struct run *run = screen->run;
     const struct frame *picture = screen->source->is_board ? NULL : screen_picture(screen, NULL);
     struct take take = {.board = view_board(run->board), .rates = measure_rates(run, picture)};
+    take.board.stands_alone = !picture;
     if (picture)
         take.picture = frame_copy(may_have_strip ? screen_as_saved(screen, picture) : picture);
     if (take.board.digits.count) {
@@ -156,6 +157,16 @@ bool take_read(const char *folder, int64_t number, struct take *take)
     gzclose(file);
     if (!is_read)
         take_free(take);
+    return is_read;
+}
+
+bool take_read_board(const char *folder, int64_t number, struct board_view *board)
+{
+    struct header header = {0};
+    gzFile file = open_take(folder, number, "rbe");
+    bool is_read = read_bytes(file, &header, sizeof header);
+    gzclose(file);
+    *board = header.board;
     return is_read;
 }
 

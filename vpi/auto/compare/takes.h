@@ -10,6 +10,7 @@
 struct board_view {
     struct readout digits; /* it has none if their count is 0 */
     bool are_digits_scanned;
+    bool stands_alone; /* the design has no picture */
     int led_count;
     int leds[LOGIC_MAX_BITS]; /* each one's brightness, from the right */
 };
@@ -32,6 +33,8 @@ struct take {
 struct take take_now(struct screen *screen, bool may_have_strip);
 /* False if the folder has no take of this number. */
 bool take_read(const char *folder, int64_t number, struct take *take);
+/* The same for the board alone, which is much quicker. */
+bool take_read_board(const char *folder, int64_t number, struct board_view *board);
 void take_free(struct take *take);
 int64_t takes_count(const char *folder);
 

@@ -23,6 +23,11 @@ static const char *for_speed(struct plan *plan)
                                                       : NULL;
 }
 
+static const char *for_long_run(struct plan *plan)
+{
+    return plan->request->is_long ? "since the run is long; --engine=icarus is the other" : NULL;
+}
+
 static const char *for_unknown_clock(struct plan *plan)
 {
     const struct module *top = plan->top;
@@ -44,6 +49,7 @@ static const struct {
 } reasons_for_verilator[] = {
     {DOES_NOT_COMPILE, for_sources},
     {IS_COMPILED, for_speed},
+    {IS_COMPILED, for_long_run},
     {IS_COMPILED, for_unknown_clock},
 };
 

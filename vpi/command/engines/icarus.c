@@ -77,12 +77,15 @@ static bool plugin_loads(const struct build *build, struct error *error)
     text_add(&nothing, "module nothing; endmodule\n");
     WORDS_ADD(&compile_nothing, "iverilog", "-o", "nothing.vvp", "nothing.v");
     WORDS_ADD(&run_nothing, "vvp", "-M", build->plugin_folder, "-mgamevpi", "nothing.vvp");
-    return file_write(path_join(work, "nothing.v"), &nothing, error) &&
-           ((tool_run(&silent, &compile_nothing, work, &said) == 0 &&
-             tool_run(&silent, &run_nothing, work, &said) == 0 &&
-             strstr(text_string(&said), "gamevpi: 0 passed")) ||
-            FAIL(error, "vvp cannot load %s/gamevpi.vpi\n%s", build->plugin_folder,
-                 text_string(&said)));
+    if (!file_write(path_join(work, "nothing.v"), &nothing, error))
+        return false;
+    const char *brief = brief_switch(NULL); /* it is about the real run */
+    bool loads = tool_run(&silent, &compile_nothing, work, &said) == 0 &&
+                 tool_run(&silent, &run_nothing, work, &said) == 0 &&
+                 strstr(text_string(&said), "gamevpi: 0 passed");
+    brief_switch(brief);
+    return loads || FAIL(error, "vvp cannot load %s/gamevpi.vpi\n%s", build->plugin_folder,
+                         text_string(&said));
 }
 
 /* An open input of a stand-in is tied to an unsized number. Icarus's two-line warning about its 32
@@ -121,9 +124,7 @@ static int run(struct build *build, struct error *error)
     const struct plan *plan = build->plan;
     if (plan->request->is_verbose || plan->is_testbench || build->shows_warnings)
         print_warnings(build);
-    /* A netlist's run is silent, and the source's has the same plugin. */
-    if ((!plan->request->netlist && !plugin_loads(build, error)) ||
-        (plan->judges && !ask_about_x(build, error)))
+    if (!plugin_loads(build, error) || (plan->judges && !ask_about_x(build, error)))
         return -1;
     if (!plan->is_testbench && !build->is_only_engine && tool_exists("verilator"))
         brief_add(BRIEF_FASTER_ENGINE, "--engine=verilator");

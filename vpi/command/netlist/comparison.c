@@ -47,7 +47,8 @@ static struct request request_for(const struct netlist_job *job)
     request.plusargs = (struct words){0};
     request.options = (struct options){0};
     for (int i = 0; i < plusargs->count; i++)
-        if (!is_among(plusargs->items[i], OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP)) &&
+        if (!is_among(plusargs->items[i],
+                      OPTIONS(OPT_EXPLAIN, OPT_PAINT, OPT_DUMP, OPT_REFERENCE)) &&
             !(starts_at_zero && is_among(plusargs->items[i], OPTIONS(OPT_ZERO))))
             add_plusarg(&request, plusargs->items[i]);
     if (starts_at_zero)

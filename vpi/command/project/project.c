@@ -61,8 +61,11 @@ struct finder project_finder(const struct request *request)
 {
     struct finder finder = {0};
     words_add_all(&finder.declared, &request->include_folders);
+    words_add_all(&finder.left_out, &request->left_out);
     for (int i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
+        if (request->files_stand_alone && !path_is_folder(path) && !path_is_project_file(path))
+            continue;
         char *root = path_is_folder(path)         ? path_relative(path)
                      : path_is_project_file(path) ? path_relative(path_folder(path))
                                                   : project_of(path);

@@ -269,6 +269,15 @@ static struct candidates list_roots(struct project *project, const struct outlin
     return roots;
 }
 
+/* A project's own list of flags names a file from the project's folder. */
+static const char *within_project(const struct project *project, const struct module *module)
+{
+    const struct words *roots = &project->finder.roots;
+    const char *root = roots->count ? string_format("%s/", roots->items[0]) : "",
+               *path = module->origin->path;
+    return string_starts_with(path, root) ? path + strlen(root) : path;
+}
+
 static bool refuse_several(const struct candidates *candidates, const char *why,
                            struct error *error)
 {
@@ -279,15 +288,17 @@ static bool refuse_several(const struct candidates *candidates, const char *why,
         int namesakes = 0;
         for (int j = 0; j < candidates->count; j++)
             namesakes += strcmp(candidates->items[j]->name, module->name) == 0;
-        struct text line = request_retype(candidates->project->request);
+        const struct request *request = candidates->project->request;
+        struct text line = request->own_list ? (struct text){0} : request_retype(request);
         bool needs_file = namesakes > 1;
-        if (!candidates->project->request->tops.count) {
-            text_add(&line, " ");
+        if (!request->tops.count || request->own_list) {
+            text_add(&line, "%s", line.length ? " " : "");
             text_add_shell_word(&line, string_format("--top=%s", module->name));
         }
         text_add(&line, needs_file ? " " : "    # in ");
-        text_add_shell_word(&line, string_format("%s%s", *module->origin->path == '-' ? "./" : "",
-                                                 module->origin->path));
+        const char *path =
+            request->own_list ? within_project(candidates->project, module) : module->origin->path;
+        text_add_shell_word(&line, string_format("%s%s", *path == '-' ? "./" : "", path));
         text_add(&text, "\n  %s", line.data);
     }
     if (candidates->count > MOST_LISTED)

@@ -65,8 +65,11 @@ const struct words *finder_files(struct finder *finder)
         words_add(&paths, path_relative(finder->roots.items[i]));
     for (int i = 0; i < finder->declared.count; i++)
         words_add(&paths, path_relative(finder->declared.items[i]));
+    struct stat status;
+    for (int i = 0; i < finder->left_out.count; i++)
+        if (stat(finder->left_out.items[i], &status) == 0)
+            is_first_visit(&visited, &status);
     for (int i = 0; i < paths.count && i < FINDER_MAX_ENTRIES; i++) {
-        struct stat status;
         if (stat(paths.items[i], &status) != 0 || !is_first_visit(&visited, &status))
             continue;
         if (S_ISREG(status.st_mode))
@@ -213,5 +216,6 @@ void finder_free(struct finder *finder)
     words_free(&finder->roots);
     words_free(&finder->homes);
     words_free(&finder->sources);
+    words_free(&finder->left_out);
     words_free(&finder->files);
 }

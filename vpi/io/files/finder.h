@@ -13,6 +13,7 @@ struct finder {
     struct words roots;    /* those of the project */
     struct words homes;    /* those of its project file */
     struct words sources;  /* the files that are compiled */
+    struct words left_out; /* another design's files and folders, which are not searched */
     bool keeps_to_folder;  /* a name that spells out a folder is not looked for in another */
 
     struct words files; /* see finder_files */

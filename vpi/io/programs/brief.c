@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "io/files/file.h"
 
 static const char variable[] = "GAMEVPI_BRIEF";
@@ -15,6 +16,16 @@ bool brief_start(const char *path, struct error *error)
 {
     setenv(variable, path, 1);
     return file_write(path, &(struct text){0}, error);
+}
+
+char *brief_switch(const char *path)
+{
+    char *before = getenv(variable) ? memory_copy_string(getenv(variable)) : NULL;
+    if (path)
+        setenv(variable, path, 1);
+    else
+        unsetenv(variable);
+    return before;
 }
 
 void brief_add(enum brief_part part, const char *text)

@@ -31,11 +31,16 @@ enum brief_part {
     BRIEF_NETLIST_FAILURE = 'F', /* why that run failed, if it did */
     BRIEF_STORES_TAKES = 'I',    /* in such a run's own brief: its folder */
     BRIEF_FAILURE = 'f',         /* in the same: why it has failed. The last one counts */
-    BRIEF_SCHEMATIC = 'S',       /* the file of watch/causes/trace/schematic.h */
-    BRIEF_NO_SCHEMATIC = 'U',    /* why there is none */
-    BRIEF_VERBOSE = 'V',         /* is there with --verbose */
-    BRIEF_INPUT = 'i',           /* a file that was read, or looked for in vain */
-    BRIEF_READS_ROWS = 'm',      /* the file:line of a $readmem into several dimensions */
+    BRIEF_REFERENCE = 'A',       /* the folder in which the reference's run has left its frames */
+    BRIEF_LEAVES_IF_LONG =
+        'l',               /* in that run's brief: it is to stop if Verilator would do better */
+    BRIEF_IS_LONG = 'L',   /* in the same: is there if the run takes many clocks */
+    BRIEF_OWN_LIST = 'o',  /* for a reference or a submission, the advice on where its flags go */
+    BRIEF_SCHEMATIC = 'S', /* the file of watch/causes/trace/schematic.h */
+    BRIEF_NO_SCHEMATIC = 'U', /* why there is none */
+    BRIEF_VERBOSE = 'V',      /* is there with --verbose */
+    BRIEF_INPUT = 'i',        /* a file that was read, or looked for in vain */
+    BRIEF_READS_ROWS = 'm',   /* the file:line of a $readmem into several dimensions */
     BRIEF_SCRIPTED =
         'v', /* a testbench and a variable of its own bookkeeping, with a space between */
     /* A board, the ports of its segments from a, and those of its anodes from the right. A
@@ -44,11 +49,12 @@ enum brief_part {
     /* In the same form: a board, and the ports of its red, green and blue, each from its lowest
      * bit. It is empty if the pin file is of no known board. */
     BRIEF_COLOR = 'C',
-    /* These four make up a struct finder. */
+    /* These five make up a struct finder. */
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',
     BRIEF_HOME = 'h',
     BRIEF_SOURCE = 's',
+    BRIEF_LEFT_OUT = 'O',
 };
 
 /* The first two come from a pin or a testbench. */
@@ -56,6 +62,9 @@ enum { RESET_IN_EVENT_LIST = 'e', RESET_TESTED = 't', RESET_MADE_INSIDE = 'i' };
 
 /* Starts an empty brief, for this process and those that it starts. */
 bool brief_start(const char *path, struct error *error);
+/* Makes another file the brief, or none for NULL. Returns the one before, which the caller frees.
+ */
+char *brief_switch(const char *path);
 void brief_add(enum brief_part part, const char *text);
 void brief_add_all(enum brief_part part, const struct words *texts);
 struct words brief_read(enum brief_part part);

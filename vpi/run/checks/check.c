@@ -155,6 +155,17 @@ static void add_place(struct text *message, struct place place)
         text_add(message, "gamevpi: ");
 }
 
+/* Whether the text advises a flag that names the top or a pin. */
+static bool advises_names(const char *text)
+{
+    bool is_advised = strstr(text, "--top=") || strstr(text, PLUSARG_PREFIX "top=");
+    for (const char *at = text; (at = strstr(at, PLUSARG_PREFIX));) {
+        at += strlen(PLUSARG_PREFIX);
+        is_advised |= option_set_has(OPTIONS(PIN_OPTIONS), option_named(at, strcspn(at, "=")));
+    }
+    return is_advised;
+}
+
 static void tell(const struct call_site *site, struct check *check, const struct failure *failure,
                  uint64_t time)
 {
@@ -170,6 +181,8 @@ static void tell(const struct call_site *site, struct check *check, const struct
     if (failure->cycle)
         text_add(&message, " (cycle %lld)", (long long)failure->cycle);
     text_add(&message, ": %s", failure->text);
+    if (run->own_list && advises_names(failure->text))
+        text_add(&message, "\n%s", run->own_list);
     if (failure->picture) {
         struct frame *marked = frame_copy(failure->picture);
         if (failure->place.width)

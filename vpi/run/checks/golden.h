@@ -12,3 +12,6 @@ void golden_watch(struct call_site *site, struct screen *screen, const char *pat
                   const struct options *options);
 /* How many frames it takes to reach the last golden of a series that exists; 0 if there is none. */
 int64_t golden_series_length(const char *pattern);
+/* A signal that has stopped gives no frame that could differ, so it is an error. Returns whether
+ * this timing is of one. */
+bool golden_fail_if_silent(struct call_site *site, const struct timing *timing);

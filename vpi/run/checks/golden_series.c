@@ -36,17 +36,21 @@ static void on_frame(struct sink *sink, struct screen *screen)
     golden_check(series->site, screen, series->pattern, series->options);
 }
 
-/* A signal that has stopped gives no frame that could differ. */
+bool golden_fail_if_silent(struct call_site *site, const struct timing *timing)
+{
+    struct text words = {0};
+    bool is_silent =
+        timing->silent_clocks && timing_departs(timing, NULL, DEPARTURE_SILENCE, &words);
+    if (is_silent)
+        site_error(site, "%s", words.data);
+    text_free(&words);
+    return is_silent;
+}
+
 static void on_timing(struct sink *sink, const struct timing *timing)
 {
     struct series *series = (struct series *)sink;
-    struct text words = {0};
-    if (!series->has_stopped && timing->silent_clocks &&
-        timing_departs(timing, NULL, DEPARTURE_SILENCE, &words)) {
-        series->has_stopped = true;
-        site_error(series->site, "%s", words.data);
-    }
-    text_free(&words);
+    series->has_stopped = series->has_stopped || golden_fail_if_silent(series->site, timing);
 }
 
 static void on_close(struct sink *sink, struct screen *screen)

@@ -45,8 +45,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_TOLERANCE] = {"tolerance", "N", "by how much each channel may differ", NUMBER(0, 254)},
     [OPT_MAX_PIXELS] = {"max_pixels", "N", "how many pixels may differ", NUMBER(0, FRAME_MAX_PIXELS)},
     [OPT_IGNORE] = {"ignore", "X,Y,W,H", "a rectangle not to compare; may be repeated", NUMBERS(4, 0, FRAME_MAX_SIDE), .repeats = true},
-    [OPT_RASTER] = {"raster", "compare|ignore", "whether the timing that a golden stores must match", CHOICE(1)},
-    [OPT_SLACK] = {"slack", "N", "a series of goldens may run up to N frames early or late", NUMBER(0, 600)},
+    [OPT_RASTER] = {"raster", "compare|ignore", "whether the timing of a golden or a reference must match", CHOICE(1)},
+    [OPT_SLACK] = {"slack", "N", "a run may be up to N frames ahead of its goldens or its reference, or behind", NUMBER(0, 600)},
     [OPT_BANK] = {"bank", "N", "which 4096 bytes of a .chr file (0)", NUMBER(0, 255)},
     [OPT_ACTIVE] = {"active", "low|high", "the register's level while the key is down (high)", CHOICE(1)},
 
@@ -81,6 +81,7 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPT_CHECK_TIMING] = {"check_timing", "", "fails on every departure of the sync from its video mode", FLAG},
     [OPT_CHECK_HARDWARE] = {"check_hardware", "", "fails on each warning about hardware, and if the netlist that yosys makes draws another picture", FLAG},
     [OPT_NETLIST] = {"netlist", "FILE", "fails if this netlist of the design draws another picture", TEXT},
+    [OPT_REFERENCE] = {"reference", "PROJECT", "runs this design with the same keys, and compares with its frames and digits", TEXT},
     [OPT_CHECK_RULES] = {"check_rules", "", "holds each known design to its rules, as $check_bricks and $check_background do", FLAG},
     [OPT_EXPECT] = {"expect", "NAME=VALUE[@N]", "checks a signal, digits or serial at the last frame, or at frame N; may be repeated", TEXT, .repeats = true},
     [OPT_STRIP] = {"strip", "", "adds the board's digits, LEDs and switches to saved frames, films and goldens", FLAG},

@@ -212,12 +212,17 @@ bool options_compare_netlist(const struct options *plusargs)
     return option_is_on(plusargs, OPT_CHECK_HARDWARE) || option_given(plusargs, OPT_NETLIST);
 }
 
+bool options_compare_runs(const struct options *plusargs)
+{
+    return options_compare_netlist(plusargs) || option_given(plusargs, OPT_REFERENCE);
+}
+
 bool options_judge(const struct options *plusargs, bool has_testbench_or_check)
 {
     return has_testbench_or_check || option_given(plusargs, OPT_GOLDEN) ||
            option_given(plusargs, OPT_EXPECT) || option_given(plusargs, OPT_JUNIT) ||
            option_is_on(plusargs, OPT_CHECK_TIMING) || option_is_on(plusargs, OPT_CHECK_RULES) ||
-           options_compare_netlist(plusargs) || option_is_on(plusargs, OPT_UPDATE);
+           options_compare_runs(plusargs) || option_is_on(plusargs, OPT_UPDATE);
 }
 
 static bool is_none(const struct options *options, enum option option)

@@ -77,6 +77,7 @@ enum option {
     OPT_CHECK_TIMING,
     OPT_CHECK_HARDWARE,
     OPT_NETLIST,
+    OPT_REFERENCE,
     OPT_CHECK_RULES,
     OPT_EXPECT,
     OPT_STRIP,
@@ -156,6 +157,12 @@ option_set option_set_of_plusargs(void);
     TIMING_OPTIONS, OPT_SIZE, OPT_ORIGIN, OPT_CLOCKS, OPT_EDGE, OPT_DELAY, OPT_FORMAT,             \
         OPT_PALETTE, OPT_VIEW, OPT_UNKNOWN, OPT_TIMEOUT, OPT_RESET, OPT_RESET_ACTIVE, OPT_HZ,      \
         OPT_SIGNED, DEVICE_OPTIONS, DESCRIPTION_OPTIONS
+/* These only say which pin is which. */
+#define PIN_OPTIONS                                                                                \
+    OPT_CLK, OPT_RESET, OPT_RESET_ACTIVE, OPT_PIXEL_CLOCK, OPT_HSYNC, OPT_VSYNC, OPT_DE,           \
+        OPT_BLANK, OPT_PIXEL_ENABLE, OPT_R, OPT_G, OPT_B, OPT_RGB, OPT_KEY, OPT_SPEAKER,           \
+        OPT_DIGITS, OPT_ANODES, OPT_LEDS, OPT_SWITCHES, OPT_KEYBOARD, OPT_PAD, OPT_SERIAL,         \
+        OPT_SPI, OPT_PLOT
 #define OUTPUT_PLUSARGS FILM_OPTIONS, GOLDEN_OPTIONS, OPT_HOLD
 
 struct option_spec {
@@ -211,6 +218,8 @@ bool options_agree(const struct options *plusargs, struct error *error);
 /* Whether a run judges. No guess may then decide what is simulated. */
 bool options_judge(const struct options *plusargs, bool has_testbench_or_check);
 bool options_compare_netlist(const struct options *plusargs);
+/* Whether a run is compared with that of a netlist or a reference. */
+bool options_compare_runs(const struct options *plusargs);
 /* OPTION_COUNT if there is none of that name. */
 enum option option_named(const char *name, size_t length);
 

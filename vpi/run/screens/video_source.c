@@ -93,6 +93,7 @@ static struct capture *make_capture(enum video_kind kind, const struct capture_s
         .has_delay = option_given(options, OPT_DELAY),
         .delay = option_part(options, OPT_DELAY, 0),
         .shows_raster = option_is(options, OPT_VIEW, "raster"),
+        .keeps_surround = wired->keeps_surround,
         .timeout = wired->timeout,
     };
     if (!timing_mode_from_options(&settings.mode, options, error) ||
@@ -124,6 +125,7 @@ struct video_source *video_source_new(struct call_site *site, enum video_kind ki
     struct error error;
     wired.timeout =
         option_number(options, OPT_TIMEOUT, option_number(&site->run->plusargs, OPT_TIMEOUT, 0));
+    wired.keeps_surround = option_given(&site->run->plusargs, OPT_REFERENCE);
     struct capture *capture = make_capture(kind, &wired, options, &error);
     if (!capture) {
         site_error(site, "%s", error.message);

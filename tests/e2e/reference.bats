@@ -1,0 +1,200 @@
+# --reference compares a design with another, as a player would see them.
+load helpers
+
+IN_MODE='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12), .H(480), .V_FRONT(10), .V_BACK(33)'
+BLACK='.BACKGROUND(0)'
+
+# game FOLDER [PARAMETERS] [PORTS] [ITEMS]: a project around a square_game.
+game() {
+    mkdir -p "$1"
+    cp "$ROOT/tests/verilog/square_game.v" "$1"
+    echo "module top (input ${CLOCK:-clk}, rst, btn_down, output hs, vs, output [11:0] rgb $3);
+        $4 square_game #($2) game (${PIXELS:-${CLOCK:-clk}}, rst, btn_down, hs, vs, rgb); endmodule" >"$1/top.v"
+}
+
+# same OLD NEW FLAG... and differs OLD NEW FLAG...: each game is given by its parameters.
+compared() {
+    game old "$2"
+    game new "$3"
+    gamevpi "$1" new --reference=old "${@:4}"
+}
+same() { compared 0 "$@" && says 'the reference gives the same'; }
+differs() { compared 1 "$@" && never_says 'gives the same' && never_says update; }
+
+@test "the same game passes, and nothing is written" {
+    same '' ''
+    says 'the reference gives the same 3 frames' '3 passed, 0 failed'
+    [ "$(echo *)" = 'new old' ]
+}
+
+@test "one pixel to the side fails, with its place and a picture" {
+    differs '' '.LEFT(6)'
+    says '6 pixels of frame 0 differ from the reference, within x 5..8, y 4..6' \
+        "first: (5,4) is 24'h0000ff, expected 24'hffff00" 'to see why: '
+    pictures 'colour(load("failures/reference_0.png"), 8 + 5, 20 + 4) == 0xFFFF00'
+    differs "$BLACK, $IN_MODE" "$BLACK, $IN_MODE, .LEFT(6)" --frames=1
+    says '6 pixels of frame 0 differ'
+}
+
+@test "both get the keys" {
+    printf 'Down down 2\nDown up 4\n' >keys
+    same '' '' --input=keys --frames=6
+    sed -i 's/rst, btn_down, hs, vs, rgb)/rst, 1'"'"'b0, hs, vs, rgb)/' new/top.v
+    gamevpi 1 new --reference=old --input=keys --frames=6
+    says 'pixels of frame 3 differ'
+}
+
+@test "colour may lag by two pixels either way, and no more" {
+    for look in "$BLACK" ".BACKGROUND(1)"; do
+        same "$look" "$look, .LAG(2)"
+        same "$look, .LAG(2)" "$look"
+        differs "$look" "$look, .LAG(3)"
+    done
+    says "the picture starts 3 pixels later than the reference's"
+}
+
+@test "a picture that lags past the edge of its mode is compared whole" {
+    is_long
+    same "$BLACK, $IN_MODE" "$BLACK, $IN_MODE, .LAG(2)" --frames=2
+    sed -i 's/x >= W - 2/x == W - 2/' new/square_game.v
+    gamevpi 1 new --reference=old --frames=1
+    says '1 pixel of frame 0 differs from the reference, within x 159..159, y 20..20' \
+        'the colour comes 2 pixels later'
+}
+
+@test "the lag must be the same in each frame" {
+    game old "$BLACK"
+    game new "$BLACK, .SPEED(2)"
+    sed -i 's/x >= W - 2 && y == 20/0/' ./*/square_game.v
+    gamevpi 1 new --reference=old
+    says 'pixels of frame 1 differ'
+}
+
+@test "another mode fails, unless the raster is ignored" {
+    differs '' '.H_FRONT(5)'
+    says "a line is 49 clocks, the reference's is 48"
+    same '' '.H_FRONT(5)' --raster=ignore
+    differs '' '.V_FRONT(4), .V_BACK(0)'
+    says "the picture starts 2 lines earlier than the reference's"
+    differs '' '.W(31), .H_FRONT(5)'
+    says 'another size: frame 0 is 31x24, and the reference is 32x24'
+}
+
+@test "a missing divider fails, and any way of dividing passes" {
+    differs '.DIVIDE(2)' ''
+    says 'it runs 2 times as fast as the reference: a line takes 48 periods of the clock pin, not 96'
+    never_says 'pixels of frame'
+    PIXELS=half game new '.LAG(2)' '' 'reg half = 0; always @(posedge clk) half <= !half;'
+    gamevpi 0 new --reference=old
+    gamevpi 0 old --reference=new
+}
+
+@test "two clocks whose rates are stated are compared in seconds" {
+    CLOCK=clk_50mhz game old '.DIVIDE(2)'
+    CLOCK=clk_100mhz game new '.DIVIDE(4)'
+    gamevpi 0 new --reference=old
+    gamevpi 1 new --reference=old --hz=50M
+    says 'a line takes 3.84 us, not 1.92'
+    CLOCK=clk game new '.DIVIDE(2)'
+    gamevpi 0 new --reference=old
+}
+
+@test "colour in the blanking fails" {
+    is_long
+    differs "$IN_MODE" "$IN_MODE, .BLANKS(0)" --frames=1
+    says 'the colour is not blanked'
+    same "$IN_MODE, .BLANKS(0)" "$IN_MODE, .BLANKS(0)" --frames=1
+}
+
+@test "slack, tolerance, max_pixels and ignore apply" {
+    differs '' '.WAIT(2)' --frames=8 --slack=1
+    same '' '.WAIT(2)' --frames=8 --slack=2
+    same '.WAIT(2)' '' --frames=8 --slack=2
+    same "$BLACK, .WAIT(2)" "$BLACK, .LAG(1)" --frames=8 --slack=2
+    differs '' '.SPEED(0)' --frames=8 --slack=2
+    differs '' ".INK(12'hEF0)" --tolerance=16
+    same '' ".INK(12'hEF0)" --tolerance=17
+    same '' '.LEFT(6)' --max_pixels=6
+    same '' '.LEFT(6)' --ignore=0,0,16,10
+    differs '' '.LEFT(6)' --ignore=0,0,32,24
+    says 'the check cannot fail'
+}
+
+@test "digits are compared, and a register with no reset fails" {
+    local digit=', output reg [6:0] HEX0' zero="7'b1000000" one="7'b1111001"
+    game old '' "$digit" "always @(posedge clk) HEX0 <= rst || vs ? $zero : $zero;"
+    game new '' "$digit" "always @(posedge clk) if (rst) HEX0 <= $zero;"
+    gamevpi 0 new --reference=old
+    game new '' "$digit" "always @(posedge clk) HEX0 <= $one;"
+    gamevpi 1 new --reference=old
+    says 'at frame 0 the digits read "1", and the reference'"'"'s read "0"'
+    game new
+    gamevpi 1 new --reference=old
+    says 'the reference has digits, and this design has none'
+    game new '' "$digit" "reg n; always @(posedge clk) begin n <= n; HEX0 <= n ? $one : $zero; end"
+    gamevpi 1 new --reference=old
+}
+
+@test "a board with no picture is compared by its LEDs, on the reference's clock" {
+    counter() {
+        mkdir -p "$1"
+        echo "module top (input $2, rst, output [3:0] led); reg [15:0] n;
+            always @(posedge $2) n <= rst ? 0 : n + $3; assign led = n[13:10]; endmodule" >"$1/top.v"
+    }
+    counter old clk_60khz 1
+    counter new clock 1
+    gamevpi 0 new --reference=old --frames=12
+    counter new clock 2
+    gamevpi 1 new --reference=old --frames=12
+    says 'the LEDs are'
+}
+
+@test "each design has its own names" {
+    game old
+    game new
+    sed -i 's/\bhs\b/pin_7/g; s/module top/module other/' new/top.v
+    gamevpi 0 new --reference=old --top=other --hsync=pin_7
+    says 'the reference has other names, and so runs without --top=other --hsync=pin_7'
+    gamevpi 1 old --reference=new --hsync=hs
+    says 'the reference new cannot be used'
+    echo '--top other --hsync=pin_7' >new/gamevpi.f
+    gamevpi 0 old --reference=new --hsync=hs
+}
+
+@test "neither design takes a module from the other" {
+    game new/old
+    game new
+    gamevpi 0 new --reference=new/old
+    rm new/square_game.v
+    gamevpi 1 new --reference=new/old
+    says 'square_game'
+    gamevpi 1 new/old --reference=new
+    says 'the reference new cannot be used'
+}
+
+@test "a reference that cannot be used is an error, in the reports too" {
+    game new
+    gamevpi 1 new --reference=nowhere --junit=r.xml
+    says 'the reference nowhere cannot be used' 'No such file'
+    grep -q 'cannot be used' r.xml
+    game old '.H_SYNC(0)'
+    gamevpi 1 new --reference=old --timeout=20000
+    says 'the reference old cannot be used'
+    gamevpi 1 new --reference=new --show
+    says 'cannot follow the keys of a window'
+    video "$TINY" ''
+    DIFFERENTIAL='' fails +gamevpi.reference=new
+    says 'give it to the gamevpi command'
+}
+
+@test "two testbenches must give as many frames" {
+    for it in old:5 new:5 short:3; do
+        game "${it%:*}"
+        echo "module tb; reg clk = 0, rst = 1; top uut (.clk(clk), .rst(rst), .btn_down(1'b0));
+            always #5 clk = !clk; initial begin #100 rst = 0; #(14400 * ${it#*:}) \$finish; end endmodule" >"${it%:*}/tb.v"
+    done
+    gamevpi 0 new --top=tb --reference=old
+    gamevpi 1 short --top=tb --reference=old
+    says "the run has 3 frames, and the reference's has 5"
+    gamevpi 0 short --top=tb --reference=old --frames=3
+}
