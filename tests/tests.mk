@@ -114,7 +114,7 @@ lint: | need-build need-viewer need-verilator need-unit need-yosys need-lint
 	shellcheck vpi/tools.sh tests/*.sh $(wildcard .ci/run)
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
 	flake8 --max-line-length=100 tests
-	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/reports/page/report.js
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/reports/page/*.js
 	for design in rtl/*.v; do verilator --lint-only -Wall -Irtl $$design || exit; done
 	for design in breakout nes_background; do \
 	    verilator --lint-only -Wall -GAS_PUBLISHED=1 rtl/$$design.v || exit; done

@@ -1,11 +1,10 @@
 /* A ring of blocks. The model fills them, and a second thread replays those that are full. Only one
  * thread is ever in the rest of gamevpi. */
-#define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
-
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
+#include "io/programs/child.h"
 #include "verilator/verilator.h"
 
 /* The ring holds more than a frame, so that the model keeps running while one is compared or
@@ -50,16 +49,6 @@ static void forget_thread(void)
     pthread_cond_init(&ring.has_changed, NULL);
 }
 
-static int count_cores(void)
-{
-#ifdef __linux__
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-        return CPU_COUNT(&cores);
-#endif
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
-}
-
 static void wait_for_room(uint64_t most_waiting)
 {
     pthread_mutex_lock(&ring.lock);
@@ -88,7 +77,7 @@ void blocks_pass_on(struct model_block *full, bool may_use_thread)
 {
     pthread_t thread;
     if (may_use_thread && ring.state == NOT_STARTED)
-        ring.state = count_cores() > 1 && pthread_atfork(NULL, NULL, forget_thread) == 0 &&
+        ring.state = child_count_cores() > 1 && pthread_atfork(NULL, NULL, forget_thread) == 0 &&
                              pthread_create(&thread, NULL, replay_for_ever, NULL) == 0
                          ? HAS_THREAD
                          : HAS_ONE_CORE;

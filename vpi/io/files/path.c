@@ -65,7 +65,12 @@ static size_t length_before_placeholder(const char *pattern)
 
 char *path_relative(const char *path)
 {
-    char *here = path_resolve("."), *there = path_resolve(path);
+    return path_between(".", path);
+}
+
+char *path_between(const char *folder, const char *path)
+{
+    char *here = path_resolve(folder), *there = path_resolve(path);
     char *from = string_format("%s/", here[1] ? here : ""),
          *to = string_format("%s/", there[1] ? there : "");
     size_t shared = 0;

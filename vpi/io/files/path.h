@@ -14,6 +14,8 @@ char *path_resolve(const char *path);
 
 /* The same, as seen from the working directory, unless only the root holds them both. */
 char *path_relative(const char *path);
+/* The same, as seen from another folder. */
+char *path_between(const char *folder, const char *path);
 /* The name as seen from outside the folder. An absolute one stays as it is. */
 char *path_join(const char *folder, const char *name);
 /* Whether the path is that folder, or leads to something inside it. */

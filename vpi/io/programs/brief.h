@@ -33,10 +33,14 @@ enum brief_part {
     BRIEF_FAILURE = 'f',         /* in the same: why it has failed. The last one counts */
     BRIEF_REFERENCE = 'A',       /* the folder in which the reference's run has left its frames */
     BRIEF_LEAVES_IF_LONG =
-        'l',               /* in that run's brief: it is to stop if Verilator would do better */
-    BRIEF_IS_LONG = 'L',   /* in the same: is there if the run takes many clocks */
-    BRIEF_OWN_LIST = 'o',  /* for a reference or a submission, the advice on where its flags go */
-    BRIEF_SCHEMATIC = 'S', /* the file of watch/causes/trace/schematic.h */
+        'l',                /* in that run's brief: it is to stop if Verilator would do better */
+    BRIEF_IS_LONG = 'L',    /* in the same: is there if the run takes many clocks */
+    BRIEF_OWN_LIST = 'o',   /* for a reference or a submission, the advice on where its flags go */
+    BRIEF_SUBMISSION = 'u', /* under --each, its name */
+    BRIEF_START_FOLDER = 'B', /* under --each, the way back to where the command was started */
+    BRIEF_MARK = 'M',         /* from a submission's run: see io/reports/mark.h */
+    BRIEF_MARKED_CHECK = 'K', /* the same */
+    BRIEF_SCHEMATIC = 'S',    /* the file of watch/causes/trace/schematic.h */
     BRIEF_NO_SCHEMATIC = 'U', /* why there is none */
     BRIEF_VERBOSE = 'V',      /* is there with --verbose */
     BRIEF_INPUT = 'i',        /* a file that was read, or looked for in vain */

@@ -1,8 +1,11 @@
+#define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
+
 #include "io/programs/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -134,4 +137,14 @@ bool child_finish(struct child *child)
             kill(-child->pid, SIGKILL);
     close(child->socket);
     return exits_well(child->pid);
+}
+
+int child_count_cores(void)
+{
+#ifdef __linux__
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return CPU_COUNT(&cores);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
 }

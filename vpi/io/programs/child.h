@@ -16,6 +16,9 @@ struct child {
 /* The path of a program in `folders`, which is a list like PATH; or NULL. The caller frees it. */
 char *child_find(const char *name, const char *folders);
 
+/* How many cores this process and its children may use. */
+int child_count_cores(void);
+
 /* Waits for the process. Returns its exit status, or -1 if it did not exit normally. */
 int child_wait(pid_t pid);
 

@@ -6,7 +6,7 @@
 #include "io/reports/markup.h"
 
 /* The Makefile makes these from the files in page/. */
-extern const unsigned char report_html[], report_css[], report_js[];
+extern const unsigned char report_html[], report_css[], report_js[], viewer_html[];
 
 enum { MAX_TIMES_BYTES = 400 << 10 };
 
@@ -213,22 +213,33 @@ static const char *copy_until(struct text *page, const char *template, const cha
     return found + strlen(placeholder);
 }
 
-void html_format(struct text *page, const struct results *results, const struct album *albums,
-                 int album_count, const struct exhibit *paintings)
+void html_fill_template(struct text *page, const char *verdict, const char *title, const char *body,
+                        const char *script)
 {
     const char *rest = copy_until(page, (const char *)report_html, "{{title}}");
-    text_add(page, "%s ",
-             results->failures     ? "FAIL"
-             : results->unfinished ? "UNFINISHED"
-             : has_passed(results) ? "PASS"
-                                   : "NO CHECKS");
-    markup_add_text(page, results->title);
+    text_add(page, "%s ", verdict);
+    markup_add_text(page, title);
     rest = copy_until(page, rest, "{{style}}");
     text_add(page, "%s", report_css);
     rest = copy_until(page, rest, "{{body}}");
-    add_body(page, results, albums, album_count, paintings);
+    text_add(page, "%s", body);
     rest = copy_until(page, rest, "{{script}}");
-    text_add(page, "%s%s", report_js, rest);
+    text_add(page, "%s%s", script, rest);
+}
+
+void html_format(struct text *page, const struct results *results, const struct album *albums,
+                 int album_count, const struct exhibit *paintings)
+{
+    struct text body = {0};
+    add_body(&body, results, albums, album_count, paintings);
+    text_add(&body, "%s", viewer_html);
+    html_fill_template(page,
+                       results->failures     ? "FAIL"
+                       : results->unfinished ? "UNFINISHED"
+                       : has_passed(results) ? "PASS"
+                                             : "NO CHECKS",
+                       results->title, body.data, (const char *)report_js);
+    text_free(&body);
 }
 
 bool html_is_ours(const char *contents)

@@ -20,5 +20,8 @@ void snapshot_free(struct snapshot *snapshot);
 
 void html_format(struct text *page, const struct results *results, const struct album *albums,
                  int album_count, const struct exhibit *paintings);
+/* Any page in the same style. The body and the script are markup, and the title is text. */
+void html_fill_template(struct text *page, const char *verdict, const char *title, const char *body,
+                        const char *script);
 /* Whether gamevpi wrote a file with these contents. */
 bool html_is_ours(const char *contents);

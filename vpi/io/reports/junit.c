@@ -6,9 +6,8 @@
 #include "base/name_set.h"
 #include "io/reports/markup.h"
 
-static const char opening[] =
-    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite";
-static const char closing[] = "</system-out>\n  </testsuite>\n</testsuites>\n";
+static const char opening[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n",
+                  closing[] = "</testsuites>\n";
 
 /* Tiny Tapeout's CI greps the file for "failure", so users' text spells it with an entity. */
 static void add_text(struct text *xml, const char *text)
@@ -86,7 +85,7 @@ static void add_run_case(struct text *xml, const struct results *results)
     text_add(xml, "</testcase>\n");
 }
 
-void junit_format(struct text *xml, const struct results *results, double seconds)
+void junit_add_suite(struct text *xml, const struct results *results, double seconds)
 {
     int counts[OUTCOME_NONE + 1] = {0};
     for (int i = 0; i < results->count; i++)
@@ -94,7 +93,7 @@ void junit_format(struct text *xml, const struct results *results, double second
     int cases = results->count - counts[OUTCOME_NONE], errors = results->unfinished != NULL;
     bool has_run_case = errors || cases == 0;
 
-    text_add(xml, "%s", opening);
+    text_add(xml, "  <testsuite");
     add_attribute(xml, "name", results->title);
     text_add(xml, " tests=\"%d\"", cases + has_run_case);
     if (counts[OUTCOME_FAILED] || errors)
@@ -110,11 +109,33 @@ void junit_format(struct text *xml, const struct results *results, double second
         add_run_case(xml, results);
     text_add(xml, "    <system-out>");
     add_text(xml, text_string(&results->notes));
-    text_add(xml, "%s", closing);
+    text_add(xml, "</system-out>\n  </testsuite>\n");
+}
+
+void junit_format_suites(struct text *xml, const char *suites)
+{
+    text_add(xml, "%s%s%s", opening, suites, closing);
+}
+
+void junit_format(struct text *xml, const struct results *results, double seconds)
+{
+    struct text suite = {0};
+    junit_add_suite(&suite, results, seconds);
+    junit_format_suites(xml, suite.data);
+    text_free(&suite);
 }
 
 bool junit_is_ours(const char *contents)
 {
     return string_starts_with(contents, opening) && string_ends_with(contents, closing) &&
-           strstr(contents, " tests=\"") && strstr(contents, "\n    <system-out>");
+           strstr(contents, "\n  <testsuite name=") && strstr(contents, "\n    <system-out>") &&
+           strstr(contents, "</system-out>\n  </testsuite>\n");
+}
+
+char *junit_take_suite(const char *contents)
+{
+    if (!junit_is_ours(contents))
+        return NULL;
+    return string_format("%.*s", (int)(strlen(contents) - strlen(opening) - strlen(closing)),
+                         contents + strlen(opening));
 }

@@ -3,9 +3,9 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The length of the UTF-8 sequence at `text` if XML allows its character, else 0. */
-static size_t allowed_length(const unsigned char *text)
+size_t markup_character_length(const char *character)
 {
+    const unsigned char *text = (const unsigned char *)character;
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     if (*text < 0x80)
         return *text >= ' ' || *text == '\t' || *text == '\n';
@@ -27,7 +27,7 @@ static size_t allowed_length(const unsigned char *text)
 void markup_add_text(struct text *markup, const char *text)
 {
     while (*text) {
-        size_t length = allowed_length((const unsigned char *)text);
+        size_t length = markup_character_length(text);
         if (length == 0)
             text_add(markup, "&#xFFFD;");
         else if (strchr("<>&\"'", *text))
