@@ -3,7 +3,7 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 # The longest files start first, so that the cores finish together.
-LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats frames.bats extensions.bats)
+LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats frames.bats extensions.bats class.bats time_limit.bats)
 QUICK_TESTS := $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
 ON_BOTH_ENGINES := $(patsubst %,verilator:tests/e2e/%.bats,power_up boards tiny_tapeout auto resets colours clocks devices displays window mends causes language data time_limit reference)
 # These spend their time in a C++ compiler, a browser or long simulations.

@@ -140,6 +140,23 @@ shows_if() {
     echo "$3" >>design.v
 }
 
+# game FOLDER [PARAMETERS] [PORTS] [ITEMS]: a project around a square_game.
+game() {
+    mkdir -p "$1"
+    cp "$ROOT/tests/verilog/square_game.v" "$1"
+    echo "module top (input ${CLOCK:-clk}, rst, btn_down, output hs, vs, output [11:0] rgb $3);
+        $4 square_game #($2) game (${PIXELS:-${CLOCK:-clk}}, rst, btn_down, hs, vs, rgb); endmodule" >"$1/top.v"
+}
+
+# marks EXPRESSION: whether it holds of marks.csv, as `rows` by submission and as `titles`.
+marks() {
+    "$PYTHON" -c "import csv
+table = csv.DictReader(open('marks.csv', encoding='utf-8-sig', newline=''))
+rows, titles = {row['submission']: row for row in table}, table.fieldnames
+verdicts = {name: row['verdict'] for name, row in rows.items()}
+assert ($1), rows"
+}
+
 # A picture of an earlier run must not pass for this one's.
 gives_the_card() {
     rm -f frame_0000.png

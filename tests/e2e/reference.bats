@@ -4,14 +4,6 @@ load helpers
 IN_MODE='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12), .H(480), .V_FRONT(10), .V_BACK(33)'
 BLACK='.BACKGROUND(0)'
 
-# game FOLDER [PARAMETERS] [PORTS] [ITEMS]: a project around a square_game.
-game() {
-    mkdir -p "$1"
-    cp "$ROOT/tests/verilog/square_game.v" "$1"
-    echo "module top (input ${CLOCK:-clk}, rst, btn_down, output hs, vs, output [11:0] rgb $3);
-        $4 square_game #($2) game (${PIXELS:-${CLOCK:-clk}}, rst, btn_down, hs, vs, rgb); endmodule" >"$1/top.v"
-}
-
 # same OLD NEW FLAG... and differs OLD NEW FLAG...: each game is given by its parameters.
 compared() {
     game old "$2"

@@ -183,6 +183,8 @@ void briefing_write(struct attempt *attempt)
         brief_add(BRIEF_NO_TESTBENCH, "");
     if (plan->request->is_verbose)
         brief_add(BRIEF_VERBOSE, "");
+    if (plan->request->start_folder)
+        brief_add(BRIEF_START_FOLDER, plan->request->start_folder);
     if (plan->judges)
         brief_add(BRIEF_JUDGES, "");
 }

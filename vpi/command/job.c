@@ -6,6 +6,7 @@
 #include "command/briefing.h"
 #include "command/engines/choice.h"
 #include "command/hardware/warnings.h"
+#include "command/marking/flags.h"
 #include "command/marking/reference_run.h"
 #include "command/netlist/comparison.h"
 #include "command/schematic/drafting.h"
@@ -30,23 +31,36 @@ bool job_prepare(const char *work)
     return false;
 }
 
+static struct launch launch_for(const struct request *request, const char *plugin_folder)
+{
+    return (struct launch){"gamevpi", plugin_folder, 0, request->plusargs.items,
+                           request->plusargs.count};
+}
+
+int job_refuse(const struct request *request, const char *plugin_folder, const char *why)
+{
+    struct launch launch = launch_for(request, plugin_folder);
+    brief_add(BRIEF_COMMAND, request->line.data);
+    int status = why ? lifecycle_refuse(&launch, why) : lifecycle_refuse_as_late(&launch);
+    return tool_signal() ? 128 + tool_signal() : status;
+}
+
 static int run_design(const struct request *request, const char *plugin_folder, const char *work)
 {
-    struct launch launch = {"gamevpi", plugin_folder, 0, request->plusargs.items,
-                            request->plusargs.count};
+    struct launch launch = launch_for(request, plugin_folder);
     brief_add_all(BRIEF_INPUT, &request->lists);
     if (request->own_list)
         brief_add(BRIEF_OWN_LIST, request->own_list);
+    if (request->problem)
+        return job_refuse(request, plugin_folder, request->problem);
     signals_start_time_limit(&request->options);
-    struct attempt *attempt =
-        request->problem ? NULL : engine_choose(request, plugin_folder, path_join(work, "job"));
-    bool is_on_verilator = attempt && attempt->engine == &verilator_engine;
-    brief_add(BRIEF_COMMAND, string_format("%s%s", request->line.data,
-                                           is_on_verilator ? " --engine=verilator" : ""));
-    if (!attempt) {
-        int status = lifecycle_refuse(&launch, request->problem);
-        return tool_signal() ? 128 + tool_signal() : status;
-    }
+    struct attempt *attempt = engine_choose(request, plugin_folder, path_join(work, "job"));
+    brief_add(BRIEF_COMMAND,
+              string_format("%s%s", request->line.data,
+                            attempt->engine == &verilator_engine ? " --engine=verilator" : ""));
+    if (attempt->outcome == IS_COMPILED && request->is_submission &&
+        !flags_check_own_names(&attempt->plan, &attempt->error))
+        attempt->outcome = IS_REFUSED;
     if (attempt->outcome == IS_COMPILED) {
         const struct attempt *elaborated = warnings_brief(attempt, path_join(work, "job"));
         drafting_brief(attempt, elaborated, path_join(work, "job"));

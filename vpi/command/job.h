@@ -9,3 +9,6 @@ bool job_prepare(const char *work);
 char *job_brief_path(const char *work);
 /* Returns the exit status. */
 int job_run(const struct request *request, const char *plugin_folder, const char *work);
+/* Runs nothing, but writes the reports that say why. `why` is NULL if the time limit is the cause.
+ */
+int job_refuse(const struct request *request, const char *plugin_folder, const char *why);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "command/job.h"
+#include "command/marking/class.h"
 #include "command/reload.h"
 #include "command/tool.h"
 #include "command/usage.h"
@@ -70,7 +71,9 @@ int main(int count, char **arguments)
     owner = getpid();
     atexit(remove_work_folder);
     tool_catch_signals();
-    return request.is_watching ? reload_on_save(&request, plugin_folder, work)
-           : job_prepare(work) ? job_run(&request, plugin_folder, work)
-                               : EXIT_FAILURE;
+    if (request.is_each && !request.problem)
+        return class_mark(&request, plugin_folder, work);
+    return request.is_watching && !request.is_each ? reload_on_save(&request, plugin_folder, work)
+           : job_prepare(work)                     ? job_run(&request, plugin_folder, work)
+                                                   : EXIT_FAILURE;
 }

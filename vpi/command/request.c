@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "command/list_file.h"
+#include "command/project/project_file.h"
 
 void say(const struct request *request, const char *format, ...)
 {
@@ -35,7 +36,7 @@ static bool take_plusarg(struct request *request, const char *word, struct error
 static bool needs_value(const char *name)
 {
     enum option option = option_named(name, strlen(name));
-    return words_include("top engine stub clock_wrapper", name) ||
+    return words_include("top engine stub clock_wrapper marks", name) ||
            (option != OPTION_COUNT && option_specs[option].takes != TAKES_FLAG);
 }
 
@@ -58,6 +59,13 @@ static bool take_flag(struct request *request, char *word, struct error *error)
             (enum engine_choice)(1 + words_find("icarus verilator", " ", value, strlen(value)));
         return request->engine != ENGINE_ANY ||
                FAIL(error, "--engine is icarus or verilator, not \"%s\"", value);
+    } else if (string_starts_with(word, "marks=")) {
+        request->marks = value;
+        return *value || FAIL(error, "--marks needs a value");
+    } else if (strcmp(word, "each") == 0) {
+        if (!request->is_each)
+            words_add_all(&request->shared_files, &request->paths);
+        request->is_each = true;
     } else if (words_include("watch verbose help man version", word)) {
         request->is_watching |= strcmp(word, "watch") == 0;
         request->is_verbose |= strcmp(word, "verbose") == 0;
@@ -137,6 +145,17 @@ static bool take_list(struct request *request, const char *path, bool is_relativ
     return is_taken;
 }
 
+/* What is named before --each is shared only if it is Verilog files, and others follow. */
+static void set_shared_files_apart(struct request *request)
+{
+    struct words *shared = &request->shared_files, *paths = &request->paths;
+    for (int i = 0; i < shared->count; i++)
+        if (!path_is_verilog(shared->items[i]) || shared->count == paths->count)
+            words_free(shared);
+    paths->items += shared->count;
+    paths->count -= shared->count;
+}
+
 struct request request_parse(char **arguments)
 {
     struct request request = {.arguments = arguments};
@@ -146,6 +165,10 @@ struct request request_parse(char **arguments)
         if (!(taken = take_argument(&request, arguments + i, &error)) && !request.problem)
             request.problem = memory_copy_string(error.message);
     }
+    if (request.shared_files.count)
+        set_shared_files_apart(&request);
+    if (!request.problem && request.marks && !request.is_each)
+        request.problem = "--marks goes with --each";
     if (!request.problem && !request.paths.count && !request.wants_help && !request.wants_manual &&
         !request.wants_version)
         request.problem = "name a folder or some files, as in `gamevpi .`; --help says more";

@@ -22,16 +22,24 @@ struct request {
     const char *problem;   /* the first argument that is wrong, or NULL */
     const char *netlist;   /* a file whose modules take the place of the sources', or NULL */
     bool is_for_synthesis; /* so nothing is changed for a simulator's sake */
-    struct words left_out; /* the files and folders of another design, which are not searched */
-    const char *own_list;  /* for a reference or a submission, the advice on where its flags go */
-    bool has_own_list;
-    struct words own_names;    /* the flags that its list gives */
-    struct words shared_files; /* under --each, those that go with every submission */
-    bool is_each;
-    bool files_stand_alone;                /* nothing is looked for in the folder of a named file */
-    const struct reference_run *reference; /* once that has run; or NULL */
     enum engine_choice engine;
-    bool is_long; /* as the reference has shown */
+
+    /* For a class. */
+    bool is_each;
+    const char *marks;
+    struct words
+        shared_files; /* those that are named before --each, and go with every submission */
+
+    /* command/marking/ sets these, for one design among several. */
+    const struct reference_run *reference; /* once that has run; or NULL */
+    struct words left_out;                 /* another design's paths, which are not searched */
+    const char *own_list;                  /* the advice on where its own flags go, or NULL */
+    struct words own_names;                /* the flags that its list gives */
+    const char *start_folder;              /* see BRIEF_START_FOLDER; or NULL */
+    bool has_own_list, is_submission;
+    bool files_stand_alone; /* nothing is looked for in the folder of a named file */
+    bool is_long;           /* as the reference has shown */
+
     bool is_verbose, is_watching, wants_help, wants_manual, wants_version;
 };
 

@@ -149,13 +149,14 @@ bool files_may_write(struct run *run, const char *path, unsigned allowed, struct
     struct files *files = files_of(run);
     char *resolved = path_resolve(path);
     unsigned readings = readings_of(files, resolved) & ~allowed;
-    bool may_write =
-        readings ? FAIL(error,
-                        "will not write %s: this run reads it, as %s\ngive the "
-                        "output another name%s",
-                        path, reading_name(readings),
-                        readings == READ_AS_GOLDEN ? "; +gamevpi.update writes goldens" : "")
-                 : !files->expects_late_names || keep_replaced(files, resolved, error);
+    bool may_write = readings ? FAIL(error,
+                                     "will not write %s: this run reads it, as %s\ngive the "
+                                     "output another name%s",
+                                     path, reading_name(readings),
+                                     readings == READ_AS_GOLDEN && !run->marking
+                                         ? "; +gamevpi.update writes goldens"
+                                         : "")
+                              : !files->expects_late_names || keep_replaced(files, resolved, error);
     free(resolved);
     return may_write;
 }

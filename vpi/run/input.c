@@ -248,6 +248,20 @@ void input_expect_binding(struct run *run, int key)
     run->input->is_expected[key] = true;
 }
 
+static char *explain_unbound_key(const struct run *run, int key)
+{
+    const char *name = key_name(key);
+    if (!option_is_on(&run->plusargs, OPT_AUTO) && !(key == KEY_RESET && run->has_no_testbench))
+        return string_format("the testbench has no $bind_key for %s", name);
+    if (key_is_switch(key))
+        return string_format("there is no switch for %s\n+gamevpi.switches= names the switches",
+                             name);
+    if (key == KEY_RESET && run->has_no_testbench)
+        return string_format("the design has no reset pin for %s\n+gamevpi.reset= names one", name);
+    return string_format("there is no +gamevpi.key= for %s\nbind it with +gamevpi.key=%s=INPUT",
+                         name, name);
+}
+
 void input_check_keys(struct run *run)
 {
     struct input *input = run->input;
@@ -255,15 +269,8 @@ void input_check_keys(struct run *run)
         const struct key_event *event = &input->script.events[i];
         if (!input_is_bound(run, event->key) &&
             (!input->is_expected[event->key] || run->phase == PHASE_CLOSING)) {
-            site_error(input->replay_site, "%s:%d: %s for %s",
-                       option_text(&run->plusargs, OPT_INPUT), event->line,
-                       key_is_switch(event->key) && option_is_on(&run->plusargs, OPT_AUTO)
-                           ? "there is no switch"
-                       : event->key == KEY_RESET && run->has_no_testbench
-                           ? "the design has no reset pin"
-                       : option_is_on(&run->plusargs, OPT_AUTO) ? "there is no +gamevpi.key="
-                                                                : "the testbench has no $bind_key",
-                       key_name(event->key));
+            site_error(input->replay_site, "%s:%d: %s", option_text(&run->plusargs, OPT_INPUT),
+                       event->line, (char *)run_keep(run, explain_unbound_key(run, event->key)));
             run_abort(run);
         }
     }

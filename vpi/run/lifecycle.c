@@ -18,6 +18,7 @@
 #include "run/input.h"
 #include "run/log.h"
 #include "run/outputs/cocotb.h"
+#include "run/outputs/marking.h"
 #include "run/outputs/recorder.h"
 #include "run/outputs/reports.h"
 #include "run/signals.h"
@@ -98,6 +99,7 @@ static void follow_brief(struct run *run)
     words_free(&inputs);
     run->game_file = run_read_brief(run, BRIEF_GAME_FILE);
     run->own_list = run_read_brief(run, BRIEF_OWN_LIST);
+    run->start_folder = run_read_brief(run, BRIEF_START_FOLDER);
     run->faster_engine = run_read_brief(run, BRIEF_FASTER_ENGINE);
     if (run->results.precision >= 0 || run_read_brief(run, BRIEF_NO_TIMESCALE))
         run->results.unit_ticks = run->results.precision < 0 ? STAND_IN_TICKS_A_UNIT : 1;
@@ -128,6 +130,7 @@ static struct run *make_run(const struct launch *launch)
     read_plusargs(run, launch->arguments, launch->argument_count);
     run->plan = frame_plan_read(&run->plusargs);
     follow_brief(run);
+    marking_start(run);
     run->dump = option_text(&run->plusargs, OPT_DUMP);
     run->has_no_testbench = run_read_brief(run, BRIEF_NO_TESTBENCH) != NULL;
     struct error ignored; /* nothing has been written yet */

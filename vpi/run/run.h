@@ -82,6 +82,7 @@ struct run {
     const char *faster_engine;            /* the flag that chooses one, or NULL */
     const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
     const char *own_list;                 /* see BRIEF_OWN_LIST; or NULL */
+    const char *start_folder;             /* see BRIEF_START_FOLDER; or NULL */
     bool has_no_testbench;                /* as the gamevpi command knows */
     bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
     bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
@@ -108,6 +109,7 @@ struct run {
     struct writes *writes;
     struct input *input;
     struct reports *reports;
+    struct marking *marking; /* only a submission has one */
     struct gallery *gallery;
     struct golden_updates *golden_updates;
     struct recordings *recordings;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "io/files/path.h"
 #include "run/log.h"
 #include "tasks/argument.h"
 #include "tasks/signature.h"
@@ -78,6 +79,11 @@ static bool read_text(struct call *call, int index, struct error *error)
     const char *text = call->texts[index] = argument_text(argument);
     bool is_number = text && parameter->kind == PARAMETER_MESSAGE && object_has_bits(argument) &&
                      strlen(text) < 2 && (*text || argument->width <= LOGIC_MAX_BITS);
+    if (text && call->task->reads && call->run->start_folder && parameter->kind == PARAMETER_TEXT) {
+        call->texts[index] = path_join(call->run->start_folder, text);
+        free((char *)text);
+        return true;
+    }
     return (text && !is_number) ||
            FAIL(error, "the argument %s does not hold text", parameter->name);
 }

@@ -50,6 +50,18 @@ struct words flags_take_names(struct words *flags)
     return names;
 }
 
+void flags_move_inputs(struct words *flags, const char *way_back)
+{
+    for (char **it = flags->items; it && *it; it++) {
+        size_t start = string_starts_with(*it, "-I") ? strlen("-I")
+                       : is_among(*it, OPTIONS(OPT_INPUT, OPT_GOLDEN, OPT_NETLIST, OPT_REFERENCE))
+                           ? strcspn(*it, "=") + 1
+                           : 0;
+        if (start)
+            *it = string_format("%.*s%s", (int)start, *it, path_join(way_back, *it + start));
+    }
+}
+
 /* A file may be named too, since two files may each have a module of the top's name. */
 static bool read_own_list(struct request *own, const char *path, struct error *error)
 {

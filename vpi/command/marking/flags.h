@@ -14,6 +14,8 @@
 struct words flags_without(const struct request *request, option_set left_out);
 /* Moves the flags that name the top or pins out of the list, and returns them. */
 struct words flags_take_names(struct words *flags);
+/* Makes the paths of the files that are read start from another folder. */
+void flags_move_inputs(struct words *flags, const char *way_back);
 /* The request to run a project, after the files that every project shares. The flags in the
  * project's own list replace those of the same name. A list that has anything else is the request's
  * problem. `role` is "reference" or "submission". */

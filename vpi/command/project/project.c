@@ -61,6 +61,8 @@ struct finder project_finder(const struct request *request)
 {
     struct finder finder = {0};
     words_add_all(&finder.declared, &request->include_folders);
+    if (request->start_folder)
+        WORDS_ADD(&finder.homes, request->start_folder);
     words_add_all(&finder.left_out, &request->left_out);
     for (int i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];

@@ -49,7 +49,10 @@ static void describe_cause(struct text *cause, const struct comparison *it)
 
 static void add_advice(struct text *text, const struct comparison *it)
 {
-    text_add(text, "%s\n%s", text_string(&it->raster_differences),
+    text_add(text, "%s", text_string(&it->raster_differences));
+    if (it->site->run->marking) /* a student has no say in the goldens */
+        return;
+    text_add(text, "\n%s",
              option_is_on(&it->site->run->plusargs, OPT_UPDATE)
                  ? "another frame of this run has that golden: give each its own name, or use %d"
                  : "if the change is meant, run again with +gamevpi.update");
@@ -98,16 +101,18 @@ static void fail_as_other_raster(const struct comparison *it)
     text_add(&text, "frame %lld has the pixels of %s, but not its raster",
              (long long)it->actual->number, it->path);
     add_advice(&text, it);
-    text_add(&text, "; raster=ignore compares pixels alone");
+    if (!it->site->run->marking)
+        text_add(&text, "; raster=ignore compares pixels alone");
     fail(it, "raster", &text);
 }
 
 static void fail_as_unread(const struct comparison *it)
 {
     struct text text = {0};
-    text_add(&text,
-             "%s\nif the frame is right, run again with +gamevpi.update to make it the golden",
-             it->why_unread.message);
+    text_add(&text, "%s", it->why_unread.message);
+    if (!it->site->run->marking)
+        text_add(&text,
+                 "\nif the frame is right, run again with +gamevpi.update to make it the golden");
     if (check_will_tell(it->site, it->check, "unread"))
         failure_add_picture(&text, it->site, "actual", it->actual->number, it->actual);
     fail(it, "unread", &text);

@@ -9,6 +9,7 @@
 #include "run/files.h"
 #include "run/log.h"
 #include "run/outputs/gallery.h"
+#include "run/outputs/marking.h"
 
 static const double refresh_seconds = 2;
 
@@ -188,6 +189,7 @@ void reports_finish(struct run *run)
         tell_error(&reports->html);
         tell_error(&reports->junit);
     }
+    marking_finish(run);
     if (reports->html.path)
         log_note(run, "wrote %s", reports->html.path);
     if (reports->junit.path)
