@@ -9,14 +9,23 @@ struct audit {
     bool is_black; /* the latest frame; a series of such frames is told once */
 };
 
+static struct box find_unknown_pixels(const struct frame *frame)
+{
+    struct box box = {0};
+    for (int i = 0; i < frame_area(frame); i++)
+        if (frame->pixels[i] == PIXEL_UNKNOWN)
+            box_include(&box, i % frame->width, i / frame->width);
+    return box;
+}
+
 static void tell_unknown(const struct audit *audit, struct screen *screen, int first, int count)
 {
     const struct frame *frame = screen->latest;
-    struct box place = {first % frame->width, first / frame->width, 1, 1};
     uint64_t time = frame_time_of(frame, first);
     struct text text = {0};
     text_add(&text, "%d pixel%s of frame %lld %s X or Z, first (%d,%d) at ", count, plural(count),
-             (long long)frame->number, count == 1 ? "is" : "are", place.x, place.y);
+             (long long)frame->number, count == 1 ? "is" : "are", first % frame->width,
+             first / frame->width);
     results_add_time(&text, &screen->run->results, time);
     if (*audit->is_allowed) {
         site_note(screen->site, "%s", text.data);
@@ -38,7 +47,8 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
         check->result.signals = screen->source->signals;
         check_fail(screen->site, check,
                    &(struct failure){"X pixels", text.data, .time = &time,
-                                     .picture = screen_picture(screen, NULL), .place = place});
+                                     .picture = screen_picture(screen, NULL),
+                                     .place = find_unknown_pixels(frame)});
     }
     text_free(&text);
 }

@@ -1,6 +1,7 @@
 #include "run/outputs/gallery.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "run/inspector.h"
@@ -149,8 +150,11 @@ static void keep_failure(void *context)
     const struct told_failure *told = &run->told;
     if (!told->picture || !has_room(run->gallery, told->result))
         return;
-    struct exhibit exhibit = {EXHIBIT_FAILURE, .x = told->place.x, told->place.y, told->place.width,
-                              told->place.height};
+    struct text caption = {0};
+    log_add_words(run, &caption, told->text);
+    caption.data[strcspn(caption.data, "\n")] = '\0';
+    struct exhibit exhibit = {EXHIBIT_FAILURE, run_keep(run, caption.data), told->place.x,
+                              told->place.y,   told->place.width,           told->place.height};
     if (!told->result->exhibits)
         add_lead_up(&exhibit, run, told->picture);
     add_picture(&exhibit, told->picture);
