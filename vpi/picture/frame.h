@@ -58,7 +58,9 @@ struct frame {
     /* These two are kept only if the capture is asked for the picture's surround. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
     struct stray stray; /* what lies within a few pixels of the picture does not count */
-    bool is_foreign;    /* it was read from a file that another program wrote */
+    bool has_strip;     /* so the design drew only a part of it, which may be empty: */
+    struct box drawn;
+    bool is_foreign; /* it was read from a file that another program wrote */
 };
 
 bool frame_size_allowed(int64_t width, int64_t height, struct error *error);

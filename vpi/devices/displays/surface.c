@@ -210,11 +210,12 @@ static struct frame *view_board(struct surface *surface)
 {
     enum { WIDTH = 640, HEIGHT = 88 };
     struct run *run = surface->board->run;
-    if (run->strip)
-        return run->strip->draw(run, WIDTH, false);
-    struct frame *card = frame_new(WIDTH, HEIGHT, 0);
-    draw_text(card, HEIGHT / 2, HEIGHT / 2 - TEXT_HEIGHT, "This design has no picture.", 2,
-              PIXEL_RGB);
+    struct frame *card =
+        run->strip ? run->strip->draw(run, WIDTH, false) : frame_new(WIDTH, HEIGHT, 0);
+    card->has_strip = true;
+    if (!run->strip)
+        draw_text(card, HEIGHT / 2, HEIGHT / 2 - TEXT_HEIGHT, "This design has no picture.", 2,
+                  PIXEL_RGB);
     return card;
 }
 

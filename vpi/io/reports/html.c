@@ -54,7 +54,9 @@ static void add_undefined(struct text *runs, const struct frame *frame)
 
 struct snapshot snapshot_take(const struct frame *frame)
 {
-    struct snapshot snapshot = {frame->number, frame->width, frame->height};
+    struct snapshot snapshot = {frame->number, frame->width, frame->height,
+                                frame->has_strip ? frame->drawn.width : frame->width,
+                                frame->has_strip ? frame->drawn.height : frame->height};
     struct error ignored; /* encoding into memory fails only when that runs out */
     png_file_encode(frame, &snapshot.png, &ignored);
     add_times(&snapshot.times, frame);
@@ -84,12 +86,12 @@ static void add_element(struct text *page, const char *tag, const char *text)
 static void add_images(struct text *page, const struct snapshot *snapshots, int count)
 {
     for (const struct snapshot *it = snapshots; it < snapshots + count; it++) {
-        text_add(
-            page,
-            "<img alt=\"frame %lld\" data-size=\"%d %d\" data-number=\"%lld\" data-times=\"%s\" "
-            "data-undefined=\"%s\" src=\"data:image/png;base64,",
-            (long long)it->number, it->width, it->height, (long long)it->number,
-            text_string(&it->times), text_string(&it->undefined));
+        text_add(page,
+                 "<img alt=\"frame %lld\" data-size=\"%d %d\" data-drawn=\"%d %d\" "
+                 "data-number=\"%lld\" data-times=\"%s\" "
+                 "data-undefined=\"%s\" src=\"data:image/png;base64,",
+                 (long long)it->number, it->width, it->height, it->drawn_width, it->drawn_height,
+                 (long long)it->number, text_string(&it->times), text_string(&it->undefined));
         markup_add_base64(page, &it->png);
         text_add(page, "\">\n");
     }
@@ -101,28 +103,33 @@ static void add_caption(struct text *page, const struct exhibit *it)
     text_add(page, "<figcaption>");
     if (it->caption)
         markup_add_text(page, it->caption);
-    else if (it->kind == EXHIBIT_FAILURE)
-        text_add(page, "The failure%s", it->count > 1 ? ", and the frames that led up to it" : "");
     else if (it->wrong_pixels)
         text_add(page, "Frame %lld: %d pixel%s, inside the outline", frame, it->wrong_pixels,
                  it->wrong_pixels == 1 ? " differs" : "s differ");
     else
         text_add(page, "Frame %lld has another size", frame);
+    if (it->kind == EXHIBIT_FAILURE && it->count > 1)
+        text_add(page, " <small>with the frames that led up to it</small>");
     text_add(page, "</figcaption>\n");
 }
 
-static void add_exhibits(struct text *page, const struct exhibit *it)
+static void add_exhibit(struct text *page, const struct exhibit *it)
 {
     static const char *const classes[] = {"mismatch", "failure", "painting"};
-    for (; it; it = it->next) {
-        text_add(page, "<figure class=\"%s\" data-box=\"%d %d %d %d\">\n", classes[it->kind], it->x,
-                 it->y, it->width, it->height);
-        add_caption(page, it);
-        add_images(page, it->snapshots, it->count);
-        text_add(page, "</figure>\n");
-    }
+    text_add(page, "<figure class=\"%s\" data-box=\"%d %d %d %d\">\n", classes[it->kind], it->x,
+             it->y, it->width, it->height);
+    add_caption(page, it);
+    add_images(page, it->snapshots, it->count);
+    text_add(page, "</figure>\n");
 }
 
+static void add_exhibits(struct text *page, const struct exhibit *first)
+{
+    for (const struct exhibit *it = first; it; it = it->next)
+        add_exhibit(page, it);
+}
+
+/* The first picture comes before the messages, so that it is on the first screen. */
 static void add_result(struct text *page, const struct result *result)
 {
     static const char *const openings[] = {[OUTCOME_FAILED] = "<li class=\"failed\"><b>FAIL",
@@ -138,6 +145,8 @@ static void add_result(struct text *page, const struct result *result)
                  (long long)result->failures);
     if (result_outcome(result) == OUTCOME_SKIPPED)
         add_element(page, "small", result->skipped_because);
+    if (result->exhibits)
+        add_exhibit(page, result->exhibits);
     if (result->messages.length)
         add_element(page, "pre", result->messages.data);
     else if (result->failures)
@@ -145,7 +154,7 @@ static void add_result(struct text *page, const struct result *result)
                     "Its message is left out: the log has as many as it takes from this call.");
     if (result->cause.length)
         add_element(page, "pre", result->cause.data);
-    add_exhibits(page, result->exhibits);
+    add_exhibits(page, result->exhibits ? result->exhibits->next : NULL);
     if (result->pictures_left_out)
         text_add(page, "<small>%lld picture%s left out, to keep this page small.</small>\n",
                  (long long)result->pictures_left_out,

@@ -17,6 +17,7 @@ struct place {
 struct snapshot {
     int64_t number;
     int width, height;
+    int drawn_width, drawn_height; /* without the board's strip */
     struct text png;
     struct text times;     /* see snapshot_take; empty if they were too irregular to keep */
     struct text undefined; /* the lengths of runs of pixels, in turn with a colour and without */

@@ -65,6 +65,8 @@ const struct frame *screen_add_strip(struct screen *screen, const struct frame *
     screen->with_strip = frame_enlarged(picture, (int)max64(picture->width, strip->width),
                                         picture->height + strip->height);
     frame_paste(screen->with_strip, strip, 0, picture->height);
+    screen->with_strip->has_strip = true;
+    screen->with_strip->drawn = (struct box){0, 0, picture->width, picture->height};
     frame_free(strip);
     return screen->with_strip;
 }

@@ -9,9 +9,14 @@ const clock = Number(document.querySelector("header")?.dataset.clock);
 const unit = Number(document.querySelector("header")?.dataset.unit);
 const FRAME_MILLISECONDS = 100;
 const OUTLINE_MARGIN = 4;
-/** A picture that fits takes at most this much of the window's height, and this many times its size. */
-const FITTING_HEIGHT = 0.75;
+/** A picture that fits leaves this much of the window's height to the text above it, or else takes this share. */
+const ROOM_ABOVE = 300;
+const LEAST_FITTING_SHARE = 0.6;
+/** It is at most this many times its size. */
 const FITTING_SCALE = 8;
+/** A press that moves no further than this picks a pixel. */
+const TAP_DISTANCE = 4;
+const HINT = matchMedia("(pointer: coarse)").matches ? "Tap a pixel to read it." : "Point at a pixel, or click to keep it. + and - zoom.";
 
 /**
  * @template {Element} T
@@ -36,10 +41,14 @@ function numbersIn(words) {
 
 /**
  * @param {HTMLImageElement} image
- * @param {number} index of a pixel, row by row
+ * @param {number} x
+ * @param {number} y
  * @returns {string}
  */
-function timeOf(image, index) {
+function timeOf(image, x, y) {
+  const [width, height] = numbersIn(image.dataset.drawn);
+  if (x >= width || y >= height) return "not drawn by the design";
+  const index = y * image.naturalWidth + x;
   const pairs = numbersIn(image.dataset.times);
   if (!pairs.length) return "time not kept";
   let ticks = 0;
@@ -103,8 +112,10 @@ class Viewer {
     this.playButton = find(figure, ".play", HTMLButtonElement);
     /** @type {Point | null} in the window, while a mouse is over the picture */
     this.mouse = null;
-    /** @type {Point | null} in the picture, with fractions: the place that was last pointed at */
-    this.pointed = null;
+    /** @type {Point | null} in the window, where a press began */
+    this.pressed = null;
+    /** @type {Point | null} the pixel that was last tapped or clicked */
+    this.picked = null;
     this.timer = 0;
     this.scale = 1;
 
@@ -117,16 +128,18 @@ class Viewer {
   }
 
   listen() {
-    this.slider.addEventListener("input", () => this.update());
+    this.slider.addEventListener("input", () => this.step(0));
+    this.slider.addEventListener("pointerdown", () => this.step(0));
     for (const menu of [this.zoom, this.view]) menu.addEventListener("input", () => this.rescale());
     this.playButton.addEventListener("click", () => this.togglePlay());
     find(this.figure, ".back", HTMLElement).addEventListener("click", () => this.step(-1));
     find(this.figure, ".forward", HTMLElement).addEventListener("click", () => this.step(1));
     this.stage.addEventListener("pointerdown", (event) => this.point(event));
     this.stage.addEventListener("pointermove", (event) => this.point(event));
-    this.stage.addEventListener("pointerleave", () => (this.mouse = null));
+    this.stage.addEventListener("pointerup", (event) => this.release(event));
+    this.stage.addEventListener("pointerleave", () => this.follow(null));
+    this.scroller.addEventListener("scroll", () => this.keepDividerInView());
     this.figure.addEventListener("keydown", (event) => this.press(event));
-    addEventListener("scroll", () => this.describePixel(), { capture: true });
     addEventListener("resize", () => this.rescale());
     // A browser may put back the controls' old values when its user comes back to the page.
     addEventListener("pageshow", () => setTimeout(() => this.rescale()));
@@ -138,17 +151,43 @@ class Viewer {
 
   get fittingScale() {
     const [width, height] = this.size;
-    const scale = Math.min(this.figure.clientWidth / width, (FITTING_HEIGHT * innerHeight) / height, FITTING_SCALE);
+    const room = Math.max(innerHeight - ROOM_ABOVE, LEAST_FITTING_SHARE * innerHeight);
+    const scale = Math.min(this.figure.clientWidth / width, room / height, FITTING_SCALE);
     return scale >= 1 ? Math.floor(scale) : scale;
   }
 
   /**
+   * A browser gives places in fractions of the screen's pixels, but paints and points at whole ones.
    * @param {Point} point in the window
    * @returns {Point}
    */
   inPicture(point) {
     const corner = this.stage.getBoundingClientRect();
-    return { x: (point.x - corner.left) / this.scale, y: (point.y - corner.top) / this.scale };
+    const [x, y, left, top] = [point.x, point.y, corner.left, corner.top].map((it) => Math.round(it * devicePixelRatio) / devicePixelRatio);
+    return { x: (x - left) / this.scale, y: (y - top) / this.scale };
+  }
+
+  /** @returns {Point} in the window */
+  get middle() {
+    const frame = this.scroller.getBoundingClientRect();
+    return { x: frame.left + this.scroller.clientWidth / 2, y: frame.top + this.scroller.clientHeight / 2 };
+  }
+
+  /** @returns {Point | null} in the picture: the middle of the picked pixel, or else of the outline */
+  get focus() {
+    const [left, top, width, height] = numbersIn(this.figure.dataset.box);
+    if (this.picked) return { x: this.picked.x + 0.5, y: this.picked.y + 0.5 };
+    return width ? { x: left + width / 2, y: top + height / 2 } : null;
+  }
+
+  /**
+   * The picture under the mouse takes the keys.
+   * @param {Point | null} mouse
+   */
+  follow(mouse) {
+    this.mouse = mouse;
+    if (mouse) this.scroller.focus({ preventScroll: true });
+    this.describePixel();
   }
 
   /**
@@ -157,17 +196,23 @@ class Viewer {
    */
   point(event) {
     const here = { x: event.clientX, y: event.clientY };
-    const isMouse = event.pointerType === "mouse";
     if (event.type === "pointerdown" && event.target instanceof Element) {
       event.target.setPointerCapture(event.pointerId);
+      this.pressed = here;
     } else if (event.buttons === 1 && event.target === this.divider) {
       this.slider.value = String(Math.round(this.inPicture(here).x));
     } else if (event.buttons === 1 && this.mouse) {
       this.scroller.scrollBy(this.mouse.x - here.x, this.mouse.y - here.y);
     }
-    this.mouse = isMouse ? here : null;
-    this.pointed = this.inPicture(here);
-    this.scroller.focus({ preventScroll: true });
+    this.update();
+    this.follow(event.pointerType === "mouse" ? here : null);
+  }
+
+  /** @param {PointerEvent} event */
+  release(event) {
+    if (!this.pressed || Math.hypot(event.clientX - this.pressed.x, event.clientY - this.pressed.y) > TAP_DISTANCE) return;
+    const place = this.inPicture(this.pressed);
+    this.picked = { x: Math.floor(place.x), y: Math.floor(place.y) };
     this.update();
   }
 
@@ -195,6 +240,9 @@ class Viewer {
     if (this.timer) this.togglePlay();
     this.slider.value = String(Number(this.slider.value) + frames);
     this.update();
+    if (this.isMismatch && !this.isInView(Number(this.slider.value))) {
+      this.scroller.scrollLeft = Number(this.slider.value) * this.scale - this.scroller.clientWidth / 2;
+    }
   }
 
   togglePlay() {
@@ -206,26 +254,35 @@ class Viewer {
     this.playButton.textContent = this.timer ? "Pause" : "Play";
   }
 
-  /**
-   * The pixel under the mouse stays where it is. With no mouse there, the marked area comes to the
-   * middle, or else the middle stays.
-   */
+  /** The pixel under the mouse stays where it is. With no mouse there, the focus comes to the middle, or else the middle stays. */
   rescale() {
     const scale = Number(this.zoom.value) || this.fittingScale;
-    const [left, top, width, height] = numbersIn(this.figure.dataset.box);
-    const middle = () => {
-      const frame = this.scroller.getBoundingClientRect();
-      return { x: frame.left + this.scroller.clientWidth / 2, y: frame.top + this.scroller.clientHeight / 2 };
-    };
-    const anchor = !this.mouse && width ? { x: left + width / 2, y: top + height / 2 } : this.inPicture(this.mouse ?? middle());
+    const anchor = (this.mouse ? null : this.focus) ?? this.inPicture(this.mouse ?? this.middle);
     const hasChanged = scale !== this.scale;
     this.scale = scale;
     this.update();
     if (hasChanged) {
-      const now = this.inPicture(this.mouse ?? middle());
+      const now = this.inPicture(this.mouse ?? this.middle);
       this.scroller.scrollBy((anchor.x - now.x) * scale, (anchor.y - now.y) * scale);
     }
+    this.keepDividerInView();
     this.describePixel();
+  }
+
+  /**
+   * @param {number} x in the picture
+   * @returns {boolean}
+   */
+  isInView(x) {
+    return Math.abs(x * this.scale - this.scroller.scrollLeft - this.scroller.clientWidth / 2) <= this.scroller.clientWidth / 2 + 1;
+  }
+
+  /** Otherwise one picture would lie under both labels. */
+  keepDividerInView() {
+    if (!this.isMismatch || this.isInView(Number(this.slider.value))) return;
+    const place = this.focus && this.isInView(this.focus.x) ? this.focus : this.inPicture(this.middle);
+    this.slider.value = String(Math.round(place.x));
+    this.update();
   }
 
   update() {
@@ -246,15 +303,21 @@ class Viewer {
       this.divider.style.left = `${edge}px`;
     }
     find(this.figure, ".position", HTMLElement).textContent = `frame ${this.shown.dataset.number}`;
-    this.placeOutline();
+    const isLast = this.isMismatch || this.shown === this.images[this.images.length - 1];
+    this.surround(".outline", isLast ? numbersIn(this.figure.dataset.box) : []);
+    this.surround(".marker", this.picked ? [this.picked.x, this.picked.y, 1, 1] : []);
     this.describePixel();
   }
 
-  placeOutline() {
-    const [left, top, width, height] = numbersIn(this.figure.dataset.box).map((n) => n * this.scale);
-    const outline = find(this.figure, ".outline", HTMLElement);
-    outline.hidden = !width || (!this.isMismatch && this.shown !== this.images[this.images.length - 1]);
-    Object.assign(outline.style, {
+  /**
+   * @param {string} selector
+   * @param {number[]} box in the picture: its left, top, width and height; or none, to hide the element
+   */
+  surround(selector, box) {
+    const [left, top, width, height] = box.map((n) => n * this.scale);
+    const element = find(this.figure, selector, HTMLElement);
+    element.hidden = !width;
+    Object.assign(element.style, {
       left: `${left - OUTLINE_MARGIN}px`,
       top: `${top - OUTLINE_MARGIN}px`,
       width: `${width + 2 * OUTLINE_MARGIN}px`,
@@ -263,18 +326,27 @@ class Viewer {
   }
 
   describePixel() {
-    this.pointed = this.mouse ? this.inPicture(this.mouse) : this.pointed;
-    if (!this.pointed) return;
-    const [x, y] = [Math.floor(this.pointed.x), Math.floor(this.pointed.y)];
+    const place = this.mouse ? this.inPicture(this.mouse) : this.picked ?? { x: -1, y: -1 };
+    const [x, y] = [Math.floor(place.x), Math.floor(place.y)];
     const image = this.shown;
     const colors = () => (this.isMismatch ? `expected ${colorOf(this.images[1], x, y)}, actual ${colorOf(image, x, y)}` : colorOf(image, x, y));
     find(this.figure, ".readout", HTMLOutputElement).value =
-      x < 0 || y < 0 || x >= image.naturalWidth || y >= image.naturalHeight
-        ? "Point at a pixel."
-        : `(${x},${y}) ${colors()}, ${timeOf(image, y * image.naturalWidth + x)}`;
+      x < 0 || y < 0 || x >= this.size[0] || y >= this.size[1] ? HINT : `(${x},${y}) ${colors()}, ${timeOf(image, x, y)}`;
   }
 }
 
 // The pictures are fitted only when none of them makes the page wider.
 const viewers = Array.from(document.querySelectorAll("figure"), (figure) => new Viewer(figure));
 viewers.forEach((viewer) => viewer.rescale());
+
+// A scroll moves the pictures under a mouse that sends no event.
+/** @type {Point | null} */
+let lastMouse = null;
+addEventListener("pointermove", (event) => (lastMouse = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null));
+document.documentElement.addEventListener("pointerleave", () => (lastMouse = null));
+addEventListener("scroll", () => {
+  const under = lastMouse && document.elementFromPoint(lastMouse.x, lastMouse.y);
+  for (const viewer of viewers) {
+    if (viewer.mouse || viewer.stage.contains(under)) viewer.follow(viewer.stage.contains(under) ? lastMouse : null);
+  }
+}, { capture: true });
