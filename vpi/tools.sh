@@ -35,6 +35,7 @@ test pngcheck pngcheck has pngcheck
 test python3-pil pillow has_pillow
 film ffmpeg ffmpeg has ffmpeg
 browser chromium chromium has chromium
+browser firefox-esr firefox has firefox
 display xvfb - has Xvfb
 display xdotool - has xdotool
 test procps - has pgrep

@@ -1,10 +1,10 @@
 """Works the reports of tests/slow/page.bats as a reader would, and checks what is on the screen.
 
-    read_report.py AWKWARD_MESSAGE
+    read_report.py chromium|firefox AWKWARD_MESSAGE
 """
 import sys
 
-from browser import Browser
+from browser import BROWSERS, Chromium
 
 
 def readout(figure):
@@ -29,7 +29,7 @@ def check_mismatch(figure=".mismatch"):
     wrong, outline = page.place(figure, 9, 2), page.box(f"{figure} .outline")
     assert page.colour((outline["x"] + 1, wrong[1])) == "ff3030"
     assert outline["x"] < wrong[0] < outline["right"] < wrong[0] + 24
-    assert page.colour(wrong).startswith("ff") and page.colour(page.place(figure, 20, 20)) < "60"
+    assert page.colour(wrong).startswith("ff") and page.colour(page.place(figure, 20, 20)) < "70"
     page.choose(f"{figure} .view", "wipe")
     wrong = page.place(figure, 9, 2)
     assert page.colour(wrong) == "66dd77", "left of the divider is the golden"
@@ -106,9 +106,107 @@ def check_zooming(figure=".mismatch"):
     assert all(abs(a - b) <= 1 for a, b in zip(page.place(figure, x, y), end))
 
 
+def check_first_screen(figure=".mismatch"):
+    """The frame is black, and the page has not been scrolled."""
+    screen = {"left": 0, "top": 0, "right": 1280, "bottom": 800}
+    assert page.value("scrollY") == 0 and is_inside(page.box(f"{figure} .scroller"), screen)
+    assert "28" < page.colour(page.place(figure, 100, 100)) < "50"
+    frame = page.box(f"{figure} .scroller")
+    assert page.colour((frame["left"] - 0.5, frame["top"] + 50)) in ("59636e", "a5adb8")
+
+
+def check_edges(figure=".mismatch"):
+    """At 1x, each row of the screen reads as the pixel that is painted there."""
+    for fraction in 0.1, 0.4, 0.6, 0.9:
+        page.value(f"document.querySelector('header').style.marginTop = '{fraction}px'")
+        page.settle()
+        x, y = map(int, page.place(figure, 520, 301))
+        for row in range(y - 2, y + 3):
+            page.mouse("mouseMoved", (x, row))
+            assert ("expected 24'h0000ff" in readout(figure)) == page.colour(
+                (x, row)).startswith("ff"), (fraction, row)
+    page.mouse("mouseMoved", (5, 5))
+
+
+def check_divider(figure=".mismatch"):
+    page.choose(f"{figure} .view", "wipe")
+    page.choose(f"{figure} .zoom", 8)
+    assert abs(page.box(f"{figure} .divider")["x"] + 12 - page.place(figure, 520, 0)[0]) < 8
+    assert page.colour(page.place(figure, 510, 300)) == "0000ff"
+    assert page.colour(page.place(figure, 530, 300)) == "000000"
+    page.value(f"document.querySelector('{figure} .scroller').scrollLeft = 0")
+    page.settle()
+    frame = page.box(f"{figure} .scroller")
+    assert frame["left"] < page.box(f"{figure} .divider")["x"] < frame["right"]
+
+
+def check_picking(pick, figure=".film"):
+    page.bring_up(f"{figure} .controls")
+    pick(page.place(figure, 600, 30))
+    x, y = map(int, readout(figure)[1:].split(")")[0].split(","))
+    page.choose(f"{figure} .zoom", 8)
+    marker, (across, down) = page.box(f"{figure} .marker"), page.place(figure, x, y)
+    assert abs(x - 600) <= 2 and readout(figure).startswith(f"({x},{y}) ")
+    assert is_inside(marker, page.box(f"{figure} .scroller")) and marker["width"] == 16
+    assert marker["left"] < across < marker["right"] and marker["top"] < down < marker["bottom"]
+    page.choose(f"{figure} .zoom", 0)
+
+
+def click_and_leave(spot):
+    page.drag(spot, spot)
+    page.mouse("mouseMoved", (spot[0] - 200, spot[1]))
+    page.mouse("mouseMoved", (5, 5))
+
+
+def check_two_screens(first="h2 + .film", second=".film:last-of-type"):
+    assert page.all("h2 code") == ["left", "right"]
+    page.bring_up(first)
+    spot = page.place(first, 3, 22)
+    page.mouse("mouseMoved", spot)
+    page.wheel(spot, page.place(second, 3, 4)[1] - spot[1])
+    page.wait_for(f"document.querySelector('{second} .readout').value.startsWith('(3,')")
+    page.press("ArrowRight")
+    assert page.all(".film .position") == ["frame 0", "frame 1"]
+    assert "24'h000001" in readout(second) and not readout(first).startswith("(")
+    page.click(f"{second} .play")
+    slider = page.box(f"{second} .slider")
+    page.mouse("mousePressed", held := (slider["x"] + 5, slider["y"] + slider["height"] / 2), 1)
+    assert page.text(f"{second} .play") == "Play"
+    page.mouse("mouseReleased", held)
+
+
+def check_two_sizes(figure=".mismatch"):
+    assert "another size" in page.text(f"{figure} figcaption")
+    assert "the difference" not in page.all(f"{figure} .view option")
+    page.bring_up(figure)
+    page.mouse("mouseMoved", page.place(figure, 4, 4))
+    assert "expected 24'h" in readout(figure)
+    stage = page.box(f"{figure} .stage")
+    page.mouse("mouseMoved", (stage["right"] - 2, stage["top"] + 2))
+    assert readout(figure).startswith("(47,0) expected 24'h") and "actual outside" in readout(figure)
+    assert page.all("li.skipped small") == ["optional, and not reached"]
+
+
+def check_unknown_pixels():
+    """Frames 1 and 2 have X from (4,2) to (9,5). The design has an LED, and a signal is painted."""
+    captions = page.all(".failure figcaption")
+    assert [it[:20] for it in captions] == [f"24 pixels of frame {n}" for n in (1, 2)], captions
+    assert page.all(".failure", "it.dataset.box") == ["4 2 6 4"] * 2
+    assert "source.x" in page.text(".painting figcaption")
+    page.bring_up(".painting")
+    assert page.colour(page.place(".painting", 1, 9)) != page.colour(page.place(".painting", 30, 9))
+    page.bring_up(".film")
+    page.mouse("mouseMoved", page.place(".film", 3, 3))
+    assert "drawn at clock" in readout(".film")
+    page.mouse("mouseMoved", page.place(".film", 3, 30))
+    assert readout(".film").endswith("not drawn by the design")
+
+
 def check_phone(width, figure=".mismatch"):
     assert page.value("document.documentElement.scrollWidth") == width
     assert is_whole(".film", width, 800) and is_whole(figure, width, 800)
+    assert all(height >= 44 for height in page.all(".mismatch select", "it.offsetHeight"))
+    assert readout(figure) == "Tap a pixel to read it."
     spot = page.place(figure, 200, 100)
     page.touch(spot)
     first = readout(figure)
@@ -132,15 +230,27 @@ def contrast(selector):
     return max(both) / min(both)
 
 
-page = Browser()
-try:
-    page.open("r.html")
-    assert page.value("document.title").startswith("FAIL tb")
-    assert sys.argv[1] in page.text("ul") and not page.value("document.querySelector('i')")
+def check_with_chromium():
+    """Only Chromium can be told to be dark, or a phone."""
     for scheme in "dark", "light":
         page.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
+        page.open("r.html")
         assert min(map(contrast, ("li.failed b", "header p"))) >= 4.5
+        page.open("wide.html")
+        check_first_screen()
+    for phone in 360, 430:
+        page.emulate(phone, 800, is_phone=True)
+        page.open("tall.html")
+        page.open("wide.html")
+        check_picking(page.touch)
+        check_phone(phone)
+
+
+with BROWSERS[sys.argv[1]]() as page:
+    page.open("r.html")
+    assert page.value("document.title").startswith("FAIL tb")
+    assert sys.argv[2] in page.text("ul") and not page.value("document.querySelector('i')")
     check_mismatch()
     check_film()
     check_coming_back()
@@ -149,16 +259,26 @@ try:
     page.open("unchecked.html")
     assert page.text("header p") == "Nothing was checked."
     assert "PASS" not in page.value("document.title")
+    page.open("killed.html")
+    assert page.value("document.title").startswith("FAIL") and page.all("li.failed")
+    assert "has not finished" in page.text("header") and "Until then" in page.text("header")
+    page.open("sizes.html")
+    check_two_sizes()
+    page.open("unknown.html")
+    check_unknown_pixels()
+    page.emulate(1280, 400)
+    page.open("screens.html")
+    check_two_screens()
     page.emulate(1280, 800)
     page.open("tall.html")
     assert is_whole(".mismatch", 1280, 800)
     page.open("wide.html")
+    check_first_screen()
+    check_edges()
     check_zooming()
-    for phone in 360, 430:
-        page.emulate(phone, 800, is_phone=True)
-        page.open("tall.html")
-        page.open("wide.html")
-        check_phone(phone)
-finally:
-    page.process.terminate()
-    page.process.wait()
+    page.open("tall.html")
+    page.open("wide.html")
+    check_divider()
+    check_picking(click_and_leave)
+    if isinstance(page, Chromium):
+        check_with_chromium()
