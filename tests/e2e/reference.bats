@@ -119,12 +119,61 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
     gamevpi 0 new --reference=old
     game new '' "$digit" "always @(posedge clk) HEX0 <= $one;"
     gamevpi 1 new --reference=old
-    says 'at frame 0 the digits read "1", and the reference'"'"'s read "0"'
+    says 'at frame 1 the digits read "1", and the reference'"'"'s read "0"'
     game new
     gamevpi 1 new --reference=old
     says 'the reference has digits, and this design has none'
     game new '' "$digit" "reg n; always @(posedge clk) begin n <= n; HEX0 <= n ? $one : $zero; end"
     gamevpi 1 new --reference=old
+}
+
+# scoreboard FOLDER SCAN_BIT [OPERATOR_ON_SEGMENTS] [OPERATOR_ON_ANODES]: scanned digits that count the frames.
+scoreboard() {
+    game "$1" '' ", output [6:0] ${SEGMENTS:-seg}, output [3:0] an" "reg [11:0] scan; reg [1:0] n; reg was;
+        localparam [27:0] GLYPHS = {7'b0110000, 7'b0100100, 7'b1111001, 7'b1000000};
+        always @(posedge clk) {scan, was} <= rst ? 1 : {scan + 12'd1, game.y != 24};
+        always @(posedge clk) n <= rst ? 0 : n + (was && game.y == 24);
+        assign an = $4(~(4'b1 << scan[$2 +: 2])), ${SEGMENTS:-seg} = $3(GLYPHS[7 * (scan[$2 +: 2] ? 0 : n) +: 7]);"
+}
+
+@test "a score that changes in each frame passes at any rate of scanning" {
+    for old in 5 6; do
+        scoreboard old $old
+        for new in 3 5 6; do
+            scoreboard new $new
+            gamevpi 0 new --reference=old --frames=24
+        done
+    done
+    sed -i 's/n + (was/n - (was/' new/top.v
+    gamevpi 1 new --reference=old --frames=24
+    says 'the digits read'
+}
+
+@test "digits that are inverted fail, unless their name says so" {
+    scoreboard old 4
+    scoreboard new 4 '~'
+    gamevpi 1 new --reference=old
+    says "the digits' segments are active high, and the reference's are active low"
+    SEGMENTS=seg_n scoreboard old 4
+    gamevpi 0 new --reference=old
+    scoreboard old 4
+    scoreboard new 4 '' '~'
+    gamevpi 1 new --reference=old
+    says 'anodes are active high'
+}
+
+# counts_from FOLDER FRAME: a digit that goes from 0 to 1 at the end of that frame's picture.
+counts_from() { game "$1" '' ', output [6:0] HEX0' "assign HEX0 = game.frame > $2 ? 7'b1111001 : 7'b1000000;"; }
+
+@test "a digit may be one frame late, or more with slack" {
+    counts_from old 1
+    counts_from new 2
+    gamevpi 0 new --reference=old --frames=8
+    gamevpi 0 old --reference=new --frames=8
+    counts_from new 4
+    gamevpi 1 new --reference=old --frames=8
+    says 'at frame 3 the digits read "0", and the reference'"'"'s read "1"'
+    gamevpi 0 new --reference=old --frames=8 --slack=2
 }
 
 @test "a board with no picture is compared by its LEDs, on the reference's clock" {

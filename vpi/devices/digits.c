@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "run/log.h"
 
 /* In seconds: a digit stays visible for `persistence` after its turn, and patterns that change
@@ -38,6 +39,7 @@ struct digits {
     uint64_t changed_at, last_hold;
     struct logic recent[MAX_DIGITS]; /* patterns of the shared bus, the latest first */
     struct scan scans[2];
+    uint64_t shown_at[2][MAX_DIGITS][1 << 8]; /* for each scan: when each pattern was last seen */
 };
 
 /* An encoding says which levels light a digit, and which bit is which segment. */
@@ -89,13 +91,26 @@ static void follow_scan(const struct digits *digits, struct scan *scan, uint64_t
     }
 }
 
+static void note_patterns(struct digits *digits, int level, uint64_t now)
+{
+    for (int digit = 0; digit < digits->count; digit++) {
+        struct turn turn = digits_are_scanned(digits)
+                               ? digits->scans[level].whole[digit]
+                               : (struct turn){pattern_of(digits, digit), .ended_at = now};
+        if (!turn.longest.unknown)
+            digits->shown_at[level][digit][turn.longest.bits] = turn.ended_at;
+    }
+}
+
 static void on_change(void *owner, struct logic value, uint64_t time)
 {
     (void)value;
     struct digits *digits = owner;
     for (int level = 0; level <= (digits->anodes.slices.count > 0) && time > digits->changed_at;
-         level++)
+         level++) {
         follow_scan(digits, &digits->scans[level], enabled_at(digits, level), time);
+        note_patterns(digits, level, time);
+    }
     if (time > digits->changed_at && !logic_same(digits->segments.value, digits->recent[0])) {
         memmove(digits->recent + 1, digits->recent, sizeof digits->recent - sizeof *digits->recent);
         digits->recent[0] = digits->segments.value;
@@ -204,6 +219,25 @@ struct readout digits_read(const struct digits *digits)
             lit->bits |= lit_by(digits->recent[i], encoding).bits;
     }
     return readout;
+}
+
+struct glyph_sets digits_shown_since(const struct digits *digits, uint64_t time)
+{
+    struct encoding encoding = guess_encoding(digits);
+    struct glyph_sets sets = {0};
+    for (int digit = 0; digit < digits->count; digit++)
+        for (unsigned pattern = 0; pattern < 1 << 8; pattern++)
+            if (digits->shown_at[encoding.anodes_high][digit][pattern] > time)
+                sets.has[digit][lit_by((struct logic){pattern}, encoding).bits] = true;
+    return sets;
+}
+
+struct digit_levels digits_levels(const struct digits *digits)
+{
+    struct encoding encoding = guess_encoding(digits);
+    const char *name = host_name(digits->segments.slices.items[0].signal, NAME_ALONE);
+    return (struct digit_levels){encoding.segments_high, encoding.anodes_high,
+                                 name_is_active_low(name)};
 }
 
 bool digits_are_scanned(const struct digits *digits)

@@ -33,6 +33,22 @@ struct readout {
 };
 
 struct readout digits_read(const struct digits *digits);
+
+/* For each digit from the right, and each set of lit segments: whether it has shown that. */
+struct glyph_sets {
+    bool has[MAX_DIGITS][1 << 8];
+};
+
+/* What the digits have shown after this time. Of a scanned one, only whole turns count. */
+struct glyph_sets digits_shown_since(const struct digits *digits, uint64_t time);
+
+/* The levels that light a digit. */
+struct digit_levels {
+    bool segments_high, anodes_high;
+    bool is_named_low; /* the segments have a name such as seg_n */
+};
+
+struct digit_levels digits_levels(const struct digits *digits);
 bool digits_are_scanned(const struct digits *digits);
 /* Adds the options that say how it was read, as in "lit=low segments=gfedcba". */
 void digits_describe(const struct digits *digits, struct text *words);

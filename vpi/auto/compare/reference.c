@@ -73,9 +73,10 @@ static bool check_video(struct reference *reference, const struct take *own)
     struct match match = reference_match_picture(reference, own->picture);
     const struct frame *expected = match.take.picture;
     if (expected && !own->picture) {
-        fail_picture(reference, "none",
-                     memory_copy_string("the reference has a picture, and this design has none; "
-                                        "+gamevpi.hsync= and the like name its video pins"));
+        fail_picture(
+            reference, "none",
+            memory_copy_string("the reference has a picture, and this design has none: name "
+                               "its video pins with +gamevpi.hsync= and the like"));
         run_abort(reference->screen->run);
     } else if (expected) {
         bool is_sound = *expected->flaw || screen_judge(reference->screen, reference->timing, NULL);
@@ -135,6 +136,8 @@ static void on_close(struct sink *sink, struct screen *screen)
     else if (!reference->compared)
         site_error(reference->picture, "nothing was compared: the reference has no picture, digits "
                                        "or LEDs, or skip= leaves out every frame");
+    else if (run->board && run->board->digits)
+        reference_check_digit_levels(reference);
 }
 
 static void tell_if_same(void *context)

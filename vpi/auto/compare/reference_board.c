@@ -1,5 +1,7 @@
-/* Compares the digits and the LEDs with the reference's, from the right. A scanned digit changes
- * only at its next turn, so each one is compared by itself, with the frames on either side too. */
+/* Compares the digits and the LEDs with the reference's, from the right. Two games that draw the
+ * same frames may count at two places in a frame, and a scanned digit changes only at its next
+ * turn. So each digit is compared by itself, with the frames on either side too. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "auto/compare/reference_parts.h"
@@ -28,6 +30,14 @@ static bool digits_agree(struct logic expected, struct logic own)
     return agree;
 }
 
+static bool has_shown(const struct board_view *view, int place, struct logic own)
+{
+    for (unsigned lit = 0; lit < 1 << 8; lit++)
+        if (view->shown.has[place][lit] && digits_agree((struct logic){lit}, own))
+            return true;
+    return digits_agree(digit_at(&view->digits, place), own);
+}
+
 static bool leds_agree(int expected, int own)
 {
     return expected > 0 && own > 0 ? is_near(expected, own, 1) : expected == own;
@@ -38,22 +48,11 @@ static void clear_agreeing(struct places *wrong, const struct board_view *expect
                            const struct board_view *own)
 {
     for (int i = 0; i < MAX_DIGITS; i++)
-        if (wrong->digits >> i & 1 &&
-            digits_agree(digit_at(&expected->digits, i), digit_at(&own->digits, i)))
+        if (wrong->digits >> i & 1 && has_shown(expected, i, digit_at(&own->digits, i)))
             wrong->digits &= ~(UINT64_C(1) << i);
     for (int i = 0; i < LOGIC_MAX_BITS; i++)
         if (leds_agree(expected->leds[i], own->leds[i]))
             wrong->leds &= ~(UINT64_C(1) << i);
-}
-
-/* Frame 0 may be read only at the end of frame 1. With no sync, a frame may end on the very clock
- * at which a digit changes. */
-static int64_t reach_of(const struct reference *reference, const struct board_view *expected,
-                        const struct board_view *own)
-{
-    const struct screen *screen = reference->screen;
-    return reference->slack + (expected->are_digits_scanned || own->are_digits_scanned ||
-                               screen->frames == 1 || !screen->source->has_sync);
 }
 
 static void add_leds(struct text *text, const struct board_view *view, int count)
@@ -66,8 +65,9 @@ static void describe(struct text *text, struct places wrong, const struct board_
                      const struct board_view *own, long long frame)
 {
     if (wrong.digits && !own->digits.count) {
-        text_add(text,
-                 "the reference has digits, and this design has none; +gamevpi.digits= names them");
+        text_add(
+            text,
+            "the reference has digits, and this design has none: name them with +gamevpi.digits=");
     } else if (wrong.digits) {
         text_add(text, "at frame %lld the digits read \"", frame);
         readout_add_text(text, &own->digits);
@@ -76,7 +76,7 @@ static void describe(struct text *text, struct places wrong, const struct board_
         text_add(text, "\"");
     } else if (!own->led_count) {
         text_add(text,
-                 "the reference has LEDs, and this design has none; +gamevpi.leds= names them");
+                 "the reference has LEDs, and this design has none: name them with +gamevpi.leds=");
     } else {
         int count = (int)max64(expected->led_count, own->led_count);
         text_add(text, "at frame %lld the LEDs are ", frame);
@@ -100,11 +100,14 @@ bool reference_check_board(struct reference *reference, const struct take *own)
                            counts_leds ? UINT64_MAX : 0};
     if (!wrong.digits && !wrong.leds)
         return false;
+    /* Frame 0 comes only with frame 1, when the board has moved on. */
+    if (number == 0 && reference->screen->source->needs_period && reference->screen->limit > 1)
+        return true;
     clear_agreeing(&wrong, &expected, &own->board);
     /* A scanned digit is dark until its first turn. */
     if (number == 0 && own->board.are_digits_scanned)
         clear_agreeing(&wrong, &(struct board_view){0}, &own->board);
-    int64_t reach = reach_of(reference, &expected, &own->board);
+    int64_t reach = reference->slack + 1;
     for (int64_t at = max64(number - reach, 0);
          (wrong.digits || wrong.leds) && at <= number + reach; at++)
         if (take_read_board(reference->folder, at, &other))
@@ -119,4 +122,34 @@ bool reference_check_board(struct reference *reference, const struct take *own)
     }
     text_free(&text);
     return true;
+}
+
+static const char *level_name(bool is_high)
+{
+    return is_high ? "high" : "low";
+}
+
+/* Each design's levels are found from what it shows, so inverted digits read the same. One board
+ * lights only one of the two, unless the pins' names say that the designs are wired differently. */
+void reference_check_digit_levels(struct reference *reference)
+{
+    const struct digits *own = reference->board->run->board->digits;
+    struct board_view expected;
+    struct check *check = site_checker(reference->board);
+    if (check->result.failures ||
+        !take_read_board(reference->folder, reference->count - 1, &expected) ||
+        !expected.digits.count)
+        return;
+    struct digit_levels wanted = expected.digit_levels, found = digits_levels(own);
+    bool segments_differ = found.segments_high != wanted.segments_high,
+         anodes_differ = digits_are_scanned(own) && expected.are_digits_scanned &&
+                         found.anodes_high != wanted.anodes_high;
+    if (found.is_named_low != wanted.is_named_low || (!segments_differ && !anodes_differ))
+        return;
+    bool is_high = segments_differ ? found.segments_high : found.anodes_high;
+    char *text = string_format("the digits' %s are active %s, and the reference's are active %s",
+                               segments_differ ? "segments" : "anodes", level_name(is_high),
+                               level_name(!is_high));
+    check_fail(reference->board, check, &(struct failure){"levels", text, .is_timeless = true});
+    free(text);
 }

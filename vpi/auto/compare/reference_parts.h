@@ -55,3 +55,5 @@ void reference_check_blanking(struct reference *reference, const struct take *ow
 /* reference_board.c. LEDs count if there is no picture, or with +gamevpi.strip. Returns whether the
  * reference's board shows anything that counts. */
 bool reference_check_board(struct reference *reference, const struct take *own);
+/* For the end of the run, when the most is known of the levels that light each design's digits. */
+void reference_check_digit_levels(struct reference *reference);

@@ -42,6 +42,7 @@ static struct board_view view_board(const struct board *board)
     struct board_view view = {0};
     if (board && board->digits) {
         view.digits = digits_read(board->digits);
+        view.digit_levels = digits_levels(board->digits);
         view.are_digits_scanned = digits_are_scanned(board->digits);
     }
     view.led_count = board && board->leds ? leds_count(board->leds) : 0;
@@ -191,12 +192,17 @@ int64_t takes_count(const char *folder)
 struct store {
     struct sink sink;
     const char *folder;
+    uint64_t stored_at;
 };
 
 static void store_frame(struct sink *sink, struct screen *screen)
 {
+    struct store *store = (struct store *)sink;
     struct take take = take_now(screen, true);
-    if (!write_take(((struct store *)sink)->folder, screen->frames - 1, &take))
+    if (take.board.digits.count)
+        take.board.shown = digits_shown_since(screen->run->board->digits, store->stored_at);
+    store->stored_at = host_now();
+    if (!write_take(store->folder, screen->frames - 1, &take))
         site_error(screen->site, "its frames cannot be stored");
     take_free(&take);
 }

@@ -8,7 +8,9 @@
 
 /* What the board shows. */
 struct board_view {
-    struct readout digits; /* it has none if their count is 0 */
+    struct readout digits;   /* it has none if their count is 0 */
+    struct glyph_sets shown; /* since the frame before: a digit may change between two readings */
+    struct digit_levels digit_levels;
     bool are_digits_scanned;
     bool stands_alone; /* the design has no picture */
     int led_count;
