@@ -98,6 +98,55 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
     same "$IN_MODE, .BLANKS(0)" "$IN_MODE, .BLANKS(0)" --frames=1
 }
 
+IS_VISIBLE='(game.x < 32 && game.y < 24)'
+SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
+
+@test "a spare data enable or blanking pin turns no check off" {
+    game old
+    for pin in de blank_n; do
+        game new '.LAG(1)' ", output $pin" "assign $pin = $IS_VISIBLE;"
+        gamevpi 0 new --reference=old "${SMALL_MODE[@]}"
+        gamevpi 0 old --reference=new "${SMALL_MODE[@]}"
+        game new '.BLANKS(0)' ", output $pin" "assign $pin = $IS_VISIBLE;"
+        gamevpi 1 new --reference=old "${SMALL_MODE[@]}"
+        says 'the colour is not blanked'
+        game new '.H_SYNC(2), .H_BACK(10)' ", output $pin" "assign $pin = $IS_VISIBLE;"
+        gamevpi 1 new --reference=old
+        says 'hsync'
+    done
+    game new '' ', output de' "assign de = $IS_VISIBLE;"
+    sed -i 's/\bhs\b/p1/g' new/top.v
+    gamevpi 1 new --reference=old
+    says 'this design has only a data enable'
+}
+
+@test "a blanking pin that the reference has must let the picture through" {
+    for pin in VGA_BLANK_N VGA_BLANK; do
+        game old '' ", output $pin" "assign $pin = $IS_VISIBLE;"
+        game new '.BLANKS(0)' ", output $pin" "assign $pin = $IS_VISIBLE;"
+        gamevpi 0 new --reference=old
+        game new '' ", output $pin" "assign $pin = 1;"
+        gamevpi 0 new --reference=old
+        for wrong in "assign $pin = 0;" "assign $pin = !$IS_VISIBLE;" ''; do
+            game new '' ", output $pin" "$wrong"
+            gamevpi 1 new --reference=old
+            says 'the blanking pin is low during the picture'
+        done
+    done
+}
+
+@test "video that is found inside a design must reach its pins" {
+    game old
+    game new
+    sed -i 's/\bhs\b/p1/g; s/\bvs\b/p2/g; s/\brgb\b/p3/g' new/top.v
+    gamevpi 0 new --reference=old
+    says 'hsync=game.hsync'
+    sed -i 's/p1, p2, p3)/p1, p2, )/' new/top.v
+    gamevpi 1 new --reference=old
+    says "this design's game.colour is not wired straight to one" 'its outputs: p1, p2, p3'
+    gamevpi 0 new --reference=old --hsync=game.hsync --vsync=game.vsync --rgb=game.colour
+}
+
 @test "slack, tolerance, max_pixels and ignore apply" {
     differs '' '.WAIT(2)' --frames=8 --slack=1
     same '' '.WAIT(2)' --frames=8 --slack=2

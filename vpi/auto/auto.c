@@ -5,6 +5,7 @@
 #include "auto/board/peripherals.h"
 #include "auto/board/speaker.h"
 #include "auto/board/wired_color.h"
+#include "auto/compare/reference.h"
 #include "auto/frames.h"
 #include "auto/search.h"
 #include "auto/stillness.h"
@@ -221,7 +222,8 @@ static bool wire_up(struct call_site *site, struct video_location *location, str
     if (!location->is_known_design && !location->has_no_video) {
         if (location->scope == location->design)
             wired_color_follow(run, &location->video_pins, location->design);
-        if (!video_pins_wire(&location->video_pins, location->design,
+        if (!reference_match_pins(run, location, error) ||
+            !video_pins_wire(&location->video_pins, location->design,
                              run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)), &wiring, words, error) ||
             !choose_clock(location, driver, &wiring, words, error))
             return false;

@@ -5,6 +5,7 @@
 
 #include "auto/board/pins.h"
 #include "base/words.h"
+#include "io/programs/brief.h"
 
 enum { NO_OPTION = OPTION_COUNT };
 
@@ -105,6 +106,19 @@ void add_name_within(struct text *text, handle_t design, handle_t signal)
 {
     size_t prefix = strlen(host_name(design, NAME_WITH_PATH)) + 1;
     text_add(text, "%s", host_name(signal, NAME_WITH_PATH) + prefix);
+}
+
+bool reaches_pin(handle_t design, handle_t signal)
+{
+    struct handles outputs = {0};
+    struct words wired = brief_read(BRIEF_ON_PIN);
+    bool reaches = words_have(&wired, host_name(signal, NAME_WITH_PATH));
+    host_list(&outputs, design, THE_OUTPUTS);
+    for (int i = 0; i < outputs.count; i++)
+        reaches |= outputs.items[i] == signal;
+    words_free(&wired);
+    free(outputs.items);
+    return reaches;
 }
 
 void add_names(struct text *text, const struct handles *signals)
@@ -312,7 +326,13 @@ static bool fill_roles(struct matcher *matcher, bool is_inner)
     if (!has_sync && !found[ROLE_HSYNC].count && !doubts->length)
         return fill_role(matcher, ROLE_TINY_VGA) && found[ROLE_TINY_VGA].items[0].width == 8;
 
-    /* A data enable gives the picture's exact place, so it is preferred to hsync. */
+    /* Against a reference, hsync is checked too, and a data enable only blanks. */
+    if (option_given(matcher->plusargs, OPT_REFERENCE) && found[ROLE_HSYNC].count &&
+        found[ROLE_VSYNC].count && found[ROLE_DE].count) {
+        found[ROLE_BLANK] = found[ROLE_BLANK].count ? found[ROLE_BLANK] : found[ROLE_DE];
+        found[ROLE_DE].count = 0;
+    }
+    /* Otherwise a data enable is preferred to hsync, since it gives the picture's exact place. */
     bool uses_hsync = found[ROLE_HSYNC].count &&
                       (!found[ROLE_DE].count || option_given(matcher->plusargs, OPT_HSYNC) ||
                        option_is(matcher->plusargs, OPT_VIEW, "raster"));

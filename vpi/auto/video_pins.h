@@ -48,4 +48,6 @@ bool any_role_fits(const char *name);
 bool has_signal_for(handle_t scope, enum relation relation, enum role role);
 /* Adds a signal's name as seen from the design: "hs" or "vga.hs". */
 void add_name_within(struct text *text, handle_t design, handle_t signal);
+/* Whether it is an output of the design, or the command has found it wired straight to one. */
+bool reaches_pin(handle_t design, handle_t signal);
 void add_names(struct text *text, const struct handles *signals);

@@ -145,6 +145,25 @@ static void brief_board(struct project *project, const struct module *top)
         }
 }
 
+static void brief_signals_on_pins(const struct scope *top)
+{
+    const struct module *module = top->module;
+    for (const struct port *it = module->ports; it < module->ports + module->port_count; it++) {
+        const struct declaration *pin = module_declaration(module, it->name);
+        if (it->direction == DIRECTION_IN || !pin)
+            continue;
+        struct wire_source source = wire_trace(top, pin->at, NULL);
+        const char *last_whole =
+            source.wire.name ? string_format("%s.%s", source.wire.scope->path, source.wire.name)
+                             : NULL;
+        for (char **path = source.paths.items; last_whole && *path; path++) {
+            brief_add(BRIEF_ON_PIN, *path);
+            if (strcmp(*path, last_whole) == 0)
+                break;
+        }
+    }
+}
+
 static void brief_design(struct plan *plan, const struct clock_paths *clocks)
 {
     brief_add_all(BRIEF_CLOCK, &clocks->lines);
@@ -155,6 +174,8 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_rates(plan);
     if (!plan->is_testbench)
         brief_board(&plan->project, plan->top);
+    if (!plan->is_testbench && option_given(&plan->request->options, OPT_REFERENCE))
+        brief_signals_on_pins(plan->scopes.items[0]);
     for (int i = 0; i < plan->design.outline.module_count; i++)
         brief_readers_of_rows(plan->design.outline.modules[i]);
     if (!plan_has_timescale(plan))

@@ -55,10 +55,11 @@ struct frame {
     char flaw[200];               /* what is wrong with a broken frame; empty for a sound one */
     int standard_dx, standard_dy; /* how far the crop lies from its video mode's standard one */
     struct box filling;           /* of a golden: the pixels that were X while a pipeline filled */
-    /* These two are kept only if the capture is asked for the picture's surround. */
+    /* These three are kept only if the capture is asked for the picture's surround. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
     struct stray stray; /* what lies within a few pixels of the picture does not count */
-    bool has_strip;     /* so the design drew only a part of it, which may be empty: */
+    uint32_t blanking_levels; /* a bit for each blanking pin, in the middle of the picture */
+    bool has_strip;           /* so the design drew only a part of it, which may be empty: */
     struct box drawn;
     bool is_foreign; /* it was read from a file that another program wrote */
 };

@@ -3,10 +3,13 @@
  * its takes. This run then checks each frame's timing, blanking and picture, and the digits. */
 #pragma once
 
+#include "auto/search.h"
 #include "run/screens/screen.h"
 
 /* Call before time starts. It does nothing unless the run has a reference, or is one. */
 void reference_start(struct run *run);
+/* Holds the video pins to the kinds that the reference has, before they are wired. */
+bool reference_match_pins(struct run *run, struct video_location *location, struct error *error);
 /* Names the screen whose frames count. */
 void reference_follow(struct run *run, struct screen *screen);
 /* The frames that a reference draws beyond those asked for, so that a run which is early still

@@ -1,6 +1,5 @@
 /* Compares what a monitor would notice around the picture: the mode, the rate and the blanking. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "auto/compare/reference_parts.h"
 #include "base/number.h"
@@ -65,19 +64,35 @@ void reference_check_timing(struct reference *reference, const struct take *own,
     text_free(&lines);
 }
 
+/* A video DAC shows black while its blanking pin is active. Its level is known from a name such as
+ * BLANK_N, or else from the reference if that has no such name either. */
+static bool blanks_picture(struct take_pins expected, struct take_pins own)
+{
+    if (own.blanking_count != 1 || expected.blanking_count != 1)
+        return false;
+    if (own.is_blanking_named_low == expected.is_blanking_named_low)
+        return own.is_blanking_high != expected.is_blanking_high;
+    return own.is_blanking_named_low && !own.is_blanking_high;
+}
+
 void reference_check_blanking(struct reference *reference, const struct take *own,
                               const struct match *match)
 {
     const struct frame *expected = match->take.picture, *picture = own->picture;
-    if (!expected->raster.line_clocks || expected->stray.is_seen)
+    bool is_blanked = blanks_picture(match->take.pins, own->pins);
+    if (!expected->raster.line_clocks || (expected->stray.is_seen && !is_blanked))
         return;
     struct check *check = check_if_unfailed(reference->blanking, reference->screen);
-    if (!check || !picture->stray.is_seen)
-        return;
-    char *text =
-        string_format("the colour is not blanked: (%d,%d) is lit, outside the %dx%d picture\n"
-                      "set the colour to 0 outside the visible area",
-                      picture->stray.x, picture->stray.y, picture->width, picture->height);
-    check_fail(reference->blanking, check, &(struct failure){"blanking", text});
-    free(text);
+    struct text text = {0};
+    if (is_blanked)
+        text_add(&text, "the blanking pin is %s during the picture, so the monitor would be black",
+                 own->pins.is_blanking_high ? "high" : "low");
+    else if (picture->stray.is_seen)
+        text_add(&text,
+                 "the colour is not blanked: (%d,%d) is lit, outside the %dx%d picture\n"
+                 "set the colour to 0 outside the visible area",
+                 picture->stray.x, picture->stray.y, picture->width, picture->height);
+    if (check && text.length)
+        check_fail(reference->blanking, check, &(struct failure){"blanking", text.data});
+    text_free(&text);
 }

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "auto/clocks/clocks.h"
+#include "auto/video_pins.h"
 #include "devices/leds.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
@@ -18,6 +19,7 @@ struct header {
     size_t values_length;
     struct board_view board;
     struct take_rates rates;
+    struct take_pins pins;
 };
 
 /* One that is all X or Z would match anything, and so does not count as compared. */
@@ -71,6 +73,25 @@ static struct take_rates measure_rates(struct run *run, const struct frame *pict
     return rates;
 }
 
+static struct take_pins describe_pins(const struct wiring *wiring, const struct frame *picture)
+{
+    handle_t blanking = wiring_signal(wiring, WIRE_BLANKING);
+    return (struct take_pins){
+        .has_hsync = wiring->kind == VIDEO_VGA,
+        .blanking_count = !!blanking + !!wiring_signal(wiring, WIRE_BLANKING + 1),
+        .is_blanking_named_low = blanking && name_is_active_low(host_name(blanking, NAME_ALONE)),
+        .is_blanking_high = picture->blanking_levels & 1};
+}
+
+static bool has_video_on_outputs(const struct wiring *wiring)
+{
+    for (const struct tap *it = wiring->taps; it < wiring->taps + wiring->tap_count; it++)
+        if (it->to != WIRE_RESET && it->to != WIRE_PIXEL_ENABLE &&
+            !reaches_pin(wiring->scope, it->signal))
+            return false;
+    return true;
+}
+
 struct take take_now(struct screen *screen, bool may_have_strip)
 {
     struct run *run = screen->run;
@@ -79,6 +100,8 @@ struct take take_now(struct screen *screen, bool may_have_strip)
     take.board.stands_alone = !picture;
     if (picture)
         take.picture = frame_copy(may_have_strip ? screen_as_saved(screen, picture) : picture);
+    if (picture && screen->source->wiring)
+        take.pins = describe_pins(screen->source->wiring, picture);
     if (take.board.digits.count) {
         text_add(&take.values, "the reading of the digits is \"");
         readout_add_text(&take.values, &take.board.digits);
@@ -115,8 +138,10 @@ static bool read_bytes(gzFile file, void *bytes, size_t count)
 static bool write_take(const char *folder, int64_t number, const struct take *take)
 {
     const struct frame *picture = take->picture;
-    struct header header = {
-        .values_length = take->values.length, .board = take->board, .rates = take->rates};
+    struct header header = {.values_length = take->values.length,
+                            .board = take->board,
+                            .rates = take->rates,
+                            .pins = take->pins};
     if (picture) {
         header.width = picture->width;
         header.height = picture->height;
@@ -138,6 +163,7 @@ static bool read_rest(gzFile file, const struct header *header, struct take *tak
     take->values = (struct text){memory_zeroed(length + 1, 1), length, length + 1};
     take->board = header->board;
     take->rates = header->rates;
+    take->pins = header->pins;
     if (header->width) {
         take->picture = frame_new(header->width, header->height, 0);
         take->picture->raster = header->raster;
@@ -202,6 +228,8 @@ static void store_frame(struct sink *sink, struct screen *screen)
     if (take.board.digits.count)
         take.board.shown = digits_shown_since(screen->run->board->digits, store->stored_at);
     store->stored_at = host_now();
+    if (screen->frames == 1 && screen->run->has_no_testbench && screen->source->wiring)
+        take.pins.are_outputs = has_video_on_outputs(screen->source->wiring);
     if (!write_take(store->folder, screen->frames - 1, &take))
         site_error(screen->site, "its frames cannot be stored");
     take_free(&take);

@@ -24,11 +24,20 @@ struct take_rates {
     double line_seconds; /* 0 if the picture has no lines */
 };
 
+/* The kinds of pins that the video comes from. */
+struct take_pins {
+    bool are_outputs; /* of a design that gamevpi drives; only a stored take 0 has this */
+    bool has_hsync;
+    int blanking_count;
+    bool is_blanking_named_low, is_blanking_high; /* of the first such pin, in the picture */
+};
+
 struct take {
     struct frame *picture; /* NULL if the design has none */
     struct text values;    /* of digits, and of pins if it has no picture: lines "NAME is VALUE" */
     struct board_view board;
     struct take_rates rates;
+    struct take_pins pins;
 };
 
 /* The screen's latest frame, which the caller frees. */

@@ -32,6 +32,7 @@ enum brief_part {
     BRIEF_STORES_TAKES = 'I',    /* in such a run's own brief: its folder */
     BRIEF_FAILURE = 'f',         /* in the same: why it has failed. The last one counts */
     BRIEF_REFERENCE = 'A',       /* the folder in which the reference's run has left its frames */
+    BRIEF_ON_PIN = 'P', /* with a reference: a signal that is wired straight to an output */
     BRIEF_LEAVES_IF_LONG =
         'l',                /* in that run's brief: it is to stop if Verilator would do better */
     BRIEF_IS_LONG = 'L',    /* in the same: is there if the run takes many clocks */

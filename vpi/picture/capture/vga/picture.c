@@ -160,8 +160,20 @@ static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
     return margins;
 }
 
+static uint32_t blanking_levels_in(const struct crop *crop, const struct rows *rows)
+{
+    int row = crop->y + crop->height / 2;
+    if (row < rows->first || row >= rows->end)
+        return 0;
+    int64_t clock = rows_line(rows, row).start + crop->x + crop->width * crop->clocks_per_pixel / 2;
+    return trace_blanking_pins(rows->trace, clock);
+}
+
 void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture)
 {
+    picture->blanking_levels = blanking_levels_in(crop, rows);
+    if (crop->is_blanked_by_pins)
+        return;
     struct crop wider = *crop;
     struct timing timing = {0};
     int near = (int)min64(CROP_NEAR_PIXELS, crop->x / crop->clocks_per_pixel);

@@ -1,0 +1,56 @@
+/* A design is on the reference's board, so its video must come out of the same kinds of pins. A
+ * monitor cannot see a wire inside the design, and a spare output blanks nothing. */
+#include <stdlib.h>
+
+#include "auto/compare/reference.h"
+#include "auto/compare/reference_parts.h"
+
+static void explain_inner_video(const struct video_location *location, handle_t inner,
+                                struct error *error)
+{
+    struct handles outputs = {0};
+    struct text text = {0};
+    text_add(&text, "the reference's video is on its pins, and this design's ");
+    add_name_within(&text, location->design, inner);
+    text_add(&text, " is not wired straight to one\nname its video pins with +gamevpi.hsync=, "
+                    "+gamevpi.vsync= and +gamevpi.rgb=\nits outputs: ");
+    host_list(&outputs, location->design, THE_OUTPUTS);
+    add_names(&text, &outputs);
+    error_format(error, "%s", text.data);
+    text_free(&text);
+    free(outputs.items);
+}
+
+/* A signal that a flag names is meant, wherever it is. */
+static handle_t find_inner_signal(struct run *run, const struct video_location *location)
+{
+    if (options_any(&run->plusargs, OPTIONS(OPT_HSYNC, OPT_DE)) &&
+        options_any(&run->plusargs, OPTIONS(OPT_R, OPT_G, OPT_B, OPT_RGB)))
+        return NULL;
+    for (enum role role = 0; role < ROLE_COUNT; role++) {
+        const struct slices *slices = &location->video_pins.roles[role];
+        for (int i = 0; i < slices->count && role != ROLE_PIXEL_ENABLE; i++)
+            if (!reaches_pin(location->design, slices->items[i].signal))
+                return slices->items[i].signal;
+    }
+    return NULL;
+}
+
+bool reference_match_pins(struct run *run, struct video_location *location, struct error *error)
+{
+    struct take take;
+    if (!run->reference || !take_read(run->reference->folder, 0, &take))
+        return true;
+    struct take_pins wanted = take.pins;
+    struct slices *roles = location->video_pins.roles;
+    take_free(&take);
+    if (wanted.has_hsync && !roles[ROLE_HSYNC].count && roles[ROLE_DE].count)
+        return FAIL(error, "the reference has hsync, and this design has only a data enable\n"
+                           "name its horizontal sync with +gamevpi.hsync=");
+    if (wanted.has_hsync && !wanted.blanking_count)
+        roles[ROLE_BLANK].count = 0;
+    handle_t inner = wanted.are_outputs ? find_inner_signal(run, location) : NULL;
+    if (inner)
+        explain_inner_video(location, inner, error);
+    return !inner;
+}
