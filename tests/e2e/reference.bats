@@ -277,6 +277,16 @@ counts_from() { game "$1" '' ', output [6:0] HEX0' "assign HEX0 = game.frame > $
     says 'give it to the gamevpi command'
 }
 
+@test "a reference that stops short cannot be used" {
+    game new
+    game old '' '' 'always @(posedge clk) if (game.frame == 4) $finish;'
+    gamevpi 1 new --reference=old --frames=8
+    says 'the reference old cannot be used'
+    game old
+    gamevpi 1 new --reference=old --frames=100000000 --time_limit=6
+    says 'the reference old cannot be used' 'time limit of 6 s'
+}
+
 @test "two testbenches must give as many frames" {
     for it in old:5 new:5 short:3; do
         game "${it%:*}"

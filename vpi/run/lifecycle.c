@@ -228,6 +228,11 @@ int lifecycle_give_verdict(struct run *run)
 {
     struct results *results = &run->results;
     run_announce(run, EVENT_CLOSED);
+    /* Takes that stop short would leave the other run's last frames unchecked. */
+    if (run->purpose == FOR_TAKES && run->signal) {
+        signals_report(run, "");
+        _exit(EXIT_FAILURE);
+    }
     if (run_is_copy(run))
         _exit(EXIT_SUCCESS);
     reports_check_dump(run);
