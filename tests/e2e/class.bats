@@ -103,6 +103,31 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     marks 'verdicts["part.v"] == "pass"'
 }
 
+@test "a submission's own module, header and data come before the handout's" {
+    local reads='`include "ink.vh"
+        reg [3:0] left [0:0]; initial $readmemh("C:/Users/me/left.hex", left); wire stalls = left[0] != 5;'
+    rm -r solution
+    mkdir handout
+    cp "$ROOT/tests/verilog/square_game.v" handout
+    echo "localparam INK = 12'hFF0;" >handout/ink.vh
+    echo 5 >handout/left.hex
+    for folder in solution subs/{bare,module,header,data}/src; do
+        PIXELS='clk & !stalls' game "$folder" '.INK(INK)' '' "$reads"
+        rm "$folder/square_game.v"
+    done
+    sed 's/LEFT = 5/LEFT = 6/' handout/square_game.v >subs/module/src/mine.v
+    echo "localparam INK = 12'hF00;" >subs/header/ink.vh
+    echo 4 >subs/data/src/left.hex
+    mark 1 -I handout --timeout=20000
+    marks 'verdicts == dict(bare="pass", module="fail", header="fail", data="fail")'
+    mv handout/left.hex solution
+    sed -i 's|C:/Users/me/||' subs/bare/src/top.v
+    cp solution/left.hex .
+    cp solution/left.hex subs/data/src
+    mark 1 -I handout
+    marks 'verdicts["data"] == "pass" and "left.hex" in rows["bare"]["reason"]'
+}
+
 @test "an error says what to add, and a list in the folder settles it" {
     game subs/pins
     game subs/tops

@@ -197,6 +197,8 @@ void briefing_write(struct attempt *attempt)
     brief_add_all(BRIEF_HOME, &finder->homes);
     brief_add_all(BRIEF_SOURCE, &finder->sources);
     brief_add_all(BRIEF_LEFT_OUT, &finder->left_out);
+    if (finder->has_own_files_first)
+        brief_add(BRIEF_OWN_FILES_FIRST, "");
     if (attempt->outcome == IS_COMPILED)
         brief_design(plan, &attempt->build.clocks);
     brief_notes(attempt);

@@ -37,8 +37,8 @@ struct request {
     struct words own_names;                /* the flags that its list gives */
     const char *start_folder;              /* see BRIEF_START_FOLDER; or NULL */
     bool has_own_list, is_submission;
-    bool files_stand_alone; /* nothing is looked for in the folder of a named file */
-    bool is_long;           /* as the reference has shown */
+    bool is_in_class; /* a submission, or their reference */
+    bool is_long;     /* as the reference has shown */
 
     bool is_verbose, is_watching, wants_help, wants_manual, wants_version;
 };

@@ -127,6 +127,7 @@ struct request flags_make_request(const struct request *base, const struct words
     request.own_list = base->shared_files.count ? NULL : advise_own_list(project, role);
     request.own_names = is_sound ? own.flags : (struct words){0};
     request.has_own_list = has_list;
+    request.shared_files = base->shared_files;
     words_add_all(&request.lists, &base->lists);
     return request;
 }

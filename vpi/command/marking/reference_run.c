@@ -43,7 +43,7 @@ static int run_in_child(void *context)
     struct request request =
         flags_make_request(it->base, &it->flags, it->run->project, "reference");
     request.is_long = it->run->is_long;
-    request.files_stand_alone = it->base->is_each;
+    request.is_in_class = it->base->is_each;
     for (int i = 0; i < it->base->paths.count; i++)
         leave_out(&request, it->base->paths.items[i]);
     if (!job_prepare(it->run->folder))

@@ -44,7 +44,7 @@ static struct request make_request(const struct submission *it, const char *way_
         words_add(&base.shared_files, path_join(way_back, it->request->shared_files.items[i]));
     struct request request =
         flags_make_request(&base, &flags, path_join(way_back, it->path), "submission");
-    request.is_submission = request.files_stand_alone = true;
+    request.is_submission = request.is_in_class = true;
     request.reference = base.reference;
     /* Otherwise a submission could leave out the testbench that the command names. */
     if (base.tops.count && !request.problem &&

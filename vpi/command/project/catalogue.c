@@ -95,6 +95,11 @@ bool is_listed(const struct candidates *candidates, const struct module *module)
     return false;
 }
 
+bool is_in_project(const struct candidates *candidates, const struct module *module)
+{
+    return finder_owns(&candidates->project->finder, module->origin->path);
+}
+
 bool is_original(const struct candidates *candidates, const struct module *module)
 {
     return module->has_body &&
@@ -207,6 +212,8 @@ struct choice catalogue_choose(struct project *project, struct wanted wanted)
     struct choice choice = {0};
     if (all.count > 1) {
         prefer(&best, is_among_sources);
+        if (project->finder.has_own_files_first)
+            prefer(&best, is_in_project);
         prefer(&best, is_in_first_library);
         prefer(&best, has_body);
         prefer(&best, is_known_to_project_file);

@@ -16,6 +16,8 @@ bool prefer(struct candidates *candidates,
             bool (*passes)(const struct candidates *, const struct module *));
 /* Returns whether a project file lists the module's source. */
 bool is_listed(const struct candidates *candidates, const struct module *module);
+/* The folders that -I gives are libraries, and are not in the project. */
+bool is_in_project(const struct candidates *candidates, const struct module *module);
 /* Whether it has a body, and is no copy that a tool made. */
 bool is_original(const struct candidates *candidates, const struct module *module);
 

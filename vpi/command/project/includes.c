@@ -16,7 +16,8 @@ static char *find_included(struct project *project, const char *from, const char
 {
     char *path;
     *is_plain = finder_find(&project->finder, from, name, &path, error) == FOUND_AS_NAMED;
-    for (int i = 0; path && i < project->finder.declared.count; i++)
+    for (int i = 0;
+         path && !project->finder.has_own_files_first && i < project->finder.declared.count; i++)
         *is_plain |= file_is_readable(path_join(project->finder.declared.items[i], name));
     if (!path)
         brief_add(BRIEF_INPUT, name);

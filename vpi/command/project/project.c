@@ -59,14 +59,15 @@ static char *project_of(const char *path)
 
 struct finder project_finder(const struct request *request)
 {
-    struct finder finder = {0};
+    struct finder finder = {.has_own_files_first = request->is_in_class};
     words_add_all(&finder.declared, &request->include_folders);
-    if (request->start_folder)
+    if (request->start_folder && request->shared_files.count)
         WORDS_ADD(&finder.homes, request->start_folder);
     words_add_all(&finder.left_out, &request->left_out);
     for (int i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
-        if (request->files_stand_alone && !path_is_folder(path) && !path_is_project_file(path))
+        /* The folder of a file that was handed in has the other submissions. */
+        if (request->is_in_class && !path_is_folder(path) && !path_is_project_file(path))
             continue;
         char *root = path_is_folder(path)         ? path_relative(path)
                      : path_is_project_file(path) ? path_relative(path_folder(path))

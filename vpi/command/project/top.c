@@ -215,15 +215,6 @@ static bool is_here_among_namesakes(const struct candidates *candidates,
     return words_have(&candidates->project->finder.roots, path_folder(module->origin->path));
 }
 
-/* The folders that -I gives are libraries, and hold no top. */
-static bool is_in_project(const struct project *project, const struct module *module)
-{
-    for (int i = 0; i < project->finder.roots.count; i++)
-        if (path_is_within(module->origin->path, project->finder.roots.items[i]))
-            return true;
-    return false;
-}
-
 /* In raw text, a module may also be instantiated by a macro that holds its name. */
 static struct name_set list_used(const struct candidates *all, bool is_raw)
 {
@@ -261,7 +252,7 @@ static struct candidates list_roots(struct project *project, const struct outlin
                    : !name_set_find(&used, module->name) ||
                          (!named && is_named_as_top(&roots, module) && has_color(&roots, module));
         if (is_root && !module->is_package &&
-            (named || is_in_project(project, module) || is_listed(&roots, module)) &&
+            (named || is_in_project(&roots, module) || is_listed(&roots, module)) &&
             name_set_add_new(
                 &seen, string_format("%s %s", module->name, named ? "" : module->origin->path)))
             candidates_add(&roots, module);
@@ -326,7 +317,7 @@ static void note_namesakes(struct project *project, const struct module *top)
     struct candidates all = catalogue_list(project);
     for (int i = 0; i < all.count; i++)
         if (all.items[i]->origin != top->origin && strcmp(all.items[i]->name, top->name) == 0 &&
-            is_original(&all, all.items[i]) && is_in_project(project, all.items[i])) {
+            is_original(&all, all.items[i]) && is_in_project(&all, all.items[i])) {
             project_note(project, "there is another %s, in %s; name that file to run it", top->name,
                          all.items[i]->origin->path);
             return;

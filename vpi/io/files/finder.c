@@ -134,14 +134,15 @@ static bool have_same_contents(const char *a, const char *b)
 
 /* Of the files with that name, those that have the most of its folders. Of those, an original
  * comes before a tool's copy, and one beside a source before any other. */
-static struct words list_namesakes(struct finder *finder, const char *name)
+static struct words list_namesakes(struct finder *finder, const char *name, bool must_be_own)
 {
     const struct words *files = finder_files(finder);
     struct words best = {0};
     size_t best_rank = 0;
     for (int i = 0; i < files->count; i++) {
         const char *path = files->items[i];
-        if (strcasecmp(path_name(path), path_name(name)) != 0)
+        if (strcasecmp(path_name(path), path_name(name)) != 0 ||
+            (must_be_own && !finder_owns(finder, path)))
             continue;
         size_t rank = shared_ending(path, name) << 2 | (size_t)!path_is_by_product(path) << 1 |
                       is_beside_a_source(finder, path);
@@ -160,7 +161,7 @@ static enum search_result find_by_name(struct finder *finder, const char *name, 
 {
     while (string_starts_with(name, "./") || string_starts_with(name, "../"))
         name = strchr(name, '/') + 1;
-    struct words best = list_namesakes(finder, name);
+    struct words best = list_namesakes(finder, name, false);
     if (best.count == 0)
         return FOUND_NOWHERE;
     if (best.count == 1 &&
@@ -182,6 +183,26 @@ static enum search_result find_by_name(struct finder *finder, const char *name, 
     return *path ? FOUND_BY_SEARCH : FOUND_IN_DOUBT;
 }
 
+bool finder_owns(const struct finder *finder, const char *path)
+{
+    for (int i = 0; i < finder->roots.count; i++)
+        if (path_is_within(path, finder->roots.items[i]))
+            return true;
+    return false;
+}
+
+/* NULL unless the project has just one file of that name, or one that fits it best. */
+static char *find_own_file(struct finder *finder, const char *from, const char *name)
+{
+    char *folder = path_folder(from), *path = look_in(&(struct words){&folder, 1}, name);
+    struct words namesakes = path ? (struct words){0} : list_namesakes(finder, name, true);
+    if (namesakes.count == 1)
+        path = memory_copy_string(namesakes.items[0]);
+    words_free(&namesakes);
+    free(folder);
+    return path;
+}
+
 enum search_result finder_find(struct finder *finder, const char *from, const char *name,
                                char **path, struct error *error)
 {
@@ -197,7 +218,9 @@ enum search_result finder_find(struct finder *finder, const char *from, const ch
         words_add(&near, path_folder(from));
     words_add_all(&near, &finder->homes);
     words_add_all(&near, &finder->roots);
-    *path = look_in(&near, portable);
+    if (finder->has_own_files_first && finder_owns(finder, from))
+        *path = find_own_file(finder, from, portable);
+    *path = *path ? *path : look_in(&near, portable);
     *path = *path ? *path : look_in(&finder->declared, path_name(portable));
     error_format(error, "%s",
                  finder->roots.count ? "is not in the project; -I names a folder to look in"

@@ -15,6 +15,9 @@ struct finder {
     struct words sources;  /* the files that are compiled */
     struct words left_out; /* another design's files and folders, which are not searched */
     bool keeps_to_folder;  /* a name that spells out a folder is not looked for in another */
+    /* In a class, -I names a handout, and a student's own version of a file must be the one that is
+     * marked. It is taken whatever folder its name spells out. */
+    bool has_own_files_first;
 
     struct words files; /* see finder_files */
     bool has_walked, is_past_limit;
@@ -27,6 +30,8 @@ enum search_result finder_find(struct finder *finder, const char *from, const ch
                                char **path, struct error *error);
 /* Every file under the roots and the declared folders, the nearest first. */
 const struct words *finder_files(struct finder *finder);
+/* Whether the path is under one of the roots. */
+bool finder_owns(const struct finder *finder, const char *path);
 void finder_free(struct finder *finder);
 
 /* Whether a vendor's tool made the file, as a copy or a netlist of another. */

@@ -54,7 +54,8 @@ enum brief_part {
     /* In the same form: a board, and the ports of its red, green and blue, each from its lowest
      * bit. It is empty if the pin file is of no known board. */
     BRIEF_COLOR = 'C',
-    /* These five make up a struct finder. */
+    /* These six make up a struct finder. */
+    BRIEF_OWN_FILES_FIRST = 'a',
     BRIEF_DECLARED = 'd',
     BRIEF_ROOT = 'r',
     BRIEF_HOME = 'h',
