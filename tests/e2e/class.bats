@@ -188,6 +188,22 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     marks 'list(rows["shifted"].values())[1:5] == ["fail", "pass", "fail", "pass"]'
 }
 
+@test "a student's testbench is not run, and a student's \$finish does not pass for the teacher's" {
+    local own='module own_tb; top uut (1'"'"'b0, 1'"'"'b0, 1'"'"'b0, , , ); initial #5 $finish; endmodule'
+    game subs/quits '' '' 'initial begin : early #20 $finish; end'
+    game subs/copy
+    cp subs/copy/top.v 'subs/copy/top (1).v'
+    cat solution/*.v - <<<"$own" >subs/right.v
+    sed 's/LEFT = 5/LEFT = 6/' subs/right.v >subs/wrong.v
+    mark 1
+    marks 'verdicts == {"quits": "fail", "copy": "pass", "right.v": "pass", "wrong.v": "fail"}'
+    echo 'module tb; reg clk = 0; always #5 clk = !clk; top uut (clk, 1'"'"'b1, 1'"'"'b0, , , );
+        initial begin #1 $check(1, "first"); #99 $check(uut.game.left == 5, "left"); $finish; end endmodule' >tb.v
+    gamevpi 1 tb.v --each subs/* --marks=marks.csv
+    marks 'verdicts == {"quits": "fail", "copy": "pass", "right.v": "pass", "wrong.v": "fail"}'
+    marks '"the submission ended the run" in rows["quits"]["reason"]'
+}
+
 @test "students' text stays text" {
     local name names=('=1+1' '@x' '-y' 'a;=b,"c"' '<i>%d #?&' '砖块' $'tab\t\xff')
     for name in "${names[@]}"; do game "subs/$name" '' '' 'initial #1 $error("=HYPERLINK(1);+2<i>");'; done

@@ -6,6 +6,7 @@
 #include "command/project/top.h"
 #include "command/verilog/changes/event_lists.h"
 #include "command/verilog/reset_pins.h"
+#include "io/files/path.h"
 
 const struct module *plan_module(const struct plan *plan, const char *name)
 {
@@ -74,6 +75,17 @@ static void index_modules(struct plan *plan)
 }
 
 /* As under iverilog, a testbench runs beside every other root of the named files. */
+/* A student's own testbench does not run beside the teacher's. */
+static bool may_be_root(const struct plan *plan, const struct module *module)
+{
+    const struct words *shared = &plan->request->shared_files;
+    const char *source = plan->project.sources[module->origin->source].path;
+    for (int i = 0; i < shared->count; i++)
+        if (path_is_within(source, shared->items[i]))
+            return true;
+    return shared->count == 0;
+}
+
 static void list_roots(struct plan *plan)
 {
     const struct outline *outline = &plan->design.outline;
@@ -89,9 +101,9 @@ static void list_roots(struct plan *plan)
             name_set_add(&used, outline->modules[i]->instances[j].type);
     for (int i = 0; i < outline->module_count && plan->is_testbench && !tops->count; i++) {
         const struct module *module = outline->modules[i];
-        if (plan_kind_of(plan, module) == SOURCE_NAMED && !module->is_package &&
-            !token_is(module->whole.first, "primitive") && !name_set_find(&used, module->name) &&
-            !words_have(&plan->roots, module->name))
+        if (plan_kind_of(plan, module) == SOURCE_NAMED && may_be_root(plan, module) &&
+            !module->is_package && !token_is(module->whole.first, "primitive") &&
+            !name_set_find(&used, module->name) && !words_have(&plan->roots, module->name))
             WORDS_ADD(&plan->roots, module->name);
     }
 }

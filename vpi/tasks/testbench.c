@@ -12,6 +12,7 @@
 #include "auto/compare/takes.h"
 #include "auto/power_up/power_up.h"
 #include "devices/expectations.h"
+#include "io/files/path.h"
 #include "run/input.h"
 #include "run/log.h"
 #include "run/window/window.h"
@@ -345,7 +346,12 @@ static void check_ending(const struct testbench *testbench)
     }
     if (!has_finish || run->ending != ENDING_NONE || run->is_guest)
         return;
-    if (ending && is_in_design(ending) && !run->results.clock_ticks)
+    const char *submission = run_read_brief(run, BRIEF_UNDER_TEST);
+    if (ending && submission && path_is_within(ending->site->place.file, submission))
+        check_fail(
+            ending->site, site_check(ending->site, "leaves the end to the testbench"),
+            &(struct failure){"early", "the submission ended the run, before the testbench did"});
+    else if (ending && is_in_design(ending) && !run->results.clock_ticks)
         log_note(run, "%s:%d: the design's own %s ended the run, before the testbench did",
                  ending->site->place.file, ending->site->place.line, ending->task->name);
     int line = ending ? 0 : host_find_certain_finish();

@@ -39,7 +39,8 @@ static int by_name(const void *left, const void *right)
  * in iverilog's own order, by name, which decides whose initial blocks run first. */
 static void add_roots(struct words *arguments, struct plan *plan)
 {
-    bool are_all_named = plan->is_testbench && !plan->request->tops.count;
+    bool are_all_named =
+        plan->is_testbench && !plan->request->tops.count && !plan->request->is_in_class;
     for (int i = 0; i < plan->project.source_count; i++)
         are_all_named &= plan->project.sources[i].kind == SOURCE_NAMED;
     qsort(plan->roots.items, (size_t)plan->roots.count, sizeof *plan->roots.items, by_name);

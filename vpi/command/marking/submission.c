@@ -85,6 +85,8 @@ static struct request enter(const struct submission *it)
     request.line = typed;
     request.start_folder = way_back;
     brief_add(BRIEF_SUBMISSION, it->mark->name);
+    if (request.shared_files.count)
+        brief_add(BRIEF_UNDER_TEST, path_join(way_back, it->path));
     return request;
 }
 

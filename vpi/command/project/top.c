@@ -215,6 +215,24 @@ static bool is_here_among_namesakes(const struct candidates *candidates,
     return words_have(&candidates->project->finder.roots, path_folder(module->origin->path));
 }
 
+/* A download or a file manager leaves "top (1).v" beside top.v. */
+static bool is_first_of_copies(const struct candidates *candidates, const struct module *module)
+{
+    const struct module *first = candidates->items[0];
+    for (int i = 0; i < candidates->count; i++)
+        if (candidates->items[i]->fingerprint != first->fingerprint ||
+            strcmp(path_folder(candidates->items[i]->origin->path),
+                   path_folder(first->origin->path)) != 0)
+            return false;
+    return module == first;
+}
+
+/* A file that is handed in counts as a folder would, unless the teacher has a testbench. */
+static bool prefers_design(const struct request *request)
+{
+    return request->is_in_class && !request->shared_files.count;
+}
+
 /* In raw text, a module may also be instantiated by a macro that holds its name. */
 static struct name_set list_used(const struct candidates *all, bool is_raw)
 {
@@ -243,7 +261,7 @@ static struct candidates list_roots(struct project *project, const struct outlin
                       roots = {project, .context = named};
     for (int i = 0; named && i < named->module_count; i++)
         candidates_add(&all, named->modules[i]);
-    struct name_set used = list_used(&all, !named), seen = {0};
+    struct name_set used = list_used(&all, !named || prefers_design(project->request)), seen = {0};
     const char *wanted = project->request->tops.count ? project->request->tops.items[0] : NULL;
     for (int i = 0; i < all.count; i++) {
         const struct module *module = all.items[i];
@@ -329,7 +347,8 @@ const struct module *top_choose(struct project *project, const struct outline *n
 {
     struct candidates candidates = list_roots(project, named);
     /* All the roots of named files run together, so any testbench among them will do. */
-    if (named && (prefer(&candidates, is_testbench) || candidates.count == 1))
+    if (named && ((!prefers_design(project->request) && prefer(&candidates, is_testbench)) ||
+                  candidates.count == 1))
         return candidates.items[0];
     bool has_video = prefer(&candidates, has_sync) || prefer(&candidates, has_display);
     prefer(&candidates, has_video ? is_design : is_testbench);
@@ -359,6 +378,7 @@ const struct module *top_choose(struct project *project, const struct outline *n
     prefer(&candidates, makes_own_pixels);
     prefer(&candidates, has_file_named_after_it);
     prefer(&candidates, is_here_among_namesakes);
+    prefer(&candidates, is_first_of_copies);
     for (int i = 0; has_video && candidates.count > 1 && i < candidates.count; i++)
         WORDS_ADD(&project->rival_tops, candidates.items[i]->origin->path);
     if (candidates.count > 1)

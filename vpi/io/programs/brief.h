@@ -38,6 +38,7 @@ enum brief_part {
     BRIEF_IS_LONG = 'L',    /* in the same: is there if the run takes many clocks */
     BRIEF_OWN_LIST = 'o',   /* for a reference or a submission, the advice on where its flags go */
     BRIEF_SUBMISSION = 'u', /* under --each, its name */
+    BRIEF_UNDER_TEST = 'T', /* a submission's folder or file, if the teacher has a testbench */
     BRIEF_START_FOLDER = 'B', /* under --each, the way back to where the command was started */
     BRIEF_MARK = 'M',         /* from a submission's run: see io/reports/mark.h */
     BRIEF_MARKED_CHECK = 'K', /* the same */
