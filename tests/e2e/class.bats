@@ -236,11 +236,15 @@ assert len(links) == 7 and all(os.path.exists(urllib.parse.unquote_to_bytes(it))
     gamevpi 1 subs/a --marks=marks.csv
     says '--marks goes with --each'
     mark 0
-    sed -i 's/$/,grade/' marks.csv
-    mark 1
-    says 'will not replace marks.csv'
-    grep -q ',grade$' marks.csv
-    sed -i 's/,grade$//' marks.csv
+    for place in '$' ,reference ,other ,pixels; do
+        sed -i "1s/$place/,grade&/" marks.csv
+        mark 1
+        says 'will not replace marks.csv'
+        grep -q ,grade marks.csv
+        sed -i 's/,grade//' marks.csv
+    done
+    mark 0 '--expect=btn_down=0' --check_timing=no
+    mark 0
     echo 'wire;' >>solution/top.v
     mark 1
     says 'the reference solution cannot be used'

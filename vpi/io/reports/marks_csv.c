@@ -80,10 +80,34 @@ void marks_csv_format(struct text *csv, const struct marks *marks)
     text_free(&table);
 }
 
+/* A quoted title may hold commas, and two quotes for one. */
+static const char *end_of_title(const char *title)
+{
+    bool is_quoted = false;
+    for (; *title && (is_quoted || *title != ','); title++)
+        is_quoted ^= *title == '"';
+    return title;
+}
+
+static bool is_title_of_check(const char *title, const char *end)
+{
+    static const char *const starts[] = {"reference ", "golden,", "check_",
+                                         "netlist,",   "expect ", OTHER_CHECKS};
+    const char *task = strstr(title, " $check");
+    bool is_ours = task && task < end;
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        is_ours |= string_starts_with(title + (*title == '"'), starts[i]);
+    return is_ours;
+}
+
+/* A column that the teacher has added, such as a grade, must not be lost. */
 bool marks_csv_is_ours(const char *contents)
 {
     contents += string_starts_with(contents, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    const char *last = strstr(contents, last_titles);
-    return string_starts_with(contents, first_titles) && last &&
-           strchr(contents, '\n') == last + strlen(last_titles) - 1;
+    if (!string_starts_with(contents, first_titles))
+        return false;
+    const char *title = contents + strlen(first_titles), *end;
+    while (*(end = end_of_title(title)) && is_title_of_check(title, end))
+        title = end + 1;
+    return string_starts_with(title, last_titles);
 }
