@@ -103,7 +103,7 @@ SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
 
 @test "a spare data enable or blanking pin turns no check off" {
     game old
-    for pin in de blank_n; do
+    for pin in de blank; do
         game new '.LAG(1)' ", output $pin" "assign $pin = $IS_VISIBLE;"
         gamevpi 0 new --reference=old "${SMALL_MODE[@]}"
         gamevpi 0 old --reference=new "${SMALL_MODE[@]}"
@@ -132,6 +132,17 @@ SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
             gamevpi 1 new --reference=old
             says 'the blanking pin is low during the picture'
         done
+    done
+}
+
+@test "a DAC's blanking pin counts even if the reference has none" {
+    game old
+    game new '.BLANKS(0)' ', output blank_n' "assign blank_n = $IS_VISIBLE;"
+    gamevpi 0 new --reference=old "${SMALL_MODE[@]}"
+    for wrong in 0 "$IS_VISIBLE && game.x < 27" "$IS_VISIBLE && game.y > 3"; do
+        game new '' ', output blank_n' "assign blank_n = $wrong;"
+        gamevpi 1 new --reference=old
+        gamevpi 1 new --reference=old "${SMALL_MODE[@]}"
     done
 }
 

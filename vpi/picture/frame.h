@@ -58,7 +58,7 @@ struct frame {
     /* These three are kept only if the capture is asked for the picture's surround. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
     struct stray stray; /* what lies within a few pixels of the picture does not count */
-    uint32_t blanking_levels; /* a bit for each blanking pin, in the middle of the picture */
+    bool blanking_is_ever[2]; /* low, and high: the first blanking pin, inside the picture */
     bool has_strip;           /* so the design drew only a part of it, which may be empty: */
     struct box drawn;
     bool is_foreign; /* it was read from a file that another program wrote */

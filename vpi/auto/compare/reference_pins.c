@@ -36,6 +36,15 @@ static handle_t find_inner_signal(struct run *run, const struct video_location *
     return NULL;
 }
 
+/* Only a board with a video DAC has a pin such as VGA_BLANK_N. */
+static bool is_pin_of_dac(const struct video_location *location)
+{
+    const struct slices *pins = &location->video_pins.roles[ROLE_BLANK];
+    const char *name = pins->count == 1 ? host_name(pins->items[0].signal, NAME_ALONE) : "";
+    return role_fits(ROLE_BLANK, name) && name_is_active_low(name) &&
+           reaches_pin(location->design, pins->items[0].signal);
+}
+
 bool reference_match_pins(struct run *run, struct video_location *location, struct error *error)
 {
     struct take take;
@@ -47,7 +56,7 @@ bool reference_match_pins(struct run *run, struct video_location *location, stru
     if (wanted.has_hsync && !roles[ROLE_HSYNC].count && roles[ROLE_DE].count)
         return FAIL(error, "the reference has hsync, and this design has only a data enable\n"
                            "name its horizontal sync with +gamevpi.hsync=");
-    if (wanted.has_hsync && !wanted.blanking_count)
+    if (wanted.has_hsync && !wanted.blanking_count && !is_pin_of_dac(location))
         roles[ROLE_BLANK].count = 0;
     handle_t inner = wanted.are_outputs ? find_inner_signal(run, location) : NULL;
     if (inner)

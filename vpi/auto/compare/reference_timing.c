@@ -64,29 +64,35 @@ void reference_check_timing(struct reference *reference, const struct take *own,
     text_free(&lines);
 }
 
-/* A video DAC shows black while its blanking pin is active. Its level is known from a name such as
- * BLANK_N, or else from the reference if that has no such name either. */
-static bool blanks_picture(struct take_pins expected, struct take_pins own)
+/* A video DAC shows black while its blanking pin is active. That level is known from the reference,
+ * if both pins are named alike, or else from a name such as BLANK_N. Returns the level if the
+ * picture has it, or NULL. */
+static const char *find_blanked_level(struct take_pins expected, struct take_pins own)
 {
-    if (own.blanking_count != 1 || expected.blanking_count != 1)
-        return false;
-    if (own.is_blanking_named_low == expected.is_blanking_named_low)
-        return own.is_blanking_high != expected.is_blanking_high;
-    return own.is_blanking_named_low && !own.is_blanking_high;
+    bool is_alike =
+        expected.blanking_count == 1 && own.is_blanking_named_low == expected.is_blanking_named_low;
+    for (int level = 0; level < 2 && own.blanking_count == 1; level++) {
+        bool is_active =
+            is_alike ? !expected.blanking_is_ever[level] : own.is_blanking_named_low && level == 0;
+        if (is_active && own.blanking_is_ever[level])
+            return level ? "high" : "low";
+    }
+    return NULL;
 }
 
 void reference_check_blanking(struct reference *reference, const struct take *own,
                               const struct match *match)
 {
     const struct frame *expected = match->take.picture, *picture = own->picture;
-    bool is_blanked = blanks_picture(match->take.pins, own->pins);
-    if (!expected->raster.line_clocks || (expected->stray.is_seen && !is_blanked))
+    const char *level = find_blanked_level(match->take.pins, own->pins);
+    if (!expected->raster.line_clocks || (expected->stray.is_seen && !level))
         return;
     struct check *check = check_if_unfailed(reference->blanking, reference->screen);
     struct text text = {0};
-    if (is_blanked)
-        text_add(&text, "the blanking pin is %s during the picture, so the monitor would be black",
-                 own->pins.is_blanking_high ? "high" : "low");
+    if (level)
+        text_add(&text,
+                 "the blanking pin is %s during the picture, which the monitor would show as black",
+                 level);
     else if (picture->stray.is_seen)
         text_add(&text,
                  "the colour is not blanked: (%d,%d) is lit, outside the %dx%d picture\n"

@@ -80,7 +80,7 @@ static struct take_pins describe_pins(const struct wiring *wiring, const struct 
         .has_hsync = wiring->kind == VIDEO_VGA,
         .blanking_count = !!blanking + !!wiring_signal(wiring, WIRE_BLANKING + 1),
         .is_blanking_named_low = blanking && name_is_active_low(host_name(blanking, NAME_ALONE)),
-        .is_blanking_high = picture->blanking_levels & 1};
+        .blanking_is_ever = {picture->blanking_is_ever[0], picture->blanking_is_ever[1]}};
 }
 
 static bool has_video_on_outputs(const struct wiring *wiring)

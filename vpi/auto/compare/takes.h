@@ -29,7 +29,8 @@ struct take_pins {
     bool are_outputs; /* of a design that gamevpi drives; only a stored take 0 has this */
     bool has_hsync;
     int blanking_count;
-    bool is_blanking_named_low, is_blanking_high; /* of the first such pin, in the picture */
+    bool is_blanking_named_low;
+    bool blanking_is_ever[2]; /* as a frame has it */
 };
 
 struct take {

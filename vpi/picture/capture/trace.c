@@ -101,11 +101,6 @@ int trace_blanking_at(const struct trace *trace, int64_t clock)
     return index_at(trace->blankings, sizeof *trace->blankings, trace->blanking_count, clock);
 }
 
-uint32_t trace_blanking_pins(const struct trace *trace, int64_t clock)
-{
-    return trace->blankings[trace_blanking_at(trace, clock)].pins;
-}
-
 static void drop_first(void *items, size_t size, int *count, int dropped)
 {
     *count -= dropped;

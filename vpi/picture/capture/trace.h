@@ -58,7 +58,6 @@ uint64_t trace_time(const struct trace *trace, int64_t clock);
 /* The index of the edge whose level holds at this clock. */
 int trace_edge_at(const struct trace *trace, int64_t clock);
 int trace_blanking_at(const struct trace *trace, int64_t clock);
-uint32_t trace_blanking_pins(const struct trace *trace, int64_t clock);
 
 /* Copies `count` pixels, one every `step` clocks, with their times, to index `at` of a frame.
  * Those that the trace does not hold are left as they are. Fill a frame from the top. */

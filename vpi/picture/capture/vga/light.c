@@ -90,6 +90,11 @@ struct light rows_find_light(const struct rows *rows, int frame_lines)
                                                              : find_light(rows, frame_lines, false);
 }
 
+static uint32_t blanking_at(const struct trace *trace, int64_t clock)
+{
+    return trace->blankings[trace_blanking_at(trace, clock)].pins;
+}
+
 /* The first stretch of a row in which the blanking pins have this value. */
 static struct extent open_part(const struct rows *rows, int row, uint32_t open)
 {
@@ -116,7 +121,7 @@ void rows_find_opening(const struct rows *rows, int pin_count, struct light *lig
         return;
     int64_t blanked =
         rows_line(rows, field->is_opened ? 0 : rows->end - 1).start + field->hsync_clocks / 2;
-    uint32_t open = ~trace_blanking_pins(rows->trace, blanked) & (uint32_t)low_bits(pin_count);
+    uint32_t open = ~blanking_at(rows->trace, blanked) & (uint32_t)low_bits(pin_count);
     struct extent across = {0}, down = {0};
     for (int row = rows->first + rows->first_is_guessed; row < rows->end; row++) {
         struct extent part = open_part(rows, row, open);
@@ -124,7 +129,7 @@ void rows_find_opening(const struct rows *rows, int pin_count, struct light *lig
     }
     for (int row = rows->first; row < rows->end && across.size; row++) {
         int64_t middle = rows_line(rows, row).start + across.start + across.size / 2;
-        if (trace_holds(rows->trace, middle) && trace_blanking_pins(rows->trace, middle) == open)
+        if (trace_holds(rows->trace, middle) && blanking_at(rows->trace, middle) == open)
             down = extent_join(down, (struct extent){row, 1});
     }
     if (across.size < field->shape.line_clocks - field->hsync_clocks - 1)

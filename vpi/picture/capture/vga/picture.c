@@ -160,18 +160,26 @@ static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
     return margins;
 }
 
-static uint32_t blanking_levels_in(const struct crop *crop, const struct rows *rows)
+/* The colour may lag the pin, so the pixels at either end of a row are left out. */
+static void note_blanking_levels(const struct crop *crop, const struct rows *rows,
+                                 struct frame *picture)
 {
-    int row = crop->y + crop->height / 2;
-    if (row < rows->first || row >= rows->end)
-        return 0;
-    int64_t clock = rows_line(rows, row).start + crop->x + crop->width * crop->clocks_per_pixel / 2;
-    return trace_blanking_pins(rows->trace, clock);
+    const struct trace *trace = rows->trace;
+    int end_row = (int)min64(crop->y + crop->height, rows->end);
+    for (int row = (int)max64(crop->y, rows->first + rows->first_is_guessed); row < end_row;
+         row++) {
+        int64_t start = rows_line(rows, row).start + crop->x,
+                from = start + (int64_t)CROP_NEAR_PIXELS * crop->clocks_per_pixel,
+                to = start + (int64_t)(crop->width - CROP_NEAR_PIXELS) * crop->clocks_per_pixel;
+        for (int i = trace_blanking_at(trace, from);
+             i < trace->blanking_count && trace->blankings[i].clock < to; i++)
+            picture->blanking_is_ever[trace->blankings[i].pins & 1] = true;
+    }
 }
 
 void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture)
 {
-    picture->blanking_levels = blanking_levels_in(crop, rows);
+    note_blanking_levels(crop, rows, picture);
     if (crop->is_blanked_by_pins)
         return;
     struct crop wider = *crop;
