@@ -46,6 +46,12 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     grep -q '<title>PASS 1 submission' class.html
 }
 
+@test "a pass says so if nothing was checked" {
+    game subs/a
+    gamevpi 0 --each subs/* --marks=marks.csv
+    marks 'rows["a"]["reason"] == "it runs, but no check was asked for"'
+}
+
 @test "the reference is run once" {
     mkdir bin
     printf '#!/bin/sh\necho run "$@" >>%s\nexec %s "$@"\n' "$PWD/calls" "$(command -v vvp)" >bin/vvp
@@ -94,8 +100,10 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     cat solution/*.v >subs/whole.v
     cp solution/top.v subs/part.v
     echo notes >subs/essay.txt
+    printf 'PK\3\4\0' >subs/lab.zip
     mark 1
-    marks 'verdicts == {"whole.v": "pass", "part.v": "error", "essay.txt": "error"}'
+    marks 'verdicts == {"whole.v": "pass", "part.v": "error", "essay.txt": "error", "lab.zip": "error"}'
+    marks '"unpack it" in rows["lab.zip"]["reason"]'
     marks '"square_game" in rows["part.v"]["reason"]'
     mkdir handout
     cp solution/square_game.v handout
@@ -202,6 +210,9 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     gamevpi 1 tb.v --each subs/* --marks=marks.csv
     marks 'verdicts == {"quits": "fail", "copy": "pass", "right.v": "pass", "wrong.v": "fail"}'
     marks '"the submission ended the run" in rows["quits"]["reason"]'
+    mkdir subs/empty
+    gamevpi 1 tb.v --each subs/empty -I solution
+    says 'error: the testbench uses no module of this submission'
 }
 
 @test "students' text stays text" {
@@ -257,5 +268,5 @@ assert len(links) == 7 and all(os.path.exists(urllib.parse.unquote_to_bytes(it))
     eventually test -e reports/a/frame_0000.png
     kill -TERM $!
     finishes $! 143
-    marks 'set(verdicts.values()) == {"error"} and "ended by signal" in rows["a"]["reason"]'
+    marks 'set(verdicts.values()) == {"error"} and "its run was interrupted" in rows["a"]["reason"]'
 }

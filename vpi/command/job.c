@@ -8,6 +8,7 @@
 #include "command/hardware/warnings.h"
 #include "command/marking/flags.h"
 #include "command/marking/reference_run.h"
+#include "command/marking/submission.h"
 #include "command/netlist/comparison.h"
 #include "command/schematic/drafting.h"
 #include "command/tool.h"
@@ -59,7 +60,8 @@ static int run_design(const struct request *request, const char *plugin_folder, 
               string_format("%s%s", request->line.data,
                             attempt->engine == &verilator_engine ? " --engine=verilator" : ""));
     if (attempt->outcome == IS_COMPILED && request->is_submission &&
-        !flags_check_own_names(&attempt->plan, &attempt->error))
+        !(flags_check_own_names(&attempt->plan, &attempt->error) &&
+          submission_check_use(&attempt->plan, &attempt->error)))
         attempt->outcome = IS_REFUSED;
     if (attempt->outcome == IS_COMPILED) {
         const struct attempt *elaborated = warnings_brief(attempt, path_join(work, "job"));

@@ -97,6 +97,18 @@ int submission_run(const struct submission *it)
     return job_run(&request, it->plugin_folder, it->work);
 }
 
+bool submission_check_use(const struct plan *plan, struct error *error)
+{
+    const struct outline *outline = &plan->design.outline;
+    struct words under_test = brief_read(BRIEF_UNDER_TEST);
+    for (int i = 0; i < outline->module_count && under_test.count; i++)
+        if (outline->modules[i]->is_needed &&
+            outline->modules[i] == plan_module(plan, outline->modules[i]->name) &&
+            path_is_within(outline->modules[i]->origin->path, under_test.items[0]))
+            return true;
+    return !under_test.count || FAIL(error, "the testbench uses no module of this submission");
+}
+
 struct stand_in {
     const struct submission *submission;
     const char *why; /* NULL if it was too slow */

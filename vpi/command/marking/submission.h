@@ -2,7 +2,7 @@
  * meet another's files. */
 #pragma once
 
-#include "command/request.h"
+#include "command/plan.h"
 #include "io/reports/mark.h"
 
 struct submission {
@@ -18,5 +18,7 @@ struct submission {
 const char *submission_prepare(const struct submission *submission, struct error *error);
 /* Call in a process of its own. Returns the exit status. */
 int submission_run(const struct submission *submission);
+/* The teacher's testbench and handout must not pass by themselves. */
+bool submission_check_use(const struct plan *plan, struct error *error);
 /* Fills in the mark and the suite. If the run has left none, it gets reports that say why. */
 void submission_collect(struct submission *submission, int status, bool was_too_slow);

@@ -213,6 +213,8 @@ static bool add_named(struct project *project, const char *path, struct error *e
     if (string_ends_with(path, ".vhd") || string_ends_with(path, ".vhdl") ||
         string_ends_with(path, ".vvp"))
         return FAIL(error, "%s is not Verilog", path);
+    if (strrchr(path, '.') && words_include(".zip .rar .7z .tar .gz .tgz", strrchr(path, '.')))
+        return FAIL(error, "%s is an archive: unpack it, and name its folder", path);
     project_insert(project, path, SOURCE_NAMED, project->source_count);
     return true;
 }

@@ -125,7 +125,7 @@ static void add_row(struct text *page, const struct row *row, int group,
     text_add(page, "<td class=\"%s\" data-order=\"%d\">%s</td>", verdict, mark->verdict, verdict);
     text_add(page, "<td data-order=\"%d\">", group);
     if (row->group_size > 1)
-        text_add(page, "group %d <small>of %d</small>", group, row->group_size);
+        text_add(page, "group %d<br><small>%d alike</small>", group, row->group_size);
     text_add(page, "</td>");
     add_picture(page, mark);
     text_add(page, "<td class=\"reason\"><span>");

@@ -144,6 +144,24 @@ static void list_checks(const struct run *run, struct mark *mark)
     }
 }
 
+static enum verdict find_verdict(const struct run *run)
+{
+    if (run_is_out_of_time(run))
+        return VERDICT_TIMEOUT;
+    if (run->signal || run->marking->has_never_started)
+        return VERDICT_ERROR;
+    return run->results.failures ? VERDICT_FAIL : VERDICT_PASS;
+}
+
+static const char *find_reason(const struct run *run, enum verdict verdict)
+{
+    if (verdict == VERDICT_ERROR && run->signal)
+        return "it has not been marked, since its run was interrupted";
+    if (verdict == VERDICT_PASS && !run->results.passes)
+        return "it runs, but no check was asked for";
+    return run->marking->reason ? run->marking->reason : "";
+}
+
 void marking_finish(struct run *run)
 {
     struct marking *marking = run->marking;
@@ -151,14 +169,8 @@ void marking_finish(struct run *run)
         return;
     if (!marking->has_picture && run->screen_count && !marking->has_never_started)
         save_picture(run, NULL, (struct box){0});
-    bool is_interrupted = run->signal && !run_is_out_of_time(run);
-    struct mark mark = {run_is_out_of_time(run)                        ? VERDICT_TIMEOUT
-                        : is_interrupted || marking->has_never_started ? VERDICT_ERROR
-                        : run->results.failures                        ? VERDICT_FAIL
-                                                                       : VERDICT_PASS,
-                        is_interrupted    ? run->results.unfinished
-                        : marking->reason ? marking->reason
-                                          : "",
+    enum verdict verdict = find_verdict(run);
+    struct mark mark = {verdict, find_reason(run, verdict),
                         .compared_pixels = run->signal ? 0 : run->results.compared_pixels,
                         .wrong_pixels = run->results.wrong_pixels,
                         .frames_sum = run->signal ? 0 : marking->frames_sum};
