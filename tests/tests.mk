@@ -111,7 +111,7 @@ lint: | need-build need-viewer need-verilator need-unit need-yosys need-lint
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(wildcard vpi/viewer/*.c)
 	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
 	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) $(ANALYSER_FLAGS) 2>/dev/null' -
-	shellcheck vpi/tools.sh tests/*.sh $(wildcard .ci/run)
+	shellcheck vpi/tools.sh tests/*.sh tests/lab/*.sh $(wildcard .ci/run)
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
 	flake8 --max-line-length=100 tests
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/reports/page/*.js

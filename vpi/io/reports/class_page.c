@@ -16,6 +16,8 @@ struct row {
     const struct mark *mark;
     const struct mark *leader; /* the first of its group */
     int group_size;
+    int order;  /* of its group on the page */
+    int number; /* the same, among the groups of more than one */
 };
 
 /* Failures come first, and the commonest mistake before the others. */
@@ -55,6 +57,11 @@ static struct row *list_rows(const struct marks *marks)
     }
     name_set_free(&groups);
     qsort(rows, (size_t)marks->count, sizeof *rows, by_group);
+    for (int i = 0, order = 0, number = 0; i < marks->count; i++) {
+        bool is_new = rows[i].mark == rows[i].leader;
+        rows[i].order = order += is_new;
+        rows[i].number = number += is_new && rows[i].group_size > 1;
+    }
     return rows;
 }
 
@@ -114,18 +121,17 @@ static void add_picture(struct text *page, const struct mark *mark)
 }
 
 /* A cell that is not sorted by its text has a number to be sorted by. */
-static void add_row(struct text *page, const struct row *row, int group,
-                    const struct words *columns)
+static void add_row(struct text *page, const struct row *row, const struct words *columns)
 {
     const struct mark *mark = row->mark;
     const char *verdict = verdict_name(mark->verdict);
-    text_add(page, "<tr data-group=\"%d\"%s>", group,
+    text_add(page, "<tr data-group=\"%d\"%s>", row->order,
              mark == row->leader ? "" : " class=\"repeat\"");
     add_name(page, mark);
     text_add(page, "<td class=\"%s\" data-order=\"%d\">%s</td>", verdict, mark->verdict, verdict);
-    text_add(page, "<td data-order=\"%d\">", group);
+    text_add(page, "<td data-order=\"%d\">", row->order);
     if (row->group_size > 1)
-        text_add(page, "group %d<br><small>%d alike</small>", group, row->group_size);
+        text_add(page, "group %d<br><small>%d alike</small>", row->number, row->group_size);
     text_add(page, "</td>");
     add_picture(page, mark);
     text_add(page, "<td class=\"reason\"><span>");
@@ -155,8 +161,8 @@ void class_page_format(struct text *page, const struct marks *marks)
     add_titles(&body, &marks->columns);
     text_add(&body, "<tbody>\n");
     struct row *rows = list_rows(marks);
-    for (int i = 0, group = 0; i < marks->count; i++)
-        add_row(&body, &rows[i], group += rows[i].mark == rows[i].leader, &marks->columns);
+    for (int i = 0; i < marks->count; i++)
+        add_row(&body, &rows[i], &marks->columns);
     text_add(&body, "</tbody>\n</table></div>\n");
     html_fill_template(page, has_passed ? "PASS" : "FAIL", title.data, body.data,
                        (const char *)class_js);

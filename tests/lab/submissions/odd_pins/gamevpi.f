@@ -1,0 +1,3 @@
+--top=board --clk=osc --reset=again
+--hsync=ja[13] --vsync=ja[12] --rgb=ja[11:0]
+--key=Left=jb[0] --key=Right=jb[1]
