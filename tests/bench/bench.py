@@ -405,9 +405,40 @@ def rewind():
            1.25)
 
 
+def mark_class(size):
+    """Returns the seconds, and the peak megabytes of the process that holds the marks. No two
+    submissions are alike, so each is built. Every other one fails."""
+    with open(f"{ROOT}/tests/lab/solution/catch.v") as file:
+        source = file.read()
+    folders = [f"class_{size}/{number}" for number in range(size)]
+    for number, folder in enumerate(folders):
+        os.makedirs(folder)
+        with open(f"{folder}/catch.v", "w") as file:
+            file.write(source.replace("module catch", f"module catch_{size}_{number}")
+                       .replace("paddle + 80 && y", f"paddle + {80 + number % 2} && y"))
+    began, peak = time.monotonic(), 0
+    run = subprocess.Popen([COMMAND, "--each", *folders, f"--reference={ROOT}/tests/lab/solution",
+                            f"--input={ROOT}/tests/lab/lab.keys", "--frames=60", "--marks=m.csv",
+                            "--report=class.html", "--junit=all.xml"], stdout=subprocess.PIPE)
+    for line in run.stdout:
+        with open(f"/proc/{run.pid}/status") as status:
+            peak = max([peak, *map(int, re.findall(r"VmHWM:\s+(\d+)", status.read()))])
+    assert run.wait() == 1 and f"{size // 2} pass, {size // 2} fail".encode() in line
+    return time.monotonic() - began, peak / 1024
+
+
+def marking():
+    print("A class of 200, against one of 20")
+    (few_seconds, few_size), (seconds, size) = mark_class(20), mark_class(200)
+    report(f"time for each ({few_seconds:.0f} -> {seconds:.0f} s in all)",
+           seconds / few_seconds / 10, 1.1)
+    report(f"memory for each ({few_size:.1f} -> {size:.1f} MB in all)",
+           1024 * (size - few_size) / 180, 20, " kB")
+
+
 def main():
     for section in (checks, sound, capture, memory, games, engine, outputs, start, testbenches,
-                    devices, rewind):
+                    devices, rewind, marking):
         if section.__name__ in sys.argv[3:] or not sys.argv[3:]:
             section()
     return f"missed: {', '.join(missed)}" if missed else 0
