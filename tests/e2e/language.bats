@@ -90,3 +90,9 @@ END
     shows_if 'm[source.x[1:0] + three]' 'reg m[0:3]; reg [1:0] three = 3; initial for (int i = 0; i < 4; i++) m[i] = 1;'
     gives_the_card design.v --junit=j.xml
 }
+
+@test "a comment may follow a timescale" {
+    design top "$PINS" clk rst_n "$WIRED"
+    sed -i '1i `timescale 1 ns / 1 ps // units of a module' design.v
+    gives_the_card design.v --top=top
+}

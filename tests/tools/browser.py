@@ -127,8 +127,8 @@ class Chromium(Browser):
                   deltaY=distance)
 
     def mouse(self, kind, at, buttons=0):
-        self.call("Input.dispatchMouseEvent", type=kind, x=int(at[0]), y=int(at[1]), buttons=buttons,
-                  button="left" if buttons or kind == "mouseReleased" else "none", clickCount=1)
+        self.call("Input.dispatchMouseEvent", type=kind, x=int(at[0]), y=int(at[1]), clickCount=1,
+                  buttons=buttons, button="left" if buttons or kind == "mouseReleased" else "none")
 
     def press(self, key):
         for kind in "keyDown", "keyUp":

@@ -183,7 +183,8 @@ def check_two_sizes(figure=".mismatch"):
     assert "expected 24'h" in readout(figure)
     stage = page.box(f"{figure} .stage")
     page.mouse("mouseMoved", (stage["right"] - 2, stage["top"] + 2))
-    assert readout(figure).startswith("(47,0) expected 24'h") and "actual outside" in readout(figure)
+    assert readout(figure).startswith("(47,0) expected 24'h")
+    assert "actual outside" in readout(figure)
     assert page.all("li.skipped small") == ["optional, and not reached"]
 
 

@@ -150,6 +150,14 @@ static void read_line_mark(struct lexer *lexer)
     free(mark);
 }
 
+static const char *end_of_timescale(const char *at)
+{
+    while (*at && strchr("01 \t/munpfs", *at) && !string_starts_with(at, "//") &&
+           !string_starts_with(at, "/*"))
+        at++;
+    return at;
+}
+
 static void read_directive(struct lexer *lexer)
 {
     const char *name = lexer->at + 1, *end = end_of_word(name);
@@ -169,7 +177,7 @@ static void read_directive(struct lexer *lexer)
     else if (directive == LINE)
         read_line_mark(lexer);
     else if (directive == TIMESCALE)
-        lexer->at += strspn(lexer->at, "01 \t/munpfs");
+        lexer->at = end_of_timescale(lexer->at);
     else if (directive <= UNDEF)
         lexer->at = end_of_word(lexer->at);
     lexer->is_in_macro |= directive == DEFINE;
