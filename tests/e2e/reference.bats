@@ -276,7 +276,7 @@ counts_from() { game "$1" '' ', output [6:0] HEX0' "assign HEX0 = game.frame > $
 @test "a reference that cannot be used is an error, in the reports too" {
     game new
     gamevpi 1 new --reference=nowhere --junit=r.xml
-    says 'the reference nowhere cannot be used' 'No such file'
+    says 'the reference nowhere cannot be used: cannot read' 'No such file'
     grep -q 'cannot be used' r.xml
     game old '.H_SYNC(0)'
     gamevpi 1 new --reference=old --timeout=20000

@@ -1,6 +1,7 @@
 #include "command/marking/reference_run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "auto/compare/takes.h"
 #include "base/memory.h"
@@ -110,7 +111,9 @@ const struct reference_run *reference_run(const struct request *request, const c
     }
     const char *failure = run_on_best_engine(&launcher);
     if (failure && (failure = run_with_own_names(&launcher, failure)))
-        run->problem = string_format("the reference %s cannot be used: %s", run->project, failure);
+        run->problem = string_format(
+            "the reference %s cannot be used: %s", run->project,
+            failure + (string_starts_with(failure, "ERROR: ") ? strlen("ERROR: ") : 0));
     struct words inputs = read_brief(run, BRIEF_INPUT);
     for (int i = 0; i < inputs.count; i++)
         words_add(&run->inputs, path_resolve(inputs.items[i]));
