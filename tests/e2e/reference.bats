@@ -79,6 +79,9 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
     PIXELS=half game new '.LAG(2)' '' 'reg half = 0; always @(posedge clk) half <= !half;'
     gamevpi 0 new --reference=old
     gamevpi 0 old --reference=new
+    PIXELS=made game new '' '' 'wire made; wizard w (.clk_in1(clk), .clk_out1(made));'
+    gamevpi 1 new --reference=old --clock_wrapper=wizard
+    says "a clock wrapper's rate is only a guess"
 }
 
 @test "two clocks whose rates are stated are compared in seconds" {

@@ -27,7 +27,9 @@ static void compare_rates(struct text *lines, struct take_rates expected, struct
         return;
     text_add(lines, "\nit runs %.3g times as fast as the reference: a line takes %.4g %s, not %.4g",
              wanted / taken, taken, counts_clocks ? "periods of the clock pin" : "us", wanted);
-    if (wanted > 1.5 * taken)
+    if (own.has_unknown_pll || expected.has_unknown_pll)
+        text_add(lines, "; but a clock wrapper's rate is only a guess without its .xci file");
+    else if (wanted > 1.5 * taken)
         text_add(lines, "; is a clock divider missing?");
 }
 

@@ -63,6 +63,8 @@ static struct take_rates measure_rates(struct run *run, const struct frame *pict
     for (int i = 0; i < clocks->count; i++)
         if (clocks->sources[i]->is_main)
             rates = (struct take_rates){clocks->sources[i]->hz, !clocks->sources[i]->origin};
+    for (int i = 0; i < clocks->count; i++)
+        rates.has_unknown_pll |= clocks->sources[i]->is_read && clocks->sources[i]->named_hz < 0;
     if (picture && picture->raster.line_clocks && picture->height > 2) {
         /* Two lines apart are in one field, even if the picture is interlaced. */
         int last = frame_area(picture) - 1;

@@ -21,7 +21,8 @@ struct board_view {
 struct take_rates {
     double clock_hz; /* of the main clock pin */
     bool is_guessed;
-    double line_seconds; /* 0 if the picture has no lines */
+    bool has_unknown_pll; /* a clock wrapper, whose settings are missing */
+    double line_seconds;  /* 0 if the picture has no lines */
 };
 
 /* The kinds of pins that the video comes from. */
