@@ -169,10 +169,10 @@ def check_two_screens(first="h2 + .film", second=".film:last-of-type"):
     assert page.all(".film .position") == ["frame 0", "frame 1"]
     assert "24'h000001" in readout(second) and not readout(first).startswith("(")
     page.click(f"{second} .play")
-    slider = page.box(f"{second} .slider")
-    page.mouse("mousePressed", held := (slider["x"] + 5, slider["y"] + slider["height"] / 2), 1)
+    assert page.text(f"{second} .play") == "Pause"
+    # A real press would also move the slider, unless it caught the running thumb.
+    page.all(f"{second} .slider", "it.dispatchEvent(new PointerEvent('pointerdown'))")
     assert page.text(f"{second} .play") == "Play"
-    page.mouse("mouseReleased", held)
 
 
 def check_two_sizes(figure=".mismatch"):
