@@ -36,6 +36,23 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
     says 'pixels of frame 3 differ'
 }
 
+@test "a reset may stop the sync or the divided clock, or neither" {
+    printf 'Down down 2\nDown up 3\nReset down 4\nReset up 7\nDown down 8\n' >keys
+    game stops
+    game runs
+    sed -i 's/integer phase.*/integer phase = 0, x = 0, y = 0, frame, top;/; s/if (reset) begin/if (0) begin/
+        s/history;$/history = 0;/; s/if (x == 0 && y == H).*/& if (reset) {frame, top} <= 4;/' runs/square_game.v
+    gamevpi 0 runs --reference=stops --input=keys --frames=11 --hz=200k
+    gamevpi 0 stops --reference=runs --input=keys --frames=11 --hz=200k
+    cp -r runs ignores
+    sed -i 's/if (reset) {frame, top} <= 4;//; s/frame, top;/frame = 0, top = 4;/' ignores/square_game.v
+    gamevpi 1 ignores --reference=stops --input=keys --frames=11 --hz=200k
+    says 'pixels of frame 4 differ'
+    PIXELS=half game halts '' '' 'reg half; always @(posedge clk) half <= !rst && !half;'
+    sed -i 's/posedge clock/&, posedge reset/' halts/square_game.v
+    gamevpi 0 halts --input=keys --frames=11 --hz=1M --timeout=10000
+}
+
 @test "colour may lag by two pixels either way, and no more" {
     for look in "$BLACK" ".BACKGROUND(1)"; do
         same "$look" "$look, .LAG(2)"

@@ -56,6 +56,8 @@ static void look(void *context)
     bool is_waited_for = screen_is_awaited(clock->screen) || clock->edges <= FIRST_EDGES;
     if (edges)
         clock->idle_steps = 0;
+    else if (clock->screen->is_held_in_reset)
+        clock->idle_steps = STEPS_OF_A_PAUSE;
     else if (is_waited_for || clock->idle_steps < STEPS_OF_A_PAUSE)
         clock->idle_steps++;
     clock->edges_seen = clock->edges;

@@ -1,3 +1,9 @@
+/* The reset as a key. Keys change only between frames, so the button springs back if the reset
+ * stops the picture.
+ *
+ * One design's reset stops its sync, and another's does not. To be compared with a reference, both
+ * must have the same frames: so there the button always springs back, and frames are dropped until
+ * then. */
 #include "auto/board/reset_button.h"
 
 #include "devices/button.h"
@@ -9,29 +15,49 @@ static const double seconds_without_frames = 0.05;
 struct reset_button {
     struct driver *driver;
     struct screen *screen;
-    bool is_waiting;
-    int64_t frames_seen;
-    struct deferred look;
+    bool drops_frames, is_waiting;
+    int64_t dropped, frames_seen;
+    uint64_t pressed_at;
+    struct deferred look, drop;
 };
+
+static uint64_t ticks_of_wait(const struct reset_button *it)
+{
+    return (uint64_t)(seconds_without_frames * it->driver->clocks->ticks_a_second);
+}
 
 static void wait_for_frames(struct reset_button *it)
 {
     it->is_waiting = true;
-    it->frames_seen = it->screen->frames;
-    host_defer(AFTER_DELAY, (uint64_t)(seconds_without_frames * it->driver->clocks->ticks_a_second),
-               &it->look);
+    it->frames_seen = it->screen->frames + it->dropped;
+    host_defer(AFTER_DELAY, ticks_of_wait(it), &it->look);
 }
 
-static void set_down(void *context, bool is_down)
+static void set_down(struct reset_button *it, bool is_down)
 {
-    struct reset_button *it = context;
-    struct button *shown = it->driver->run->board->reset;
-    shown->level = is_down;
+    it->driver->run->board->reset->level = it->screen->is_held_in_reset = is_down;
+    it->screen->on_drop = is_down && it->drops_frames ? &it->drop : NULL;
+    it->pressed_at = host_now();
     driver_press_reset(it->driver, is_down);
     if (is_down && it->is_waiting)
         it->frames_seen = -1; /* this press gets a wait of its own after that one */
     else if (is_down && it->driver->run->phase != PHASE_CLOSING)
         wait_for_frames(it);
+}
+
+static void on_key(void *context, bool is_down)
+{
+    struct reset_button *it = context;
+    if (is_down || !it->screen->on_drop)
+        set_down(it, is_down);
+}
+
+static void on_drop(void *context)
+{
+    struct reset_button *it = context;
+    it->dropped++;
+    if (host_now() - it->pressed_at >= ticks_of_wait(it))
+        set_down(it, false);
 }
 
 static void look(void *context)
@@ -40,7 +66,7 @@ static void look(void *context)
     it->is_waiting = false;
     if (!it->driver->is_reset_pressed)
         return;
-    if (it->screen->frames != it->frames_seen)
+    if (it->screen->frames + it->dropped != it->frames_seen)
         wait_for_frames(it);
     else
         set_down(it, false);
@@ -51,12 +77,14 @@ void reset_button_bind(struct driver *driver, struct screen *screen, int key)
     struct run *run = driver->run;
     if (!driver->reset_button) {
         struct reset_button *it = driver->reset_button = RUN_NEW(run, struct reset_button);
-        *it = (struct reset_button){driver, screen, .look = {look, it}};
+        *it = (struct reset_button){
+            driver, screen, option_given(&run->plusargs, OPT_REFERENCE) && screen->source->has_sync,
+            .look = {look, it}, .drop = {on_drop, it}};
         *(run->board->reset = RUN_NEW(run, struct button)) =
             (struct button){run->board, driver->resets[0].pin, KEY_RESET};
     }
     struct text name = {0};
     pin_add_name(&name, driver->resets[0].pin);
-    input_bind(run, (struct binding){key, set_down, driver->reset_button, .name = name.data});
+    input_bind(run, (struct binding){key, on_key, driver->reset_button, .name = name.data});
     text_free(&name);
 }

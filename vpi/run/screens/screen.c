@@ -144,6 +144,11 @@ static void announce_next(struct screen *screen)
  * that `wait (n == 1)` sees the first. */
 void screen_deliver(struct screen *screen, struct frame *frame)
 {
+    if (screen->on_drop) {
+        frame_free(frame);
+        screen->on_drop->run(screen->on_drop->context);
+        return;
+    }
     if (!screen->source->has_sync) {
         announce_frame(screen, frame);
         return;

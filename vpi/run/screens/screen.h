@@ -85,6 +85,8 @@ struct screen {
         uint32_t sum;
         uint64_t until;
     } history;
+    bool is_held_in_reset;    /* by its button, so its clock may stop */
+    struct deferred *on_drop; /* while this is set, each frame is dropped, and it is run instead */
     bool is_delivering;
     bool is_explained; /* at the close: why frames are missing has been told already */
 
