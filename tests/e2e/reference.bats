@@ -155,10 +155,29 @@ SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
     done
 }
 
+@test "a data enable that the reference has must mark the same pixels" {
+    game old '.BLANKS(0)' ', output de' "assign de = $IS_VISIBLE;"
+    for look in '.BLANKS(0)' ''; do
+        game new "$look" ', output de' "assign de = $IS_VISIBLE;"
+        gamevpi 0 new --reference=old "${SMALL_MODE[@]}"
+        for wrong in 'game.x < 32' 'game.x <= 32 && game.y < 24' 1; do
+            game new "$look" ', output de' "assign de = $wrong;"
+            gamevpi 1 new --reference=old "${SMALL_MODE[@]}"
+            says 'the data enable is not high for just 32x24 pixels'
+        done
+    done
+    game new
+    gamevpi 1 new --reference=old "${SMALL_MODE[@]}"
+    says 'the reference has a data enable, and this design has none'
+}
+
 @test "a DAC's blanking pin counts even if the reference has none" {
     game old
     game new '.BLANKS(0)' ', output blank_n' "assign blank_n = $IS_VISIBLE;"
     gamevpi 0 new --reference=old "${SMALL_MODE[@]}"
+    game new '.BLANKS(0)' ', output blank_n' "assign blank_n = game.x < 32;"
+    gamevpi 1 new --reference=old "${SMALL_MODE[@]}"
+    says 'the colour is not blanked'
     for wrong in 0 "$IS_VISIBLE && game.x < 27" "$IS_VISIBLE && game.y > 3"; do
         game new '' ', output blank_n' "assign blank_n = $wrong;"
         gamevpi 1 new --reference=old

@@ -37,6 +37,13 @@ struct stray {
     int x, y;
 };
 
+/* What a design's blanking pins, or its data enable, did in a frame. */
+struct shutter {
+    bool is_ever[2];   /* low, and high: the first pin, inside the picture */
+    int width, height; /* of what they let through; 0 if they blank no more than the sync */
+    bool is_needed;    /* the colour goes on outside the picture, and they keep it off the screen */
+};
+
 enum { FRAME_MARGIN = 8 };
 
 struct frame {
@@ -58,8 +65,8 @@ struct frame {
     /* These three are kept only if the capture is asked for the picture's surround. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
     struct stray stray; /* what lies within a few pixels of the picture does not count */
-    bool blanking_is_ever[2]; /* low, and high: the first blanking pin, inside the picture */
-    bool has_strip;           /* so the design drew only a part of it, which may be empty: */
+    struct shutter shutter;
+    bool has_strip; /* so the design drew only a part of it, which may be empty: */
     struct box drawn;
     bool is_foreign; /* it was read from a file that another program wrote */
 };

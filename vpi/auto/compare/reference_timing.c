@@ -75,31 +75,50 @@ static const char *find_blanked_level(struct take_pins expected, struct take_pin
         expected.blanking_count == 1 && own.is_blanking_named_low == expected.is_blanking_named_low;
     for (int level = 0; level < 2 && own.blanking_count == 1; level++) {
         bool is_active =
-            is_alike ? !expected.blanking_is_ever[level] : own.is_blanking_named_low && level == 0;
-        if (is_active && own.blanking_is_ever[level])
+            is_alike ? !expected.shutter.is_ever[level] : own.is_blanking_named_low && level == 0;
+        if (is_active && own.shutter.is_ever[level])
             return level ? "high" : "low";
     }
     return NULL;
 }
 
-void reference_check_blanking(struct reference *reference, const struct take *own,
-                              const struct match *match)
+/* Adds nothing if the design is blanked as the reference is. */
+static void compare_blanking(struct text *text, const struct take *expected, const struct take *own)
 {
-    const struct frame *expected = match->take.picture, *picture = own->picture;
-    const char *level = find_blanked_level(match->take.pins, own->pins);
-    if (!expected->raster.line_clocks || (expected->stray.is_seen && !level))
-        return;
-    struct check *check = check_if_unfailed(reference->blanking, reference->screen);
-    struct text text = {0};
+    const struct frame *picture = own->picture;
+    struct shutter wanted = expected->pins.shutter, found = own->pins.shutter;
+    const char *level = find_blanked_level(expected->pins, own->pins);
     if (level)
-        text_add(&text,
+        text_add(text,
                  "the blanking pin is %s during the picture, which the monitor would show as black",
                  level);
-    else if (picture->stray.is_seen)
-        text_add(&text,
+    else if (expected->pins.has_data_enable && wanted.is_needed && !own->pins.blanking_count)
+        text_add(
+            text,
+            "the reference has a data enable, and this design has none: name it with +gamevpi.de=");
+    else if (expected->pins.has_data_enable && own->pins.has_data_enable &&
+             (found.width != wanted.width || found.height != wanted.height))
+        text_add(text, "the data enable is not high for just %dx%d pixels, as the reference's is",
+                 wanted.width, wanted.height);
+    else if (picture->stray.is_seen && !expected->picture->stray.is_seen)
+        text_add(text,
                  "the colour is not blanked: (%d,%d) is lit, outside the %dx%d picture\n"
                  "set the colour to 0 outside the visible area",
                  picture->stray.x, picture->stray.y, picture->width, picture->height);
+}
+
+void reference_check_blanking(struct reference *reference, const struct take *own,
+                              const struct match *match)
+{
+    const struct frame *expected = match->take.picture;
+    struct text text = {0};
+    if (!expected->raster.line_clocks)
+        return;
+    compare_blanking(&text, &match->take, own);
+    /* A reference that is not blanked itself gives no pass. */
+    struct check *check = text.length || !expected->stray.is_seen
+                              ? check_if_unfailed(reference->blanking, reference->screen)
+                              : NULL;
     if (check && text.length)
         check_fail(reference->blanking, check, &(struct failure){"blanking", text.data});
     text_free(&text);

@@ -75,14 +75,18 @@ static struct take_rates measure_rates(struct run *run, const struct frame *pict
     return rates;
 }
 
-static struct take_pins describe_pins(const struct wiring *wiring, const struct frame *picture)
+static struct take_pins describe_pins(const struct screen *screen, const struct frame *picture)
 {
+    const struct wiring *wiring = screen->source->wiring;
+    const struct options *plusargs = &screen->run->plusargs;
     handle_t blanking = wiring_signal(wiring, WIRE_BLANKING);
+    const char *name = blanking ? host_name(blanking, NAME_ALONE) : "";
     return (struct take_pins){
         .has_hsync = wiring->kind == VIDEO_VGA,
         .blanking_count = !!blanking + !!wiring_signal(wiring, WIRE_BLANKING + 1),
-        .is_blanking_named_low = blanking && name_is_active_low(host_name(blanking, NAME_ALONE)),
-        .blanking_is_ever = {picture->blanking_is_ever[0], picture->blanking_is_ever[1]}};
+        .is_blanking_named_low = name_is_active_low(name),
+        .has_data_enable = role_fits(ROLE_DE, name) || (blanking && option_given(plusargs, OPT_DE)),
+        .shutter = picture->shutter};
 }
 
 static bool has_video_on_outputs(const struct wiring *wiring)
@@ -103,7 +107,7 @@ struct take take_now(struct screen *screen, bool may_have_strip)
     if (picture)
         take.picture = frame_copy(may_have_strip ? screen_as_saved(screen, picture) : picture);
     if (picture && screen->source->wiring)
-        take.pins = describe_pins(screen->source->wiring, picture);
+        take.pins = describe_pins(screen, picture);
     if (take.board.digits.count) {
         text_add(&take.values, "the reading of the digits is \"");
         readout_add_text(&take.values, &take.board.digits);

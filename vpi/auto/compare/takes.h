@@ -30,8 +30,8 @@ struct take_pins {
     bool are_outputs; /* of a design that gamevpi drives; only a stored take 0 has this */
     bool has_hsync;
     int blanking_count;
-    bool is_blanking_named_low;
-    bool blanking_is_ever[2]; /* as a frame has it */
+    bool is_blanking_named_low, has_data_enable;
+    struct shutter shutter;
 };
 
 struct take {

@@ -60,8 +60,9 @@ struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows
                                 bool shows_raster);
 /* Fills in timing->stray. */
 void crop_find_stray(const struct crop *crop, const struct rows *rows, struct timing *timing);
-/* Gives the crop's picture its margins, its stray pixel and its blanking levels. */
-void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture);
+/* Gives the crop's picture its margins, its stray pixel and its shutter. */
+void crop_keep_surround(const struct crop *crop, const struct rows *rows, int blanking_pins,
+                        struct frame *picture);
 
 enum { CROP_NEAR_PIXELS = 4 };
 

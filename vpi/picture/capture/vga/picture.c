@@ -160,11 +160,17 @@ static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
     return margins;
 }
 
-/* The colour may lag the pin, so the pixels at either end of a row are left out. */
-static void note_blanking_levels(const struct crop *crop, const struct rows *rows,
-                                 struct frame *picture)
+/* The colour may lag the pins, so the pixels at either end of a row are left out. */
+static struct shutter watch_shutter(const struct crop *crop, const struct rows *rows, int pin_count)
 {
     const struct trace *trace = rows->trace;
+    struct light light = {0};
+    rows_find_opening(rows, pin_count, &light);
+    struct shutter shutter = {.width = light.x.open.size / crop->clocks_per_pixel,
+                              .height = light.y.open.size};
+    shutter.is_needed = crop->is_blanked_by_pins &&
+                        is_near(shutter.width, crop->width, CROP_NEAR_PIXELS) &&
+                        is_near(shutter.height, crop->height, 1);
     int end_row = (int)min64(crop->y + crop->height, rows->end);
     for (int row = (int)max64(crop->y, rows->first + rows->first_is_guessed); row < end_row;
          row++) {
@@ -173,14 +179,16 @@ static void note_blanking_levels(const struct crop *crop, const struct rows *row
                 to = start + (int64_t)(crop->width - CROP_NEAR_PIXELS) * crop->clocks_per_pixel;
         for (int i = trace_blanking_at(trace, from);
              i < trace->blanking_count && trace->blankings[i].clock < to; i++)
-            picture->blanking_is_ever[trace->blankings[i].pins & 1] = true;
+            shutter.is_ever[trace->blankings[i].pins & 1] = true;
     }
+    return shutter;
 }
 
-void crop_keep_surround(const struct crop *crop, const struct rows *rows, struct frame *picture)
+void crop_keep_surround(const struct crop *crop, const struct rows *rows, int blanking_pins,
+                        struct frame *picture)
 {
-    note_blanking_levels(crop, rows, picture);
-    if (crop->is_blanked_by_pins)
+    picture->shutter = watch_shutter(crop, rows, blanking_pins);
+    if (picture->shutter.is_needed)
         return;
     struct crop wider = *crop;
     struct timing timing = {0};
