@@ -195,6 +195,9 @@ SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
     gamevpi 1 new --reference=old
     says "this design's game.colour is not wired straight to one" 'its outputs: p1, p2, p3'
     gamevpi 0 new --reference=old --hsync=game.hsync --vsync=game.vsync --rgb=game.colour
+    echo 'module top (input clk, output reg led = 0); always @(posedge clk) led <= !led; endmodule' >blink.v
+    gamevpi 1 blink.v --reference=old
+    says 'ERROR --auto: the reference has video, and none was found in this design' 'its outputs: led'
 }
 
 @test "slack, tolerance, max_pixels and ignore apply" {
@@ -287,6 +290,17 @@ counts_from() { game "$1" '' ', output [6:0] HEX0' "assign HEX0 = game.frame > $
     counter new clock 2
     gamevpi 1 new --reference=old --frames=12
     says 'the LEDs are'
+    never_says brightness
+    counter old clk_60khz 1
+    counter new clock 1
+    sed -i 's/\[3:0\] led/[7:0] led/; s/assign led =/assign led[3:0] =/' new/top.v
+    gamevpi 0 new --reference=old --frames=12
+    sed -i 's/rst ? 0 : //' new/top.v
+    gamevpi 1 new --reference=old --frames=12
+    counter new clock 1
+    sed -i 's/\bled\b/sum/g' new/top.v
+    gamevpi 1 new --reference=old
+    says 'name them with --leds='
 }
 
 @test "each design has its own names" {

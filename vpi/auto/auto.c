@@ -217,13 +217,14 @@ static bool wire_up(struct call_site *site, struct video_location *location, str
         (location->is_driven && !driver_time_clocks(driver, error)))
         return false;
     struct wiring wiring = {.clock = driver->clock, .scope = location->design};
+    if (!reference_match_pins(run, location, error))
+        return false;
     if (!location->has_no_video)
         pins.spi.count = pins.plot.count = 0;
     if (!location->is_known_design && !location->has_no_video) {
         if (location->scope == location->design)
             wired_color_follow(run, &location->video_pins, location->design);
-        if (!reference_match_pins(run, location, error) ||
-            !video_pins_wire(&location->video_pins, location->design,
+        if (!video_pins_wire(&location->video_pins, location->design,
                              run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)), &wiring, words, error) ||
             !choose_clock(location, driver, &wiring, words, error))
             return false;

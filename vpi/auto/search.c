@@ -153,7 +153,7 @@ static bool has_other_output(const struct board_pins *pins, const struct options
 {
     return pins->digits.count || pins->leds.count || pins->serial.items[0].signal ||
            option_given(plusargs, OPT_AUDIO) || option_given(plusargs, OPT_SPEAKER) ||
-           option_given(plusargs, OPT_EXPECT) || options_compare_netlist(plusargs);
+           option_given(plusargs, OPT_EXPECT) || options_compare_runs(plusargs);
 }
 
 /* A plusarg that is wrong is told later, with the rest of the wiring. */

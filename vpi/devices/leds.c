@@ -68,9 +68,9 @@ struct led leds_read(const struct leds *leds, int index)
     double duty = lamp.last.changes >= FLICKERING_CHANGES
                       ? (double)lamp.last.lit_ticks / (double)leds->interval_ticks
                       : is_lit(leds, index);
-    return (struct led){leds->pins.value.unknown >> index & 1 ? LED_UNKNOWN
-                                                              : (int)lround(LED_FULL * sqrt(duty)),
-                        leds->green >> index & 1};
+    return (struct led){
+        leds->pins.value.unknown >> index & 1 ? LED_UNKNOWN : (int)lround(LED_FULL * sqrt(duty)),
+        leds->green >> index & 1, (leds->pins.value.unknown & ~leds->pins.value.bits) >> index & 1};
 }
 
 void leds_attach(struct board *board, const struct slices *pins)

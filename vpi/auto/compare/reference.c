@@ -90,7 +90,7 @@ static bool check_video(struct reference *reference, const struct take *own)
     return expected != NULL;
 }
 
-/* A twin's frames are compared with the run's, and so are its digits. */
+/* A twin's frames are compared with the run's, and so is its board. */
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct reference *reference = (struct reference *)sink;
@@ -98,9 +98,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (leaves_out(sink, screen) || run_was_cut_short(run))
         return;
     struct take own = take_now(screen, false);
-    if (own.board.digits.count)
-        site_add_value(reference->board, "the reading of the digits", own.values.data,
-                       own.values.length);
+    reference_share_board(reference, &own);
     int64_t most_frames = reference->count + (run->plan.frames ? 0 : reference->slack);
     if (!run_is_copy(run) && screen->frames <= most_frames) {
         bool has_picture = check_video(reference, &own);

@@ -47,10 +47,10 @@ static bool leds_agree(int expected, int own)
 static void clear_agreeing(struct places *wrong, const struct board_view *expected,
                            const struct board_view *own)
 {
-    for (int i = 0; i < MAX_DIGITS; i++)
+    for (int i = 0; i < MAX_DIGITS && own->digits.count; i++)
         if (wrong->digits >> i & 1 && has_shown(expected, i, digit_at(&own->digits, i)))
             wrong->digits &= ~(UINT64_C(1) << i);
-    for (int i = 0; i < LOGIC_MAX_BITS; i++)
+    for (int i = 0; i < LOGIC_MAX_BITS && own->led_count; i++)
         if (leds_agree(expected->leds[i], own->leds[i]))
             wrong->leds &= ~(UINT64_C(1) << i);
 }
@@ -79,25 +79,58 @@ static void describe(struct text *text, struct places wrong, const struct board_
                  "the reference has LEDs, and this design has none: name them with +gamevpi.leds=");
     } else {
         int count = (int)max64(expected->led_count, own->led_count);
-        text_add(text, "at frame %lld the LEDs are ", frame);
-        add_leds(text, own, count);
-        text_add(text, ", and the reference's are ");
-        add_leds(text, expected, count);
-        text_add(text, ", or they differ in brightness");
+        struct text found = {0}, wanted = {0};
+        add_leds(&found, own, count);
+        add_leds(&wanted, expected, count);
+        if (strcmp(found.data, wanted.data) == 0)
+            text_add(
+                text,
+                "at frame %lld the LEDs are %s, as the reference's are, but at another brightness",
+                frame, found.data);
+        else
+            text_add(text, "at frame %lld the LEDs are %s, and the reference's are %s", frame,
+                     found.data, wanted.data);
+        text_free(&found);
+        text_free(&wanted);
     }
+}
+
+static bool counts_leds(const struct reference *reference, const struct board_view *expected)
+{
+    return expected->led_count &&
+           (expected->stands_alone || option_is_on(&reference->board->run->plusargs, OPT_STRIP));
+}
+
+static bool read_expected(const struct reference *reference, struct board_view *expected)
+{
+    return take_read_board(reference->folder,
+                           min64(reference->screen->frames, reference->count) - 1, expected);
+}
+
+/* An LED that the reference leaves dark may be undriven, which a twin takes for any value. */
+void reference_share_board(struct reference *reference, const struct take *own)
+{
+    struct board_view expected;
+    if (own->board.digits.count)
+        site_add_value(reference->board, "the reading of the digits", own->values.data,
+                       own->values.length);
+    if (!own->board.led_count || !read_expected(reference, &expected) ||
+        !counts_leds(reference, &expected))
+        return;
+    for (int i = 0; i < expected.led_count; i++)
+        if (expected.leds[i] > 0)
+            site_add_value(reference->board, "an LED", &own->board.leds[i],
+                           sizeof own->board.leds[i]);
 }
 
 bool reference_check_board(struct reference *reference, const struct take *own)
 {
-    struct run *run = reference->board->run;
     int64_t number = reference->screen->frames - 1;
     struct board_view expected, other;
-    if (!take_read_board(reference->folder, min64(number, reference->count - 1), &expected))
+    if (!read_expected(reference, &expected))
         return false;
-    bool counts_leds =
-        expected.led_count && (expected.stands_alone || option_is_on(&run->plusargs, OPT_STRIP));
     struct places wrong = {expected.digits.count ? low_bits(MAX_DIGITS) : 0,
-                           counts_leds ? UINT64_MAX : 0};
+                           counts_leds(reference, &expected) ? UINT64_MAX : 0};
     if (!wrong.digits && !wrong.leds)
         return false;
     /* Frame 0 comes only with frame 1, when the board has moved on. */

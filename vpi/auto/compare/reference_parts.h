@@ -55,5 +55,7 @@ void reference_check_blanking(struct reference *reference, const struct take *ow
 /* reference_board.c. LEDs count if there is no picture, or with +gamevpi.strip. Returns whether the
  * reference's board shows anything that counts. */
 bool reference_check_board(struct reference *reference, const struct take *own);
+/* Gives the digits and the LEDs to the comparison with the twins. */
+void reference_share_board(struct reference *reference, const struct take *own);
 /* For the end of the run, when the most is known of the levels that light each design's digits. */
 void reference_check_digit_levels(struct reference *reference);

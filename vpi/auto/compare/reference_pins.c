@@ -5,20 +5,26 @@
 #include "auto/compare/reference.h"
 #include "auto/compare/reference_parts.h"
 
-static void explain_inner_video(const struct video_location *location, handle_t inner,
-                                struct error *error)
+/* `inner` is the signal that reaches no pin, or NULL if no video was found. */
+static bool refuse_video(const struct video_location *location, handle_t inner, struct error *error)
 {
     struct handles outputs = {0};
     struct text text = {0};
-    text_add(&text, "the reference's video is on its pins, and this design's ");
-    add_name_within(&text, location->design, inner);
-    text_add(&text, " is not wired straight to one\nname its video pins with +gamevpi.hsync=, "
-                    "+gamevpi.vsync= and +gamevpi.rgb=\nits outputs: ");
+    if (inner) {
+        text_add(&text, "the reference's video is on its pins, and this design's ");
+        add_name_within(&text, location->design, inner);
+        text_add(&text, " is not wired straight to one");
+    } else {
+        text_add(&text, "the reference has video, and none was found in this design");
+    }
+    text_add(&text, "\nname its video pins with +gamevpi.hsync=, +gamevpi.vsync= and "
+                    "+gamevpi.rgb=\nits outputs: ");
     host_list(&outputs, location->design, THE_OUTPUTS);
     add_names(&text, &outputs);
     error_format(error, "%s", text.data);
     text_free(&text);
     free(outputs.items);
+    return false;
 }
 
 /* A signal that a flag names is meant, wherever it is. */
@@ -53,13 +59,13 @@ bool reference_match_pins(struct run *run, struct video_location *location, stru
     struct take_pins wanted = take.pins;
     struct slices *roles = location->video_pins.roles;
     take_free(&take);
+    if (location->has_no_video)
+        return !wanted.has_hsync || refuse_video(location, NULL, error);
     if (wanted.has_hsync && !roles[ROLE_HSYNC].count && roles[ROLE_DE].count)
         return FAIL(error, "the reference has hsync, and this design has only a data enable\n"
                            "name its horizontal sync with +gamevpi.hsync=");
     if (wanted.has_hsync && !wanted.blanking_count && !is_pin_of_dac(location))
         roles[ROLE_BLANK].count = 0;
     handle_t inner = wanted.are_outputs ? find_inner_signal(run, location) : NULL;
-    if (inner)
-        explain_inner_video(location, inner, error);
-    return !inner;
+    return !inner || refuse_video(location, inner, error);
 }

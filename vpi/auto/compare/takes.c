@@ -48,8 +48,10 @@ static struct board_view view_board(const struct board *board)
         view.are_digits_scanned = digits_are_scanned(board->digits);
     }
     view.led_count = board && board->leds ? leds_count(board->leds) : 0;
-    for (int i = 0; i < view.led_count; i++)
-        view.leds[i] = leds_read(board->leds, i).brightness;
+    for (int i = 0; i < view.led_count; i++) {
+        struct led led = leds_read(board->leds, i);
+        view.leds[i] = led.is_undriven ? 0 : led.brightness;
+    }
     return view;
 }
 
