@@ -201,6 +201,8 @@ SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
 }
 
 @test "slack, tolerance, max_pixels and ignore apply" {
+    differs '' '.WAIT(2)' --frames=8
+    says "it is the reference's frame 0; if the game may be late, add --slack=1"
     differs '' '.WAIT(2)' --frames=8 --slack=1
     same '' '.WAIT(2)' --frames=8 --slack=2
     same '.WAIT(2)' '' --frames=8 --slack=2

@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "run/checks/mismatch.h"
 
-enum { MOST_COLUMNS_A_PIXEL = 4 };
+enum { MOST_COLUMNS_A_PIXEL = 4, MOST_SUGGESTED_SLACK = 2 };
 
 /* The shifts in the order in which they are preferred: 0, 1, -1, 2 and so on. */
 static int shift_at(int index)
@@ -180,9 +180,33 @@ struct match reference_match_picture(struct reference *reference, const struct f
     return best;
 }
 
-static void fail(struct mismatch *mismatch, int shift)
+/* A game that moves at another place in the frame, or has another debouncer, is early or late. */
+static void suggest_slack(const struct reference *reference, const struct frame *own, int shift,
+                          struct text *advice)
+{
+    int64_t number = reference->screen->frames - 1;
+    for (int i = 1; i <= 2 * MOST_SUGGESTED_SLACK && !reference->slack; i++) {
+        int lead = shift_at(i);
+        struct match other = read_take(reference, number + lead, own);
+        bool is_same = other.take.picture && frame_same_size(other.take.picture, own) &&
+                       compare_shifted(reference, other.take.picture, own, shift).count == 0;
+        take_free(&other.take);
+        if (is_same) {
+            text_add(
+                advice,
+                "\nit is the reference's frame %lld; if the game may be %s, add +gamevpi.slack=%d",
+                (long long)number + lead, lead > 0 ? "early" : "late", abs(lead));
+            return;
+        }
+    }
+}
+
+static void fail(const struct reference *reference, struct mismatch *mismatch,
+                 const struct frame *own, int shift)
 {
     struct text cause = {0}, advice = {0};
+    if (mismatch_will_be_printed(mismatch))
+        suggest_slack(reference, own, shift, &advice);
     if (mismatch_will_be_printed(mismatch) && frame_same_size(mismatch->expected, mismatch->actual))
         compare_explain(mismatch->expected, mismatch->actual, mismatch->leeway, &cause);
     text_replace(&cause, "the golden", "the reference");
@@ -222,6 +246,6 @@ void reference_check_picture(struct reference *reference, const struct frame *ow
     mismatch.check->result.signals = screen->source->signals;
     mismatch_count_pixels(&mismatch);
     if (mismatch_is_possible(&mismatch, reference->options) && !match->is_found)
-        fail(&mismatch, shift);
+        fail(reference, &mismatch, own, shift);
     frame_free(moved);
 }
