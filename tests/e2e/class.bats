@@ -148,6 +148,10 @@ assert suites == {"broken": "1", "right": None, "shifted": "1", "slow": "1"}, su
     printf '\xEF\xBB\xBF# mine\r\n\r\n--top top\r\n' >subs/tops/gamevpi.f
     echo '--hsync=p1 --vsync=p2 --key=Down=jb' >subs/pins/gamevpi.f
     mark 0 --input=keys --hsync=hs
+    marks 'rows["pins"]["reason"] == "its gamevpi.f has --hsync=p1 --vsync=p2 --key=Down=jb"'
+    game solution '' ', output [6:0] HEX0' "assign HEX0 = 7'b1000000;"
+    mark 1 --frames=2
+    marks 'rows["pins"]["reason"].endswith("--digits= | add that flag to a file gamevpi.f in the submission'"'"'s folder")'
 }
 
 @test "a list can turn no check off" {

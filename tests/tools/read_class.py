@@ -20,7 +20,8 @@ def sort_by(number):
 
 def check_groups():
     assert column(VERDICT) == ["fail"] * 6 + ["error", "timeout"] + ["pass"] * 7
-    assert column(GROUP) == [""] * 8 + ["group 1\n7 alike"] * 7
+    assert column(GROUP) == [""] * 8 + ["group 1\n6 alike"] * 6 + [""]
+    assert column(REASON)[-1].startswith("its gamevpi.f has --")
     assert page.all(".repeat img") and not any(page.all(".repeat img", "it.offsetWidth"))
 
 

@@ -134,6 +134,16 @@ static const char *shorten_paths(const struct submission *it, const char *reason
     return text.data;
 }
 
+/* A list can swap two pins, and so hide a mistake on the board. The teacher sees it here. */
+static const char *quote_own_names(const struct submission *it)
+{
+    struct words names = make_request(it, ".").own_names;
+    struct text text = {0};
+    for (int i = 0; i < names.count; i++)
+        text_add(&text, "%s %s", i ? "" : "its " OWN_LIST_NAME " has", names.items[i]);
+    return text_string(&text);
+}
+
 void submission_collect(struct submission *it, int status, bool was_too_slow)
 {
     struct mark *mark = it->mark;
@@ -147,6 +157,8 @@ void submission_collect(struct submission *it, int status, bool was_too_slow)
             *mark = (struct mark){VERDICT_ERROR, why, .name = mark->name, .link = mark->link};
     }
     mark->reason = shorten_paths(it, mark->reason);
+    if (mark->verdict == VERDICT_PASS && !*mark->reason)
+        mark->reason = quote_own_names(it);
     mark->has_picture = file_exists(path_join(it->folder, MARK_PICTURE));
     struct text xml = {0};
     if (file_read(path_join(it->folder, OWN_JUNIT), MAX_JUNIT_BYTES, &xml, &(struct error){""}))

@@ -31,6 +31,12 @@ static void save_picture(struct run *run, const struct frame *picture, struct bo
     frame_free(marked);
 }
 
+static bool belongs_in_reason(const struct run *run, const char *line, bool is_wanted)
+{
+    return is_wanted ? !string_starts_with(line, "--verbose")
+                     : run->own_list && strstr(line, run->own_list);
+}
+
 /* A failure's first line says what is wrong. An error that keeps the design from starting needs
  * its other lines too, which hold the compiler's words or say what to add. */
 static char *make_reason(const struct run *run, bool has_all_lines)
@@ -43,8 +49,8 @@ static char *make_reason(const struct run *run, bool has_all_lines)
     words_add_split(&lines, words.data, "\n");
     if (place->file)
         text_add(&reason, "%s:%d: ", path_name(place->file), place->line);
-    for (int i = 0; i < lines.count && (i == 0 || has_all_lines); i++)
-        if (!string_starts_with(lines.items[i], "--verbose"))
+    for (int i = 0; i < lines.count; i++)
+        if (belongs_in_reason(run, lines.items[i], i == 0 || has_all_lines))
             text_add(&reason, "%s%s",
                      i == 0                               ? ""
                      : string_ends_with(reason.data, ":") ? " "
