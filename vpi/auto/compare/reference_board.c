@@ -55,44 +55,45 @@ static void clear_agreeing(struct places *wrong, const struct board_view *expect
             wrong->leds &= ~(UINT64_C(1) << i);
 }
 
-static void add_leds(struct text *text, const struct board_view *view, int count)
+static void write_leds(char *letters, const struct board_view *view, int count)
 {
-    for (int i = count - 1; i >= 0; i--)
-        text_add(text, "%c", view->leds[i] < 0 ? 'X' : view->leds[i] ? '1' : '0');
+    for (int i = 0; i < count; i++)
+        letters[count - 1 - i] = (char)(view->leds[i] < 0 ? 'X' : view->leds[i] ? '1' : '0');
 }
 
-static void describe(struct text *text, struct places wrong, const struct board_view *expected,
-                     const struct board_view *own, long long frame)
+static void describe_leds(struct text *text, const struct board_view *expected,
+                          const struct board_view *own, long long frame)
 {
-    if (wrong.digits && !own->digits.count) {
+    int count = (int)max64(expected->led_count, own->led_count);
+    char found[LOGIC_MAX_BITS + 1] = "", wanted[LOGIC_MAX_BITS + 1] = "";
+    write_leds(found, own, count);
+    write_leds(wanted, expected, count);
+    if (!own->led_count)
+        text_add(text,
+                 "the reference has LEDs, and this design has none: name them with +gamevpi.leds=");
+    else if (strcmp(found, wanted) == 0)
+        text_add(text,
+                 "at frame %lld the LEDs are %s, as the reference's are, but at another brightness",
+                 frame, found);
+    else
+        text_add(text, "at frame %lld the LEDs are %s, and the reference's are %s", frame, found,
+                 wanted);
+}
+
+static void describe_digits(struct text *text, const struct board_view *expected,
+                            const struct board_view *own, long long frame)
+{
+    if (!own->digits.count) {
         text_add(
             text,
             "the reference has digits, and this design has none: name them with +gamevpi.digits=");
-    } else if (wrong.digits) {
-        text_add(text, "at frame %lld the digits read \"", frame);
-        readout_add_text(text, &own->digits);
-        text_add(text, "\", and the reference's read \"");
-        readout_add_text(text, &expected->digits);
-        text_add(text, "\"");
-    } else if (!own->led_count) {
-        text_add(text,
-                 "the reference has LEDs, and this design has none: name them with +gamevpi.leds=");
-    } else {
-        int count = (int)max64(expected->led_count, own->led_count);
-        struct text found = {0}, wanted = {0};
-        add_leds(&found, own, count);
-        add_leds(&wanted, expected, count);
-        if (strcmp(found.data, wanted.data) == 0)
-            text_add(
-                text,
-                "at frame %lld the LEDs are %s, as the reference's are, but at another brightness",
-                frame, found.data);
-        else
-            text_add(text, "at frame %lld the LEDs are %s, and the reference's are %s", frame,
-                     found.data, wanted.data);
-        text_free(&found);
-        text_free(&wanted);
+        return;
     }
+    text_add(text, "at frame %lld the digits read \"", frame);
+    readout_add_text(text, &own->digits);
+    text_add(text, "\", and the reference's read \"");
+    readout_add_text(text, &expected->digits);
+    text_add(text, "\"");
 }
 
 static bool counts_leds(const struct reference *reference, const struct board_view *expected)
@@ -150,7 +151,7 @@ bool reference_check_board(struct reference *reference, const struct take *own)
     struct text text = {0};
     check->has_seen = true;
     if (wrong.digits || wrong.leds) {
-        describe(&text, wrong, &expected, &own->board, number);
+        (wrong.digits ? describe_digits : describe_leds)(&text, &expected, &own->board, number);
         check_fail(reference->board, check, &(struct failure){"board", text.data});
     }
     text_free(&text);
