@@ -3,6 +3,8 @@ load helpers
 
 IN_MODE='.W(160), .H_FRONT(4), .H_SYNC(24), .H_BACK(12), .H(480), .V_FRONT(10), .V_BACK(33)'
 BLACK='.BACKGROUND(0)'
+IS_VISIBLE='(game.x < 32 && game.y < 24)'
+SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
 
 # same OLD NEW FLAG... and differs OLD NEW FLAG...: each game is given by its parameters.
 compared() {
@@ -44,6 +46,10 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
         s/history;$/history = 0;/; s/if (x == 0 && y == H).*/& if (reset) {frame, top} <= 4;/' runs/square_game.v
     gamevpi 0 runs --reference=stops --input=keys --frames=11 --hz=200k
     gamevpi 0 stops --reference=runs --input=keys --frames=11 --hz=200k
+    for frame in 0 1 2; do
+        printf 'Reset down %d\nDown down %d\n' "$frame" $((frame + 2)) >early
+        gamevpi 0 runs --reference=stops --input=early --frames=7 --hz=200k "${SMALL_MODE[@]}"
+    done
     cp -r runs ignores
     sed -i 's/if (reset) {frame, top} <= 4;//; s/frame, top;/frame = 0, top = 4;/' ignores/square_game.v
     gamevpi 1 ignores --reference=stops --input=keys --frames=11 --hz=200k
@@ -117,9 +123,6 @@ differs() { compared 1 "$@" && never_says 'gives the same' && never_says update;
     says 'the colour is not blanked'
     same "$IN_MODE, .BLANKS(0)" "$IN_MODE, .BLANKS(0)" --frames=1
 }
-
-IS_VISIBLE='(game.x < 32 && game.y < 24)'
-SMALL_MODE=('--horizontal=32,4,3,9' '--vertical=24,2,2,2')
 
 @test "a spare data enable or blanking pin turns no check off" {
     game old

@@ -12,18 +12,24 @@
 /* Longer than the usual debouncer needs. */
 static const double seconds_without_frames = 0.05;
 
+/* A clock that is taken as 25 MHz may be one of 100 MHz. Two frames must fit in the wait even then.
+ */
+enum { MOST_TIMES_GUESSED_RATE = 4 };
+
 struct reset_button {
     struct driver *driver;
     struct screen *screen;
-    bool drops_frames, is_waiting;
+    bool is_waiting;
     int64_t dropped, frames_seen;
-    uint64_t pressed_at;
-    struct deferred look, drop;
+    uint64_t pressed_at, released_at;
+    struct deferred look;
 };
 
 static uint64_t ticks_of_wait(const struct reset_button *it)
 {
-    return (uint64_t)(seconds_without_frames * it->driver->clocks->ticks_a_second);
+    bool is_guessed = it->screen->drops && !it->screen->source->ticks_a_second;
+    return (uint64_t)(seconds_without_frames * (is_guessed ? MOST_TIMES_GUESSED_RATE : 1) *
+                      it->driver->clocks->ticks_a_second);
 }
 
 static void wait_for_frames(struct reset_button *it)
@@ -36,8 +42,8 @@ static void wait_for_frames(struct reset_button *it)
 static void set_down(struct reset_button *it, bool is_down)
 {
     it->driver->run->board->reset->level = it->screen->is_held_in_reset = is_down;
-    it->screen->on_drop = is_down && it->drops_frames ? &it->drop : NULL;
-    it->pressed_at = host_now();
+    it->pressed_at = is_down ? host_now() : it->pressed_at;
+    it->released_at = is_down ? UINT64_MAX : host_now();
     driver_press_reset(it->driver, is_down);
     if (is_down && it->is_waiting)
         it->frames_seen = -1; /* this press gets a wait of its own after that one */
@@ -48,16 +54,21 @@ static void set_down(struct reset_button *it, bool is_down)
 static void on_key(void *context, bool is_down)
 {
     struct reset_button *it = context;
-    if (is_down || !it->screen->on_drop)
+    if (is_down || !it->screen->drops)
         set_down(it, is_down);
 }
 
-static void on_drop(void *context)
+/* A frame may come long after it was drawn, as frame 0 does. */
+static bool drops(void *context, const struct frame *frame)
 {
     struct reset_button *it = context;
+    if (frame_time_of(frame, frame_area(frame) - 1) < it->pressed_at ||
+        frame_time_of(frame, 0) >= it->released_at)
+        return false;
     it->dropped++;
-    if (host_now() - it->pressed_at >= ticks_of_wait(it))
+    if (it->driver->is_reset_pressed && host_now() - it->pressed_at >= ticks_of_wait(it))
         set_down(it, false);
+    return true;
 }
 
 static void look(void *context)
@@ -77,9 +88,11 @@ void reset_button_bind(struct driver *driver, struct screen *screen, int key)
     struct run *run = driver->run;
     if (!driver->reset_button) {
         struct reset_button *it = driver->reset_button = RUN_NEW(run, struct reset_button);
-        *it = (struct reset_button){
-            driver, screen, option_given(&run->plusargs, OPT_REFERENCE) && screen->source->has_sync,
-            .look = {look, it}, .drop = {on_drop, it}};
+        *it = (struct reset_button){driver, screen, .look = {look, it}};
+        if (option_given(&run->plusargs, OPT_REFERENCE) && screen->source->has_sync) {
+            screen->drops = drops;
+            screen->dropper = it;
+        }
         *(run->board->reset = RUN_NEW(run, struct button)) =
             (struct button){run->board, driver->resets[0].pin, KEY_RESET};
     }

@@ -144,9 +144,8 @@ static void announce_next(struct screen *screen)
  * that `wait (n == 1)` sees the first. */
 void screen_deliver(struct screen *screen, struct frame *frame)
 {
-    if (screen->on_drop) {
+    if (screen->drops && screen->drops(screen->dropper, frame)) {
         frame_free(frame);
-        screen->on_drop->run(screen->on_drop->context);
         return;
     }
     if (!screen->source->has_sync) {
@@ -250,7 +249,10 @@ static void on_stall(void *context)
 
 static void on_held_back(void *context)
 {
-    for (struct sink *sink = ((struct screen *)context)->sinks; sink; sink = sink->next)
+    struct screen *screen = context;
+    if (screen->drops && screen->is_held_in_reset) /* so this frame will not be frame 0 */
+        return;
+    for (struct sink *sink = screen->sinks; sink; sink = sink->next)
         if (sink->held_back)
             sink->held_back(sink);
 }

@@ -85,8 +85,10 @@ struct screen {
         uint32_t sum;
         uint64_t until;
     } history;
-    bool is_held_in_reset;    /* by its button, so its clock may stop */
-    struct deferred *on_drop; /* while this is set, each frame is dropped, and it is run instead */
+    bool is_held_in_reset; /* by its button, so its clock may stop */
+    /* If this is set, it is asked about each frame first. One that it drops is not counted. */
+    bool (*drops)(void *dropper, const struct frame *frame);
+    void *dropper;
     bool is_delivering;
     bool is_explained; /* at the close: why frames are missing has been told already */
 
