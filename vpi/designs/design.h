@@ -85,7 +85,7 @@ struct design {
 
     /* Set by the testbench. */
     bool is_checked;
-    bool is_impatient;   /* report each fault at once, not gathered by frame */
+    bool reports_at_once; /* report each fault at once, not gathered by frame */
     unsigned declared;   /* registers whose new values may be the testbench's, and are not judged */
     unsigned rules_off;  /* a bit for each rule */
     struct error misfit; /* why the picture would be untrue; empty if it would not */

@@ -241,7 +241,7 @@ static void follow_edge(struct nes *nes)
         design->capture,
         (struct sample){(uint32_t)color.bits, pins | (color.unknown ? PINS_COLOR_UNKNOWN : 0)}, x,
         y, step->time);
-    if (design->is_impatient)
+    if (design->reports_at_once)
         report_wrong_pixels(nes, NULL);
 }
 

@@ -29,7 +29,7 @@ void bus_watch(struct bus *bus, const struct slices *slices)
         *probe = (struct probe){.on_change = on_slice,
                                 .owner = bus,
                                 .id = place,
-                                .patient_bits = bus->is_answered ? others : UINT64_MAX,
+                                .passive_bits = bus->is_answered ? others : UINT64_MAX,
                                 .read_bits = others};
         host_watch(probe, slices->items[i].signal);
         bus->value = with_slice(bus, probe, probe->value);
@@ -39,8 +39,8 @@ void bus_watch(struct bus *bus, const struct slices *slices)
 void bus_answer(struct bus *bus, int slice, bool is_answered)
 {
     struct probe *probe = &bus->probes[slice];
-    uint64_t patient = is_answered ? probe->read_bits : UINT64_MAX;
-    if (probe->patient_bits != patient)
+    uint64_t passive = is_answered ? probe->read_bits : UINT64_MAX;
+    if (probe->passive_bits != passive)
         host_review_probes();
-    probe->patient_bits = patient;
+    probe->passive_bits = passive;
 }

@@ -137,7 +137,7 @@ void microphone_start(struct call_site *site, handle_t scope, handle_t clock, do
         microphone->channels[i] = channels[i];
         microphone->probes[i] = (struct probe){.on_change = on_sample,
                                                .owner = microphone,
-                                               .patient_bits = UINT64_MAX,
+                                               .passive_bits = UINT64_MAX,
                                                .read_bits = UINT64_MAX};
         microphone->reader.wires[i] = &microphone->probes[i];
         host_watch(&microphone->probes[i], channels[i].signal);

@@ -57,7 +57,7 @@ void host_finish(void);
 struct deferred {
     void (*run)(void *context);
     void *context;
-    bool is_patient; /* it neither reads nor writes the design, which may have run ahead */
+    bool is_passive; /* it neither reads nor writes the design, which may have run ahead */
 };
 
 enum moment {
@@ -153,7 +153,7 @@ void host_write(handle_t handle, const char *digits);
 /* A probe keeps a shadow copy of a signal, which costs far less than reading it on each clock.
  *
  * A host may let the design run ahead, and tell the probes later, in order. It does so only through
- * changes of `patient_bits`, and edges of clocks whose readers agree. Until it has caught up, a
+ * changes of `passive_bits`, and edges of clocks whose readers agree. Until it has caught up, a
  * probe's owner must neither read nor write the design. */
 struct probe {
     struct logic value;
@@ -164,7 +164,7 @@ struct probe {
     void *owner;
     int id;
     int word; /* of a memory, the one that has just been written */
-    uint64_t patient_bits;
+    uint64_t passive_bits;
     uint64_t read_bits;    /* those of them that a reader takes in blocks */
     struct reader *reader; /* for a clock, or NULL */
 
@@ -196,7 +196,7 @@ struct edges {
 
 /* Takes many edges of a clock at once. Its wires' probes hear of their last values afterwards. */
 struct reader {
-    /* Asked while the host has caught up. It may change its probes' patient bits, and must then
+    /* Asked while the host has caught up. It may change its probes' passive bits, and must then
      * call host_review_probes. */
     bool (*may_lag)(struct reader *reader);
     /* How many such edges it can take with no effect outside itself. */

@@ -19,7 +19,7 @@ struct run *run_new(void)
 {
     struct run *run = NEW(struct run);
     run->began = run_wall_time();
-    run->finish = (struct deferred){finish_now, .is_patient = true};
+    run->finish = (struct deferred){finish_now, .is_passive = true};
     return run;
 }
 

@@ -94,8 +94,9 @@ struct run {
     uint64_t clock_period;    /* of any watched clock, or 0 */
     double began;
     bool is_in_task, shows_status;
-    int periods_owed; /* to checks of timing, whose testbench has counted a frame that came early */
-    bool finish_is_due; /* the testbench has called $finish, and the run goes on only for those */
+    int periods_awaited; /* to checks of timing, whose testbench has counted a frame that came early
+                          */
+    bool finish_is_due;  /* the testbench has called $finish, and the run goes on only for those */
 
     struct screen *screens[MAX_SCREENS];
     int screen_count;

@@ -138,7 +138,7 @@ void call_forget_values(struct call *call)
 bool call_postpones_finish(const struct call *call)
 {
     struct run *run = call->run;
-    if (!run->periods_owed || run->finish_is_due)
+    if (!run->periods_awaited || run->finish_is_due)
         return false;
     log_note(run, "the run goes on to the next vsync, since $check_timing needs a whole period");
     return run->finish_is_due = true;

@@ -50,8 +50,8 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
 static enum event_kinds kind_of(const struct event *event)
 {
     if (event->moment == AT_THE_NEXT_STEP)
-        return event->deferred->is_patient ? EVENTS_OF_NEXT_STEP : EVENTS_URGENT_OF_NEXT_STEP;
-    return event->deferred->is_patient ? EVENTS_PATIENT : EVENTS_URGENT;
+        return event->deferred->is_passive ? EVENTS_OF_NEXT_STEP : EVENTS_URGENT_OF_NEXT_STEP;
+    return event->deferred->is_passive ? EVENTS_PASSIVE : EVENTS_URGENT;
 }
 
 uint64_t events_next_time(enum event_kinds kinds)
@@ -63,13 +63,13 @@ uint64_t events_next_time(enum event_kinds kinds)
     return time;
 }
 
-static void run_due(enum moment latest, bool are_all_patient)
+static void run_due(enum moment latest, bool are_all_passive)
 {
     for (int i = 0; i < events.count && !events_have_finished(); i++) {
         struct event event = events.items[i];
         if (event.time > events.now ||
             (event.moment > latest && event.moment != AT_THE_NEXT_STEP) ||
-            (are_all_patient && !event.deferred->is_patient))
+            (are_all_passive && !event.deferred->is_passive))
             continue;
         memmove(events.items + i, events.items + i + 1,
                 (size_t)(--events.count - i) * sizeof event);
@@ -88,7 +88,7 @@ void events_run(enum moment latest)
 void events_reach(uint64_t time)
 {
     while (events.soonest <= time && !events_have_finished()) {
-        uint64_t next = events_next_time(EVENTS_PATIENT);
+        uint64_t next = events_next_time(EVENTS_PASSIVE);
         events.now = next < time ? next : time;
         run_due(WHEN_SETTLED, true);
         if (next >= time)

@@ -115,7 +115,7 @@ static void plan_signal(struct model_job *job, struct watch *watch)
 {
     const struct probe *probe = watch->probe;
     handle_t handle = probe->handle;
-    uint64_t patient = probe->reader ? UINT64_MAX : probe->patient_bits, bits = tree_mask(handle);
+    uint64_t passive = probe->reader ? UINT64_MAX : probe->passive_bits, bits = tree_mask(handle);
     int bytes = probe->is_blind
                     ? handle->bytes * !handle->object.words
                     : (int)min64((handle->shift + handle->object.width + 7) / 8, sizeof bits);
@@ -123,9 +123,9 @@ static void plan_signal(struct model_job *job, struct watch *watch)
     watch->column = job->column_count;
     for (int byte = 0; byte < bytes && !is_still; byte++) {
         uint8_t urgent =
-            (uint8_t)(probe->is_blind ? ~patient
-                                      : (bits & ~(patient << handle->shift)) >> 8 * byte);
-        if (patient)
+            (uint8_t)(probe->is_blind ? ~passive
+                                      : (bits & ~(passive << handle->shift)) >> 8 * byte);
+        if (passive)
             add_column(job, handle->data + byte);
         if (urgent) {
             job->guards =

@@ -58,7 +58,7 @@ static bool has_edge(const struct model_block *block, const struct watch *watch,
     return !watch->bytes || cell[0] != cell[-1];
 }
 
-/* A blind probe that is patient hears nothing of these changes. */
+/* A blind probe that is passive hears nothing of these changes. */
 static void tell_of_wire(const struct model_block *block, struct watch *watch, int row)
 {
     if (!watch->shadow)
@@ -263,7 +263,7 @@ void replay(const struct model_block *block)
     for (int row = 1, change = 0; row <= block->count && !events_have_finished();) {
         change = change < row ? find_change(block, row, block->count + 1) : change;
         int end = change > row ? row_at(block, row, change,
-                                        events_next_time(EVENTS_PATIENT | EVENTS_OF_NEXT_STEP))
+                                        events_next_time(EVENTS_PASSIVE | EVENTS_OF_NEXT_STEP))
                                : row;
         int left = take_quiet_rows(block, row, end);
         if (left == row)

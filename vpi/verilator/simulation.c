@@ -189,7 +189,7 @@ static void simulate(bool is_testbench)
         if (may_run_ahead) /* a reader may have just deferred an urgent call */
             job->end = earlier(job->end, events_next_time(EVENTS_URGENT));
         uint64_t time =
-            may_run_ahead ? 0 : earlier(earlier(edge, job->end), events_next_time(EVENTS_PATIENT));
+            may_run_ahead ? 0 : earlier(earlier(edge, job->end), events_next_time(EVENTS_PASSIVE));
         if (time == UINT64_MAX)
             return;
         if (may_run_ahead)

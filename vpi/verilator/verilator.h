@@ -57,7 +57,7 @@ void events_set_time(uint64_t time);
 bool events_have_finished(void);
 enum event_kinds {
     EVENTS_URGENT = 1,
-    EVENTS_PATIENT = 2,
+    EVENTS_PASSIVE = 2,
     EVENTS_OF_NEXT_STEP = 4,
     EVENTS_URGENT_OF_NEXT_STEP = 8,
     EVENTS_ALL = 15
@@ -66,7 +66,7 @@ enum event_kinds {
 uint64_t events_next_time(enum event_kinds kinds);
 /* Runs those that are due by now, for this moment or an earlier one. */
 void events_run(enum moment latest);
-/* Runs the patient ones that come before a step at this time, and then moves on to it. */
+/* Runs the passive ones that come before a step at this time, and then moves on to it. */
 void events_reach(uint64_t time);
 
 /* clocks.c */

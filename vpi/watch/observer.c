@@ -229,7 +229,7 @@ static void watch(struct observer *observer, struct probe *probe, int id)
         .is_on_clock = id == SIGNAL_CLK,
         .owner = observer,
         .id = id,
-        .patient_bits = id == design->kind->counter ? UINT64_MAX : 0,
+        .passive_bits = id == design->kind->counter ? UINT64_MAX : 0,
         .reader = id == SIGNAL_CLK && design->kind->count_idle ? &observer->reader : NULL};
     host_watch(probe, observer->signals[id]);
     design->step.before[id] = design->step.after[id] = probe->value;

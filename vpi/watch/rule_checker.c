@@ -141,7 +141,7 @@ void rule_checker_start(struct call_site *site, const char *message, const handl
                                 .is_on_clock = i == CLOCK,
                                 .owner = checker,
                                 .id = i,
-                                .patient_bits = i >= FIRST_SHOWN ? UINT64_MAX : 0,
+                                .passive_bits = i >= FIRST_SHOWN ? UINT64_MAX : 0,
                                 .reader = i == CLOCK ? &checker->reader : NULL};
         host_watch(probe, signals[i]);
         add_wave_name(&names, signals[i]);

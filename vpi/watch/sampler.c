@@ -180,7 +180,7 @@ static void set_patience(struct sampler *sampler)
     uint64_t urgent =
         sampler->is_awaited ? UINT64_C(1) << WIRE_VSYNC | UINT64_C(1) << WIRE_RESET : 0;
     for (int i = 0; i < sampler->wiring.tap_count; i++) {
-        sampler->probes[i].patient_bits = ~bits_for(sampler, i, urgent);
+        sampler->probes[i].passive_bits = ~bits_for(sampler, i, urgent);
         sampler->probes[i].read_bits =
             ~bits_for(sampler, i, ~low_bits(WIRE_LINE)) & (sampler->takes_blocks ? UINT64_MAX : 0);
     }

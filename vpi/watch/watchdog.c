@@ -92,7 +92,7 @@ static void on_end(void *context)
 void watchdog_start(struct clock *clock, struct screen *screen)
 {
     clock->screen = screen;
-    clock->look = (struct deferred){look, clock, .is_patient = true};
+    clock->look = (struct deferred){look, clock, .is_passive = true};
     host_defer(AT_THE_NEXT_STEP, 0, &clock->look);
     run_on(screen->run, EVENT_END, on_end, clock);
 }

@@ -93,14 +93,14 @@ void clocked_watch(struct clocked *clocked, struct pin clock)
     clocked->clock = (struct probe){.on_change = on_clock,
                                     .is_on_clock = true,
                                     .owner = clocked,
-                                    .patient_bits = UINT64_MAX,
+                                    .passive_bits = UINT64_MAX,
                                     .reader = has_reader ? &clocked->reader : NULL};
     host_watch(&clocked->clock, clock.signal);
     for (int i = 0; i < clocked->count; i++) {
         clocked->probes[i] = (struct probe){.on_change = on_pin,
                                             .owner = clocked,
                                             .id = i,
-                                            .patient_bits = UINT64_MAX,
+                                            .passive_bits = UINT64_MAX,
                                             .read_bits = UINT32_MAX};
         host_watch(clocked->reader.wires[i] = &clocked->probes[i], clocked->pins[i].signal);
     }

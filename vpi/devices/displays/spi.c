@@ -215,7 +215,7 @@ struct screen *spi_attach(struct board *board, struct call_site *site,
         return NULL;
     clocked_watch(&spi->pins, slice_pin(pins[SPI_CLOCK]));
     spi->deselect = (struct probe){
-        .on_change = on_deselect, .owner = spi, .id = deselect.from, .patient_bits = UINT64_MAX};
+        .on_change = on_deselect, .owner = spi, .id = deselect.from, .passive_bits = UINT64_MAX};
     if (has_select)
         host_watch(&spi->deselect, deselect.signal);
     return screen;

@@ -102,7 +102,7 @@ static void wait_for_look(void *context)
 {
     struct surface *surface = context;
     const struct run *run = surface->board->run;
-    surface->look.is_patient = surface->board->driver && host_now() && !run->awaits_frames;
+    surface->look.is_passive = surface->board->driver && host_now() && !run->awaits_frames;
     host_defer(AFTER_DELAY, surface->looks_at > host_now() ? surface->looks_at - host_now() : 0,
                &surface->look);
 }

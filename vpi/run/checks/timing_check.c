@@ -12,7 +12,7 @@ struct timing_watch {
     struct video_mode mode; /* has no name if none is given */
     enum polarity polarities[2];
     const struct video_mode *told_mode;
-    bool is_owed_period, has_had_period;
+    bool awaits_period, has_had_period;
     double hz;       /* of the samples, as hz= gives it; or 0 */
     bool names_rate; /* mode= has an @ */
     unsigned told;   /* a bit for each departure, and those below */
@@ -194,19 +194,19 @@ static const struct video_mode *mode_to_meet(const struct timing_watch *watch,
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct timing_watch *watch = (struct timing_watch *)sink;
-    if (screen->is_counted && !watch->has_had_period && !watch->is_owed_period) {
-        watch->is_owed_period = true;
-        screen->run->periods_owed++;
+    if (screen->is_counted && !watch->has_had_period && !watch->awaits_period) {
+        watch->awaits_period = true;
+        screen->run->periods_awaited++;
     }
 }
 
 static void end_wait_for_period(struct timing_watch *watch)
 {
     struct run *run = watch->screen->run;
-    run->periods_owed -= watch->is_owed_period;
-    watch->is_owed_period = false;
+    run->periods_awaited -= watch->awaits_period;
+    watch->awaits_period = false;
     watch->has_had_period = true;
-    if (run->finish_is_due && !run->periods_owed && run->phase != PHASE_CLOSING)
+    if (run->finish_is_due && !run->periods_awaited && run->phase != PHASE_CLOSING)
         host_finish();
 }
 

@@ -254,7 +254,7 @@ void design_source_check(struct design_source *self, struct call_site *site)
     self->check_site = site;
     site_checker(site)->result.signals = self->source.signals;
     design->is_checked = true;
-    design->is_impatient = option_is_on(&site->run->plusargs, OPT_STOP);
+    design->reports_at_once = option_is_on(&site->run->plusargs, OPT_STOP);
     design->kind->review(design);
 }
 

@@ -90,7 +90,7 @@ struct track *track_start(handle_t handle, int level, bool is_watched)
         track->cells[i].first = bits_of(read_word(track, i / track->cells_a_word),
                                         i % track->cells_a_word * LOGIC_MAX_BITS, LOGIC_MAX_BITS);
     track->probe.is_blind = cell_count(track) > 1 || track->object.words;
-    track->probe.patient_bits = track->probe.is_blind ? 0 : UINT64_MAX;
+    track->probe.passive_bits = track->probe.is_blind ? 0 : UINT64_MAX;
     host_watch(&track->probe, handle);
     return track;
 }
