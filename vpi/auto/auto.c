@@ -74,7 +74,7 @@ static bool choose_clock(const struct video_location *location, const struct dri
 /* Resets are not guessed by trial in a run that judges, or if the user has described the reset. */
 static bool may_make_trials(struct run *run)
 {
-    return !run->judges && !options_any(&run->plusargs, OPTIONS(OPT_RESET, OPT_RESET_ACTIVE));
+    return !run->has_checks && !options_any(&run->plusargs, OPTIONS(OPT_RESET, OPT_RESET_ACTIVE));
 }
 
 /* A testbench may end before a known design's first frame, and its state still makes a picture. */

@@ -47,7 +47,7 @@ static bool saves_by_default(const struct run *run, const struct screen *screen)
 /* Whether the user has asked for nothing but a look at the design. */
 static bool is_first_look(const struct run *run, const struct screen *screen)
 {
-    return !run->judges && !screen->source->is_board &&
+    return !run->has_checks && !screen->source->is_board &&
            !options_any(&run->plusargs,
                         OPTIONS(OPT_RECORD, OPT_SKIP, OPT_EVERY, OPT_COUNT, OPT_FRAMES, OPT_SHOW,
                                 OPT_INPUT, OPT_AUDIO, OPT_EXPLAIN, OPT_PAINT, OPT_DUMP));
@@ -76,7 +76,7 @@ static void plan_driven_run(struct run *run, struct screen *screen)
         plan->record = saves_last_only ? NULL : plan->record;
     } else if (saves_last_only) {
         plan->choice.skip = plan->frames - 1;
-        screen->judges_all = run->judges;
+        screen->checks_all_frames = run->has_checks;
     }
 }
 

@@ -208,6 +208,6 @@ void briefing_write(struct attempt *attempt)
         brief_add(BRIEF_VERBOSE, "");
     if (plan->request->start_folder)
         brief_add(BRIEF_START_FOLDER, plan->request->start_folder);
-    if (plan->judges)
-        brief_add(BRIEF_JUDGES, "");
+    if (plan->has_checks)
+        brief_add(BRIEF_HAS_CHECKS, "");
 }

@@ -126,7 +126,8 @@ static void mark_needed(struct plan *plan)
         for (int j = 0; j < module->instance_count; j++)
             WORDS_ADD(&names, module->instances[j].type);
     }
-    plan->judges = options_judge(&plan->request->options, plan->is_testbench || has_checks);
+    plan->has_checks =
+        options_have_checks(&plan->request->options, plan->is_testbench || has_checks);
 }
 
 static bool read_sources(struct plan *plan, struct error *error)
@@ -157,9 +158,9 @@ bool plan_read(struct plan *plan, struct error *error)
 {
     if (!read_sources(plan, error))
         return false;
-    if (plan->judges && plan->project.list_fault)
+    if (plan->has_checks && plan->project.list_fault)
         return FAIL(error, "%s", plan->project.list_fault);
-    return !plan->judges || !project_keep_includes_to_folders(&plan->project) ||
+    return !plan->has_checks || !project_keep_includes_to_folders(&plan->project) ||
            read_sources(plan, error);
 }
 
@@ -249,7 +250,7 @@ static bool leave_out_duplicate(struct plan *plan, struct adaptation *adaptation
     if (!kept->is_needed || !module->has_body || module->fingerprint == kept->fingerprint ||
         plan_kind_of(plan, kept) == SOURCE_STAND_IN)
         return true;
-    if (plan->judges && plan_kind_of(plan, kept) == plan_kind_of(plan, module))
+    if (plan->has_checks && plan_kind_of(plan, kept) == plan_kind_of(plan, module))
         return FAIL(
             error,
             "%s:%d and %s:%d are two different modules %s, and a run that judges does not choose",

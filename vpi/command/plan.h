@@ -23,7 +23,7 @@ struct plan {
     struct design_resets resets; /* the same */
     struct words reset_pins;     /* the same; see reset_pins_list */
     struct words parameters;     /* each as ROOT.NAME=VALUE */
-    bool is_testbench, calls_tasks, judges, has_vendor_parts;
+    bool is_testbench, calls_tasks, has_checks, has_vendor_parts;
     struct text stand_ins;    /* as the output names them */
     struct words dead_clocks; /* advice on each clock that comes out of a stub */
     struct name_set missing;  /* modules, each with its advice */

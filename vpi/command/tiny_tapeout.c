@@ -27,9 +27,9 @@ static bool refuse_unlisted(struct plan *plan, const struct project_file *file, 
     char *why = string_format(
         "%s does not list %s, so Tiny Tapeout's build will not find %s: add it to source_files",
         file->path, path, lacking);
-    if (!plan->judges)
+    if (!plan->has_checks)
         project_note(&plan->project, "%s", why);
-    return !plan->judges || FAIL(error, "%s", why);
+    return !plan->has_checks || FAIL(error, "%s", why);
 }
 
 static bool check_list(struct plan *plan, const struct module *chip, const struct module *module,

@@ -42,7 +42,7 @@ static void check_tally(const struct design *design, bool against_before)
         .may_restart = has_bit(design->poked, BRICKS) || has_bit(design->rules_off, RULE_FLOOR),
         .rules_off = design->rules_off};
     struct text details = {0};
-    int brick, rule = tally_judge(&rules, against_before ? &before : NULL, &now, &details, &brick);
+    int brick, rule = tally_check(&rules, against_before ? &before : NULL, &now, &details, &brick);
     if (rule != NO_RULE)
         design_report(design, rule, brick < 0 ? (struct box){0} : brick_box(brick), "%s",
                       details.data);
@@ -108,7 +108,7 @@ struct edge {
 static bool is_lawful(const struct move *move)
 {
     struct verdict verdict = {0};
-    breakout_judge(move, &verdict);
+    breakout_check_move(move, &verdict);
     return verdict.rule == NO_RULE;
 }
 
@@ -175,7 +175,7 @@ static void report_move(struct design *design, const struct move *move)
 {
     struct text details = {0};
     struct verdict verdict = {.details = &details};
-    breakout_judge(move, &verdict);
+    breakout_check_move(move, &verdict);
     if (verdict.rule != NO_RULE)
         design_report(design, verdict.rule, verdict.place, "%s", details.data);
     /* A check tells of it. With none, the picture would show the wrong paddle in silence. */

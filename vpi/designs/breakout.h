@@ -94,7 +94,7 @@ struct verdict {
     bool doubts_paddle_width; /* another width would explain it */
 };
 
-void breakout_judge(const struct move *move, struct verdict *verdict);
+void breakout_check_move(const struct move *move, struct verdict *verdict);
 /* Brings the history up to date with a move, lawful or not. */
 void breakout_remember(const struct move *move, struct history *history);
 

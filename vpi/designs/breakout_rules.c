@@ -321,7 +321,7 @@ static struct judgement new_judgement(const struct move *move, struct verdict *v
     return judgement;
 }
 
-void breakout_judge(const struct move *move, struct verdict *verdict)
+void breakout_check_move(const struct move *move, struct verdict *verdict)
 {
     struct judgement judgement = new_judgement(move, verdict);
     if (is_lost(move)) {

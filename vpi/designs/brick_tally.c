@@ -46,7 +46,7 @@ static int judge_score(const struct tally_rules *rules, const struct tally *befo
     return RULE_SCORE;
 }
 
-int tally_judge(const struct tally_rules *rules, const struct tally *before,
+int tally_check(const struct tally_rules *rules, const struct tally *before,
                 const struct tally *now, struct text *details, int *brick)
 {
     int count = (int)strlen(now->bricks), known = (int)strspn(now->bricks, "01");

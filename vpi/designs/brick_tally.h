@@ -18,5 +18,5 @@ struct tally_rules {
 
 /* Returns the rule that `now` breaks and adds the details, or returns NO_RULE. `before` may be
  * NULL. *brick receives the brick concerned, or -1. */
-int tally_judge(const struct tally_rules *rules, const struct tally *before,
+int tally_check(const struct tally_rules *rules, const struct tally *before,
                 const struct tally *now, struct text *details, int *brick);

@@ -56,7 +56,7 @@ static struct data_files *data_files_of(struct run *run)
         run_on(run, EVENT_FREE, free_data_files, run->data_files = NEW(struct data_files));
         run->data_files->finder = (struct finder){
             brief_read(BRIEF_DECLARED), brief_read(BRIEF_ROOT),     brief_read(BRIEF_HOME),
-            brief_read(BRIEF_SOURCE),   brief_read(BRIEF_LEFT_OUT), run->judges};
+            brief_read(BRIEF_SOURCE),   brief_read(BRIEF_LEFT_OUT), run->has_checks};
         run->data_files->finder.has_own_files_first =
             run_read_brief(run, BRIEF_OWN_FILES_FIRST) != NULL;
         run->data_files->readers_of_rows = brief_read(BRIEF_READS_ROWS);

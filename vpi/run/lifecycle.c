@@ -107,7 +107,8 @@ static void follow_brief(struct run *run)
         copy_become(run, FOR_TAKES, NULL);
         run_on(run, EVENT_FAILURE, brief_failure, run);
     }
-    run->judges = options_judge(&run->plusargs, run_read_brief(run, BRIEF_JUDGES) != NULL);
+    run->has_checks =
+        options_have_checks(&run->plusargs, run_read_brief(run, BRIEF_HAS_CHECKS) != NULL);
 }
 
 static struct run *make_run(const struct launch *launch)

@@ -89,7 +89,7 @@ struct run {
     bool samples_inner_clock; /* auto has found a pixel clock that the design makes */
     bool compares_values;     /* with those of twins */
     bool is_guest;            /* of cocotb, which ends the simulation when its own tests are done */
-    bool judges;              /* see options_judge */
+    bool has_checks;          /* see options_have_checks */
     bool awaits_frames;       /* what happens as a frame is delivered reads or writes the design */
     uint64_t clock_period;    /* of any watched clock, or 0 */
     double began;

@@ -45,7 +45,7 @@ static void check_frame(struct call *call)
 
 static const struct frame *picture_of(const struct call *call)
 {
-    return screen_judge(call->screen, call->site, option_palette(&call->options));
+    return screen_frame_to_check(call->screen, call->site, option_palette(&call->options));
 }
 
 /* From "x, y" or "x, y, w, h". */

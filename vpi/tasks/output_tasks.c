@@ -18,7 +18,7 @@ static int scale_of(const struct call *call)
 static void render_frame(struct call *call)
 {
     const struct frame *frame =
-        screen_look(call->screen, call->site, option_palette(&call->options));
+        screen_frame_to_show(call->screen, call->site, option_palette(&call->options));
     if (frame)
         recorder_save(call->site, screen_as_saved(call->screen, frame), call->texts[0],
                       scale_of(call));

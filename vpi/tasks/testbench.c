@@ -190,7 +190,7 @@ struct call *testbench_add_call(struct testbench *testbench, const struct task *
         call->arguments[i] = host_describe(arguments->items[i]);
     GROW(testbench->calls, testbench->call_count);
     testbench->calls[testbench->call_count++] = call;
-    run->judges = options_judge(&run->plusargs, run->judges || task_is_check(task));
+    run->has_checks = options_have_checks(&run->plusargs, run->has_checks || task_is_check(task));
     if (!option_is_on(&run->plusargs, OPT_HELP) && !call_load(call))
         run_abort(run);
     return call;

@@ -309,7 +309,7 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
 {
     struct capture_settings settings = {
         .format = wiring->format,
-        .forgives_vsync = wiring->kind == VIDEO_DE && !site->run->judges,
+        .forgives_vsync = wiring->kind == VIDEO_DE && !site->run->has_checks,
         .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_signal(wiring, WIRE_VSYNC),
         .blanking_pins =
             !!wiring_signal(wiring, WIRE_BLANKING) + !!wiring_signal(wiring, WIRE_BLANKING + 1)};

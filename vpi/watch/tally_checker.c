@@ -30,7 +30,7 @@ static void judge(struct tally_checker *checker, const struct tally *now)
     check->has_seen |= before && (strcmp(before->bricks, now->bricks) != 0 ||
                                   !logic_same(before->score, now->score));
     struct text text = {0};
-    int brick, rule = tally_judge(&checker->rules, before, now, &text, &brick);
+    int brick, rule = tally_check(&checker->rules, before, now, &text, &brick);
     if (rule != NO_RULE && !before)
         text_add(&text, "\nfor a game that starts with fewer bricks, add bricks=N");
     if (rule != NO_RULE) {

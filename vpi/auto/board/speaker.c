@@ -138,7 +138,7 @@ bool speaker_connect(struct screen *screen, const struct driver *driver, handle_
                      : driver->fastest ? driver->fastest->drive.signal
                                        : driver->clock;
     /* A copy could not follow the keys of a window. */
-    bool may_take_again = path && driver->half_period && run->has_x && !run->judges &&
+    bool may_take_again = path && driver->half_period && run->has_x && !run->has_checks &&
                           !run_is_copy(run) && !option_is_on(&run->plusargs, OPT_ZERO) &&
                           !option_is_on(&run->plusargs, OPT_SHOW);
     struct second_take *take = may_take_again ? fork_second_take(run, path) : NULL;

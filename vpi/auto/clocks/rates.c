@@ -100,7 +100,7 @@ static bool check_guesses(struct clocks *clocks, struct error *error)
         }
     }
     bool is_valid =
-        !names.length || !clocks->run->judges ||
+        !names.length || !clocks->run->has_checks ||
         FAIL(error,
              "several clocks run, and nothing gives the rate of %s; a run that judges needs%s",
              names.data, flags.data);

@@ -34,7 +34,7 @@ static void compare_frame(struct sink *sink, struct screen *screen)
     if (!take_read(netlist->folder, number, &take)) {
         fail_for_netlist_run(
             netlist, run_keep(run, string_format("the netlist gives no frame %lld", number)));
-    } else if (!frame_choice_leaves_out(run->plan.choice, number) || screen->judges_all) {
+    } else if (!frame_choice_leaves_out(run->plan.choice, number) || screen->checks_all_frames) {
         netlist->compared += own.picture || own.values.length;
         netlist_check_frame(netlist->site, screen, &own, &take);
     }

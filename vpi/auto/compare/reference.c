@@ -79,7 +79,8 @@ static bool check_video(struct reference *reference, const struct take *own)
                                "its video pins with +gamevpi.hsync= and the like"));
         run_abort(reference->screen->run);
     } else if (expected) {
-        bool is_sound = *expected->flaw || screen_judge(reference->screen, reference->timing, NULL);
+        bool is_sound =
+            *expected->flaw || screen_frame_to_check(reference->screen, reference->timing, NULL);
         if (is_sound && !option_is(reference->options, OPT_RASTER, "ignore")) {
             reference_check_timing(reference, own, &match);
             reference_check_blanking(reference, own, &match);

@@ -72,7 +72,7 @@ static void mark_frame(struct sink *sink, struct screen *screen)
     text_free(&screen->hidden_x);
     if (!frame)
         return;
-    if (run->judges || screen->frames <= FRAMES_COMPARED)
+    if (run->has_checks || screen->frames <= FRAMES_COMPARED)
         call_for_twins();
     power_up.frames++;
     if (!power_up.needs_frames)
@@ -92,8 +92,9 @@ static void mark_frame(struct sink *sink, struct screen *screen)
         power_up.has_named_suspects = true;
     }
     bool has_unset_sound = run->audio && kind == MESSAGE_SAME && *(int *)answer.data > 1;
-    power_up.needs_frames = (kind == MESSAGE_FRAME || kind == MESSAGE_SAME) &&
-                            (run->judges || screen->frames < FRAMES_COMPARED || has_unset_sound);
+    power_up.needs_frames =
+        (kind == MESSAGE_FRAME || kind == MESSAGE_SAME) &&
+        (run->has_checks || screen->frames < FRAMES_COMPARED || has_unset_sound);
     text_free(&answer);
 }
 
@@ -105,11 +106,11 @@ static void report(struct run *run, struct finding *finding, const struct text *
     text_add(&text,
              finding->is_of_value ? "%s depends on power-up" : "from another power-up state: %s",
              finding->text);
-    if (finding->is_of_value && !run->judges)
+    if (finding->is_of_value && !run->has_checks)
         text_add(&text,
                  ", and is recorded with every register starting at 0; a chip may sound otherwise");
     add_suspects(&text, suspects);
-    if (finding->is_of_value && !run->judges) {
+    if (finding->is_of_value && !run->has_checks) {
         log_note(run, "%s", text.data);
     } else {
         text_add(&text, "\n+gamevpi.zero starts everything at 0, as an FPGA does");
@@ -126,7 +127,7 @@ static void finish(void *context)
     struct text judged = list_judged(run), answer = {0}, suspects = {0}, note = {0};
     bool has_failed = run->results.failures > 0,
          awaits_twins =
-             !has_failed && !run_was_cut_short(run) && (run->judges || power_up.needs_frames);
+             !has_failed && !run_was_cut_short(run) && (run->has_checks || power_up.needs_frames);
     if (awaits_twins)
         call_for_twins();
     else
@@ -140,7 +141,7 @@ static void finish(void *context)
         site_error(site_of_plusarg(run, "+gamevpi"), "other power-up states could not be tried");
     else if (has_answer && !has_failed && *finding->text)
         report(run, finding, &suspects);
-    else if (has_answer && !has_failed && run->judges && note.length)
+    else if (has_answer && !has_failed && run->has_checks && note.length)
         log_note(run, "%s", note.data);
     else if (has_answer && has_failed && !run->has_x && !power_up.has_named_suspects &&
              suspects.length)
@@ -165,9 +166,10 @@ static bool needs_twins(const struct run *run)
 {
     bool is_from_zeros = option_is_on(&run->plusargs, OPT_ZERO);
     if (run->has_x)
-        return run->judges && (run->has_flags || (run->results.clock_ticks && !is_from_zeros)) &&
+        return run->has_checks &&
+               (run->has_flags || (run->results.clock_ticks && !is_from_zeros)) &&
                !option_is(&run->plusargs, OPT_UNKNOWN, "allow");
-    return run->has_flags && (!is_from_zeros || run->judges);
+    return run->has_flags && (!is_from_zeros || run->has_checks);
 }
 
 void power_up_start(struct run *run, bool has_window)
@@ -183,7 +185,7 @@ void power_up_start(struct run *run, bool has_window)
         : run->has_unguarded_writes
             ? "under plain vvp, a twin would write the design's dump or memory file"
             : NULL;
-    if (obstacle && run->judges)
+    if (obstacle && run->has_checks)
         log_note(run, "no other power-up state is tried, since %s", obstacle);
     if (obstacle)
         return;

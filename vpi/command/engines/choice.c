@@ -19,8 +19,9 @@ static const char *for_sources(struct plan *plan)
 /* A design that starts at zero has no X for Icarus to show, and is often too slow on it. */
 static const char *for_speed(struct plan *plan)
 {
-    return !plan->judges && plan_starts_at_zero(plan) ? "for speed; --engine=icarus is the other"
-                                                      : NULL;
+    return !plan->has_checks && plan_starts_at_zero(plan)
+               ? "for speed; --engine=icarus is the other"
+               : NULL;
 }
 
 static const char *for_long_run(struct plan *plan)

@@ -125,7 +125,7 @@ static int run(struct build *build, struct error *error)
     const struct plan *plan = build->plan;
     if (plan->request->is_verbose || plan->is_testbench || build->shows_warnings)
         print_warnings(build);
-    if (!plugin_loads(build, error) || (plan->judges && !ask_about_x(build, error)))
+    if (!plugin_loads(build, error) || (plan->has_checks && !ask_about_x(build, error)))
         return -1;
     if (!plan->is_testbench && !build->is_only_engine && tool_exists("verilator"))
         brief_add(BRIEF_FASTER_ENGINE, "--engine=verilator");

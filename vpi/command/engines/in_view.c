@@ -212,7 +212,7 @@ void in_view_configure(struct text *text, const struct build *build)
     bool looks_inside = !module_has_video_ports(plan->top) || plan->has_vendor_parts;
     bool is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
                         option_is_on(&plan->request->options, OPT_AUTO);
-    bool awaits_reset = plan->judges && !plan_starts_at_zero(build->plan); /* for its twins */
+    bool awaits_reset = plan->has_checks && !plan_starts_at_zero(build->plan); /* for its twins */
     struct text for_auto = {0};
     struct name_set briefed = list_briefed(build, is_automatic, awaits_reset);
     struct words given = list_given(plan);

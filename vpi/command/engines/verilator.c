@@ -15,7 +15,7 @@
 /* An X shows only in a twin. A design that starts at zero has one only if the run judges. */
 static bool needs_guards(struct plan *plan)
 {
-    return plan->judges || !plan_starts_at_zero(plan);
+    return plan->has_checks || !plan_starts_at_zero(plan);
 }
 
 static bool adapt_for_tree(struct build *build, struct adaptation *adaptation, struct error *error)
@@ -144,7 +144,7 @@ static char *build_guarded_model(struct workshop *shop, const struct text *text)
                       (int)strcspn(said, "\n"), said);
     build->said = (struct text){0};
     library = build_model(shop, text);
-    if (library && build->plan->judges) {
+    if (library && build->plan->has_checks) {
         error_format(&shop->error, "%s", why);
         return NULL;
     }

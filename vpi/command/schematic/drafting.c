@@ -188,7 +188,7 @@ bool drafting_is_wanted(const struct plan *plan)
 {
     const struct options *options = &plan->request->options;
     if (options_any(options, OPTIONS(OPT_EXPLAIN, OPT_PAINT)) || option_is_on(options, OPT_SHOW) ||
-        (option_given(options, OPT_REPORT) && plan->judges))
+        (option_given(options, OPT_REPORT) && plan->has_checks))
         return true;
     for (int i = 0; i < plan->design.outline.module_count; i++)
         if (module_calls(plan->design.outline.modules[i], "$show_frames"))

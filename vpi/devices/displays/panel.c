@@ -109,7 +109,7 @@ bool panel_gather_command(struct panel *panel, uint8_t byte, int (*arguments_of)
 void panel_tell_fault(struct panel *panel, uint8_t which, const char *text)
 {
     struct screen *screen = panel->surface.source.screen;
-    if (!panel->is_told[which] && (screen->run->judges || !panel->surface.board->driver))
+    if (!panel->is_told[which] && (screen->run->has_checks || !panel->surface.board->driver))
         site_error(screen->site, "%s", text);
     else if (!panel->is_told[which])
         screen_remark(screen, text);

@@ -69,7 +69,7 @@ static void choose(struct spi_panel *spi, bool is_last_chance)
     struct screen *screen = spi->panel.surface.source.screen;
     bool has_race = spi->races >= TELLING_RACES;
     const struct reading *reading =
-        has_race && !screen->run->judges &&
+        has_race && !screen->run->has_checks &&
                 set_up_count_usual(&spi->after.set_up) > set_up_count_usual(&spi->before.set_up)
             ? &spi->after
             : &spi->before;

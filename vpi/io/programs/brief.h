@@ -19,7 +19,7 @@ enum brief_part {
     /* Advice on a clock that comes out of a stub, for a run with no frame. */
     BRIEF_DEAD_CLOCK = 'D',
     BRIEF_NO_TIMESCALE = 't',    /* is there if only a stand-in gives time a precision */
-    BRIEF_JUDGES = 'j',          /* is there if the run judges */
+    BRIEF_HAS_CHECKS = 'j',      /* is there if the run judges */
     BRIEF_NO_TESTBENCH = 'b',    /* is there if gamevpi drives the design */
     BRIEF_GAME_FILE = 'g',       /* under --watch, where a run leaves its keys for the next */
     BRIEF_NOTE = 'n',            /* a guess or a choice, for the log and the reports */

@@ -278,7 +278,7 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
         site_error(site, "a golden is a PNG, so its name must end in .png, unlike \"%s\"", pattern);
         return;
     }
-    const struct frame *picture = screen_judge(screen, site, option_palette(options)),
+    const struct frame *picture = screen_frame_to_check(screen, site, option_palette(options)),
                        *frame = screen_as_saved(screen, picture);
     /* A twin's frames are compared with the run's instead. */
     if (!frame || (site->run->purpose == FOR_TWIN && screen->latest))

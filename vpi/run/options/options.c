@@ -217,7 +217,7 @@ bool options_compare_runs(const struct options *plusargs)
     return options_compare_netlist(plusargs) || option_given(plusargs, OPT_REFERENCE);
 }
 
-bool options_judge(const struct options *plusargs, bool has_testbench_or_check)
+bool options_have_checks(const struct options *plusargs, bool has_testbench_or_check)
 {
     return has_testbench_or_check || option_given(plusargs, OPT_GOLDEN) ||
            option_given(plusargs, OPT_EXPECT) || option_given(plusargs, OPT_JUNIT) ||

@@ -216,7 +216,7 @@ bool option_is_left_out_of_replays(const char *argument);
 /* False if two plusargs contradict each other. */
 bool options_agree(const struct options *plusargs, struct error *error);
 /* Whether a run judges. No guess may then decide what is simulated. */
-bool options_judge(const struct options *plusargs, bool has_testbench_or_check);
+bool options_have_checks(const struct options *plusargs, bool has_testbench_or_check);
 bool options_compare_netlist(const struct options *plusargs);
 /* Whether a run is compared with that of a netlist or a reference. */
 bool options_compare_runs(const struct options *plusargs);

@@ -188,7 +188,8 @@ static void tell_unknown(struct audio *audio, const char *causes)
                   "the sound depends on power-up, and is recorded with every register starting at "
                   "0; a chip may sound otherwise%s",
                   causes);
-    } else if (audio->allows_unknown || (!run->judges && option_is_on(&run->plusargs, OPT_SHOW)) ||
+    } else if (audio->allows_unknown ||
+               (!run->has_checks && option_is_on(&run->plusargs, OPT_SHOW)) ||
                (audio->take_again && run_was_cut_short(run))) {
         site_note(audio->site, "the sound is X or Z for %lld clocks%s", clocks, causes);
     } else {

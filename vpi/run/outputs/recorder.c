@@ -151,8 +151,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (recorder->has_failed || leaves_out(sink, screen) ||
         recorder->written == recorder->choice.count)
         return;
-    const struct frame *picture = screen_look(screen, recorder->site,
-                                              recorder->palette.count ? &recorder->palette : NULL),
+    const struct frame *picture = screen_frame_to_show(screen, recorder->site,
+                                                       recorder->palette.count ? &recorder->palette
+                                                                               : NULL),
                        *frame = screen_as_saved(screen, picture);
     recorder->has_failed = !frame;
     if (!frame)

@@ -21,7 +21,7 @@ bool screen_leaves_out(const struct screen *screen)
     for (const struct sink *sink = screen->sinks; sink; sink = sink->next)
         if (sink->leaves_out && !(is_left_out = sink->leaves_out(sink, screen)))
             return false;
-    return is_left_out && !screen->judges_all;
+    return is_left_out && !screen->checks_all_frames;
 }
 
 void screen_limit(struct screen *screen, struct call_site *site, int64_t frames)
@@ -115,7 +115,7 @@ static void announce_frame(struct screen *screen, struct frame *frame)
     }
     frame_free(screen->latest);
     screen->latest = frame;
-    screen->judge = NULL;
+    screen->checked_by = NULL;
     screen->told_stall = false;
     screen->delivered_at = host_now();
     if (frame)
@@ -226,8 +226,8 @@ static void on_late_flaw(void *context, const char *flaw)
     strncpy(frame->flaw, flaw, sizeof frame->flaw - 1);
     if (frame == screen->latest)
         tell_of_flaw(screen);
-    if (frame == screen->latest && screen->judge)
-        screen_fail_broken(screen, screen->judge);
+    if (frame == screen->latest && screen->checked_by)
+        screen_fail_broken(screen, screen->checked_by);
 }
 
 static void on_remark(void *context, const char *text)

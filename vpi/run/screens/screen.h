@@ -77,7 +77,7 @@ struct screen {
     bool timing_is_checked;
     const struct video_mode *mode_taken; /* by a monitor, for sync that is in no mode; or NULL */
     bool is_optional;                    /* nothing has asked for its frames, so it may give none */
-    bool judges_all;                     /* even the frames that every output leaves out */
+    bool checks_all_frames;              /* even the frames that every output leaves out */
     struct text hidden_x; /* why pixels of the latest frame are X, where the pins were not */
     /* In a twin: a checksum of the samples since the latest frame or reset, and how far they go. */
     struct {
@@ -97,7 +97,8 @@ struct screen {
     struct frame **queue; /* frames that came together with the latest, and wait their turn */
     int queue_count;
     uint64_t delivered_at;
-    struct call_site *limit_site, *judge; /* the second has judged the latest frame, or is NULL */
+    struct call_site *limit_site,
+        *checked_by; /* the second has judged the latest frame, or is NULL */
     int remarks;
     bool told_stall;
 };
@@ -143,11 +144,11 @@ const struct frame *screen_picture(struct screen *screen, const struct palette *
 struct frame *screen_preview(const struct screen *screen, const struct palette *palette);
 /* The current frame, to look at. NULL, after an error, if there is none or the signal has stopped.
  */
-const struct frame *screen_look(struct screen *screen, struct call_site *site,
-                                const struct palette *palette);
+const struct frame *screen_frame_to_show(struct screen *screen, struct call_site *site,
+                                         const struct palette *palette);
 /* The same, to judge. A broken frame is a failure, and gives NULL. */
-const struct frame *screen_judge(struct screen *screen, struct call_site *site,
-                                 const struct palette *palette);
+const struct frame *screen_frame_to_check(struct screen *screen, struct call_site *site,
+                                          const struct palette *palette);
 /* The picture, which may be NULL, with the board's strip under it if there is one. */
 const struct frame *screen_add_strip(struct screen *screen, const struct frame *picture);
 /* The same, but only if +gamevpi.strip asks for it in files. */

@@ -16,8 +16,8 @@ static bool is_stale(const struct screen *screen, struct text *why)
            source->kind->is_stale(source, why);
 }
 
-const struct frame *screen_look(struct screen *screen, struct call_site *site,
-                                const struct palette *palette)
+const struct frame *screen_frame_to_show(struct screen *screen, struct call_site *site,
+                                         const struct palette *palette)
 {
     if (!screen_takes_palette(screen, site, palette))
         return NULL;
@@ -43,15 +43,15 @@ const struct frame *screen_look(struct screen *screen, struct call_site *site,
     return picture;
 }
 
-const struct frame *screen_judge(struct screen *screen, struct call_site *site,
-                                 const struct palette *palette)
+const struct frame *screen_frame_to_check(struct screen *screen, struct call_site *site,
+                                          const struct palette *palette)
 {
-    const struct frame *picture = screen_look(screen, site, palette);
+    const struct frame *picture = screen_frame_to_show(screen, site, palette);
     if (picture && *picture->flaw) {
         screen_fail_broken(screen, site);
         return NULL;
     }
-    screen->judge = picture ? site : screen->judge;
+    screen->checked_by = picture ? site : screen->checked_by;
     return picture;
 }
 

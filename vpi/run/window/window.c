@@ -151,7 +151,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     } else if (playback->target || playback->is_paused || !leaves_out(sink, screen)) {
         if (playback->target)
             rewind_arrive(window);
-        const struct frame *frame = screen_look(screen, window->site, palette_of(window));
+        const struct frame *frame = screen_frame_to_show(screen, window->site, palette_of(window));
         if (!frame)
             run_abort(window->run);
         window_show(window, frame);

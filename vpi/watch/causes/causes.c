@@ -146,7 +146,7 @@ static void find_painted(struct causes *causes, const struct screen *screen, con
 static bool may_report_cause(const struct run *run)
 {
     struct words schematics = brief_read(BRIEF_SCHEMATIC);
-    bool is_so = run->gallery && run->judges && schematics.count;
+    bool is_so = run->gallery && run->has_checks && schematics.count;
     words_free(&schematics);
     return is_so;
 }
