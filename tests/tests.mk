@@ -5,7 +5,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 # The longest files start first, so that the cores finish together.
 LONGEST := $(addprefix tests/e2e/,designs.bats vga.bats capture.bats goldens.bats frames.bats extensions.bats class.bats time_limit.bats)
 QUICK_TESTS := $(LONGEST) $(filter-out $(LONGEST),$(wildcard tests/e2e/*.bats)) $(UNIT_TESTS)
-ON_BOTH_ENGINES := $(patsubst %,verilator:tests/e2e/%.bats,power_up boards tiny_tapeout auto resets colours clocks devices displays window mends causes language data time_limit reference)
+ON_BOTH_ENGINES := $(patsubst %,verilator:tests/e2e/%.bats,power_up boards tiny_tapeout auto resets colours clocks devices displays window fixes causes language data time_limit reference)
 # These spend their time in a C++ compiler, a browser or long simulations.
 SLOW_TESTS := $(wildcard tests/slow/*.bats) $(ON_BOTH_ENGINES)
 TESTS_OF_test := $(QUICK_TESTS)

@@ -70,7 +70,7 @@ TEST(a_mend_waits_for_a_complaint_about_its_line)
 {
     static const char text[] = "module m (input a,\n);\nwire b;\nwire c;\nwire d;;\nendmodule";
     struct adaptation adaptation = {text};
-    mends_propose(&adaptation, &design.outline, outline_of(text));
+    fixes_propose(&adaptation, &design.outline, outline_of(text));
     assert_false(adapt_answer(&adaptation, "a.v:4: error\nb.v:1: error\na.v:1: warning: no\n"));
     assert_string_equal(adapt_apply(&adaptation).data, text);
     assert_true(adapt_answer(&adaptation, "%Error: a.v:2:1: syntax error\n"));

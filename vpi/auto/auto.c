@@ -186,7 +186,7 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
     if (!peripherals_attach(pins, driver, screen, error))
         return false;
     if (!location->is_known_design)
-        unread_pins_tell(run, location->design, wiring, pins);
+        unread_pins_report(run, location->design, wiring, pins);
     frames_plan(run, screen, location->is_driven);
     input_check_keys(run);
     return speaker_connect(screen, driver, wiring->clock, error);

@@ -26,8 +26,8 @@ static bool is_tapped(const struct wiring *wiring, handle_t pin)
     return pin == wiring->clock;
 }
 
-void unread_pins_tell(struct run *run, handle_t design, const struct wiring *wiring,
-                      const struct board_pins *pins)
+void unread_pins_report(struct run *run, handle_t design, const struct wiring *wiring,
+                        const struct board_pins *pins)
 {
     struct handles outputs = {0};
     struct text names = {0};

@@ -5,5 +5,5 @@
 #include "auto/board/pins.h"
 #include "watch/wiring.h"
 
-void unread_pins_tell(struct run *run, handle_t design, const struct wiring *wiring,
-                      const struct board_pins *pins);
+void unread_pins_report(struct run *run, handle_t design, const struct wiring *wiring,
+                        const struct board_pins *pins);

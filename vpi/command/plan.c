@@ -275,7 +275,7 @@ bool plan_adapt(struct plan *plan, struct adaptation *adaptation, struct error *
         } else if (module->is_needed) {
             if (plan_kind_of(plan, module) == SOURCE_STAND_IN)
                 continue;
-            mends_propose(adaptation, outline, module);
+            fixes_propose(adaptation, outline, module);
             idioms_propose(adaptation, outline, module);
             types_propose(adaptation, module);
             if (plan->is_testbench || plan->request->is_for_synthesis)

@@ -41,7 +41,7 @@ static void look_for_cause(struct microphone *microphone)
     for (int i = 0; i < microphone->count && !microphone->has_looked; i++)
         if ((microphone->has_looked =
                  slice_value(microphone->channels[i], microphone->probes[i].value).unknown != 0))
-            unknowns_look(microphone->unknowns, 0);
+            unknowns_inspect(microphone->unknowns, 0);
 }
 
 static void on_sample(struct probe *probe, struct logic value, uint64_t time)

@@ -82,8 +82,8 @@ static void read_plusargs(struct run *run, char *const *arguments, int count)
 static void brief_failure(void *context)
 {
     const struct run *run = context;
-    const char *message = run->told.message;
-    if (run->told.is_error || run->results.failures == 1)
+    const char *message = run->last_failure.message;
+    if (run->last_failure.is_error || run->results.failures == 1)
         brief_add(BRIEF_FAILURE,
                   message + (string_starts_with(message, "gamevpi: ") ? strlen("gamevpi: ") : 0));
 }
@@ -152,7 +152,7 @@ struct run *lifecycle_begin(const struct launch *launch)
         site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
         run_abort(run);
     }
-    hardware_check_tell_warnings(run);
+    hardware_check_report_warnings(run);
     cocotb_start(run);
     input_start(run);
     reports_start(run);

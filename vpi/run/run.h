@@ -49,7 +49,7 @@ enum run_event {
 struct run;
 
 /* For EVENT_FAILURE. */
-struct told_failure {
+struct reported_failure {
     struct result *result;
     const struct frame *picture; /* may be NULL */
     struct box place;
@@ -70,7 +70,7 @@ struct strip {
 struct run {
     struct options plusargs;
     struct results results;
-    struct told_failure told;
+    struct reported_failure last_failure;
     enum purpose purpose;
     struct frame_plan plan;
     enum phase phase;

@@ -110,7 +110,7 @@ static void check_digits(struct call *call)
         check_pass(call->site, check);
         return;
     }
-    bool has_picture = call->run->screen_count && check_will_tell(call->site, check, "digits");
+    bool has_picture = call->run->screen_count && check_will_report(call->site, check, "digits");
     struct frame *picture = has_picture ? screen_snapshot(call->run) : NULL;
     check_fail(call->site, check,
                &(struct failure){

@@ -20,7 +20,7 @@ static void give_verdict(struct call *call, const char *label, const char *detai
     char *text = string_format("%s%s%s", label ? label : "",
                                label && *label && *details ? ": " : "", details);
     struct frame *picture =
-        check_will_tell(call->site, check, "value") ? screen_snapshot(call->run) : NULL;
+        check_will_report(call->site, check, "value") ? screen_snapshot(call->run) : NULL;
     check_fail(
         call->site, check,
         &(struct failure){"value", *text ? text : "the condition is false", .picture = picture});

@@ -62,7 +62,7 @@ static void fail(struct rule_checker *checker, struct logic ok, uint64_t time)
 {
     struct text text = {0};
     struct frame *picture = NULL;
-    if (check_will_tell(checker->site, checker->check, "broken")) {
+    if (check_will_report(checker->site, checker->check, "broken")) {
         text_add(&text, "%s%s", checker->message, ok.unknown ? ": the condition is X or Z" : "");
         picture = screen_snapshot(checker->site->run);
     }

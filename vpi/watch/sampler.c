@@ -119,7 +119,7 @@ static bool make_sample(struct sampler *sampler, uint64_t time)
         sampler->urgent_batches = 2;
     if (old_pins != sampler->sample.pins && shows_unknown(sampler->sample.pins) &&
         (!shows_unknown(old_pins) || sampler->sample.pins & ~old_pins & PINS_COLOR_UNKNOWN))
-        unknowns_look(sampler->unknowns, time);
+        unknowns_inspect(sampler->unknowns, time);
     return pins_level(old_pins ^ sampler->sample.pins, PINS_VSYNC_SHIFT) != 0;
 }
 

@@ -39,7 +39,7 @@ static void fail_as_mismatch(struct call_site *site, const struct screen *screen
     struct check *check = site_checker(site);
     struct text text = {0}, cause = {0};
     uint64_t time = difference ? frame_time_of(source, difference->first) : source->time;
-    if (check_will_tell(site, check, "mismatch")) {
+    if (check_will_report(site, check, "mismatch")) {
         if (difference)
             describe_pixels(&text, source, netlist, difference);
         else

@@ -65,7 +65,7 @@ static void send_frame(struct sink *sink, struct screen *screen)
 
 static void send_failure(void *context)
 {
-    const struct told_failure *told = &((struct run *)context)->told;
+    const struct reported_failure *told = &((struct run *)context)->last_failure;
     const struct place *place = &told->result->place;
     struct finding finding = {.line = place->line, .time = told->result->first_failure_time};
     snprintf(finding.task, sizeof finding.task, "%s", place->task);

@@ -52,8 +52,8 @@ void adapt_list(const struct adaptation *adaptation, enum occasion occasion, str
 
 /* The rules are in changes/. */
 
-/* mends.c. Verilog that vendors' tools take, and simulators do not. */
-void mends_propose(struct adaptation *adaptation, const struct outline *outline,
+/* fixes.c. Verilog that vendors' tools take, and simulators do not. */
+void fixes_propose(struct adaptation *adaptation, const struct outline *outline,
                    const struct module *module);
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,

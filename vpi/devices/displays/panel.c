@@ -106,7 +106,7 @@ bool panel_gather_command(struct panel *panel, uint8_t byte, int (*arguments_of)
     return panel->argument_count == panel->arguments_due;
 }
 
-void panel_tell_fault(struct panel *panel, uint8_t which, const char *text)
+void panel_report_fault(struct panel *panel, uint8_t which, const char *text)
 {
     struct screen *screen = panel->surface.source.screen;
     if (!panel->is_told[which] && (screen->run->has_checks || !panel->surface.board->driver))
@@ -121,7 +121,7 @@ void panel_refuse_command(struct panel *panel)
     char *text =
         string_format("the %s's command %02Xh is not modelled, so the picture may be wrong",
                       panel->controller->name, panel->command);
-    panel_tell_fault(panel, (uint8_t)panel->command, text);
+    panel_report_fault(panel, (uint8_t)panel->command, text);
     free(text);
 }
 

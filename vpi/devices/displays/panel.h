@@ -84,7 +84,7 @@ void panel_set_controller(struct panel *panel, const struct controller *controll
 /* What the glass shows; NULL while it has yet to be turned on. */
 struct frame *panel_view(struct surface *surface);
 /* Reports a fault once for each `which`. That fails a run that judges. */
-void panel_tell_fault(struct panel *panel, uint8_t which, const char *text);
+void panel_report_fault(struct panel *panel, uint8_t which, const char *text);
 /* dcs.c. Whether a window has the size of a module that no other controller has. */
 bool is_size_of_st7789_alone(int columns, int rows);
 

@@ -35,7 +35,7 @@ static void send(struct spi_panel *spi, struct spi_byte byte)
     if (byte.is_data)
         panel->controller->take_data(panel, byte.bits);
     else if (byte.bits.unknown)
-        panel_tell_fault(panel, 0, "a command to the panel has an X, and is left out");
+        panel_report_fault(panel, 0, "a command to the panel has an X, and is left out");
     else
         panel->controller->take_command(panel, (uint8_t)byte.bits.bits);
 }

@@ -223,7 +223,7 @@ static struct frame *picture(struct scan *scan, const struct field *field, struc
     describe_timing(de, field, timing);
     if (!scan->capture.settings.has_delay) {
         timing->lag = de->lag ? de->lag : de_find_held_lag(field, &scan->trace);
-        timing->lag_is_mended = de->lag != 0;
+        timing->lag_is_corrected = de->lag != 0;
     }
     struct frame *frame = copy_lines(de, field, de->size, field->line_count - de->size.height);
     if (frame && timing->is_broken)

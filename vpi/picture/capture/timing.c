@@ -108,7 +108,7 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
     if (departure == DEPARTURE_LAG && timing->lag)
         text_add(words, "colour %s de by %d clock%s, so a screen shows it shifted%s",
                  timing->lag > 0 ? "lags" : "leads", abs(timing->lag), plural(abs(timing->lag)),
-                 timing->lag_is_mended ? "; the picture here is mended" : "");
+                 timing->lag_is_corrected ? "; the picture here is mended" : "");
     if (departure == DEPARTURE_LAG && timing->lag > 0)
         text_add(words, "\nif a later stage makes up for it, declare it with delay=%d",
                  timing->lag);

@@ -16,7 +16,7 @@ struct timing {
     int odd_line_clocks;  /* the length of a line that is unlike the rest, or 0 */
     int odd_pulse_clocks; /* the same for a pulse of hsync, or a line of the enable */
     int lag;              /* of colour behind a data enable, if delay= does not declare it */
-    bool lag_is_mended;
+    bool lag_is_corrected;
     struct {
         bool is_seen;
         int x, y; /* in the picture's coordinates */

@@ -122,7 +122,7 @@ static int slot_of(const struct check *check, const char *kind)
     return slot;
 }
 
-bool check_will_tell(const struct call_site *site, const struct check *check, const char *kind)
+bool check_will_report(const struct call_site *site, const struct check *check, const char *kind)
 {
     return site->told < TOLD_PER_SITE &&
            (!kind || check->told[slot_of(check, kind)].count < TOLD_PER_KIND);
@@ -194,8 +194,8 @@ static void tell(const struct call_site *site, struct check *check, const struct
     log_always(run, "%s", message.data);
     log_add_words(run, &check->result.messages, message.data);
     text_add(&check->result.messages, "\n");
-    run->told = (struct told_failure){&check->result, failure->picture,  failure->place,
-                                      message.data,   failure->is_error, failure->text};
+    run->last_failure = (struct reported_failure){&check->result, failure->picture,  failure->place,
+                                                  message.data,   failure->is_error, failure->text};
     run_announce(run, EVENT_FAILURE);
     text_free(&message);
 }
@@ -208,7 +208,7 @@ void check_fail(struct call_site *site, struct check *check, const struct failur
         check->result.first_failure_time = time;
     if (!check->is_continuous || check->result.failures == 1)
         run->results.failures++;
-    if (check_will_tell(site, check, failure->kind)) {
+    if (check_will_report(site, check, failure->kind)) {
         if (failure->kind) {
             int slot = slot_of(check, failure->kind);
             check->told[slot].kind = failure->kind;

@@ -59,7 +59,7 @@ void site_add_value(struct call_site *site, const char *subject, const void *byt
 
 void check_pass(struct call_site *site, struct check *check);
 /* Whether a failure would be told, and so is worth describing and drawing. */
-bool check_will_tell(const struct call_site *site, const struct check *check, const char *kind);
+bool check_will_report(const struct call_site *site, const struct check *check, const char *kind);
 void check_fail(struct call_site *site, struct check *check, const struct failure *failure);
 
 void site_error(struct call_site *site, const char *format, ...) PRINTF_LIKE(2);

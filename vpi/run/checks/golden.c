@@ -113,7 +113,7 @@ static void fail_as_unread(const struct comparison *it)
     if (!it->site->run->marking)
         text_add(&text,
                  "\nif the frame is right, run again with +gamevpi.update to make it the golden");
-    if (check_will_tell(it->site, it->check, "unread"))
+    if (check_will_report(it->site, it->check, "unread"))
         failure_add_picture(&text, it->site, "actual", it->actual->number, it->actual);
     fail(it, "unread", &text);
 }
@@ -157,7 +157,7 @@ static void update(const struct comparison *it)
             "%s is not updated: %d pixel%s of frame %lld are X or never written, first (%d,%d)",
             it->path, difference.count, plural(difference.count), (long long)it->whole->number,
             difference.first % stored->width, difference.first / stored->width);
-        if (check_will_tell(it->site, it->check, "undefined"))
+        if (check_will_report(it->site, it->check, "undefined"))
             failure_add_picture(&text, it->site, "actual", it->whole->number, it->whole);
         fail(it, "undefined", &text);
     } else {

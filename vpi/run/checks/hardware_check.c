@@ -21,7 +21,7 @@ static void judge(struct run *run, const struct words *warnings)
     words_free(&errors);
 }
 
-void hardware_check_tell_warnings(struct run *run)
+void hardware_check_report_warnings(struct run *run)
 {
     struct words warnings = brief_read(BRIEF_WARNING), more = brief_read(BRIEF_MORE_WARNINGS);
     if (option_is_on(&run->plusargs, OPT_CHECK_HARDWARE))

@@ -4,4 +4,4 @@
 
 #include "run/run.h"
 
-void hardware_check_tell_warnings(struct run *run);
+void hardware_check_report_warnings(struct run *run);

@@ -47,7 +47,7 @@ bool mismatch_is_possible(const struct mismatch *it, const struct options *optio
 
 bool mismatch_will_be_printed(const struct mismatch *it)
 {
-    return check_will_tell(it->site, it->check, kind);
+    return check_will_report(it->site, it->check, kind);
 }
 
 static void describe_difference(struct text *text, const struct mismatch *it)

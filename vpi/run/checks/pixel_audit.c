@@ -40,7 +40,7 @@ static void tell_unknown(const struct audit *audit, struct screen *screen, int f
         struct check *check = site_check(screen->site, "has no X pixels");
         if (screen->hidden_x.length)
             text_add(&text, "%s", screen->hidden_x.data);
-        else if (screen->source->kind->blame && check_will_tell(screen->site, check, "X pixels"))
+        else if (screen->source->kind->blame && check_will_report(screen->site, check, "X pixels"))
             screen->source->kind->blame(screen->source, time, &text);
         text_add(&text, "\nthey are magenta in the picture; +gamevpi.zero starts everything at 0, "
                         "as an FPGA does, and unknown=allow lets X pixels pass");

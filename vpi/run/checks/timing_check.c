@@ -166,7 +166,7 @@ static void tell(struct sink *sink, const struct timing *timing)
     text_free(&words);
 }
 
-void timing_tell_departures(struct screen *screen)
+void timing_report_departures(struct screen *screen)
 {
     struct timing_watch *watch = RUN_NEW(screen->run, struct timing_watch);
     *watch = (struct timing_watch){{.timing = tell}, screen};

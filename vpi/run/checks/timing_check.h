@@ -4,7 +4,7 @@
 #include "run/screens/screen.h"
 
 /* From now on, tells each kind of departure once for each mode, unless a check does. */
-void timing_tell_departures(struct screen *screen);
+void timing_report_departures(struct screen *screen);
 
 /* With no mode among the options, checks against the one that is found. */
 void timing_check_start(struct call_site *site, struct screen *screen,

@@ -147,7 +147,7 @@ static void add_lead_up(struct exhibit *exhibit, const struct run *run, const st
 static void keep_failure(void *context)
 {
     struct run *run = context;
-    const struct told_failure *told = &run->told;
+    const struct reported_failure *told = &run->last_failure;
     if (!told->picture || !has_room(run->gallery, told->result))
         return;
     struct text caption = {0};

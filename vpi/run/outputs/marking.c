@@ -41,7 +41,7 @@ static bool belongs_in_reason(const struct run *run, const char *line, bool is_w
  * its other lines too, which hold the compiler's words or say what to add. */
 static char *make_reason(const struct run *run, bool has_all_lines)
 {
-    const struct told_failure *told = &run->told;
+    const struct reported_failure *told = &run->last_failure;
     const struct place *place = &told->result->place;
     struct text words = {0}, reason = {0};
     struct words lines = {0};
@@ -70,10 +70,10 @@ static void on_failure(void *context)
     struct marking *marking = run->marking;
     if (run_is_copy(run) || (marking->reason && !run_is_out_of_time(run)))
         return;
-    marking->has_never_started = run->told.is_error && run->phase == PHASE_LOADING;
+    marking->has_never_started = run->last_failure.is_error && run->phase == PHASE_LOADING;
     marking->reason = run_keep(run, make_reason(run, marking->has_never_started));
     if (!marking->has_picture && run->phase != PHASE_LOADING)
-        save_picture(run, run->told.picture, run->told.place);
+        save_picture(run, run->last_failure.picture, run->last_failure.place);
 }
 
 static void add_frame(struct sink *sink, struct screen *screen)

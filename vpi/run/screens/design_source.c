@@ -184,7 +184,7 @@ static void on_finding(void *context, const struct finding *finding)
             separator = ",";
         }
     }
-    bool is_drawn = !design->capture && check_will_tell(self->check_site, check, kind);
+    bool is_drawn = !design->capture && check_will_report(self->check_site, check, kind);
     /* A step is judged before its frame is counted. */
     if (is_drawn && (is_drawn = picture(&self->source, NULL) != NULL))
         self->view->number = self->source.screen->frames;

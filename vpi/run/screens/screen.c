@@ -73,7 +73,8 @@ void screen_fail_empty(struct screen *screen, struct call_site *site, const char
                         "+gamevpi.reset_active=; if some registers have none, +gamevpi.zero");
     struct check *check = site_check(site, "has a frame");
     check->result.signals = screen->source->signals;
-    struct frame *so_far = check_will_tell(site, check, what) ? screen_preview(screen, NULL) : NULL;
+    struct frame *so_far =
+        check_will_report(site, check, what) ? screen_preview(screen, NULL) : NULL;
     check_fail(site, check,
                &(struct failure){what, text.data, .is_error = true, .picture = so_far});
     frame_free(so_far);
@@ -116,7 +117,7 @@ static void announce_frame(struct screen *screen, struct frame *frame)
     frame_free(screen->latest);
     screen->latest = frame;
     screen->checked_by = NULL;
-    screen->told_stall = false;
+    screen->has_reported_stall = false;
     screen->delivered_at = host_now();
     if (frame)
         frame->number = screen->frames;
@@ -203,14 +204,14 @@ void screen_stall(struct screen *screen)
     } else if (screen_is_awaited(screen)) {
         screen_fail_empty(screen, screen->site, "gave up waiting for a frame (see timeout=)");
         run_abort(screen->run);
-    } else if (!screen->told_stall) {
+    } else if (!screen->has_reported_stall) {
         struct text why = {0};
         text_add(&why, "no frame for a long time: ");
         screen->source->kind->explain(screen->source, &why);
         screen_remark(screen, why.data);
         text_free(&why);
     }
-    screen->told_stall = true;
+    screen->has_reported_stall = true;
 }
 
 static void on_frame(void *context, struct frame *frame)

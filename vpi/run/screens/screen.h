@@ -100,7 +100,7 @@ struct screen {
     struct call_site *limit_site,
         *checked_by; /* the second has judged the latest frame, or is NULL */
     int remarks;
-    bool told_stall;
+    bool has_reported_stall;
 };
 
 /* screen_list.c. NULL, after an error, if the name is taken or there are too many. `name` may be

@@ -145,7 +145,7 @@ struct video_source *video_source_new(struct call_site *site, enum video_kind ki
     capture->listener = screen_listener(screen);
     capture->listener.frame = on_frame;
     pixel_audit_start(screen, &video->allows_unknown);
-    timing_tell_departures(screen);
+    timing_report_departures(screen);
     progress_follow(screen);
     return video;
 }

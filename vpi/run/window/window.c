@@ -195,7 +195,7 @@ static void on_pulse(struct sink *sink, struct screen *screen)
 static void on_failure(void *context)
 {
     struct window *window = context;
-    const struct told_failure *told = &window->run->told;
+    const struct reported_failure *told = &window->run->last_failure;
     char *line = string_format("%.*s\n", (int)strcspn(told->message, "\n"), told->message);
     text_add(&window->own_failures, "%s", line);
     if (window->run->phase != PHASE_CLOSING && !strstr(text_string(&window->all_failures), line))

@@ -47,7 +47,7 @@ static void on_failure(void *context)
     if (dry_run->lookahead.has_failure || dry_run->run->purpose != FOR_DRY_RUN)
         return;
     dry_run->lookahead.has_failure = true;
-    dry_run->lookahead.failure_time = dry_run->run->told.result->first_failure_time;
+    dry_run->lookahead.failure_time = dry_run->run->last_failure.result->first_failure_time;
     send(dry_run);
 }
 

@@ -41,7 +41,7 @@ struct unknowns *unknowns_new(struct run *run, handle_t scope)
     return unknowns;
 }
 
-void unknowns_look(struct unknowns *unknowns, uint64_t time)
+void unknowns_inspect(struct unknowns *unknowns, uint64_t time)
 {
     if (unknowns->looks_made++ == 0)
         unknowns->registers = variables_within(unknowns->scope, THE_REGISTERS);

@@ -16,7 +16,7 @@ void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_v
 /* It costs nothing until it is first asked to look. */
 struct unknowns *unknowns_new(struct run *run, handle_t scope);
 /* Call at a clock at which the pins have become X, before that clock has its effect. */
-void unknowns_look(struct unknowns *unknowns, uint64_t time);
+void unknowns_inspect(struct unknowns *unknowns, uint64_t time);
 /* Adds a line for each that was X at the last look that was not after this time. False if none was.
  */
 bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text);

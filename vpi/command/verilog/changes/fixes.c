@@ -228,7 +228,7 @@ static bool is_stray_semicolon(const struct token *at)
            !token_is(at - 2, "(") && !token_is(at + 1, ")");
 }
 
-void mends_propose(struct adaptation *adaptation, const struct outline *outline,
+void fixes_propose(struct adaptation *adaptation, const struct outline *outline,
                    const struct module *module)
 {
     bool is_older_verilog = !string_ends_with(module->origin->path, ".sv");
