@@ -18,7 +18,7 @@ else
     verilators=(5.052)
     verilator_tests=(tests/slow/{testbenches,lines}.bats tests/e2e/hardware.bats verilator:tests/e2e/{power_up,language}.bats)
     icaruses=(13)
-    icarus_tests=(tests/e2e/{power_up,verdicts,data,mends,language,art}.bats)
+    icarus_tests=(tests/e2e/{power_up,verdicts,data,fixes,language,art}.bats)
 fi
 
 # use NAME PACKAGE PROGRAM...: puts only these programs of a package on PATH.
