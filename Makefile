@@ -3,7 +3,10 @@
 # make demo     runs the examples, and leaves their pictures in build/demo
 # make play     plays Breakout            make waves      opens a run in GTKWave
 # make test     runs the tests
-# make install, uninstall, dist, clean; and for contributors: test-all, test-versions, lint, sanitize, fuzz, bench, coverage
+# make install  installs it; takes PREFIX, LIBDIR and DESTDIR, as make uninstall does
+# make deb      builds a Debian package   make dist       builds a source tarball
+# For contributors: clean, test-all, test-versions, lint, sanitize, fuzz, bench and coverage.
+# V=1 shows the commands.
 
 VERSION := 0.3.0
 BUILD ?= build
@@ -11,6 +14,7 @@ PLUGIN ?= gamevpi.vpi
 VIEWER := $(dir $(PLUGIN))gamevpi-viewer
 COMMAND := $(dir $(PLUGIN))gamevpi
 CFLAGS ?= -O2 -g
+Q := $(if $(filter 1,$(V)),,@)
 
 # Expanded only when used, so that `make setup` can install these tools first.
 ICARUS_VPI = "$$(dirname "$$(command -v iverilog)")/iverilog-vpi"
@@ -38,7 +42,7 @@ ICARUS_OBJECTS := $(filter $(BUILD)/vpi/icarus/%,$(OBJECTS))
 COMMAND_OBJECTS := $(filter $(BUILD)/vpi/command/% $(BUILD)/vpi/verilator/%,$(OBJECTS))
 CORE_OBJECTS := $(filter-out $(ICARUS_OBJECTS) $(COMMAND_OBJECTS),$(OBJECTS))
 
-.PHONY: all viewer setup install uninstall dist clean FORCE
+.PHONY: all viewer setup install uninstall dist deb clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PLUGIN) $(COMMAND) viewer
@@ -48,6 +52,7 @@ all: $(PLUGIN) $(COMMAND) viewer
 GROUPS_FOR_demo := build
 GROUPS_FOR_all := build
 GROUPS_FOR_install := build viewer
+GROUPS_FOR_deb := build viewer deb
 GROUPS_FOR_play := build viewer
 GROUPS_FOR_waves := build waves
 GROUPS_FOR_lint := build viewer verilator unit yosys lint
@@ -59,26 +64,26 @@ SETUP_GROUPS = $(or $(strip $(foreach goal,$(SETUP_FOR),$(GROUPS_FOR_$(goal)) $(
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 setup:
-	@sh vpi/tools.sh install $(sort $(SETUP_GROUPS))
+	$(Q)sh vpi/tools.sh install $(sort $(SETUP_GROUPS))
 
 need-%: FORCE | $(AFTER_SETUP)
-	$(if $(IS_BUILT),,@CC="$(CC)" sh vpi/tools.sh check $*)
+	$(if $(IS_BUILT),,$(Q)CC="$(CC)" sh vpi/tools.sh check $*)
 
 # --- The plugin, the command and the viewer.
 
 $(COMMAND): $(COMMAND_OBJECTS) $(CORE_OBJECTS) $(BUILD)/embedded.o
 	@echo "  LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(COMMAND_LIBRARIES)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(COMMAND_LIBRARIES)
 
 $(PLUGIN): $(ICARUS_OBJECTS) $(CORE_OBJECTS)
 	@echo "  LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MODULE_FLAGS) $(LIBRARIES)
 
 $(BUILD)/vpi/icarus/%.o: SIMULATOR_FLAGS = $(VPI_INCLUDE:-I%=-isystem %)
 $(BUILD)/%.o: %.c | need-build
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP -c -o $@ $<
+	$(Q)$(COMPILE) $(SIMULATOR_FLAGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP -c -o $@ $<
 
 $(BUILD)/vpi/command/main.o $(BUILD)/vpi/command/usage.o: Makefile
 
@@ -87,62 +92,56 @@ BYTES_OF_FILE = od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/&,/g'
 # The report's HTML, CSS and script become arrays named after their files.
 $(BUILD)/page.c: $(PAGE)
 	@mkdir -p $(@D)
-	@for file in $^; do \
+	$(Q)for file in $^; do \
 	    echo "const unsigned char $$(basename $$file | tr . _)[] = {"; $(BYTES_OF_FILE); echo "0};"; \
 	done >$@
 
 $(BUILD)/embedded.c: $(EMBEDDED)
 	@mkdir -p $(@D)
-	@{ echo '#include "command/embedded.h"'; echo 'const struct embedded embedded_files[] = {'; \
+	$(Q){ echo '#include "command/embedded.h"'; echo 'const struct embedded embedded_files[] = {'; \
 	for file in $^; do \
 	    echo "{\"$$(basename $$file)\", (const char[]){"; $(BYTES_OF_FILE); echo "0}},"; \
 	done; echo '{0}};'; } >$@
 
 $(BUILD)/page.o $(BUILD)/embedded.o: %.o: %.c | need-build
-	@$(COMPILE) -fPIC -fvisibility=hidden -c -o $@ $<
+	$(Q)$(COMPILE) -fPIC -fvisibility=hidden -c -o $@ $<
 
 $(VIEWER): $(wildcard vpi/viewer/*) vpi/picture/font.c | need-viewer
 	@echo "  CC $@"
-	@$(COMPILE) $(SDL_FLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $$(pkg-config --libs sdl2)
+	$(Q)$(COMPILE) $(SDL_FLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $$(pkg-config --libs sdl2)
 
 viewer: | need-build
-	@if pkg-config --exists sdl2; then $(MAKE) --no-print-directory -s $(VIEWER); \
+	$(Q)if pkg-config --exists sdl2; then $(MAKE) --no-print-directory $(if $(Q),-s) $(VIEWER); \
 	else echo "SDL2 is not installed, so there will be no window; all else works."; fi
 
 -include $(OBJECTS:.o=.d)
 
-# --- Installing. The command has a copy of the plugin to itself. The other copy is for plain vvp,
-# and by default goes to Icarus's own module folder, where vvp looks unasked. Under sudo, PATH may
-# not lead to that Icarus, so the build notes where it is.
+# --- Installing. With neither PREFIX nor LIBDIR, the plugin goes to Icarus's own module folder, where
+# vvp finds it unasked. Under sudo, PATH may not lead to that Icarus, so the build notes the folder.
 
-ROOT_DIR = $(DESTDIR)$(or $(PREFIX),/usr/local)
-MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell cat $(BUILD)/module_dir))
+MULTIARCH = $(if $(filter /usr /usr/,$(PREFIX)),$(shell $(CC) -print-multiarch 2>/dev/null))
+LIBDIR ?= $(if $(PREFIX),$(PREFIX)/lib$(MULTIARCH:%=/%))
+ICARUS_MODULE_DIR = $(shell cat $(BUILD)/module_dir 2>/dev/null || $(ICARUS_VPI) --install-dir)
+MODULE_DIR = $(if $(LIBDIR),$(LIBDIR)/ivl,$(ICARUS_MODULE_DIR))
+INSTALLER = DESTDIR="$(DESTDIR)" PREFIX="$(or $(PREFIX),/usr/local)" MODULE_DIR="$(MODULE_DIR)" sh vpi/install.sh
 
 all: $(BUILD)/module_dir
 $(BUILD)/module_dir: $(PLUGIN)
-	@$(ICARUS_VPI) --install-dir >$@
+	$(Q)$(ICARUS_VPI) --install-dir >$@
 
 install: FORCE | $(AFTER_SETUP)
-	@$(MAKE) --no-print-directory -q IS_BUILT=1 $(COMMAND) $(BUILD)/module_dir || $(MAKE) --no-print-directory all
-	@$(MAKE) --no-print-directory install-built
+	$(Q)$(MAKE) --no-print-directory -q IS_BUILT=1 $(COMMAND) $(BUILD)/module_dir || $(MAKE) --no-print-directory all
+	$(Q)$(MAKE) --no-print-directory install-built
 
 install-built: FORCE
-	@mkdir -p "$(DESTDIR)$(MODULE_DIR)" "$(ROOT_DIR)/bin" "$(ROOT_DIR)/lib/gamevpi" \
-	    "$(ROOT_DIR)/share/man/man1" 2>/dev/null && test -w "$(DESTDIR)$(MODULE_DIR)" -a -w "$(ROOT_DIR)/bin" || { \
-	    echo "Cannot write to $(ROOT_DIR) and $(DESTDIR)$(MODULE_DIR). Use sudo, or: make install PREFIX=~/.local"; \
-	    exit 1; } >&2
-	install -m 755 $(COMMAND) "$(ROOT_DIR)/bin"
-	$(COMMAND) --man >"$(ROOT_DIR)/share/man/man1/gamevpi.1"
-	for folder in "$(ROOT_DIR)/lib/gamevpi" "$(DESTDIR)$(MODULE_DIR)"; do \
-	    install -m 644 $(PLUGIN) "$$folder" && { test ! -f $(VIEWER) || install -m 755 $(VIEWER) "$$folder"; } || exit; done
-	@test "$(MODULE_DIR)" = "$$(cat $(BUILD)/module_dir)" || \
-	    echo 'For plain vvp to find it: export IVERILOG_VPI_MODULE_PATH="$(MODULE_DIR)"'
+	$(Q)$(INSTALLER) install $(COMMAND) $(PLUGIN) $(VIEWER)
+	@test "$(MODULE_DIR)" = "$(ICARUS_MODULE_DIR)" || \
+	    echo 'For plain vvp to find the plugin: export IVERILOG_VPI_MODULE_PATH="$(MODULE_DIR)"'
 
-uninstall: MODULE_DIR = $(if $(PREFIX),$(PREFIX)/lib/ivl,$(shell cat $(BUILD)/module_dir 2>/dev/null || $(ICARUS_VPI) --install-dir))
 uninstall:
-	rm -f "$(DESTDIR)$(MODULE_DIR)/gamevpi.vpi" "$(DESTDIR)$(MODULE_DIR)/gamevpi-viewer" \
-	    "$(ROOT_DIR)/bin/gamevpi" "$(ROOT_DIR)/share/man/man1/gamevpi.1"
-	rm -rf "$(ROOT_DIR)/lib/gamevpi"
+	$(Q)$(INSTALLER) uninstall
+
+# --- Packages. Both land in DIST_FOLDER.
 
 DIST := gamevpi-$(VERSION)
 DIST_FOLDER ?= .
@@ -154,7 +153,12 @@ dist:
 	tar -C "$(BUILD)" --exclude=__pycache__ -czf "$(DIST_FOLDER)/$(DIST).tar.gz" $(DIST)
 	rm -rf "$(BUILD)/$(DIST)"
 
+deb: all | need-viewer need-deb
+	$(Q)rm -rf "$(BUILD)/deb"
+	$(Q)$(MAKE) --no-print-directory install-built PREFIX=/usr DESTDIR="$(BUILD)/deb/debian/gamevpi"
+	$(Q)sh vpi/deb.sh "$(BUILD)/deb" $(VERSION) "$(DIST_FOLDER)"
+
 clean:
-	rm -rf $(BUILD) $(PLUGIN) $(COMMAND) $(VIEWER) $(DIST).tar.gz
+	rm -rf $(BUILD) $(PLUGIN) $(COMMAND) $(VIEWER) $(DIST).tar.gz gamevpi_$(VERSION)_*.deb
 
 include tb/examples.mk tests/tests.mk

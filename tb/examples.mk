@@ -7,18 +7,18 @@ SIMULATE = vvp -M"$(dir $(PLUGIN))" -mgamevpi
 
 $(BUILD)/tb/%.vvp: tb/%_tb.v $(wildcard rtl/*.v) | need-build
 	@mkdir -p $(@D)
-	@iverilog -g2012 -s $*_tb $(PARAMETERS) -o $@ $^
+	$(Q)iverilog -g2012 -s $*_tb $(PARAMETERS) -o $@ $^
 
 $(BUILD)/tb/nes_scroll.vvp: PARAMETERS := -Pnes_scroll_tb.FRAMES=40
 $(BUILD)/tb/nes_parallax.vvp: PARAMETERS := -Pnes_parallax_tb.FRAMES=64
 $(BUILD)/tb/breakout_plus_play.vvp: tb/breakout_plus_tb.v rtl/breakout_plus.v | need-build
 	@mkdir -p $(@D)
-	@iverilog -g2012 -Pbreakout_plus_tb.PLAY=1 -o $@ $^
+	$(Q)iverilog -g2012 -Pbreakout_plus_tb.PLAY=1 -o $@ $^
 $(BUILD)/tb/published.vvp: tb/breakout_game_tb.v rtl/breakout.v | need-build
 	@mkdir -p $(@D)
-	@iverilog -g2012 -Pbreakout_game_tb.AS_PUBLISHED=1 -o $@ $^
+	$(Q)iverilog -g2012 -Pbreakout_game_tb.AS_PUBLISHED=1 -o $@ $^
 
-example = @printf '\n== %s\n' "$(2)" && $(SIMULATE) $(BUILD)/tb/$(1).vvp +gamevpi.out=$(DEMO)
+example = $(Q)printf '\n== %s\n' "$(2)" && $(SIMULATE) $(BUILD)/tb/$(1).vvp +gamevpi.out=$(DEMO)
 
 EXAMPLES := breakout_game nes_scroll breakout_vga snake breakout_plus nes_parallax published
 demo: all $(EXAMPLES:%=$(BUILD)/tb/%.vvp)
@@ -40,7 +40,7 @@ demo: all $(EXAMPLES:%=$(BUILD)/tb/%.vvp)
 GAME ?= breakout
 play: $(PLUGIN) $(VIEWER) $(BUILD)/tb/$(GAME)_play.vvp
 	@echo "Left and Right move the paddle$(if $(filter %_plus,$(GAME)), and Space fires). F5 pauses, and Esc quits."
-	@$(SIMULATE) $(BUILD)/tb/$(GAME)_play.vvp +gamevpi.out=$(DEMO) $(PLUSARGS)
+	$(Q)$(SIMULATE) $(BUILD)/tb/$(GAME)_play.vvp +gamevpi.out=$(DEMO) $(PLUSARGS)
 
 waves: $(PLUGIN) $(BUILD)/tb/breakout.vvp | need-waves
 	@mkdir -p $(DEMO)

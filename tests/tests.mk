@@ -40,13 +40,13 @@ $(BUILD)/tests/fuzz/project_fuzz: $(PHASES)
 $(UNIT_TESTS): $(BUILD)/%: %.c tests/unit/test.h $(WITH_FAKE_HOST) | need-unit
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(COMPILE) -o $@ $< $(filter %.o,$^) $(LIBRARIES) $(COMMAND_LIBRARIES) $$(pkg-config --cflags --libs cmocka)
+	$(Q)$(COMPILE) -o $@ $< $(filter %.o,$^) $(LIBRARIES) $(COMMAND_LIBRARIES) $$(pkg-config --cflags --libs cmocka)
 
 test test-slow test-all test-plugin: all $(filter $(UNIT_TESTS),$(TESTS)) | $(TEST_GROUPS:%=need-%)
-	@CACHE="$(abspath $(BUILD))/cache" tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
+	$(Q)CACHE="$(abspath $(BUILD))/cache" tests/run.sh "$(dir $(PLUGIN))" $(TESTS)
 
 test-versions: all | $(TEST_GROUPS:%=need-%)
-	+@tests/versions.sh all
+	+$(Q)tests/versions.sh all
 
 list-on-both-engines:
 	@echo $(ON_BOTH_ENGINES)
@@ -59,30 +59,30 @@ VVP_ASAN := exitcode=99:detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_
 # Only the command is built with it. A model's thread touches only the blocks that it fills, and
 # vvp could not load such a plugin.
 sanitize-threads: all | $(AFTER_SETUP)
-	+@$(call variant,threads) CFLAGS="-O1 -g -fsanitize=thread" all
-	@cp $(PLUGIN) $(BUILD)/threads
-	@TSAN_OPTIONS=exitcode=99:die_after_fork=0 CACHE="$(abspath $(BUILD))/cache" setarch -R \
+	+$(Q)$(call variant,threads) CFLAGS="-O1 -g -fsanitize=thread" all
+	$(Q)cp $(PLUGIN) $(BUILD)/threads
+	$(Q)TSAN_OPTIONS=exitcode=99:die_after_fork=0 CACHE="$(abspath $(BUILD))/cache" setarch -R \
 	    tests/run.sh $(BUILD)/threads tests/slow/stepping.bats
 
 sanitize: | $(AFTER_SETUP)
 	@mkdir -p $(BUILD)/sanitize/bin
-	@printf '#!/bin/sh\nLD_PRELOAD=%s ASAN_OPTIONS=%s exec %s "$$@"\n' "$$($(CC) -print-file-name=libasan.so)" \
+	$(Q)printf '#!/bin/sh\nLD_PRELOAD=%s ASAN_OPTIONS=%s exec %s "$$@"\n' "$$($(CC) -print-file-name=libasan.so)" \
 	    $(VVP_ASAN) "$$(command -v vvp)" >$(BUILD)/sanitize/bin/vvp && chmod +x $(BUILD)/sanitize/bin/vvp
-	+@UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 PATH="$(abspath $(BUILD))/sanitize/bin:$$PATH" \
+	+$(Q)UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 PATH="$(abspath $(BUILD))/sanitize/bin:$$PATH" \
 	    $(call variant,sanitize) CFLAGS="-O1 -g $(SANITIZERS)" test-plugin
 
 coverage: | $(AFTER_SETUP)
-	@rm -rf $(BUILD)/coverage
-	+@$(call variant,coverage) CFLAGS="-O0 -g --coverage" test-all
-	@gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
+	$(Q)rm -rf $(BUILD)/coverage
+	+$(Q)$(call variant,coverage) CFLAGS="-O0 -g --coverage" test-all
+	$(Q)gcov -n $$(find $(BUILD)/coverage -name '*.gcda' -not -path '*/tests/*') | tail -n 1
 
 $(FUZZERS): $(BUILD)/%: %.c $(WITH_FAKE_HOST)
 	@mkdir -p $@.corpus
-	@$(COMPILE) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(COMMAND_LIBRARIES)
+	$(Q)$(COMPILE) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(COMMAND_LIBRARIES)
 
 # The command frees little, so its fuzzer is started anew for each few seconds.
 run-fuzzers: $(FUZZERS)
-	@for fuzzer in $(abspath $^); do \
+	$(Q)for fuzzer in $(abspath $^); do \
 	    case $$fuzzer in *project_fuzz) leaks=0 seconds=5 ;; *) leaks=1 seconds=$(FUZZ_SECONDS) ;; esac; \
 	    for round in $$(seq 1 $$seconds $(FUZZ_SECONDS)); do \
 	        (cd $(BUILD) && ASAN_OPTIONS=detect_leaks=$$leaks $$fuzzer -max_total_time=$$seconds -max_len=200 -timeout=20 \
@@ -94,24 +94,24 @@ run-fuzzers: $(FUZZERS)
 # Clang objects to NULL + 0, which is how a loop over an empty list finds its end.
 FUZZER_FLAGS := -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow
 fuzz: | need-fuzz
-	+@$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) $(FUZZER_FLAGS)" run-fuzzers
+	+$(Q)$(call variant,fuzz) CC=clang CFLAGS="-O1 -g $(SANITIZERS) $(FUZZER_FLAGS)" run-fuzzers
 
 $(BUILD)/feed: tests/bench/feed.c $(WITH_FAKE_HOST)
-	@$(COMPILE) -o $@ $^ $(LIBRARIES)
+	$(Q)$(COMPILE) -o $@ $^ $(LIBRARIES)
 
 bench: all $(BUILD)/feed | need-bench
-	@python3 tests/bench/bench.py "$(dir $(PLUGIN))" $(BUILD)/feed $(ROWS)
+	$(Q)python3 tests/bench/bench.py "$(dir $(PLUGIN))" $(BUILD)/feed $(ROWS)
 
 # The analyser's default budget takes five times as long.
 ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=40000
 LINT_FLAGS = $(LANGUAGE) $(LIBRARY_FLAGS) $(VPI_INCLUDE:-I%=-isystem %) $(SDL_FLAGS)
 lint: | need-build need-viewer need-verilator need-unit need-yosys need-lint
-	@clang-format --dry-run -Werror $(C_FILES) $(CPP_FILES)
+	$(Q)clang-format --dry-run -Werror $(C_FILES) $(CPP_FILES)
 	@echo "compiler warnings and clang-tidy"
-	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(wildcard vpi/viewer/*.c)
-	@echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
+	$(Q)$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) $(wildcard vpi/viewer/*.c)
+	$(Q)echo $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 \
 	    sh -c 'clang-tidy --quiet "$$@" -- $(LINT_FLAGS) $(ANALYSER_FLAGS) 2>/dev/null' -
-	shellcheck vpi/tools.sh tests/*.sh tests/lab/*.sh $(wildcard .ci/run)
+	shellcheck vpi/*.sh tests/*.sh tests/lab/*.sh $(wildcard .ci/run)
 	shellcheck --shell=bash --exclude=SC2016,SC2030,SC2031,SC2154 tests/*/*.bats tests/e2e/*.bash
 	flake8 --max-line-length=100 tests
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 vpi/io/reports/page/*.js

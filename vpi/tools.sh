@@ -47,6 +47,7 @@ lint shellcheck shellcheck has shellcheck
 lint flake8 flake8 has flake8
 yosys yosys yosys has yosys
 lint node-typescript typescript has tsc
+deb dpkg-dev - has dpkg-shlibdeps
 bench valgrind valgrind has valgrind
 fuzz clang llvm has clang
 fuzz libclang-rt-dev llvm has_libfuzzer

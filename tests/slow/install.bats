@@ -1,5 +1,5 @@
 # Building and installing as a stranger would: elsewhere, not as root, in a path with spaces.
-# needs: viewer verilator clone
+# needs: viewer verilator clone deb
 load ../e2e/helpers
 
 setup() {
@@ -52,12 +52,56 @@ installs_and_works() {
     make -s -C "$ROOT" install DESTDIR="$WORK/stage"
     [ -x "stage$("$(dirname "$(command -v iverilog)")/iverilog-vpi" --install-dir)/gamevpi-viewer" ]
     make -s -C "$ROOT" uninstall DESTDIR="$WORK/stage"
-    [ -z "$(find stage -type f)" ]
+    [ -z "$(find stage ! -type d)" ]
+}
+
+# draws_with COMMAND: it finds its plugin, and saves the right picture.
+draws_with() {
+    design top 'input clk, rst_n, output hs, vs, output [11:0] rgb' clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
+    "$1" design.v --record=drawn.png
+    pictures "same('drawn.png', card(32, 24))"
+}
+
+@test "LIBDIR chooses the plugin's folder, each file is installed once, and the prefix can be moved" {
+    mkdir -p stage/opt/g/lib/gamevpi
+    touch stage/opt/g/lib/gamevpi/gamevpi.vpi # as 0.3.0 left it
+    make -s -C "$ROOT" install DESTDIR="$WORK/stage" PREFIX=/opt/g LIBDIR=/opt/g/lib64
+    [ "$(find stage -type f -name gamevpi.vpi)" = stage/opt/g/lib64/ivl/gamevpi.vpi ]
+    [ -z "$(find stage -type f -exec md5sum {} + | cut -d' ' -f1 | sort | uniq -d)" ]
+    mv stage/opt/g moved
+    draws_with moved/bin/gamevpi
+    mv moved stage/opt/g
+    make -s -C "$ROOT" uninstall DESTDIR="$WORK/stage" PREFIX=/opt/g LIBDIR=/opt/g/lib64
+    [ -z "$(find stage ! -type d)" ]
+}
+
+@test "the Debian package has its dependencies and the manual, and its plugin is where vvp looks" {
+    make -s -C "$ROOT" deb DIST_FOLDER="$WORK"
+    run dpkg-deb --field gamevpi_*.deb Depends
+    says iverilog libpng libgif libyaml libexpat
+    never_says libsdl
+    never_says verilator
+    run dpkg-deb --field gamevpi_*.deb Recommends
+    says verilator g++ libsdl2
+    dpkg-deb --extract gamevpi_*.deb root
+    [ -f "root$(/usr/bin/iverilog-vpi --install-dir)/gamevpi.vpi" ]
+    zcat root/usr/share/man/man1/gamevpi.1.gz | grep -q '^.TH GAMEVPI'
+    diff -r "$ROOT/docs" root/usr/share/doc/gamevpi/docs
+    draws_with root/usr/bin/gamevpi
+}
+
+@test "V=1 shows the commands" {
+    local object=$BATS_TEST_TMPDIR/vpi/base/text.o
+    run make -B -C "$ROOT" BUILD="$BATS_TEST_TMPDIR" "$object"
+    says 'CC vpi/base/text.c'
+    never_says std=c11
+    run make -B -C "$ROOT" BUILD="$BATS_TEST_TMPDIR" "$object" V=1
+    says std=c11
 }
 
 @test "a build installs when PATH no longer leads to Icarus, as under sudo" {
     mkdir bin
-    for tool in make sh cat mkdir install uname; do ln -s "$(command -v $tool)" bin; done
+    for tool in make sh cat mkdir install uname rm ln cp chmod; do ln -s "$(command -v $tool)" bin; done
     PATH=$WORK/bin make -s -C "$ROOT" install DESTDIR="$WORK/stage"
     [ -x stage/usr/local/bin/gamevpi ]
 }
