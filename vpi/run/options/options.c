@@ -68,17 +68,20 @@ bool option_is(const struct options *options, enum option option, const char *wo
 static bool parse_numbers(const struct option_spec *spec, const char *text, int64_t *numbers)
 {
     for (int i = 0; i < spec->count; i++) {
-        bool is_separated = *text == ',' || (spec->count == 2 && *text && strchr("xX:", *text));
-        if (i > 0 && !is_separated)
-            return false;
-        text += i > 0;
+        if (i > 0) {
+            /* A pair may also be written as a size, 640x480, or as a ratio, 4:3. */
+            const char *separators = spec->count == 2 ? ",xX:" : ",";
+            if (!*text || !strchr(separators, *text))
+                return false;
+            text++;
+        }
         if (!number_scan(&text, &numbers[i]) || numbers[i] < spec->least || numbers[i] > spec->most)
             return false;
     }
     return *text == '\0';
 }
 
-/* Fewer choices than there is room for repeat the last. */
+/* If fewer choices are given than the option takes, the last one is repeated. */
 static bool parse_choices(const struct option_spec *spec, const char *text, int64_t *numbers)
 {
     for (int i = 0; i < spec->count; i++) {
@@ -86,7 +89,8 @@ static bool parse_choices(const struct option_spec *spec, const char *text, int6
         numbers[i] = words_find(spec->value, "|", text, length);
         if (numbers[i] < 0 || (text[length] && i == spec->count - 1))
             return false;
-        text += text[length] ? length + 1 : 0;
+        if (text[length])
+            text += length + 1;
     }
     return true;
 }
@@ -106,7 +110,9 @@ static bool parse_colors(const char *text, struct palette *palette, struct error
         if (palette->count == PALETTE_MAX)
             return FAIL(error, "palette= takes at most %d colours", PALETTE_MAX);
         palette->colors[palette->count++] = (pixel_t)strtoul(text, NULL, 16);
-        text += 6 + (text[6] == ',');
+        text += 6;
+        if (*text == ',')
+            text++;
     }
     return true;
 }
@@ -117,10 +123,14 @@ static bool parse_rate(struct option_value *value, const char *text)
     const char *equals = strchr(text, '='), *start = equals ? equals + 1 : text;
     char *unit;
     double hz = strtod(start, &unit);
-    int scale = *unit ? words_find("hz k khz m mhz", " ", unit, strlen(unit)) : 0;
-    hz *= scale > 2 ? 1e6 : scale > 0 ? 1e3 : 1;
-    if (!isdigit((unsigned char)*start) || scale < 0 || equals == text ||
-        hz < (double)spec->least || hz > (double)spec->most)
+    if (words_include("k khz", unit))
+        hz *= 1e3;
+    else if (words_include("m mhz", unit))
+        hz *= 1e6;
+    else if (*unit && !words_include("hz", unit))
+        return false;
+    if (!isdigit((unsigned char)*start) || equals == text || hz < (double)spec->least ||
+        hz > (double)spec->most)
         return false;
     value->numbers[0] = llround(hz);
     value->text = equals ? string_format("%.*s", (int)(equals - text), text) : NULL;
@@ -129,9 +139,8 @@ static bool parse_rate(struct option_value *value, const char *text)
 
 static bool parse_flag(const char *text, int64_t *number)
 {
-    int position = text ? words_find("no yes 0 1 off on false true", " ", text, strlen(text)) : 1;
-    *number = position % 2;
-    return position >= 0;
+    *number = !text || words_include("yes 1 on true", text);
+    return *number || words_include("no 0 off false", text);
 }
 
 static bool parse_value(struct option_value *value, const char *text, struct error *error)
@@ -158,8 +167,10 @@ static bool parse_value(struct option_value *value, const char *text, struct err
     if (spec->takes == TAKES_CHOICE)
         return parse_choices(spec, text, numbers) ||
                FAIL(error, "%s=%.40s should be %s=%s", spec->name, text, spec->name, spec->value);
-    if (spec->takes == TAKES_COLORS)
-        return parse_colors(text, value->palette = NEW(struct palette), error);
+    if (spec->takes == TAKES_COLORS) {
+        value->palette = NEW(struct palette);
+        return parse_colors(text, value->palette, error);
+    }
     value->text = memory_copy_string(text);
     return true;
 }
@@ -268,10 +279,13 @@ bool options_parse_one(struct options *options, const char *word, option_set all
         return false;
     }
     struct option_value *value = add_value(options, option, error);
-    if (!value || parse_value(value, word[length] ? word + length + 1 : NULL, error))
-        return value != NULL;
+    if (!value)
+        return false;
+    if (parse_value(value, word[length] ? word + length + 1 : NULL, error))
+        return true;
     free(value->palette);
-    options->count -= value == &options->values[options->count - 1];
+    if (value == &options->values[options->count - 1])
+        options->count--;
     return false;
 }
 

@@ -127,7 +127,7 @@ enum option {
 
 #define PLUSARG_PREFIX "+gamevpi."
 
-/* Some of the options. It ends in OPTION_COUNT; NULL is the empty set. */
+/* A set of options, as an array that ends in OPTION_COUNT. NULL is the empty set. */
 typedef const enum option *option_set;
 #define OPTIONS(...) ((const enum option[]){__VA_ARGS__, OPTION_COUNT})
 
@@ -137,10 +137,10 @@ struct option_union {
     int count;
 };
 
-/* Returns the union so far. */
+/* Adds the options that `all` lacks, and returns the whole set. */
 option_set option_union_add(struct option_union *all, option_set more);
 bool option_set_has(option_set set, enum option option);
-/* Adds their names, with spaces between. */
+/* Adds the options' names to the text, with spaces between. */
 void option_set_add_names(struct text *text, option_set set);
 option_set option_set_of_plusargs(void);
 
@@ -167,7 +167,8 @@ option_set option_set_of_plusargs(void);
 
 struct option_spec {
     const char *name;
-    /* As help shows it. For a choice, the words themselves: "low|high". Empty for a flag. */
+    /* The value as help shows it, such as "N". A choice lists its words, as in "low|high", and the
+     * parser reads them from here. A flag has "". */
     const char *value;
     const char *help;
     enum {
@@ -179,8 +180,8 @@ struct option_spec {
         TAKES_CHOICE,
         TAKES_COLORS
     } takes;
-    int count; /* of numbers, or the most choices */
-    int64_t least, most;
+    int count;           /* how many numbers it takes, or how many choices at most */
+    int64_t least, most; /* the range of each number */
     bool repeats;
 };
 
@@ -193,7 +194,7 @@ struct option_value {
     struct palette *palette;
 };
 
-/* Those that were given, in order. A zeroed struct holds none. */
+/* The options that were given, in order. A zeroed struct holds none. */
 struct options {
     struct option_value *values;
     int count;
@@ -201,26 +202,28 @@ struct options {
 
 enum { OPTIONS_MAX_REPEATS = 32 };
 
+/* Parses words with blanks between, such as "size=256x240 delay=1". */
 bool options_parse(struct options *options, const char *words, option_set allowed,
                    struct error *error);
-/* One "key=value" or "key". The value may hold any character. */
+/* Parses one "key=value" or "key". The value may hold any character. */
 bool options_parse_one(struct options *options, const char *word, option_set allowed,
                        struct error *error);
 void options_free(struct options *options);
 
-/* Those in the set. They share their text with `options`; the caller frees only `values`. */
+/* Returns the options that are in the set. They share their text with `options`, so the caller
+ * frees only `values`. */
 struct options options_choose(const struct options *options, option_set set);
 bool options_any(const struct options *options, option_set set);
 /* Whether a plusarg or a flag is left out of a command that explains a pixel. */
 bool option_is_left_out_of_replays(const char *argument);
 /* False if two plusargs contradict each other. */
 bool options_agree(const struct options *plusargs, struct error *error);
-/* Whether a run judges. No guess may then decide what is simulated. */
+/* Whether a run has checks. If it has, no guess may decide what is simulated. */
 bool options_have_checks(const struct options *plusargs, bool has_testbench_or_check);
 bool options_compare_netlist(const struct options *plusargs);
 /* Whether a run is compared with that of a netlist or a reference. */
 bool options_compare_runs(const struct options *plusargs);
-/* OPTION_COUNT if there is none of that name. */
+/* Returns OPTION_COUNT if no option has that name. */
 enum option option_named(const char *name, size_t length);
 
 /* The option's next value after `previous`, which may be NULL; or NULL. */
@@ -231,7 +234,7 @@ bool option_given(const struct options *options, enum option option);
 int64_t option_number(const struct options *options, enum option option, int64_t otherwise);
 /* One of several numbers, such as a size's height. 0 if the option was not given. */
 int option_part(const struct options *options, enum option option, int part);
-/* NULL if it was not given. */
+/* Returns NULL if the option was not given. */
 const char *option_text(const struct options *options, enum option option);
 const struct palette *option_palette(const struct options *options);
 bool option_is_on(const struct options *options, enum option flag);
