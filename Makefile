@@ -114,6 +114,9 @@ viewer: | need-build
 	$(Q)if pkg-config --exists sdl2; then $(MAKE) --no-print-directory $(if $(Q),-s) $(VIEWER); \
 	else echo "SDL2 is not installed, so there will be no window; all else works."; fi
 
+docs/flags.md: $(COMMAND)
+	$(Q)"$(abspath $(COMMAND))" --help=markdown >$@
+
 -include $(OBJECTS:.o=.d)
 
 # --- Installing. With neither PREFIX nor LIBDIR, the plugin goes to Icarus's own module folder, where

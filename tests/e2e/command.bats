@@ -4,7 +4,14 @@ load helpers
 
 @test "help, the version and the manual page come from the table, and a wrong flag is named" {
     gamevpi 0 --help
-    says '--frames=N' '--top=MODULE' '--scale=N'
+    says '--frames=N' '--top=MODULE' '--hsync' '--help=all'
+    never_says --paddle
+    [ "$("$MODULES/gamevpi" --help | wc -l)" -le 48 ]
+    gamevpi 0 --help=all
+    says '--frames=N' '--scale=N' '--paddle=WIDTH' '-F FILE'
+    [ "$(wc -L <<<"$output")" -lt 80 ]
+    gamevpi 1 --help=more
+    says '--help=all'
     gamevpi 0 --version
     grep -q "^## ${output#gamevpi }" "$ROOT/CHANGELOG.md"
     gamevpi 0 --man
@@ -16,7 +23,7 @@ load helpers
     says 'cannot read nowhere'
 }
 
-@test "a testbench is compiled, run and judged, and only its outputs are left" {
+@test "a testbench is compiled and run, and only its outputs are left" {
     mkdir '我的 project' && cd '我的 project'
     gamevpi 0 "$ROOT/tb/nes_background_tb.v" "$ROOT/rtl/nes_background.v" --verbose
     says '7 passed' 'iverilog -g2012' 'vvp -n'

@@ -10,6 +10,10 @@ load ../e2e/helpers
     "$PYTHON" "$ROOT/tests/tools/manual.py" reference "$ROOT" help.txt
 }
 
+@test "the flag reference is what the option table gives" {
+    "$MODULES/gamevpi" --help=markdown | diff - "$ROOT/docs/flags.md"
+}
+
 @test "the manual's examples run, and print what it shows" {
     "$PYTHON" "$ROOT/tests/tools/manual.py" examples "$ROOT" "$MODULES"
 }

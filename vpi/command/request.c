@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "command/list_file.h"
@@ -40,7 +41,31 @@ static bool needs_value(const char *name)
            (option != OPTION_COUNT && option_specs[option].takes != TAKES_FLAG);
 }
 
-/* Takes "name" or "name=value", which it keeps. */
+static bool take_engine(struct request *request, const char *name, struct error *error)
+{
+    if (words_include("icarus", name))
+        request->engine = ENGINE_ICARUS;
+    else if (words_include("verilator", name))
+        request->engine = ENGINE_VERILATOR;
+    else
+        return FAIL(error, "--engine is icarus or verilator, not \"%s\"", name);
+    return true;
+}
+
+static enum about about_named(const char *flag)
+{
+    static const char *const flags[] = {
+        [ABOUT_VERSION] = "version",        [ABOUT_COMMON_FLAGS] = "help",
+        [ABOUT_ALL_FLAGS] = "help=all",     [ABOUT_MAN_PAGE] = "man",
+        [ABOUT_MARKDOWN] = "help=markdown",
+    };
+    for (int about = ABOUT_VERSION; about < COUNT_OF(flags); about++)
+        if (strcasecmp(flag, flags[about]) == 0)
+            return (enum about)about;
+    return ABOUT_NOTHING;
+}
+
+/* Takes "name" or "name=value". The request keeps the string. */
 static bool take_flag(struct request *request, char *word, struct error *error)
 {
     for (char *letter = word; *letter && *letter != '='; letter++)
@@ -55,10 +80,7 @@ static bool take_flag(struct request *request, char *word, struct error *error)
     } else if (string_starts_with(word, "clock_wrapper=")) {
         words_add_split(&request->clock_wrappers, value, ",");
     } else if (string_starts_with(word, "engine=")) {
-        request->engine =
-            (enum engine_choice)(1 + words_find("icarus verilator", " ", value, strlen(value)));
-        return request->engine != ENGINE_ANY ||
-               FAIL(error, "--engine is icarus or verilator, not \"%s\"", value);
+        return take_engine(request, value, error);
     } else if (string_starts_with(word, "marks=")) {
         request->marks = value;
         return *value || FAIL(error, "--marks needs a value");
@@ -66,15 +88,55 @@ static bool take_flag(struct request *request, char *word, struct error *error)
         if (!request->is_each)
             words_add_all(&request->shared_files, &request->paths);
         request->is_each = true;
-    } else if (words_include("watch verbose help man version", word)) {
-        request->is_watching |= strcmp(word, "watch") == 0;
-        request->is_verbose |= strcmp(word, "verbose") == 0;
-        request->wants_help |= strcmp(word, "help") == 0;
-        request->wants_manual |= strcmp(word, "man") == 0;
-        request->wants_version |= strcmp(word, "version") == 0;
+    } else if (strcmp(word, "watch") == 0) {
+        request->is_watching = true;
+    } else if (strcmp(word, "verbose") == 0) {
+        request->is_verbose = true;
+    } else if (about_named(word) != ABOUT_NOTHING) {
+        request->about = about_named(word);
+    } else if (string_starts_with(word, "help=")) {
+        return FAIL(error, "give --help for the common flags, or --help=all for every flag");
     } else {
         return take_plusarg(request, word, error);
     }
+    return true;
+}
+
+/* Whether the argument is one of these one-letter flags, as in -I or -Irtl. */
+static bool is_short_flag(const char *argument, const char *letters)
+{
+    return argument[0] == '-' && argument[1] && strchr(letters, argument[1]);
+}
+
+/* Whether the argument is a flag whose value is the next argument, as in -I rtl or --skip 3. */
+static bool has_value_apart(const char *argument)
+{
+    if (is_short_flag(argument, "IDPfF"))
+        return !argument[2];
+    return string_starts_with(argument, "--") && needs_value(argument + 2);
+}
+
+/* Takes a path, or a flag that has its value in the same word. */
+static bool take_word(struct request *request, const char *word, struct error *error)
+{
+    if (*word == '-' || *word == '+')
+        WORDS_ADD(&request->flags, word);
+    if (is_short_flag(word, "I"))
+        WORDS_ADD(&request->include_folders, word + 2);
+    else if (is_short_flag(word, "D"))
+        WORDS_ADD(&request->defines, word + 2);
+    else if (is_short_flag(word, "P"))
+        WORDS_ADD(&request->parameters, word + 2);
+    else if (strcmp(word, "-h") == 0)
+        request->about = ABOUT_COMMON_FLAGS;
+    else if (string_starts_with(word, "--"))
+        return take_flag(request, memory_copy_string(word + 2), error);
+    else if (string_starts_with(word, PLUSARG_PREFIX))
+        return take_plusarg(request, word + strlen(PLUSARG_PREFIX), error);
+    else if (*word == '-')
+        return FAIL(error, "%s is not a flag; --help lists them", word);
+    else
+        WORDS_ADD(*word == '+' ? &request->plusargs : &request->paths, word);
     return true;
 }
 
@@ -85,45 +147,23 @@ static bool take_list(struct request *request, const char *path, bool is_relativ
 /* NOLINTNEXTLINE(misc-no-recursion): see take_list */
 static int take_argument(struct request *request, char **arguments, struct error *error)
 {
-    const char *argument = *arguments;
-    bool is_short = *argument == '-' && argument[1] && strchr("IDPfF", argument[1]);
-    bool is_apart =
-        is_short ? !argument[2] : string_starts_with(argument, "--") && needs_value(argument + 2);
-    if (is_apart && (!arguments[1] || string_starts_with(arguments[1], "--")))
-        return FAIL(error, "%s needs a value", argument);
-    bool is_taken = true;
-    if (is_short && strchr("fF", argument[1]))
-        is_taken =
-            take_list(request, is_apart ? arguments[1] : argument + 2, argument[1] == 'F', error);
-    else if (is_short)
-        words_add(argument[1] == 'I'   ? &request->include_folders
-                  : argument[1] == 'D' ? &request->defines
-                                       : &request->parameters,
-                  memory_copy_string(is_apart ? arguments[1] : argument + 2));
-    else if (string_starts_with(argument, "--") || strcmp(argument, "-h") == 0)
-        is_taken =
-            take_flag(request,
-                      is_apart ? string_format("%s=%s", argument + 2, arguments[1])
-                               : memory_copy_string(argument[1] == 'h' ? "help" : argument + 2),
-                      error);
-    else if (string_starts_with(argument, PLUSARG_PREFIX))
-        is_taken = take_plusarg(request, argument + strlen(PLUSARG_PREFIX), error);
-    else if (*argument == '-')
-        is_taken = FAIL(error, "%s is not a flag; --help lists them", argument);
-    else
-        words_add(*argument == '+' ? &request->plusargs : &request->paths,
-                  memory_copy_string(argument));
-    if (strchr("+-", *argument) && *argument && !(is_short && strchr("fF", argument[1])))
-        words_add(&request->flags,
-                  string_format("%s%s%s", argument, is_apart && !is_short ? "=" : "",
-                                is_apart ? arguments[1] : ""));
-    for (int i = 0; i <= is_apart && !(is_short && strchr("fF", argument[1])) &&
-                    !option_is_left_out_of_replays(argument);
-         i++) {
-        text_add(&request->line, " ");
-        text_add_shell_word(&request->line, arguments[i]);
+    const char *word = arguments[0];
+    int count = 1;
+    if (has_value_apart(word)) {
+        if (!arguments[1] || string_starts_with(arguments[1], "--"))
+            return FAIL(error, "%s needs a value", word);
+        word = string_format("%s%s%s", word, word[1] == '-' ? "=" : "", arguments[1]);
+        count = 2;
     }
-    return is_taken ? 1 + is_apart : 0;
+    if (is_short_flag(word, "fF"))
+        return take_list(request, word + 2, word[1] == 'F', error) ? count : 0;
+    if (!option_is_left_out_of_replays(word)) {
+        for (int i = 0; i < count; i++) {
+            text_add(&request->line, " ");
+            text_add_shell_word(&request->line, arguments[i]);
+        }
+    }
+    return take_word(request, word, error) ? count : 0;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): a list may name another, down to a limit */
@@ -136,13 +176,16 @@ static bool take_list(struct request *request, const char *path, bool is_relativ
     if (depth == MAX_DEPTH)
         return FAIL(error, "the list %s names itself", path);
     WORDS_ADD(&request->lists, path);
-    bool is_taken = list_file_read(&arguments, path, is_relative, error);
+    if (!list_file_read(&arguments, path, is_relative, error))
+        return false;
     depth++;
-    for (int i = 0, taken; is_taken && i < arguments.count; i += taken)
-        is_taken = (taken = take_argument(request, arguments.items + i, error)) ||
-                   (!strstr(error->message, path) && FAIL(error, "%s: %s", path, error->message));
+    int taken = 1;
+    for (int i = 0; taken && i < arguments.count; i += taken)
+        taken = take_argument(request, arguments.items + i, error);
     depth--;
-    return is_taken;
+    if (!taken && !strstr(error->message, path))
+        error_format(error, "%s: %s", path, error->message);
+    return taken > 0;
 }
 
 /* What is named before --each is shared only if it is Verilog files, and others follow. */
@@ -161,16 +204,17 @@ struct request request_parse(char **arguments)
     struct request request = {.arguments = arguments};
     struct error error;
     text_add_shell_word(&request.line, arguments[0]);
-    for (int i = 1, taken; arguments[i]; i += taken ? taken : 1) {
-        if (!(taken = take_argument(&request, arguments + i, &error)) && !request.problem)
+    for (int i = 1; arguments[i];) {
+        int taken = take_argument(&request, arguments + i, &error);
+        if (!taken && !request.problem)
             request.problem = memory_copy_string(error.message);
+        i += taken ? taken : 1;
     }
     if (request.shared_files.count)
         set_shared_files_apart(&request);
     if (!request.problem && request.marks && !request.is_each)
         request.problem = "--marks goes with --each";
-    if (!request.problem && !request.paths.count && !request.wants_help && !request.wants_manual &&
-        !request.wants_version)
+    if (!request.problem && !request.paths.count && request.about == ABOUT_NOTHING)
         request.problem = "name a folder or some files, as in `gamevpi .`; --help says more";
     return request;
 }

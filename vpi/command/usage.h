@@ -1,8 +1,6 @@
-/* The command's --help text and manual page. */
+/* The command's help, its man page and the manual's page of flags, all from the option table. */
 #pragma once
 
-#include "base/text.h"
+#include "command/request.h"
 
-void usage_add_help(struct text *help);
-/* As a man page. */
-void usage_add_manual(struct text *page);
+void usage_print(enum about about);
