@@ -22,17 +22,21 @@ struct header {
     int64_t kind, count;
 };
 
+static bool is_output_file(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+           (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY && !checkpoints_share(fd);
+}
+
 /* Silences the terminal, the files that are open, and those that gamevpi will write. The files that
  * the design opens are redirected in run/data_files.c. */
 void copy_become(struct run *run, enum purpose purpose, const char *output)
 {
     run->purpose = purpose;
     int nothing = open("/dev/null", O_RDWR);
-    struct stat status;
     for (int fd = 0; fd < HIGHEST_FD; fd++)
-        if (fd <= STDERR_FILENO ||
-            (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-             (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY && !checkpoints_share(fd)))
+        if (fd <= STDERR_FILENO || is_output_file(fd))
             dup2(nothing, fd);
     close(nothing);
     drafts_discard_all_but(output);
@@ -61,15 +65,19 @@ struct copy copy_fork(struct run *run, enum purpose purpose, const char *output)
 
 static void send_all(int socket, const char *bytes, size_t count)
 {
-    for (ssize_t sent; count && (sent = send(socket, bytes, count, MSG_NOSIGNAL)) > 0;
-         bytes += sent)
+    while (count) {
+        ssize_t sent = send(socket, bytes, count, MSG_NOSIGNAL);
+        if (sent <= 0)
+            return;
+        bytes += sent;
         count -= (size_t)sent;
+    }
 }
 
 void copy_send(struct copy other, int kind, const void *bytes, size_t count)
 {
-    send_all(other.socket, (const char *)&(struct header){kind, (int64_t)count},
-             sizeof(struct header));
+    struct header header = {kind, (int64_t)count};
+    send_all(other.socket, (const char *)&header, sizeof header);
     send_all(other.socket, bytes, count);
 }
 
@@ -94,10 +102,11 @@ int copy_receive(const struct run *run, struct copy other, struct text *message)
     if (!receive_all(run, other.socket, (char *)&header, sizeof header))
         return COPY_IS_GONE;
     message->length = (size_t)header.count;
-    message->data = memory_resize(message->data, message->capacity = message->length + 1, 1);
+    message->capacity = message->length + 1;
+    message->data = memory_resize(message->data, message->capacity, 1);
     message->data[message->length] = '\0';
-    return receive_all(run, other.socket, message->data, message->length) ? (int)header.kind
-                                                                          : COPY_IS_GONE;
+    bool is_whole = receive_all(run, other.socket, message->data, message->length);
+    return is_whole ? (int)header.kind : COPY_IS_GONE;
 }
 
 void copy_answer(struct copy parent, int kind, const void *bytes, size_t count)

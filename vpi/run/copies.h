@@ -21,7 +21,8 @@ struct copy copy_fork(struct run *run, enum purpose purpose, const char *output)
 void copy_become(struct run *run, enum purpose purpose, const char *output);
 /* A message has a kind, which is any number above COPY_IS_GONE. */
 void copy_send(struct copy other, int kind, const void *bytes, size_t count);
-/* Waits for a message, and returns its kind. A signal ends the wait as if the other were gone. */
+/* Waits for a message, and returns its kind. Returns COPY_IS_GONE if the other process has ended,
+ * or if a signal interrupts the run. */
 int copy_receive(const struct run *run, struct copy other, struct text *message);
 /* For a copy: sends its last message, and ends. */
 _Noreturn void copy_answer(struct copy parent, int kind, const void *bytes, size_t count);

@@ -24,10 +24,11 @@ struct filling {
 
 struct data_files {
     struct finder finder;
-    struct words folders; /* of $readmempath */
-    struct words readers_of_rows;
-    struct name_set notes, inputs;
-    struct name_set private_files; /* that a copy has written; the number is a descriptor */
+    struct words folders;          /* of $readmempath */
+    struct words readers_of_rows;  /* the file:line of each $readmem into several dimensions */
+    struct name_set notes;         /* that have been printed */
+    struct name_set inputs;        /* that have been added to the brief */
+    struct name_set private_files; /* that a copy has written; the number is a descriptor, or 0 */
     struct filling *fillings;
     int note_count, private_count, filling_count;
 };
@@ -53,12 +54,16 @@ static void free_data_files(void *context)
 static struct data_files *data_files_of(struct run *run)
 {
     if (!run->data_files) {
-        run_on(run, EVENT_FREE, free_data_files, run->data_files = NEW(struct data_files));
+        run->data_files = NEW(struct data_files);
+        run_on(run, EVENT_FREE, free_data_files, run->data_files);
         run->data_files->finder = (struct finder){
-            brief_read(BRIEF_DECLARED), brief_read(BRIEF_ROOT),     brief_read(BRIEF_HOME),
-            brief_read(BRIEF_SOURCE),   brief_read(BRIEF_LEFT_OUT), run->has_checks};
-        run->data_files->finder.has_own_files_first =
-            run_read_brief(run, BRIEF_OWN_FILES_FIRST) != NULL;
+            .declared = brief_read(BRIEF_DECLARED),
+            .roots = brief_read(BRIEF_ROOT),
+            .homes = brief_read(BRIEF_HOME),
+            .sources = brief_read(BRIEF_SOURCE),
+            .left_out = brief_read(BRIEF_LEFT_OUT),
+            .keeps_to_folder = run->has_checks,
+            .has_own_files_first = run_read_brief(run, BRIEF_OWN_FILES_FIRST) != NULL};
         run->data_files->readers_of_rows = brief_read(BRIEF_READS_ROWS);
     }
     return run->data_files;
@@ -105,13 +110,17 @@ static enum search_result find(struct call_site *site, const char *name, char **
 static char *make_private_file(struct data_files *data, const char *name, bool keeps_contents)
 {
     struct name_entry *entry = name_set_add(&data->private_files, name);
-    struct text contents = {0};
-    FILE *file = !entry->number && data->private_count++ < MAX_PRIVATE_FILES ? tmpfile() : NULL;
-    if (file && keeps_contents && file_read(name, MAX_DATA_BYTES, &contents, &(struct error){""}))
-        fwrite(text_string(&contents), 1, contents.length, file);
-    if (file && fflush(file) == 0)
-        entry->number = fileno(file);
-    text_free(&contents);
+    if (!entry->number && data->private_count < MAX_PRIVATE_FILES) {
+        data->private_count++;
+        struct text contents = {0};
+        FILE *file = tmpfile();
+        if (file && keeps_contents &&
+            file_read(name, MAX_DATA_BYTES, &contents, &(struct error){""}))
+            fwrite(text_string(&contents), 1, contents.length, file);
+        if (file && fflush(file) == 0)
+            entry->number = fileno(file);
+        text_free(&contents);
+    }
     return entry->number ? string_format("/dev/fd/%d", (int)entry->number)
                          : memory_copy_string("/dev/null");
 }
@@ -125,11 +134,12 @@ char *data_files_path(struct call_site *site, const char *name, const char *mode
                    site->place.file, site->place.line, mode, name);
         return NULL;
     }
-    if (run_is_copy(site->run) && (*mode != 'r' || strchr(mode, '+')))
+    bool only_reads = *mode == 'r' && !strchr(mode, '+');
+    if (run_is_copy(site->run) && !only_reads)
         return make_private_file(data_files_of(site->run), name, *mode == 'r');
     char *path = NULL;
     struct error error;
-    if (*mode == 'r' && !strchr(mode, '+') && find(site, name, &path, &error) == FOUND_IN_DOUBT)
+    if (only_reads && find(site, name, &path, &error) == FOUND_IN_DOUBT)
         give_up(site, &error);
     return path ? path : memory_copy_string(name);
 }
@@ -145,21 +155,25 @@ static char *plain_name(struct run *run, const char *marked, enum memory_format 
 {
     bool is_intel = string_ends_with(marked, INTEL_MARK),
          is_coe = string_ends_with(marked, COE_MARK);
-    *format = is_intel ? MEMORY_INTEL : is_coe ? MEMORY_COE : *format;
     char *name = memory_copy_string(marked);
-    if (is_intel || is_coe)
+    if (is_intel || is_coe) {
+        *format = is_intel ? MEMORY_INTEL : MEMORY_COE;
         *strrchr(name, '<') = '\0';
+    }
     const struct words *folders = &data_files_of(run)->folders;
     for (int i = 0; i < folders->count && *name && !file_is_readable(name); i++) {
         char *path = path_join(folders->items[i], name);
-        bool is_there = file_is_readable(path);
-        free(is_there ? name : path);
-        name = is_there ? path : name;
+        if (file_is_readable(path)) {
+            free(name);
+            return path;
+        }
+        free(path);
     }
     return name;
 }
 
-static void tell_of_misfit(struct call_site *site, const char *path, const struct memory_load *load)
+static void report_size_mismatch(struct call_site *site, const char *path,
+                                 const struct memory_load *load)
 {
     long long size = llabs(load->last - load->first) + 1;
     if (load->has_too_few)
@@ -174,13 +188,13 @@ static void tell_of_misfit(struct call_site *site, const char *path, const struc
                                            load->width, plural(load->width)));
 }
 
-static void note_filling(struct data_files *data, struct filling filling)
+static void remember_filling(struct data_files *data, struct filling filling)
 {
-    bool is_new = data->filling_count < MAX_NOTES;
-    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count; it++)
-        is_new &= strcmp(it->name, filling.name) != 0 || strcmp(it->place, filling.place) != 0;
-    if (!is_new)
+    if (data->filling_count == MAX_NOTES)
         return;
+    for (const struct filling *it = data->fillings; it < data->fillings + data->filling_count; it++)
+        if (strcmp(it->name, filling.name) == 0 && strcmp(it->place, filling.place) == 0)
+            return;
     GROW(data->fillings, data->filling_count);
     data->fillings[data->filling_count++] =
         (struct filling){memory_copy_string(filling.name), memory_copy_string(filling.place),
@@ -206,18 +220,23 @@ static void take_if_wanted(void *context, int64_t address, const char *digits)
 
 static char *find_word_in(const struct filling *filling, int64_t word, struct text *digits)
 {
-    struct word_search search = {filling->load, filling->lowest + word, .digits = digits};
+    const struct memory_load *first_load = &filling->load;
+    struct word_search search = {.address = filling->lowest + word, .digits = digits};
+    search.load = (struct memory_load){.format = first_load->format,
+                                       .width = first_load->width,
+                                       .first = first_load->first,
+                                       .last = first_load->last,
+                                       .put = take_if_wanted,
+                                       .context = &search,
+                                       .has_rows = first_load->has_rows};
     struct text text = {0};
     struct error ignored;
-    search.load =
-        (struct memory_load){filling->load.format,  filling->load.width, filling->load.first,
-                             filling->load.last,    take_if_wanted,      &search,
-                             filling->load.has_rows};
     bool is_read = file_read_text(filling->path, MAX_DATA_BYTES, &text, &ignored) &&
                    memory_file_load(&search.load, filling->path, text_string(&text), &ignored);
     int line = 1;
     for (size_t i = 0; is_read && i < search.reached; i++)
-        line += text.data[i] == '\n';
+        if (text.data[i] == '\n')
+            line++;
     text_free(&text);
     return is_read && search.reached ? string_format("%s:%d", filling->path, line) : NULL;
 }
@@ -243,8 +262,10 @@ char *data_files_find_word(struct run *run, const char *name, const char *place,
 {
     const struct data_files *data = data_files_of(run);
     const struct filling *found = find_filling(data, name, place);
-    found = found ? found : find_filling(data, name, NULL);
-    found = found ? found : find_filling(data, NULL, place);
+    if (!found)
+        found = find_filling(data, name, NULL);
+    if (!found)
+        found = find_filling(data, NULL, place);
     return found ? find_word_in(found, word, digits) : NULL;
 }
 
@@ -259,21 +280,22 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
     error_format(&error, "the addresses %lld to %lld are outside the memory's, %lld to %lld",
                  (long long)load.first, (long long)load.last, (long long)lowest,
                  (long long)highest);
+    bool is_in_range =
+        min64(load.first, load.last) >= lowest && max64(load.first, load.last) <= highest;
     /* A parameter for a file's name is often left empty, to mean that there is no file. */
     if (!*plain)
         note_once(site->run,
                   string_format("%s: the file's name is empty, so nothing is read", place));
-    else if (min64(load.first, load.last) >= lowest && max64(load.first, load.last) <= highest &&
-             find(site, plain, &path, &error) <= FOUND_BY_SEARCH &&
+    else if (is_in_range && find(site, plain, &path, &error) <= FOUND_BY_SEARCH &&
              files_reserve(site->run, path, READ_AS_DATA, &error) &&
              file_read_text(path, MAX_DATA_BYTES, &text, &error) &&
              memory_file_load(&load, path, text_string(&text), &error))
-        tell_of_misfit(site, path, &load);
+        report_size_mismatch(site, path, &load);
     else
         give_up(site, &error);
     if (path)
-        note_filling(data_files_of(site->run),
-                     (struct filling){(char *)name, place, path, load, lowest});
+        remember_filling(data_files_of(site->run),
+                         (struct filling){(char *)name, place, path, load, lowest});
     text_free(&text);
     free(place);
     free(plain);

@@ -1,5 +1,5 @@
-/* The files that a design opens as it runs. Each is looked for then, by the name that it then has.
- * Both hosts come here, so that they find and read alike. */
+/* The files that a design opens as it runs, with $readmemh, $readmemb and $fopen. Each is looked
+ * for at the moment of the call. Both hosts use this module, so they find and read files alike. */
 #pragma once
 
 #include "io/inputs/memory_file.h"
@@ -12,9 +12,9 @@
 /* For $readmemh and $readmemb, on a memory with these addresses. An error ends the run. */
 void data_files_fill(struct call_site *site, const char *name, struct memory_load load,
                      int64_t lowest, int64_t highest);
-/* Returns "file:line" for a word, counted from a memory's lowest, and adds its digits; or NULL. The
- * file is the one that was read by this name, or else the only one that was read at this place.
- * The caller frees it. */
+/* Finds where a data file gives a word, which is counted from its memory's lowest address. Returns
+ * "file:line", which the caller frees, and sets `digits`; or returns NULL. The file is the one that
+ * was read by this name, or else the only one that was read at this place. */
 char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
                            struct text *digits);
 /* For $fopen: the path to open in this mode, or NULL if there is no such mode. The caller frees it.

@@ -19,12 +19,13 @@ struct series {
 
 /* Paths are kept resolved. */
 struct files {
-    struct name_set inputs; /* the number has a bit for each way in which it is read */
+    struct name_set inputs; /* the flags have a bit for each way in which it is read */
     struct series *series;
     int series_count;
 
     bool expects_late_names;
-    struct name_set outputs; /* the number is where the spool has what it replaced */
+    struct name_set
+        outputs; /* the number is its old contents' place in the spool, or WAS_MISSING */
     struct spool spool;
 
     struct name_set failure_stems;
@@ -44,19 +45,24 @@ static void free_files(void *context)
 
 static struct files *files_of(struct run *run)
 {
-    if (!run->files)
-        run_on(run, EVENT_FREE, free_files, run->files = NEW(struct files));
+    if (!run->files) {
+        run->files = NEW(struct files);
+        run_on(run, EVENT_FREE, free_files, run->files);
+    }
     return run->files;
 }
 
 static const char *reading_name(unsigned readings)
 {
-    return readings & READ_AS_SOURCE   ? "a source"
-           : readings & READ_AS_DATA   ? "a memory's contents"
-           : readings & READ_BY_COCOTB ? "cocotb's results"
-           : readings & READ_AS_SCRIPT ? "an input script"
-           : readings & READ_AS_ART    ? "art"
-                                       : "a golden";
+    if (readings & READ_AS_SOURCE)
+        return "a source";
+    if (readings & READ_AS_DATA)
+        return "a memory's contents";
+    if (readings & READ_BY_COCOTB)
+        return "cocotb's results";
+    if (readings & READ_AS_SCRIPT)
+        return "an input script";
+    return readings & READ_AS_ART ? "art" : "a golden";
 }
 
 static unsigned readings_of(const struct files *files, const char *resolved)
@@ -75,7 +81,7 @@ static void reserve_one(struct files *files, const char *resolved, enum reading 
         name_set_add(&files->inputs, resolved)->flags |= reading;
 }
 
-/* A member that exists may be a link to somewhere else. */
+/* Each file of the series that exists is reserved by itself too, since it may be a link. */
 static void reserve_series(struct run *run, const char *pattern, enum reading reading)
 {
     struct files *files = run->files;
@@ -149,14 +155,15 @@ bool files_may_write(struct run *run, const char *path, unsigned allowed, struct
     struct files *files = files_of(run);
     char *resolved = path_resolve(path);
     unsigned readings = readings_of(files, resolved) & ~allowed;
-    bool may_write = readings ? FAIL(error,
-                                     "will not write %s: this run reads it, as %s\ngive the "
-                                     "output another name%s",
-                                     path, reading_name(readings),
-                                     readings == READ_AS_GOLDEN && !run->marking
-                                         ? "; +gamevpi.update writes goldens"
-                                         : "")
-                              : !files->expects_late_names || keep_replaced(files, resolved, error);
+    bool suggests_update = readings == READ_AS_GOLDEN && !run->marking;
+    bool may_write = !readings;
+    if (readings)
+        error_format(error,
+                     "will not write %s: this run reads it, as %s\ngive the output another name%s",
+                     path, reading_name(readings),
+                     suggests_update ? "; +gamevpi.update writes goldens" : "");
+    else if (files->expects_late_names)
+        may_write = keep_replaced(files, resolved, error);
     free(resolved);
     return may_write;
 }

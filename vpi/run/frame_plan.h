@@ -10,13 +10,13 @@ struct frame_choice {
 };
 
 struct frame_plan {
-    int64_t frames; /* after which the run ends; 0 if it does not */
+    int64_t frames; /* the run ends after this many; 0 if there is no limit */
     struct frame_choice choice;
     const char *record; /* the path that frames are saved to, or NULL */
 };
 
 struct frame_choice frame_choice_read(const struct options *options);
-/* Whether skip= or every= leaves out the frame at this position. The count is the output's to keep.
+/* Whether skip= or every= leaves out the frame at this position. Each output applies count= itself.
  */
 bool frame_choice_leaves_out(struct frame_choice choice, int64_t position);
 struct frame_plan frame_plan_read(const struct options *plusargs);

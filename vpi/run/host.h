@@ -31,7 +31,7 @@ struct object {
     int time_unit;           /* of an instance: its unit is 10^time_unit seconds */
     bool is_signed;
     bool is_constant;  /* its value may be read before the simulation starts */
-    bool is_writable;  /* and its handle stays valid after the task returns */
+    bool is_writable;  /* it can be written, even after the task has returned */
     bool is_watchable; /* for a memory; ask before the simulation starts */
 };
 
@@ -73,14 +73,16 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred);
  * X, and may be written. A host with no X otherwise starts them at 0. */
 void host_power_up(struct deferred *fill);
 
-/* An X can pass unseen: in a condition or, on a host with no X, anywhere. A twin takes it for ones.
- * If it has several bits, another takes it for a value that varies with time. */
+/* An X can go unnoticed in a condition or, on a host with no X, anywhere. So one twin replaces it
+ * with ones. If it has several bits, another twin replaces it with a value that varies with time.
+ */
 enum x_replacement { X_STAYS, X_IS_ONES, X_VARIES };
 
-/* Call before time starts. A host with no X replaces it before `from` too. */
+/* Replaces each X from this time on, or from the start on a host with no X. Call before time
+ * starts. */
 void host_replace_x(enum x_replacement replacement, uint64_t from);
-/* Whether the design has met an X for such a twin after this time or, on a host with no X, at all.
- */
+/* Whether the design has met an X after this time that such a twin would replace. A host with no X
+ * ignores the time. */
 bool host_has_use_for(enum x_replacement replacement, uint64_t after);
 
 /* --- The design --- */
@@ -122,21 +124,22 @@ const char *host_name(handle_t handle, enum naming naming);
 /* The line at which the module that has this signal is defined, or 0. The file's name is added. */
 int host_find_module(handle_t signal, struct text *file);
 
-/* The value of the parameter or the enum's item that has this name in the signal's module, or else
- * in a package. */
+/* Finds the value of a parameter or an enum item by name: in the signal's module, or else in a
+ * package. */
 bool host_find_constant(handle_t signal, const char *name, uint64_t *value);
 
 /* The line of a $finish or a $stop that some initial block will call if each of its waits ends, or
  * 0. */
 int host_find_certain_finish(void);
 
-/* The ways in which code outside an instance holds writes to one of its registers. */
+/* For each named register of an instance, finds the kinds of write to it that appear in code
+ * outside the instance. */
 enum { POKE_BLOCKING = 1, POKE_NONBLOCKING_OR_FORCE = 2 };
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes);
 
 /* --- Values --- */
 
-/* One of these is set, as the object's kind has it. Text is valid until the next call to the host.
+/* The object's kind decides which field is set. Strings are valid until the next call to the host.
  */
 struct value {
     const char *digits; /* '0', '1', 'x' or 'z' for each bit, top bit first; also for a time */
@@ -152,20 +155,20 @@ void host_write(handle_t handle, const char *digits);
 
 /* A probe keeps a shadow copy of a signal, which costs far less than reading it on each clock.
  *
- * A host may let the design run ahead, and tell the probes later, in order. It does so only through
- * changes of `passive_bits`, and edges of clocks whose readers agree. Until it has caught up, a
- * probe's owner must neither read nor write the design. */
+ * A host may let the design run ahead, and notify the probes later, in order. It runs ahead only
+ * past changes of `passive_bits`, and past edges of clocks whose readers allow it. Until the probes
+ * have caught up, their owners must neither read nor write the design. */
 struct probe {
     struct logic value;
     /* Called with the old value still in `value`; it is replaced afterwards. */
     void (*on_change)(struct probe *probe, struct logic value, uint64_t time);
-    bool is_blind; /* it hears of each write, with no value: for memories, and for wide signals */
-    bool is_on_clock; /* so it hears of an edge before others hear of what that causes */
+    bool is_blind; /* it is notified of each write, with no value: for memories and wide signals */
+    bool is_on_clock; /* it watches a clock, and is notified of an edge before the other probes */
     void *owner;
     int id;
-    int word; /* of a memory, the one that has just been written */
-    uint64_t passive_bits;
-    uint64_t read_bits;    /* those of them that a reader takes in blocks */
+    int word;              /* of a memory, the one that has just been written */
+    uint64_t passive_bits; /* the bits whose changes it may be notified of late */
+    uint64_t read_bits;    /* the passive bits that a reader takes in blocks */
     struct reader *reader; /* for a clock, or NULL */
 
     handle_t handle;
@@ -194,10 +197,10 @@ struct edges {
     const uint8_t *bytes[READER_MAX_WIRES][READER_MAX_BYTES];
 };
 
-/* Takes many edges of a clock at once. Its wires' probes hear of their last values afterwards. */
+/* Takes many edges of a clock at once. The probes of its wires then get only their last values. */
 struct reader {
-    /* Asked while the host has caught up. It may change its probes' passive bits, and must then
-     * call host_review_probes. */
+    /* Whether the design may run ahead of this reader. It is called when the probes have caught up.
+     * It may change their passive bits, and must then call host_review_probes. */
     bool (*may_lag)(struct reader *reader);
     /* How many such edges it can take with no effect outside itself. */
     int (*room)(struct reader *reader, uint64_t time, uint64_t period);
@@ -238,6 +241,6 @@ struct host_clock {
 /* Its first toggle comes after the delay, from the level that it then has. */
 void host_start_clock(struct host_clock *clock, uint64_t delay);
 void host_stop_clock(struct host_clock *clock);
-/* Whether the signal is a testbench's plain clock, which the host has taken over and which will
- * never change its pace; or is a host_clock. */
+/* Whether the host toggles this signal. That is true of a host_clock, and of a testbench's plain
+ * clock that the host has taken over because its period never changes. */
 bool host_toggles(handle_t signal);

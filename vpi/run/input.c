@@ -44,24 +44,29 @@ static void begin_frame(struct input *input, int64_t frame)
             change_key(input, key, !input->is_down[key], frame);
         }
     }
-    for (; input->relived < input->past.count && input->past.events[input->relived].frame <= frame;
-         input->relived++)
-        change_key(input, input->past.events[input->relived].key,
-                   input->past.events[input->relived].down, frame);
-    bool is_fresh[KEY_COUNT] = {false}; /* pressed as this frame begins */
-    for (; input->replayed < input->script.count; input->replayed++) {
-        const struct key_event *event = &input->script.events[input->replayed];
+    for (; input->next_past_event < input->past.count; input->next_past_event++) {
+        const struct key_event *event = &input->past.events[input->next_past_event];
         if (event->frame > frame)
             break;
-        input->changes_due[event->key] = !event->down && is_fresh[event->key];
-        if (!input->changes_due[event->key])
+        change_key(input, event->key, event->down, frame);
+    }
+    bool is_fresh[KEY_COUNT] = {false}; /* pressed as this frame begins */
+    for (; input->next_script_event < input->script.count; input->next_script_event++) {
+        const struct key_event *event = &input->script.events[input->next_script_event];
+        if (event->frame > frame)
+            break;
+        /* A key that is pressed and released in one frame stays down until the next. */
+        bool is_postponed = !event->down && is_fresh[event->key];
+        input->changes_due[event->key] = is_postponed ? 1 : 0;
+        if (!is_postponed)
             change_key(input, event->key, event->down, event->frame);
-        is_fresh[event->key] |= event->down && event->frame == frame;
+        if (event->down && event->frame == frame)
+            is_fresh[event->key] = true;
     }
 }
 
-/* A golden or a check of timing has frame 0 wait for the end of frame 1. The keys do not wait, so
- * they land on the same clocks as in any other run. */
+/* With a golden or a check of timing, frame 0 is delivered only when frame 1 ends. The keys do not
+ * wait for that, so they change on the same clocks as in any other run. */
 static void on_held_back(struct sink *sink)
 {
     struct input *input = (struct input *)sink;
@@ -73,8 +78,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct input *input = (struct input *)sink;
     bool was_held_back = screen->frames == 1 && input->frames_begun == 2;
-    if (screen->frames + was_held_back >= input->frames_begun)
-        begin_frame(input, screen->frames + was_held_back);
+    int64_t next = was_held_back ? 2 : screen->frames;
+    if (next >= input->frames_begun)
+        begin_frame(input, next);
     if (input->record_path && input->is_unsaved && run_wall_time() >= input->save_at)
         input_save_recording(input);
 }
@@ -97,7 +103,7 @@ static void free_input(void *context)
     text_free(&input->legend);
     free(input->script.events);
     text_free(&input->recording);
-    input_go_on(input->run);
+    input_stop_replay(input->run);
     free(input);
 }
 
@@ -122,14 +128,12 @@ void input_start(struct run *run)
     const char *replayed = option_text(&run->plusargs, OPT_INPUT);
     const char *recorded = option_text(&run->plusargs, OPT_SAVE_INPUT);
     struct error error;
-    struct call_site *failed =
-        replayed && !read_script(input, replayed, &error) ? input->replay_site
-        : recorded && !(input->record_path = input_choose_path(run, recorded, &error))
-            ? input->record_site
-            : NULL;
-    if (failed) {
-        site_error(failed, "%s", error.message);
-        run_abort(run);
+    if (replayed && !read_script(input, replayed, &error)) {
+        site_abort(input->replay_site, &error);
+    } else if (recorded) {
+        input->record_path = input_choose_path(run, recorded, &error);
+        if (!input->record_path)
+            site_abort(input->record_site, &error);
     }
 }
 
@@ -140,8 +144,8 @@ void input_follow(struct screen *screen)
     if (input->screen)
         return;
     input->screen = screen;
-    run->awaits_frames |=
-        !run->has_no_testbench || options_any(&run->plusargs, OPTIONS(OPT_SHOW, OPT_INPUT));
+    if (!run->has_no_testbench || options_any(&run->plusargs, OPTIONS(OPT_SHOW, OPT_INPUT)))
+        run->awaits_frames = true;
     screen_add_sink(screen, &input->sink);
     if (input->script.end)
         screen_limit(screen, input->replay_site, input->script.end);
@@ -182,7 +186,7 @@ void input_listen(struct run *run, const char *name, void (*hear)(void *device, 
 void input_start_down(struct run *run, int key)
 {
     const struct input *input = run->input;
-    for (int i = 0; i < input->replayed; i++)
+    for (int i = 0; i < input->next_script_event; i++)
         if (input->script.events[i].key == key)
             return;
     run->input->is_down[key] = true;
@@ -201,9 +205,9 @@ const char *input_legend(const struct run *run)
 int64_t input_script_frames(const struct run *run)
 {
     const struct input_script *script = &run->input->script;
-    return script->end     ? script->end
-           : script->count ? script->events[script->count - 1].frame + 1
-                           : 0;
+    if (script->end)
+        return script->end;
+    return script->count ? script->events[script->count - 1].frame + 1 : 0;
 }
 
 bool input_has_target(const struct run *run, int key)
@@ -251,12 +255,13 @@ void input_expect_binding(struct run *run, int key)
 static char *explain_unbound_key(const struct run *run, int key)
 {
     const char *name = key_name(key);
-    if (!option_is_on(&run->plusargs, OPT_AUTO) && !(key == KEY_RESET && run->has_no_testbench))
+    bool lacks_reset_pin = key == KEY_RESET && run->has_no_testbench;
+    if (!option_is_on(&run->plusargs, OPT_AUTO) && !lacks_reset_pin)
         return string_format("the testbench has no $bind_key for %s", name);
     if (key_is_switch(key))
         return string_format("there is no switch for %s\n+gamevpi.switches= names the switches",
                              name);
-    if (key == KEY_RESET && run->has_no_testbench)
+    if (lacks_reset_pin)
         return string_format("the design has no reset pin for %s\n+gamevpi.reset= names one", name);
     return string_format("there is no +gamevpi.key= for %s\nbind it with +gamevpi.key=%s=INPUT",
                          name, name);
@@ -267,8 +272,8 @@ void input_check_keys(struct run *run)
     struct input *input = run->input;
     for (int i = 0; input && i < input->script.count && !run_was_cut_short(run); i++) {
         const struct key_event *event = &input->script.events[i];
-        if (!input_is_bound(run, event->key) &&
-            (!input->is_expected[event->key] || run->phase == PHASE_CLOSING)) {
+        bool may_be_bound_later = input->is_expected[event->key] && run->phase != PHASE_CLOSING;
+        if (!input_is_bound(run, event->key) && !may_be_bound_later) {
             site_error(input->replay_site, "%s:%d: %s", option_text(&run->plusargs, OPT_INPUT),
                        event->line, (char *)run_keep(run, explain_unbound_key(run, event->key)));
             run_abort(run);

@@ -9,6 +9,8 @@
 #include "run/files.h"
 #include "run/log.h"
 
+static const double seconds_between_saves = 0.25;
+
 static bool is_script(const char *contents)
 {
     struct input_script script;
@@ -22,10 +24,10 @@ static bool is_script(const char *contents)
 char *input_choose_path(struct run *run, const char *name, struct error *error)
 {
     char *path = run_keep(run, files_output_path(run, name));
-    return files_may_write(run, path, 0, error) &&
-                   files_may_replace(path, is_script, "an input script that gamevpi wrote", error)
-               ? path
-               : NULL;
+    bool is_allowed =
+        files_may_write(run, path, 0, error) &&
+        files_may_replace(path, is_script, "an input script that gamevpi wrote", error);
+    return is_allowed ? path : NULL;
 }
 
 void input_save_recording(struct input *input)
@@ -37,7 +39,7 @@ void input_save_recording(struct input *input)
         input->record_path = NULL;
     }
     input->is_unsaved = false;
-    input->save_at = run_wall_time() + 0.25;
+    input->save_at = run_wall_time() + seconds_between_saves;
 }
 
 void input_close_recording(struct input *input)
@@ -79,31 +81,32 @@ const char *input_save_game(struct run *run, const char *name)
     return is_saved ? path : NULL;
 }
 
-void input_relive(struct run *run, const struct text *script, int64_t frames)
+void input_replay_game(struct run *run, const struct text *script, int64_t frames)
 {
     struct input *input = run->input;
-    input_go_on(run);
-    memset(input->changes_due, 0,
-           option_given(&run->plusargs, OPT_INPUT) ? 0 : sizeof input->changes_due);
-    if (option_given(&run->plusargs, OPT_INPUT) ||
-        !input_script_parse(&input->past, "", script, &(struct error){""}))
+    input_stop_replay(run);
+    if (option_given(&run->plusargs, OPT_INPUT))
+        return;
+    memset(input->changes_due, 0, sizeof input->changes_due);
+    if (!input_script_parse(&input->past, "", script, &(struct error){""}))
         return;
     input_script_add_header(&input->game);
     for (const struct key_event *it = input->past.events;
          it < input->past.events + input->past.count; it++) {
         input_script_add_event(&input->game, *it);
-        input->relived += it->frame < input->frames_begun;
+        if (it->frame < input->frames_begun)
+            input->next_past_event++;
     }
     input->game_frames = frames;
 }
 
-void input_go_on(struct run *run)
+void input_stop_replay(struct run *run)
 {
     struct input *input = run->input;
     text_free(&input->game);
     free(input->past.events);
     input->past = (struct input_script){0};
-    input->game_frames = input->relived = 0;
+    input->game_frames = input->next_past_event = 0;
 }
 
 bool input_has_played(const struct run *run)

@@ -18,17 +18,21 @@ struct input {
     struct listener *listeners;
     int binding_count, listener_count;
     struct text legend;
-    bool is_down[KEY_COUNT], is_by_hand[KEY_COUNT], is_expected[KEY_COUNT];
+    bool is_down[KEY_COUNT];
+    bool is_by_hand[KEY_COUNT];  /* the window or a script holds it down, and not the testbench */
+    bool is_expected[KEY_COUNT]; /* the testbench has a call that may bind it */
     int changes_due[KEY_COUNT]; /* one is made at each frame, so the design sees the shortest tap */
-
-    struct call_site *replay_site;
-    struct input_script script;
-    int replayed;
     int64_t frames_begun;
 
-    struct text game; /* the game that is being replayed, or empty */
-    struct input_script past;
-    int relived;
+    /* The script of +gamevpi.input. */
+    struct call_site *replay_site;
+    struct input_script script;
+    int next_script_event;
+
+    /* The game that is being replayed after going back. These are empty at any other time. */
+    struct text game;
+    struct input_script past; /* the same game, parsed */
+    int next_past_event;
     int64_t game_frames;
 
     struct call_site *record_site;

@@ -18,7 +18,7 @@ struct patience {
 };
 
 struct inspector {
-    /* Call before the screen's first checkpoint is left. It can then be asked about. */
+    /* Makes it possible to ask about a screen. Call before its first checkpoint is made. */
     void (*prepare)(struct screen *screen);
     /* The cause is empty if there is no answer. */
     struct cause (*explain)(struct screen *screen, struct drawn_pixel pixel,
@@ -27,6 +27,6 @@ struct inspector {
     void (*open)(struct screen *screen, struct cause *cause, int line);
     /* `path` is a signal's, or PAINT_LINES. With no picture, the legend says why. */
     struct painting (*paint)(struct screen *screen, const char *path);
-    /* For the copy that the others have woken. */
+    /* Runs in the copy that one of the calls above has woken. */
     void (*answer)(struct screen *screen, const struct text *question);
 };

@@ -24,7 +24,7 @@
 #include "run/signals.h"
 #include "run/window/window.h"
 
-enum { STAND_IN_TICKS_A_UNIT = 1000 };
+enum { STAND_IN_TICKS_A_UNIT = 1000, SIGNAL_STATUS_BASE = 128 };
 
 static const char product[] = "gamevpi";
 
@@ -35,7 +35,8 @@ static void out_of_memory(void)
     _exit(EXIT_FAILURE);
 }
 
-/* Whether one letter dropped, added, changed or swapped with its neighbour gives the product. */
+/* Whether one letter dropped, added, changed or swapped with its neighbour gives "gamevpi". The
+ * start and the end that match are skipped, and what remains is compared. */
 static bool is_nearly_product(const char *word, size_t length)
 {
     size_t start = 0, own = strlen(product);
@@ -46,10 +47,11 @@ static bool is_nearly_product(const char *word, size_t length)
         length--;
         own--;
     }
-    return (length - start <= 1 && own - start <= 1) ||
-           (length - start == 2 && own - start == 2 &&
-            tolower((unsigned char)word[start]) == product[start + 1] &&
-            tolower((unsigned char)word[start + 1]) == product[start]);
+    bool is_one_letter = length - start <= 1 && own - start <= 1;
+    bool is_swap = length - start == 2 && own - start == 2 &&
+                   tolower((unsigned char)word[start]) == product[start + 1] &&
+                   tolower((unsigned char)word[start + 1]) == product[start];
+    return is_one_letter || is_swap;
 }
 
 /* A mistyped prefix would drop the check that it asks for, and the run would pass. */
@@ -67,9 +69,10 @@ static void read_plusargs(struct run *run, char *const *arguments, int count)
     option_set allowed = option_set_of_plusargs();
     for (int i = 0; i < count; i++) {
         struct error error = {"a plusarg is written +gamevpi.NAME or +gamevpi.NAME=VALUE"};
-        if (!is_meant_for_us(arguments[i]) ||
-            (strncasecmp(arguments[i], prefix, strlen(prefix)) == 0 &&
-             options_parse_one(&run->plusargs, arguments[i] + strlen(prefix), allowed, &error)))
+        if (!is_meant_for_us(arguments[i]))
+            continue;
+        if (strncasecmp(arguments[i], prefix, strlen(prefix)) == 0 &&
+            options_parse_one(&run->plusargs, arguments[i] + strlen(prefix), allowed, &error))
             continue;
         site_error(site_of_plusarg(run, "+gamevpi"), "%s: %s\n+gamevpi.help explains them",
                    arguments[i], error.message);
@@ -77,15 +80,16 @@ static void read_plusargs(struct run *run, char *const *arguments, int count)
     }
 }
 
-/* The command reads the last of these. An error ends a run, and so says more than the failures
- * before it. */
+/* Passes the first failure and every error to the command, which reads the last of them. An error
+ * ends a run, and so says more than the failures before it. */
 static void brief_failure(void *context)
 {
     const struct run *run = context;
     const char *message = run->last_failure.message;
+    if (string_starts_with(message, "gamevpi: "))
+        message += strlen("gamevpi: ");
     if (run->last_failure.is_error || run->results.failures == 1)
-        brief_add(BRIEF_FAILURE,
-                  message + (string_starts_with(message, "gamevpi: ") ? strlen("gamevpi: ") : 0));
+        brief_add(BRIEF_FAILURE, message);
 }
 
 static void follow_brief(struct run *run)
@@ -148,10 +152,8 @@ struct run *lifecycle_begin(const struct launch *launch)
     if (option_is_on(&run->plusargs, OPT_HELP))
         return run;
     struct error error;
-    if (!options_agree(&run->plusargs, &error)) {
-        site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
-        run_abort(run);
-    }
+    if (!options_agree(&run->plusargs, &error))
+        site_abort(site_of_plusarg(run, "+gamevpi"), &error);
     hardware_check_report_warnings(run);
     cocotb_start(run);
     input_start(run);
@@ -185,16 +187,16 @@ struct screen *lifecycle_attach_plusargs(struct run *run)
     const char *golden = option_text(plusargs, OPT_GOLDEN);
     bool is_shown = option_is_on(plusargs, OPT_SHOW),
          is_timed = option_is_on(plusargs, OPT_CHECK_TIMING);
-    if (run_was_cut_short(run) ||
-        !(is_shown || is_timed || (option_is_on(plusargs, OPT_AUTO) && run->screen_count == 1) ||
-          plan->record || plan->frames ||
-          options_any(plusargs, OPTIONS(OPT_GOLDEN, OPT_REFERENCE, OPT_EXPLAIN, OPT_PAINT))))
+    bool needs_screen =
+        is_shown || is_timed || plan->record || plan->frames ||
+        options_any(plusargs, OPTIONS(OPT_GOLDEN, OPT_REFERENCE, OPT_EXPLAIN, OPT_PAINT));
+    bool has_auto_screen = option_is_on(plusargs, OPT_AUTO) && run->screen_count == 1;
+    if (run_was_cut_short(run) || !(needs_screen || has_auto_screen))
         return NULL;
     struct error error;
     struct screen *screen = screen_find(run, option_text(plusargs, OPT_SCREEN), &error);
     if (!screen) {
-        site_error(site_of_plusarg(run, "+gamevpi"), "%s", error.message);
-        run_abort(run);
+        site_abort(site_of_plusarg(run, "+gamevpi"), &error);
         return NULL;
     }
     /* For a screen of true colours, palette= has gone to its source. */
@@ -260,5 +262,7 @@ int lifecycle_print_verdict(struct run *run)
 {
     log_always(run, "gamevpi: %lld passed, %lld failed", (long long)run->results.passes,
                (long long)run->results.failures);
-    return run->signal && !run_is_out_of_time(run) ? 128 + run->signal : run->results.failures > 0;
+    if (run->signal && !run_is_out_of_time(run))
+        return SIGNAL_STATUS_BASE + run->signal;
+    return run->results.failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -7,7 +7,7 @@
 #include "run/input.h"
 #include "run/inspector.h"
 
-/* Checkpoints are this far apart in the processor's time, so a replay takes about as long. */
+/* Checkpoints are this far apart in processor time, so a replay from one takes about as long. */
 static const double checkpoint_seconds = 0.08;
 
 /* A host may deliver frames on a second thread. fork() copies only the calling thread, so
@@ -27,7 +27,7 @@ static void take_question(const struct past *past, const struct text *message)
     struct run *run = past->screen->run;
     size_t game_bytes = strlen(message->data);
     copy_become(run, FOR_ANSWER, NULL);
-    input_relive(run, &(struct text){message->data, game_bytes}, INT32_MAX);
+    input_replay_game(run, &(struct text){message->data, game_bytes}, INT32_MAX);
     run->inspector->answer(past->screen, &(struct text){message->data + game_bytes + 1,
                                                         message->length - game_bytes - 1});
 }
@@ -57,14 +57,17 @@ static void on_frame(struct sink *sink, struct screen *screen)
 struct past *past_of(struct screen *screen)
 {
     struct run *run = screen->run;
-    if (run->past || run_is_copy(run))
-        return run->past && run->past->screen == screen && !run_is_copy(run) ? run->past : NULL;
+    if (run_is_copy(run))
+        return NULL;
+    if (run->past)
+        return run->past->screen == screen ? run->past : NULL;
     struct checkpoints *checkpoints = run_keep(run, checkpoints_new());
     if (!checkpoints)
         return NULL;
     run->past = RUN_NEW(run, struct past);
-    *run->past = (struct past){{on_frame}, screen, checkpoints, thread_seconds()};
-    run->awaits_frames = is_main_thread = true;
+    *run->past = (struct past){{.frame = on_frame}, screen, checkpoints, thread_seconds()};
+    run->awaits_frames = true;
+    is_main_thread = true;
     screen_add_sink(screen, &run->past->sink);
     return run->past;
 }

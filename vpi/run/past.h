@@ -12,21 +12,22 @@ struct past {
     struct checkpoints *checkpoints;
     double left_at; /* the processor's time at the latest checkpoint */
 
-    /* A window sets these. A checkpoint can take over only if `may_take_over` held as it was left.
-     */
+    /* A window sets these. A checkpoint can take over only if `may_take_over` was true when the
+     * checkpoint was made. */
     bool (*may_take_over)(const void *window);
     void (*take_over)(void *window, const struct text *message);
     void *window;
 };
 
-/* Starts to keep the past of this screen, with no checkpoint yet. NULL in a copy, or if that of
- * another screen is kept. */
+/* Returns the past of this screen, which starts with no checkpoint. Returns NULL in a copy, or if
+ * the run keeps the past of another screen. */
 struct past *past_of(struct screen *screen);
-/* It may return in another process: one that has taken over, or a copy that has a question. */
+/* Makes a checkpoint. The call returns again in that process if it is woken, either to take over or
+ * to answer a question. */
 void past_leave_checkpoint(struct past *past);
 
-/* Has a copy from no later than `time` pass the question to the run's inspector, and waits for its
- * answer. False if there is none by the deadline, which is on run_wall_time's clock. */
+/* Wakes a copy from no later than `time`, which passes the question to the run's inspector. Returns
+ * false if no answer has come by the deadline, which is on run_wall_time's clock. */
 bool past_ask(struct past *past, uint64_t time, const struct text *question, struct text *answer,
               double deadline);
 _Noreturn void past_answer(const struct past *past, const struct text *answer);

@@ -25,9 +25,9 @@ struct run *run_new(void)
 
 void run_free(struct run *run)
 {
-    for (const struct hook *hook = run->hooks + run->hook_count; hook-- > run->hooks;)
-        if (hook->event == EVENT_FREE)
-            hook->run(hook->context);
+    for (int i = run->hook_count - 1; i >= 0; i--)
+        if (run->hooks[i].event == EVENT_FREE)
+            run->hooks[i].run(run->hooks[i].context);
     options_free(&run->plusargs);
     text_free(&run->results.notes);
     free(run->results.list);

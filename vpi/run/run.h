@@ -18,30 +18,30 @@ enum ending {
     ENDING_NONE,          /* so far; at the close, it means that the testbench finished */
     ENDING_LAST_FRAME,    /* the frames that were asked for have come */
     ENDING_WINDOW_CLOSED, /* by the user */
-    ENDING_ABORTED,       /* after a failure that has been told */
+    ENDING_ABORTED,       /* after a failure that has been reported */
     ENDING_SIGNAL,
 };
 
 /* What a process is for. All but the first are silent copies: see run/copies.h. */
 enum purpose {
     FOR_THE_USER,
-    FOR_TRIAL,
-    FOR_DRY_RUN,
-    FOR_ANSWER,
-    FOR_SECOND_TAKE,
-    FOR_COMPARING,
-    FOR_SCOUTING,
-    FOR_TWIN,
-    FOR_TAKES /* no fork: the command starts it, for a netlist or a reference */
+    FOR_TRIAL,       /* tries a guess at the reset */
+    FOR_DRY_RUN,     /* runs ahead, to find the time that a dump should cover */
+    FOR_ANSWER,      /* answers a question about a pixel */
+    FOR_SECOND_TAKE, /* records the sound again, with no X */
+    FOR_COMPARING,   /* forks the scouts and the twins */
+    FOR_SCOUTING,    /* finds the bits that the reset leaves unset */
+    FOR_TWIN,        /* runs from another power-up state */
+    FOR_TAKES        /* no fork: the command starts it, for a netlist or a reference */
 };
 
 /* How the parts of a run hear from the layers below them. */
 enum run_event {
     EVENT_START,      /* the simulation is about to start */
     EVENT_NEW_SCREEN, /* it is the last of `screens` */
-    EVENT_FAILURE,    /* one has been told; its hooks must not tell another */
+    EVENT_FAILURE,    /* one has been reported; its hooks must not report another */
     EVENT_END,        /* the simulation is over, and the screens are about to close */
-    EVENT_CLOSED,     /* they have closed, and every failure has been told; a copy ends here */
+    EVENT_CLOSED,     /* they have closed, and all failures are reported; a copy ends here */
     EVENT_VERDICT,    /* `status` is the one that the process will exit with */
     EVENT_FREE,
 };
@@ -60,8 +60,9 @@ struct reported_failure {
 
 /* The board that is drawn under a picture of some width. */
 struct strip {
-    /* It may be narrower than the picture by a few pixels, or wider. The caller frees it. Only the
-     * window's has the reset button, so goldens that hold a strip do not depend on that. */
+    /* Returns the strip, which the caller frees. It may be a few pixels narrower than the picture,
+     * or wider. Only the window's strip has the reset button, so that goldens do not depend on it.
+     */
     struct frame *(*draw)(struct run *run, int picture_width, bool is_for_window);
     /* The key of the switch or button at this place in it, or KEY_NONE. */
     int (*key_at)(struct run *run, int picture_width, int x, int y);
@@ -75,27 +76,27 @@ struct run {
     struct frame_plan plan;
     enum phase phase;
     int status;
-    volatile sig_atomic_t ending, signal; /* an enum ending, and the signal that caused it */
-    const char *folder;                   /* gamevpi's own, where the viewer is looked for */
-    const char *command;                  /* that would start this run again */
-    const char *dump;                     /* the path of the waveform dump, or NULL */
-    const char *faster_engine;            /* the flag that chooses one, or NULL */
-    const char *game_file;                /* see BRIEF_GAME_FILE; or NULL */
-    const char *own_list;                 /* see BRIEF_OWN_LIST; or NULL */
-    const char *start_folder;             /* see BRIEF_START_FOLDER; or NULL */
-    bool has_no_testbench;                /* as the gamevpi command knows */
-    bool has_flags; /* the gamevpi command started it, so plusargs are called by those names */
+    volatile sig_atomic_t ending; /* an enum ending */
+    volatile sig_atomic_t signal; /* the signal that has ended the run, or 0 */
+    const char *folder;           /* gamevpi's own, where the viewer is looked for */
+    const char *command;          /* the line that would start this run again */
+    const char *dump;             /* the path of the waveform dump, or NULL */
+    const char *faster_engine;    /* the flag that chooses one, or NULL */
+    const char *game_file;        /* see BRIEF_GAME_FILE; or NULL */
+    const char *own_list;         /* see BRIEF_OWN_LIST; or NULL */
+    const char *start_folder;     /* see BRIEF_START_FOLDER; or NULL */
+    bool has_no_testbench;        /* the gamevpi command has found none */
+    bool has_flags; /* the gamevpi command started it, so messages show plusargs as --flags */
     bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
     bool samples_inner_clock; /* auto has found a pixel clock that the design makes */
-    bool compares_values;     /* with those of twins */
-    bool is_guest;            /* of cocotb, which ends the simulation when its own tests are done */
+    bool compares_values;     /* checked values are compared with those of the twins */
+    bool is_guest;            /* cocotb runs the simulation, and ends it when its tests are done */
     bool has_checks;          /* see options_have_checks */
-    bool awaits_frames;       /* what happens as a frame is delivered reads or writes the design */
-    uint64_t clock_period;    /* of any watched clock, or 0 */
-    double began;
+    bool awaits_frames;    /* delivering a frame reads or writes the design, so it cannot be late */
+    uint64_t clock_period; /* of any watched clock, or 0 */
+    double began;          /* on run_wall_time's clock */
     bool is_in_task, shows_status;
-    int periods_awaited; /* to checks of timing, whose testbench has counted a frame that came early
-                          */
+    int periods_awaited; /* how many checks of timing still need a whole period, up to a vsync */
     bool finish_is_due;  /* the testbench has called $finish, and the run goes on only for those */
 
     struct screen *screens[MAX_SCREENS];

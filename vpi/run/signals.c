@@ -81,7 +81,10 @@ static void on_tick(int number)
     for (int i = 0; i < ENDING_SIGNAL_COUNT && !the_run->signal; i++)
         if (sigismember(&pending, ending_signals[i]))
             signals_take(ending_signals[i]);
-    if (the_run->signal && the_run->phase != PHASE_CLOSING && ++ticks == TICKS_TO_GIVE_UP)
+    if (!the_run->signal || the_run->phase == PHASE_CLOSING)
+        return;
+    ticks++;
+    if (ticks == TICKS_TO_GIVE_UP)
         give_up(the_run);
 }
 

@@ -8,13 +8,14 @@
 enum { ENDING_SIGNAL_COUNT = 5 };
 extern const int ending_signals[ENDING_SIGNAL_COUNT];
 
-/* Has SIGALRM come when the time limit is over. It does nothing if there is no limit. */
+/* Schedules SIGALRM for the end of the time limit. It does nothing if there is no limit. */
 void signals_start_time_limit(const struct options *plusargs);
 /* `now` gives the simulator's time, and must be safe to call from a signal handler. */
 void signals_follow(struct run *run, uint64_t (*now)(void));
 /* The handler for those signals. */
 void signals_take(int number);
-/* Call with true while they are blocked, so that one which is pending still ends such a loop. */
+/* Starts or stops the timer that polls for those signals. Start it while they are blocked, so that
+ * a pending signal still ends a design that loops. */
 void signals_poll(bool is_on);
 
 /* Whether the time limit has ended the run. */

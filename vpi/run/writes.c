@@ -41,8 +41,10 @@ void writes_put_later(struct run *run, handle_t target, uint64_t value)
 {
     if (run->phase == PHASE_CLOSING)
         return;
-    if (!run->writes)
-        run_on(run, EVENT_FREE, free_writes, run->writes = NEW(struct writes));
+    if (!run->writes) {
+        run->writes = NEW(struct writes);
+        run_on(run, EVENT_FREE, free_writes, run->writes);
+    }
     struct writes *writes = run->writes;
     writes->flush = (struct deferred){flush, writes};
     if (writes->count == 0)

@@ -3,7 +3,7 @@
 
 #include "run/run.h"
 
-/* Inside a task, at once. On a clock edge, after its non-blocking updates. */
+/* Inside a task, writes at once. Otherwise, writes after this time step's non-blocking updates. */
 void writes_put(struct run *run, handle_t target, uint64_t value);
-/* After this time step's non-blocking updates, in either case. */
+/* Writes after this time step's non-blocking updates, even inside a task. */
 void writes_put_later(struct run *run, handle_t target, uint64_t value);

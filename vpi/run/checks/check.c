@@ -236,6 +236,12 @@ void site_error(struct call_site *site, const char *format, ...)
     text_free(&text);
 }
 
+void site_abort(struct call_site *site, const struct error *error)
+{
+    site_error(site, "%s", error->message);
+    run_abort(site->run);
+}
+
 void site_note(struct call_site *site, const char *format, ...)
 {
     if (site->noted > NOTES_PER_SITE)

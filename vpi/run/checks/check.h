@@ -63,6 +63,8 @@ bool check_will_report(const struct call_site *site, const struct check *check, 
 void check_fail(struct call_site *site, struct check *check, const struct failure *failure);
 
 void site_error(struct call_site *site, const char *format, ...) PRINTF_LIKE(2);
+/* Reports the error, and aborts the run. */
+void site_abort(struct call_site *site, const struct error *error);
 /* A note that a site gives only a few times, such as the name of a file written. */
 void site_note(struct call_site *site, const char *format, ...) PRINTF_LIKE(2);
 

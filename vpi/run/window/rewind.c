@@ -68,7 +68,7 @@ static void take_over(void *context, const struct text *message)
     packed = unpack_text(packed, &window->all_failures);
     packed = unpack_text(packed, &window->viewer.heard);
     unpack_text(packed, &game);
-    input_relive(window->run, &game, playback->furthest);
+    input_replay_game(window->run, &game, playback->furthest);
     if (playback->has_played)
         input_mark_played(window->run);
     text_free(&game);
@@ -129,7 +129,7 @@ void rewind_go_on(struct window *window)
     playback->starts_afresh = false;
     if (window->past)
         checkpoints_drop_after(window->past->checkpoints, playback->furthest);
-    input_go_on(window->run);
+    input_stop_replay(window->run);
     for (int key = 0; key < FIRST_SWITCH; key++)
         if (playback->is_held[key] && input_is_bound(window->run, key))
             input_press(window->run, key, true);
@@ -150,7 +150,7 @@ static void resume_game(struct window *window)
     struct error ignored;
     if (file_read(window->run->game_file, INPUT_SCRIPT_MAX_BYTES, &game, &ignored) &&
         input_script_parse(&script, "", &game, &ignored) && script.end > window->screen->frames) {
-        input_relive(window->run, &game, script.end);
+        input_replay_game(window->run, &game, script.end);
         window->playback.target = script.end;
         window->playback.is_paused = script.count || strstr(game.data, PAUSED_MARK);
         const char *pixel = strstr(game.data, PIXEL_MARK);
