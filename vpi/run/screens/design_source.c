@@ -138,7 +138,7 @@ static void on_frame(void *context, struct frame *frame)
 {
     struct design_source *self = design_source_of(context);
     self->latest_palette = self->design->palette;
-    self->fruitless_clocks = 0;
+    self->clocks_without_frame = 0;
     int64_t slot = self->source.screen->frames % DESIGN_PAST_FRAMES;
     memcpy(self->past[slot], self->design->step.after, sizeof self->past[slot]);
     self->past_times[slot] = self->design->step.time;
@@ -149,8 +149,8 @@ void design_source_pulse(struct design_source *self, int clocks)
 {
     struct screen *screen = self->source.screen;
     int64_t timeout = self->source.timeout ? self->source.timeout : USUAL_TIMEOUT_CLOCKS;
-    self->fruitless_clocks += clocks;
-    if (self->fruitless_clocks > timeout + self->design->frame_clocks)
+    self->clocks_without_frame += clocks;
+    if (self->clocks_without_frame > timeout + self->design->frame_clocks)
         screen_stall(screen);
     screen_pulse(screen);
 }
@@ -184,9 +184,10 @@ static void on_finding(void *context, const struct finding *finding)
             separator = ",";
         }
     }
-    bool is_drawn = !design->capture && check_will_report(self->check_site, check, kind);
-    /* A step is judged before its frame is counted. */
-    if (is_drawn && (is_drawn = picture(&self->source, NULL) != NULL))
+    bool is_drawn = !design->capture && check_will_report(self->check_site, check, kind) &&
+                    picture(&self->source, NULL) != NULL;
+    /* A step is checked before its frame is counted. */
+    if (is_drawn)
         self->view->number = self->source.screen->frames;
     check_fail(self->check_site, check,
                &(struct failure){kind, text.data, .time = &finding->time, .cycle = finding->cycle,
@@ -247,7 +248,7 @@ void design_source_check(struct design_source *self, struct call_site *site)
 {
     struct design *design = self->design;
     if (design->is_checked)
-        return; /* every change since has been judged */
+        return; /* every change since has been checked */
     struct sink *sink = RUN_NEW(site->run, struct sink);
     sink->close = close_check;
     screen_add_sink(self->source.screen, sink);
@@ -258,12 +259,14 @@ void design_source_check(struct design_source *self, struct call_site *site)
     design->kind->review(design);
 }
 
-static bool turn_off(struct call_site *site, const char *word, size_t length, const char *rules,
-                     unsigned offered, unsigned *rules_off)
+static bool turn_off(struct call_site *site, const char *word, const char *rules, unsigned offered,
+                     unsigned *rules_off)
 {
+    size_t length = strlen(word);
     int rule = words_find(rules, " ", word, length);
+    bool is_offered = rule >= 0 && has_bit(offered, rule);
     struct text text = {0};
-    if (rule >= 0 && has_bit(offered, rule)) {
+    if (is_offered) {
         text_add(&text, "rule %.*s", (int)length, rule_at(rules, rule));
         site_skip(site, text.data, "turned off by except=");
         *rules_off |= 1U << rule;
@@ -274,22 +277,24 @@ static bool turn_off(struct call_site *site, const char *word, size_t length, co
                 text_add(&text, "%s%.*s", text.length ? ", " : "", letters, name);
             name += letters;
         }
-        site_error(site, "except= names no rule \"%.*s\"; these are: %s", (int)length, word,
-                   text.data);
-        rule = -1;
+        site_error(site, "except= names no rule \"%s\"; these are: %s", word, text.data);
     }
     text_free(&text);
-    return rule >= 0;
+    return is_offered;
 }
 
 bool rules_turn_off(struct call_site *site, const struct options *options, const char *rules,
                     unsigned offered, unsigned *rules_off)
 {
     for (const struct option_value *list = NULL; (list = option_next(options, OPT_EXCEPT, list));) {
-        for (const char *word = list->text; *(word += strspn(word, ","));
-             word += strcspn(word, ","))
-            if (!turn_off(site, word, strcspn(word, ","), rules, offered, rules_off))
-                return false;
+        struct words names = {0};
+        words_add_split(&names, list->text, ",");
+        bool are_known = true;
+        for (int i = 0; i < names.count && are_known; i++)
+            are_known = turn_off(site, names.items[i], rules, offered, rules_off);
+        words_free(&names);
+        if (!are_known)
+            return false;
         if (site->place.file)
             site_note(site, "%s:%d: turned off: %s", site->place.file, site->place.line,
                       list->text);

@@ -1,4 +1,5 @@
-/* The screen of a known design, and its findings as verdicts. */
+/* The screen of a known design, such as Breakout. It also reports the rules that the design breaks.
+ */
 #pragma once
 
 #include "designs/design.h"
@@ -12,9 +13,10 @@ struct design_source {
     struct logic past[DESIGN_PAST_FRAMES][DESIGN_MAX_SIGNALS]; /* the states of the latest frames */
     uint64_t past_times[DESIGN_PAST_FRAMES];
     struct design *design;
-    void (*catch_up)(struct design *design); /* the observer's */
-    unsigned undeclared;          /* registers to which the testbench holds a <= or a force */
-    unsigned described, reviewed; /* a bit for each setting that an option has given */
+    void (*catch_up)(struct design *design); /* set by the observer */
+    unsigned undeclared; /* a bit for each register that the testbench may write with <= or force */
+    unsigned described;  /* a bit for each setting that an option has given */
+    unsigned reviewed;   /* `described`, as it was when the design's fit was last checked */
 
     /* Private. */
     struct call_site *check_site;
@@ -26,7 +28,7 @@ struct design_source {
         struct palette palette;
         int64_t number, overlay_version;
     } view_key;
-    int64_t fruitless_clocks;
+    int64_t clocks_without_frame;
 };
 
 /* Takes over the design. NULL after an error. */
@@ -40,8 +42,9 @@ void design_source_pulse(struct design_source *self, int clocks);
 /* Checks the design's rules from now on. Calling it again is harmless. */
 void design_source_check(struct design_source *self, struct call_site *site);
 
-/* Adds the rules that except= names to a mask, and lists them in the reports. `rules` are all their
- * names, and `offered` a mask of those that this check has. False after an error. */
+/* Adds the rules that except= names to the mask `rules_off`, and lists them in the reports. `rules`
+ * has the names of all rules, with spaces between, and `offered` is a mask of those that this check
+ * has. Returns false after an error. */
 bool rules_turn_off(struct call_site *site, const struct options *options, const char *rules,
                     unsigned offered, unsigned *rules_off);
 /* Adds a line that names a broken rule. Returns the name as a failure's kind. */

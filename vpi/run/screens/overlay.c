@@ -13,8 +13,9 @@ struct layer {
 
 static void empty(struct layer *layer)
 {
-    while (layer->count)
-        free((char *)layer->figures[--layer->count].text);
+    for (int i = 0; i < layer->count; i++)
+        free((char *)layer->figures[i].text);
+    layer->count = 0;
 }
 
 void overlay_add(struct overlay *overlay, const struct figure *figure, const void *caller,

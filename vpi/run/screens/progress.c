@@ -5,8 +5,8 @@
 
 #include "run/log.h"
 
-static const double first_after = 0.5, interval = 0.25, long_run = 15; /* seconds */
-static const double first_in_log = 10;
+/* These are in seconds. A run with more than `long_run` left is advised to use a faster engine. */
+static const double first_after = 0.5, interval = 0.25, long_run = 15, first_in_log = 10;
 
 struct status {
     struct sink sink;
@@ -25,9 +25,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
 /* A log gets a line each time that the run has become twice as long. */
 static bool is_due(const struct status *status, double now)
 {
-    return status->is_for_log
-               ? now - status->began > fmax(first_in_log, 2 * (status->shown_at - status->began))
-               : now - status->frame_began >= first_after && now - status->shown_at >= interval;
+    if (status->is_for_log)
+        return now - status->began > fmax(first_in_log, 2 * (status->shown_at - status->began));
+    return now - status->frame_began >= first_after && now - status->shown_at >= interval;
 }
 
 static void on_pulse(struct sink *sink, struct screen *screen)
@@ -68,7 +68,9 @@ void progress_follow(struct screen *screen)
         (is_for_log && (!run->has_flags || run->is_compiled)))
         return;
     struct status *status = RUN_NEW(run, struct status);
-    *status = (struct status){
-        {.frame = on_frame, .pulse = on_pulse}, is_for_log, run_wall_time(), run_wall_time()};
+    *status = (struct status){{.frame = on_frame, .pulse = on_pulse},
+                              is_for_log,
+                              .began = run_wall_time(),
+                              .frame_began = run_wall_time()};
     screen_add_sink(screen, &status->sink);
 }

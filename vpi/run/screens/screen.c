@@ -1,4 +1,4 @@
-/* Delivers a screen's frames to its sinks, and answers for those that do not come. */
+/* Delivers a screen's frames to its sinks, and reports those that do not come. */
 #include "run/screens/screen.h"
 
 #include <string.h>
@@ -18,9 +18,13 @@ void screen_add_sink(struct screen *screen, struct sink *sink)
 bool screen_leaves_out(const struct screen *screen)
 {
     bool is_left_out = false;
-    for (const struct sink *sink = screen->sinks; sink; sink = sink->next)
-        if (sink->leaves_out && !(is_left_out = sink->leaves_out(sink, screen)))
+    for (const struct sink *sink = screen->sinks; sink; sink = sink->next) {
+        if (!sink->leaves_out)
+            continue;
+        if (!sink->leaves_out(sink, screen))
             return false;
+        is_left_out = true;
+    }
     return is_left_out && !screen->checks_all_frames;
 }
 
@@ -41,8 +45,10 @@ void screen_remark(struct screen *screen, const char *text)
 {
     enum { MAX_REMARKS = 40 };
     bool is_named = screen->run->screen_count > 1;
-    if (screen->remarks++ < MAX_REMARKS)
-        log_note(screen->run, "%s%s%s", is_named ? screen->name : "", is_named ? ": " : "", text);
+    if (screen->remarks == MAX_REMARKS)
+        return;
+    screen->remarks++;
+    log_note(screen->run, "%s%s%s", is_named ? screen->name : "", is_named ? ": " : "", text);
 }
 
 struct frame *screen_preview(const struct screen *screen, const struct palette *palette)
@@ -95,7 +101,7 @@ void screen_fail_broken(struct screen *screen, struct call_site *site)
     text_free(&text);
 }
 
-static void tell_of_flaw(struct screen *screen)
+static void report_flaw(struct screen *screen)
 {
     struct text text = {0};
     text_add(&text, "frame %lld is broken: %s", (long long)screen->latest->number,
@@ -122,7 +128,7 @@ static void announce_frame(struct screen *screen, struct frame *frame)
     if (frame)
         frame->number = screen->frames;
     if (frame && *frame->flaw)
-        tell_of_flaw(screen);
+        report_flaw(screen);
     screen->frames++;
     screen->is_delivering = true;
     for (struct sink *sink = screen->sinks; sink; sink = sink->next)
@@ -136,8 +142,8 @@ static void announce_frame(struct screen *screen, struct frame *frame)
 static void announce_next(struct screen *screen)
 {
     struct frame *next = screen->queue[0];
-    memmove(screen->queue, screen->queue + 1,
-            (size_t)--screen->queue_count * sizeof *screen->queue);
+    screen->queue_count--;
+    memmove(screen->queue, screen->queue + 1, (size_t)screen->queue_count * sizeof *screen->queue);
     announce_frame(screen, next);
 }
 
@@ -226,7 +232,7 @@ static void on_late_flaw(void *context, const char *flaw)
         screen->queue_count ? screen->queue[screen->queue_count - 1] : screen->latest;
     strncpy(frame->flaw, flaw, sizeof frame->flaw - 1);
     if (frame == screen->latest)
-        tell_of_flaw(screen);
+        report_flaw(screen);
     if (frame == screen->latest && screen->checked_by)
         screen_fail_broken(screen, screen->checked_by);
 }

@@ -40,8 +40,10 @@ struct screen *screen_new(struct call_site *site, const char *name, struct sourc
                    name);
         return NULL;
     }
-    struct screen *screen = source->screen = run->screens[run->screen_count++] = NEW(struct screen);
+    struct screen *screen = NEW(struct screen);
     *screen = (struct screen){run, memory_copy_string(name), site, source};
+    source->screen = screen;
+    run->screens[run->screen_count++] = screen;
     run_on(run, EVENT_FREE, free_screen, screen);
     run_announce(run, EVENT_NEW_SCREEN);
     return screen;
@@ -50,9 +52,13 @@ struct screen *screen_new(struct call_site *site, const char *name, struct sourc
 static struct screen *obvious_screen(const struct run *run)
 {
     struct screen *found = NULL;
-    for (int i = 0, candidates = 0; i < run->screen_count; i++)
-        if (!run->screens[i]->source->gives_way || run->screen_count == 1)
-            found = candidates++ ? NULL : run->screens[i];
+    for (int i = 0; i < run->screen_count; i++) {
+        if (run->screens[i]->source->gives_way && run->screen_count > 1)
+            continue;
+        if (found)
+            return NULL;
+        found = run->screens[i];
+    }
     return found;
 }
 

@@ -1,4 +1,4 @@
-/* A screen's picture, for those who look at it and those who judge it. */
+/* A screen's picture, as it is shown, saved or checked. */
 #include "base/number.h"
 #include "run/screens/screen.h"
 
@@ -51,7 +51,8 @@ const struct frame *screen_frame_to_check(struct screen *screen, struct call_sit
         screen_fail_broken(screen, site);
         return NULL;
     }
-    screen->checked_by = picture ? site : screen->checked_by;
+    if (picture)
+        screen->checked_by = site;
     return picture;
 }
 
@@ -84,9 +85,9 @@ static struct aspect aspect_in_mode(const struct frame *picture, const struct vi
     int width = mode->horizontal.visible, height = mode->vertical.visible;
     int64_t covered = (int64_t)picture->width * picture->raster.clocks_per_pixel *
                       axis_total(mode->horizontal) / picture->raster.line_clocks;
-    if (is_near(covered, width, NEAR_PIXELS) && is_near(picture->height, height, NEAR_PIXELS))
-        return video_mode_aspect(width, height);
     struct aspect shown = video_mode_aspect(width, height);
+    if (is_near(covered, width, NEAR_PIXELS) && is_near(picture->height, height, NEAR_PIXELS))
+        return shown;
     return (struct aspect){(int)max64(covered * height * shown.width / shown.height / width, 1),
                            picture->height};
 }

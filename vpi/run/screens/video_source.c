@@ -18,8 +18,8 @@ static void add_to_history(struct screen *screen, const struct batch *batch)
     screen->history.until = batch->time + (uint64_t)(batch->count - 1) * batch->period;
 }
 
-/* A check of timing needs a whole period. A testbench that counts frames decides itself how long to
- * run. */
+/* Frames wait for a whole period if their timing is checked. They do not if the testbench counts
+ * them, since it then decides how long to run. */
 void video_source_feed(struct video_source *video, const struct batch *batch)
 {
     struct screen *screen = video->source.screen;
@@ -99,8 +99,10 @@ static struct capture *make_capture(enum video_kind kind, const struct capture_s
     if (!timing_mode_from_options(&settings.mode, options, error) ||
         (settings.width && !frame_size_allowed(settings.width, settings.height, error)))
         return NULL;
-    if (kind != VIDEO_PIXELS)
-        return (kind == VIDEO_VGA ? vga_capture_new : de_capture_new)(&settings);
+    if (kind == VIDEO_VGA)
+        return vga_capture_new(&settings);
+    if (kind == VIDEO_DE)
+        return de_capture_new(&settings);
     if (settings.width)
         return pixel_capture_new(&settings);
     error_format(error,

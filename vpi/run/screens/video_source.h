@@ -1,4 +1,4 @@
-/* A screen whose frames come from a capture. Whoever samples the signals feeds that. */
+/* A screen whose frames come from a capture. A feeder samples the signals for that capture. */
 #pragma once
 
 #include "run/screens/screen.h"
@@ -8,8 +8,8 @@ enum video_kind { VIDEO_VGA, VIDEO_DE, VIDEO_PIXELS };
 struct video_source {
     struct source source;
     struct capture *capture;
-    /* Set by the feeder: feeds what it has gathered, and gives the pins as they stand and the time.
-     */
+    /* The feeder sets these. `flush` feeds the samples that it has gathered, and returns the pins'
+     * present levels and the time. `blame` is as in struct source_kind. */
     void (*flush)(void *feeder, uint32_t *pins, uint64_t *now);
     void (*blame)(void *feeder, uint64_t time, struct text *text);
     void *feeder;
@@ -17,7 +17,7 @@ struct video_source {
     bool allows_unknown;
 };
 
-/* NULL after an error. `wired` has what the signals decide; the options of a $capture_ task add the
+/* NULL after an error. `wired` has the settings that follow from the signals, and `options` the
  * rest. */
 struct video_source *video_source_new(struct call_site *site, enum video_kind kind,
                                       struct capture_settings wired, const struct options *options);
