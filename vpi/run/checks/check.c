@@ -9,8 +9,8 @@
 #include "run/log.h"
 
 enum {
-    TOLD_PER_KIND = 3,
-    TOLD_PER_SITE = 20,
+    PRINTED_PER_KIND = 3,
+    PRINTED_PER_SITE = 20,
     NOTES_PER_SITE = 3,
     LABELS_PER_SITE = 100,
     MAX_LABEL = 200,
@@ -55,8 +55,10 @@ static struct check *find_check(const struct call_site *site, const char *label)
 struct check *site_check(struct call_site *site, const char *label)
 {
     struct check *check = find_check(site, label);
-    if (!check && site->check_count >= LABELS_PER_SITE)
-        check = find_check(site, label = "(all further messages)");
+    if (!check && site->check_count >= LABELS_PER_SITE) {
+        label = "(all further messages)";
+        check = find_check(site, label);
+    }
     if (check)
         return check;
     check = NEW(struct check);
@@ -116,25 +118,26 @@ void check_pass(struct call_site *site, struct check *check)
 static int slot_of(const struct check *check, const char *kind)
 {
     int slot = 0;
-    while (slot < COUNT_OF(check->told) - 1 && check->told[slot].kind &&
-           strcmp(check->told[slot].kind, kind) != 0)
+    while (slot < COUNT_OF(check->printed) - 1 && check->printed[slot].kind &&
+           strcmp(check->printed[slot].kind, kind) != 0)
         slot++;
     return slot;
 }
 
 bool check_will_report(const struct call_site *site, const struct check *check, const char *kind)
 {
-    return site->told < TOLD_PER_SITE &&
-           (!kind || check->told[slot_of(check, kind)].count < TOLD_PER_KIND);
+    return site->failures_printed < PRINTED_PER_SITE &&
+           (!kind || check->printed[slot_of(check, kind)].count < PRINTED_PER_KIND);
 }
 
 void failure_add_picture(struct text *message, const struct call_site *site, const char *caption,
                          int64_t number, const struct frame *picture)
 {
+    /* "+gamevpi.golden" gives "golden", and "$check" gives "check". */
     const char *dot = strchr(site->place.task, '.');
+    const char *task = dot ? dot + 1 : site->place.task + 1;
     const char *role = strcmp(caption, "picture") == 0 ? "" : caption;
-    char *stem = string_format("%s_%lld%s%s", dot ? dot + 1 : site->place.task + 1,
-                               (long long)number, *role ? "_" : "", role);
+    char *stem = string_format("%s_%lld%s%s", task, (long long)number, *role ? "_" : "", role);
     char *path = files_failure_path(site->run, stem);
     struct error error;
     if (path)
@@ -166,8 +169,8 @@ static bool advises_names(const char *text)
     return is_advised;
 }
 
-static void tell(const struct call_site *site, struct check *check, const struct failure *failure,
-                 uint64_t time)
+static void report_failure(const struct call_site *site, struct check *check,
+                           const struct failure *failure, uint64_t time)
 {
     struct run *run = site->run;
     struct text message = {0};
@@ -194,8 +197,12 @@ static void tell(const struct call_site *site, struct check *check, const struct
     log_always(run, "%s", message.data);
     log_add_words(run, &check->result.messages, message.data);
     text_add(&check->result.messages, "\n");
-    run->last_failure = (struct reported_failure){&check->result, failure->picture,  failure->place,
-                                                  message.data,   failure->is_error, failure->text};
+    run->last_failure = (struct reported_failure){.result = &check->result,
+                                                  .picture = failure->picture,
+                                                  .place = failure->place,
+                                                  .message = message.data,
+                                                  .is_error = failure->is_error,
+                                                  .text = failure->text};
     run_announce(run, EVENT_FAILURE);
     text_free(&message);
 }
@@ -204,21 +211,22 @@ void check_fail(struct call_site *site, struct check *check, const struct failur
 {
     struct run *run = site->run;
     uint64_t time = failure->time ? *failure->time : host_now();
-    if (check->result.failures++ == 0)
+    check->result.failures++;
+    if (check->result.failures == 1)
         check->result.first_failure_time = time;
     if (!check->is_continuous || check->result.failures == 1)
         run->results.failures++;
     if (check_will_report(site, check, failure->kind)) {
         if (failure->kind) {
             int slot = slot_of(check, failure->kind);
-            check->told[slot].kind = failure->kind;
-            check->told[slot].count++;
+            check->printed[slot].kind = failure->kind;
+            check->printed[slot].count++;
         }
-        site->told++;
-        tell(site, check, failure, time);
+        site->failures_printed++;
+        report_failure(site, check, failure, time);
     } else {
-        /* All that one site leaves untold is counted in one place. */
-        site->checks[0]->untold++;
+        /* A site's first check holds this count for all its checks. */
+        site->checks[0]->failures_not_printed++;
     }
     if (option_is_on(&run->plusargs, OPT_STOP))
         run_abort(run);
@@ -244,7 +252,7 @@ void site_abort(struct call_site *site, const struct error *error)
 
 void site_note(struct call_site *site, const char *format, ...)
 {
-    if (site->noted > NOTES_PER_SITE)
+    if (site->notes_printed > NOTES_PER_SITE)
         return;
     struct text text = {0};
     va_list arguments;
@@ -252,7 +260,8 @@ void site_note(struct call_site *site, const char *format, ...)
     text_add_va(&text, format, arguments);
     va_end(arguments);
     log_note(site->run, "%s%s", text.data,
-             site->noted++ == NOTES_PER_SITE ? " (no more such notes from this call)" : "");
+             site->notes_printed == NOTES_PER_SITE ? " (no more such notes from this call)" : "");
+    site->notes_printed++;
     text_free(&text);
 }
 
@@ -264,12 +273,12 @@ void checks_close(struct run *run)
             check->result.passes++;
             run->results.passes++;
         }
-        if (!check->untold)
+        if (!check->failures_not_printed)
             continue;
         struct text message = {0};
         add_place(&message, check->result.place);
         text_add(&message, "%s failed %lld more time%s", check->result.place.task,
-                 (long long)check->untold, plural(check->untold));
+                 (long long)check->failures_not_printed, plural(check->failures_not_printed));
         log_always(run, "%s", message.data);
         if (check->result.failures)
             text_add(&check->result.messages, "%s\n", message.data);

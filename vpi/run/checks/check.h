@@ -10,7 +10,7 @@ struct call_site {
     struct place place;
     struct check **checks; /* one for each label */
     int check_count;
-    int told, noted;
+    int failures_printed, notes_printed;
     int64_t golden_reached; /* under slack=, the number of the golden that was last matched */
     const char *subject;    /* what its values are, as in "the sound"; NULL if it has had none */
     uint32_t value_sum;
@@ -18,7 +18,7 @@ struct call_site {
 };
 
 struct failure {
-    const char *kind; /* a constant; the first few of each kind are told. NULL if it is unique */
+    const char *kind; /* a constant; only the first few of a kind are printed. NULL if unique */
     const char *text; /* what was expected and seen, and on further lines what to do */
     bool is_error;    /* the call could not be carried out, rather than the design being wrong */
     const uint64_t *time;        /* NULL for now */
@@ -32,11 +32,11 @@ struct check {
     struct result result;
     bool is_continuous; /* it counts once in the closing line, however often it fails */
     bool has_seen;      /* a checker passes only if it had something to check */
-    int64_t untold;
+    int64_t failures_not_printed;
     struct {
         const char *kind;
         int count;
-    } told[24];
+    } printed[24];
 };
 
 /* The place's strings must last as long as the run. */
@@ -44,8 +44,8 @@ struct call_site *site_new(struct run *run, struct place place);
 struct call_site *site_of_plusarg(struct run *run, const char *name);
 
 struct check *site_check(struct call_site *site, const char *label);
-/* A checker is the site's check that goes on until the run ends, and has then passed unless it
- * failed. */
+/* Returns the site's checker: its one continuous check, which passes at the end of the run unless
+ * it has failed. */
 struct check *site_checker(struct call_site *site);
 void check_rename(struct check *check, const char *label);
 /* Lists something in the reports as left out on purpose. `reason` is a constant. */
@@ -53,12 +53,12 @@ void site_skip(struct call_site *site, const char *label, const char *reason);
 /* For the end of a run: fails a checker that had nothing to check, unless the run was cut short. */
 void site_fail_unseen(struct call_site *site, const char *why);
 
-/* Adds to the values that the site has judged, which must be the same in each twin. `subject` is a
- * constant. */
+/* Adds to the checksum of the values that the site has checked, which must be the same in each
+ * twin. `subject` is a constant. */
 void site_add_value(struct call_site *site, const char *subject, const void *bytes, size_t count);
 
 void check_pass(struct call_site *site, struct check *check);
-/* Whether a failure would be told, and so is worth describing and drawing. */
+/* Whether a failure would be printed, and so is worth describing and drawing. */
 bool check_will_report(const struct call_site *site, const struct check *check, const char *kind);
 void check_fail(struct call_site *site, struct check *check, const struct failure *failure);
 
@@ -72,5 +72,5 @@ void site_note(struct call_site *site, const char *format, ...) PRINTF_LIKE(2);
 void failure_add_picture(struct text *message, const struct call_site *site, const char *caption,
                          int64_t number, const struct frame *picture);
 
-/* Passes the checkers, and counts the failures that were not told. */
+/* Passes the checkers, and counts the failures that were not printed. */
 void checks_close(struct run *run);

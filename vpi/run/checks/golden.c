@@ -20,8 +20,7 @@ struct comparison {
     struct leeway leeway;
     bool is_series, same_size, pixels_match;
     const char *pattern;
-    const struct frame
-        *explainable; /* the picture without a strip, if it is captured from signals */
+    const struct frame *captured; /* the picture without a strip; NULL unless it comes from pins */
     struct screen *screen;
     struct difference difference;
     struct text raster_differences; /* a line for each */
@@ -67,15 +66,15 @@ static void add_advice(struct text *text, const struct comparison *it)
 static struct mismatch as_mismatch(const struct comparison *it)
 {
     bool is_shifted = it->actual != it->whole;
-    return (struct mismatch){it->site,
-                             it->check,
-                             it->screen,
-                             it->expected,
-                             it->actual,
-                             &it->leeway,
-                             it->difference,
-                             it->path,
-                             .captured = it->explainable,
+    return (struct mismatch){.site = it->site,
+                             .check = it->check,
+                             .screen = it->screen,
+                             .expected = it->expected,
+                             .actual = it->actual,
+                             .leeway = &it->leeway,
+                             .difference = it->difference,
+                             .name = it->path,
+                             .captured = it->captured,
                              .dx = is_shifted ? it->whole->standard_dx : 0,
                              .dy = is_shifted ? it->whole->standard_dy : 0};
 }
@@ -142,7 +141,8 @@ static void update(const struct comparison *it)
 {
     struct frame *stored = frame_copy(it->pixels_match ? it->expected : it->whole);
     stored->raster = it->whole->raster;
-    stored->filling = it->pixels_match ? stored->filling : frame_find_filling(it->whole);
+    if (!it->pixels_match)
+        stored->filling = frame_find_filling(it->whole);
     for (int i = 0; i < frame_area(stored); i++)
         if (!pixel_is_known(stored->pixels[i]))
             stored->pixels[i] = 0;
@@ -174,7 +174,7 @@ static void update(const struct comparison *it)
     frame_free(stored);
 }
 
-static void judge(struct comparison *it)
+static void give_verdict(struct comparison *it)
 {
     struct run *run = it->site->run;
     const struct frame *expected = it->expected;
@@ -201,12 +201,15 @@ static void judge(struct comparison *it)
         check_pass(it->site, it->check);
     } else if (it->pixels_match) {
         fail_as_other_raster(it);
+    } else if (expected) {
+        fail_as_mismatch(it);
     } else {
-        (expected ? fail_as_mismatch : fail_as_unread)(it);
+        fail_as_unread(it);
     }
 }
 
-/* A golden may be from a run that counted the clock pin, as one under plain vvp may. */
+/* The golden's raster may be counted in the clock pin's cycles, as under plain vvp, while this run
+ * counts those of a divided pixel clock. */
 static void compare_rasters(struct comparison *it)
 {
     struct raster golden = it->expected->raster;
@@ -230,11 +233,12 @@ static void compare(struct comparison *it)
     struct frame *standard = NULL;
     if (it->expected && it->expected->is_foreign && (frame->standard_dx || frame->standard_dy) &&
         frame_same_size(it->expected, frame)) {
-        it->actual = standard = frame_shifted(frame, frame->standard_dx, frame->standard_dy);
+        standard = frame_shifted(frame, frame->standard_dx, frame->standard_dy);
+        it->actual = standard;
         site_note(it->site, "%s is from another tool, so it is compared in the standard crop",
                   it->path);
     }
-    judge(it);
+    give_verdict(it);
     frame_free(standard);
     frame_free(it->expected);
     text_free(&it->raster_differences);
@@ -254,19 +258,21 @@ static bool frame_matches(struct comparison it, const char *path)
 
 /* Under slack=, a frame is compared with the first golden within reach that it matches, and the
  * series never goes back. Returns that one's number, or the frame's own if there is none. */
-static int64_t choose_golden(const struct comparison *it, const char *pattern)
+static int64_t choose_golden(const struct comparison *it)
 {
     struct call_site *site = it->site;
     int64_t own = it->whole->number, slack = option_number(it->options, OPT_SLACK, 0);
-    if (!slack || !path_is_pattern(pattern) || option_is_on(&site->run->plusargs, OPT_UPDATE))
+    if (!slack || !path_is_pattern(it->pattern) || option_is_on(&site->run->plusargs, OPT_UPDATE))
         return own;
     for (int64_t number = max64(own - slack, site->golden_reached); number <= own + slack;
          number++) {
-        char *path = path_with_number(pattern, number);
+        char *path = path_with_number(it->pattern, number);
         bool matches = frame_matches(*it, path);
         free(path);
-        if (matches)
-            return site->golden_reached = number;
+        if (matches) {
+            site->golden_reached = number;
+            return number;
+        }
     }
     return max64(own, site->golden_reached);
 }
@@ -278,8 +284,8 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
         site_error(site, "a golden is a PNG, so its name must end in .png, unlike \"%s\"", pattern);
         return;
     }
-    const struct frame *picture = screen_frame_to_check(screen, site, option_palette(options)),
-                       *frame = screen_as_saved(screen, picture);
+    const struct frame *picture = screen_frame_to_check(screen, site, option_palette(options));
+    const struct frame *frame = screen_as_saved(screen, picture);
     /* A twin's frames are compared with the run's instead. */
     if (!frame || (site->run->purpose == FOR_TWIN && screen->latest))
         return;
@@ -289,10 +295,9 @@ void golden_check(struct call_site *site, struct screen *screen, const char *pat
                             .actual = frame,
                             .pattern = pattern,
                             .is_series = path_is_pattern(pattern) || !site->place.file,
-                            .explainable = screen->source->scope ? picture : NULL,
+                            .captured = screen->source->scope ? picture : NULL,
                             .screen = screen};
-    int64_t number = choose_golden(&it, pattern);
-    char *path = path_with_number(pattern, number);
+    char *path = path_with_number(pattern, choose_golden(&it));
     it.path = path;
     if (files_reserve(site->run, path, READ_AS_GOLDEN, &it.why_unread)) {
         it.check = site_check(site, path);

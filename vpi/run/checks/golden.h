@@ -3,15 +3,15 @@
 
 #include "run/screens/screen.h"
 
-/* Judges the screen's current frame. */
+/* Checks the screen's current frame. */
 void golden_check(struct call_site *site, struct screen *screen, const char *pattern,
                   const struct options *options);
 
-/* golden_series.c. Judges every frame from now on. The pattern and the options must last. */
+/* golden_series.c. Checks every frame from now on. The pattern and the options must last. */
 void golden_watch(struct call_site *site, struct screen *screen, const char *pattern,
                   const struct options *options);
 /* How many frames it takes to reach the last golden of a series that exists; 0 if there is none. */
 int64_t golden_series_length(const char *pattern);
-/* A signal that has stopped gives no frame that could differ, so it is an error. Returns whether
- * this timing is of one. */
+/* Reports an error, and returns true, if the timing shows that the signal has stopped. There would
+ * otherwise be no frame that could differ. */
 bool golden_fail_if_silent(struct call_site *site, const struct timing *timing);

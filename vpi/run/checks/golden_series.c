@@ -50,7 +50,8 @@ bool golden_fail_if_silent(struct call_site *site, const struct timing *timing)
 static void on_timing(struct sink *sink, const struct timing *timing)
 {
     struct series *series = (struct series *)sink;
-    series->has_stopped = series->has_stopped || golden_fail_if_silent(series->site, timing);
+    if (!series->has_stopped)
+        series->has_stopped = golden_fail_if_silent(series->site, timing);
 }
 
 static void on_close(struct sink *sink, struct screen *screen)

@@ -54,8 +54,10 @@ bool golden_is_settled(struct run *run, const char *path)
 
 void golden_settle(struct run *run, const char *path)
 {
-    if (!run->golden_updates)
-        run_on(run, EVENT_FREE, free_updates, run->golden_updates = NEW(struct golden_updates));
+    if (!run->golden_updates) {
+        run->golden_updates = NEW(struct golden_updates);
+        run_on(run, EVENT_FREE, free_updates, run->golden_updates);
+    }
     char *resolved = path_resolve(path);
     name_set_add(&run->golden_updates->settled, resolved);
     free(resolved);
@@ -98,20 +100,28 @@ bool golden_update(struct call_site *site, const char *path, const struct frame 
     return true;
 }
 
+static bool has_only_black_frames(const struct golden_updates *updates,
+                                  const struct call_site *site)
+{
+    int count = 0;
+    for (int i = 0; i < updates->count; i++)
+        if (updates->list[i].site == site && updates->list[i].is_suspect)
+            count++;
+    return count == site->check_count;
+}
+
 /* A design that is stuck in reset is black, and would pass for ever against such goldens. */
 static void refuse_black_series(const struct golden_updates *updates)
 {
     const struct call_site *seen = NULL;
-    for (const struct update *first = updates->list; first < updates->list + updates->count;
-         first++) {
-        int count = 0;
-        for (int i = 0; i < updates->count && first->is_suspect && first->site != seen; i++)
-            count += updates->list[i].site == first->site && updates->list[i].is_suspect;
-        seen = first->is_suspect ? first->site : seen;
-        if (count && count == first->site->check_count) {
-            site_error(first->site, "every frame is black, so these goldens would prove "
-                                    "nothing\nrun for more frames if the picture starts late, or "
-                                    "check the reset; if black is right, add +gamevpi.black=allow");
+    for (const struct update *it = updates->list; it < updates->list + updates->count; it++) {
+        if (!it->is_suspect || it->site == seen)
+            continue;
+        seen = it->site;
+        if (has_only_black_frames(updates, it->site)) {
+            site_error(it->site, "every frame is black, so these goldens would prove "
+                                 "nothing\nrun for more frames if the picture starts late, or "
+                                 "check the reset; if black is right, add +gamevpi.black=allow");
             return;
         }
     }
@@ -120,10 +130,12 @@ static void refuse_black_series(const struct golden_updates *updates)
 void golden_updates_write(struct run *run)
 {
     struct golden_updates *updates = run->golden_updates;
-    if (updates && !run->results.failures)
+    if (!updates)
+        return;
+    if (!run->results.failures)
         refuse_black_series(updates);
-    bool has_host_failed = updates && cocotb_has_failed(run);
-    for (int i = 0; updates && i < updates->count; i++) {
+    bool has_host_failed = cocotb_has_failed(run);
+    for (int i = 0; i < updates->count; i++) {
         const struct update *update = &updates->list[i];
         if (run->results.failures || run_was_cut_short(run) || has_host_failed) {
             log_always(run, "gamevpi: %d golden%s not updated, since %s did not pass",

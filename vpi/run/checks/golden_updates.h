@@ -3,8 +3,8 @@
 
 #include "run/checks/check.h"
 
-/* Whether a frame of this run has been given this golden, or has passed against it. Any other
- * frame must then match it. */
+/* A golden is settled once a frame of this run has replaced it, or has passed against it. Any other
+ * frame with the same golden must then match it. */
 bool golden_is_settled(struct run *run, const char *path);
 void golden_settle(struct run *run, const char *path);
 

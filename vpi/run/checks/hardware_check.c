@@ -4,14 +4,14 @@
 #include "run/checks/check.h"
 #include "run/log.h"
 
-static void judge(struct run *run, const struct words *warnings)
+static void report_as_failures(struct run *run, const struct words *warnings)
 {
     struct call_site *site = site_of_plusarg(run, "+gamevpi.check_hardware");
     struct words errors = brief_read(BRIEF_HARDWARE_ERROR);
     for (int i = 0; i < errors.count; i++)
         site_error(site, "%s", errors.items[i]);
     for (int i = 0; i < warnings->count; i++) {
-        /* A site tells only so many failures, and these have been counted out already. */
+        /* Each warning gets a site of its own, since one site prints only so many failures. */
         struct call_site *own = site_of_plusarg(run, site->place.task);
         check_fail(own, site_check(own, warnings->items[i]),
                    &(struct failure){.text = warnings->items[i]});
@@ -25,9 +25,10 @@ void hardware_check_report_warnings(struct run *run)
 {
     struct words warnings = brief_read(BRIEF_WARNING), more = brief_read(BRIEF_MORE_WARNINGS);
     if (option_is_on(&run->plusargs, OPT_CHECK_HARDWARE))
-        judge(run, &warnings);
-    for (int i = 0; i < warnings.count && !option_is_on(&run->plusargs, OPT_CHECK_HARDWARE); i++)
-        log_note(run, "warning: %s", warnings.items[i]);
+        report_as_failures(run, &warnings);
+    else
+        for (int i = 0; i < warnings.count; i++)
+            log_note(run, "warning: %s", warnings.items[i]);
     if (more.count)
         log_note(run, "--verbose lists these warnings and %s more", more.items[0]);
     words_free(&warnings);

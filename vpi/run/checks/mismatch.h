@@ -15,22 +15,25 @@ struct mismatch {
     const struct leeway *leeway;
     struct difference difference; /* not used if their sizes differ */
     const char *name;             /* of the expected picture, as in "golden/frame0.png" */
-    const char *cause, *advice;   /* the second starts with a line break; either may be empty */
+    const char *cause;            /* may be empty */
+    const char *advice;           /* empty, or starts with a line break */
     /* The picture as its pins gave it, or NULL if a pixel cannot be explained. `actual` is this,
      * moved right and down by dx and dy. */
     const struct frame *captured;
     int dx, dy;
 };
 
-/* Reads tolerance= and ignore=. `ignored` has room for MAX_IGNORED boxes. If the expected picture
- * has a filling, that is ignored in frame 0, and so is the actual frame's own. */
+/* Reads tolerance= and ignore=. `ignored` has room for MAX_IGNORED boxes. `filling` has the pixels
+ * of the expected picture that were X while a pipeline filled. If there are any, frame 0 is
+ * compared without them, and without the actual frame's own. */
 struct leeway leeway_read(const struct options *options, struct box filling,
                           const struct frame *actual, struct box *ignored);
 /* Whether max_pixels= lets the difference pass. */
 bool difference_is_allowed(struct difference difference, const struct options *options);
 /* Adds to the run's count of pixels. Frames of two sizes differ in all of them. */
 void mismatch_count_pixels(const struct mismatch *mismatch);
-/* False, after an error, if the options leave no way for frames of one size to differ. */
+/* False, after an error, if ignore= and max_pixels= cover the whole frame, so that it cannot fail.
+ */
 bool mismatch_is_possible(const struct mismatch *mismatch, const struct options *options);
 /* Whether the failure will be printed, and so is worth a cause and advice. */
 bool mismatch_will_be_printed(const struct mismatch *mismatch);

@@ -6,7 +6,7 @@
 struct audit {
     struct sink sink;
     const bool *is_allowed;
-    bool is_black; /* the latest frame; a series of such frames is told once */
+    bool is_black; /* the latest frame is black; a series of such frames gets one note */
 };
 
 static struct box find_unknown_pixels(const struct frame *frame)
@@ -18,7 +18,7 @@ static struct box find_unknown_pixels(const struct frame *frame)
     return box;
 }
 
-static void tell_unknown(const struct audit *audit, struct screen *screen, int first, int count)
+static void report_unknown(const struct audit *audit, struct screen *screen, int first, int count)
 {
     const struct frame *frame = screen->latest;
     uint64_t time = frame_time_of(frame, first);
@@ -68,9 +68,12 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (!frame || frame_is_defined(frame))
         return;
     int first = 0, count = frame_count(frame, PIXEL_UNKNOWN, &first);
+    if (count) {
+        report_unknown(audit, screen, first, count);
+        return;
+    }
+    count = *frame->flaw ? 0 : frame_count(frame, PIXEL_UNWRITTEN, &first);
     if (count)
-        tell_unknown(audit, screen, first, count);
-    else if (!*frame->flaw && (count = frame_count(frame, PIXEL_UNWRITTEN, &first)))
         site_note(screen->site, "%d pixel%s of frame %lld went unwritten, first (%d,%d)", count,
                   plural(count), (long long)frame->number, first % frame->width,
                   first / frame->width);

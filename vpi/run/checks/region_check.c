@@ -28,7 +28,9 @@ void region_check(struct call_site *site, const struct screen *screen, const str
         for (int x = region.x; x < region.x + region.width; x++) {
             if (compare_colors(color, frame_row(frame, y)[x], tolerance))
                 continue;
-            first = count++ ? first : y * frame->width + x;
+            if (count == 0)
+                first = y * frame->width + x;
+            count++;
             box_include(&wrong, x, y);
         }
     }

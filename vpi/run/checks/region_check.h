@@ -1,4 +1,4 @@
-/* $check_pixel and $check_region. */
+/* Checks that a pixel or a rectangle has one colour, for $check_pixel and $check_region. */
 #pragma once
 
 #include "run/screens/screen.h"

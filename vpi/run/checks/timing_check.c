@@ -4,24 +4,25 @@
 
 #include "picture/capture/rates.h"
 
-/* Follows a screen's timing, for a check or only to tell of it. */
+/* Follows a screen's timing, for a check or only for notes. */
 struct timing_watch {
     struct sink sink;
     struct screen *screen;
     struct call_site *site;
     struct video_mode mode; /* has no name if none is given */
     enum polarity polarities[2];
-    const struct video_mode *told_mode;
+    const struct video_mode *latest_mode;
     bool awaits_period, has_had_period;
     double hz;       /* of the samples, as hz= gives it; or 0 */
     bool names_rate; /* mode= has an @ */
-    unsigned told;   /* a bit for each departure, and those below */
+    unsigned
+        reported; /* a bit for each departure, and those below; cleared when the mode changes */
 };
 
 enum {
-    TOLD_NO_MODE = 1U << DEPARTURE_COUNT,
-    TOLD_RATES = TOLD_NO_MODE << 1,
-    TOLD_WRONG_RATES = TOLD_RATES << 1
+    REPORTED_NO_MODE = 1U << DEPARTURE_COUNT,
+    REPORTED_RATES = REPORTED_NO_MODE << 1,
+    REPORTED_WRONG_RATES = REPORTED_RATES << 1
 };
 
 static bool names_rate(const struct options *options)
@@ -46,23 +47,24 @@ bool timing_mode_from_options(struct video_mode *mode, const struct options *opt
                               struct error *error)
 {
     *mode = (struct video_mode){0};
-    int axes = option_given(options, OPT_HORIZONTAL) + option_given(options, OPT_VERTICAL);
+    bool has_horizontal = option_given(options, OPT_HORIZONTAL);
+    bool has_vertical = option_given(options, OPT_VERTICAL);
     if (option_given(options, OPT_MODE)) {
         const struct video_mode *named = video_mode_named(option_text(options, OPT_MODE), error);
         if (!named)
             return false;
         *mode = *named;
-    } else if (axes == 1) {
+    } else if (has_horizontal != has_vertical) {
         return FAIL(error, "horizontal= and vertical= go together, unless mode= gives the other");
     }
-    if (axes) {
+    if (has_horizontal || has_vertical) {
         mode->any_polarity = !mode->name;
         mode->name = "the given mode";
         mode->rate = names_rate(options) ? mode->rate : 0;
     }
-    if (option_given(options, OPT_HORIZONTAL))
+    if (has_horizontal)
         mode->horizontal = axis_from(options, OPT_HORIZONTAL);
-    if (option_given(options, OPT_VERTICAL))
+    if (has_vertical)
         mode->vertical = axis_from(options, OPT_VERTICAL);
     if (mode->name && option_given(options, OPT_POLARITY)) {
         mode->hsync_high = option_part(options, OPT_POLARITY, 0);
@@ -74,8 +76,8 @@ bool timing_mode_from_options(struct video_mode *mode, const struct options *opt
            frame_size_allowed(mode->horizontal.visible, mode->vertical.visible, error);
 }
 
-/* Many testbenches use any clock, so their time counts only if the check names a rate. Returns 0 if
- * the rate is not known. */
+/* Many testbenches give their clock an arbitrary period, so their time is trusted only if the check
+ * names a rate. Returns 0 if the rate is not known. */
 static double find_line_hz(const struct timing_watch *watch, const struct timing *timing)
 {
     const struct source *source = watch->screen->source;
@@ -103,18 +105,18 @@ static bool has_wrong_rates(const struct timing_watch *watch, const struct timin
                         line_hz, words);
 }
 
-/* Puts the next departure that has not been told into words. */
+/* Puts the next departure that has not been reported into words. */
 static bool next_departure(struct timing_watch *watch, const struct timing *timing,
                            const struct video_mode *mode, struct text *words)
 {
-    if (watch->told_mode != timing->mode)
-        watch->told = 0;
-    watch->told_mode = timing->mode;
+    if (watch->latest_mode != timing->mode)
+        watch->reported = 0;
+    watch->latest_mode = timing->mode;
     words->length = 0;
     for (enum departure departure = 0; departure < DEPARTURE_COUNT; departure++) {
-        if (watch->told >> departure & 1 || !timing_departs(timing, mode, departure, words))
+        if (watch->reported >> departure & 1 || !timing_departs(timing, mode, departure, words))
             continue;
-        watch->told |= 1U << departure;
+        watch->reported |= 1U << departure;
         if (departure != DEPARTURE_BLANKING)
             return true;
         text_add(words, " at ");
@@ -126,21 +128,22 @@ static bool next_departure(struct timing_watch *watch, const struct timing *timi
                      timing->stray.placed_by);
         return true;
     }
-    if (watch->told & TOLD_WRONG_RATES || !has_wrong_rates(watch, timing, mode, words))
+    if (watch->reported & REPORTED_WRONG_RATES || !has_wrong_rates(watch, timing, mode, words))
         return false;
-    watch->told |= TOLD_WRONG_RATES;
+    watch->reported |= REPORTED_WRONG_RATES;
     return true;
 }
 
-static void tell_rates(struct timing_watch *watch, const struct timing *timing)
+static void note_rates(struct timing_watch *watch, const struct timing *timing)
 {
     double line_hz = find_line_hz(watch, timing);
-    if (line_hz <= 0 || watch->told & (TOLD_RATES | TOLD_WRONG_RATES))
+    if (line_hz <= 0 || watch->reported & (REPORTED_RATES | REPORTED_WRONG_RATES))
         return;
-    watch->told |= TOLD_RATES;
+    watch->reported |= REPORTED_RATES;
     struct text words = {0};
-    int lines = timing->raster.lines || !timing->mode ? timing->raster.lines
-                                                      : axis_total(timing->mode->vertical);
+    int lines = timing->raster.lines;
+    if (!lines && timing->mode)
+        lines = axis_total(timing->mode->vertical);
     rates_describe(&words, line_hz, lines);
     if (watch->screen->mode_taken)
         text_add(&words, ", which a monitor takes for %s", watch->screen->mode_taken->name);
@@ -148,8 +151,8 @@ static void tell_rates(struct timing_watch *watch, const struct timing *timing)
     text_free(&words);
 }
 
-/* A broken frame is told as that, once. */
-static void tell(struct sink *sink, const struct timing *timing)
+/* A broken frame gets no notes here, since the screen has reported it already. */
+static void note_timing(struct sink *sink, const struct timing *timing)
 {
     struct timing_watch *watch = (struct timing_watch *)sink;
     struct text words = {0};
@@ -162,14 +165,14 @@ static void tell(struct sink *sink, const struct timing *timing)
         return;
     while (next_departure(watch, timing, timing->mode, &words))
         screen_remark(watch->screen, words.data);
-    tell_rates(watch, timing);
+    note_rates(watch, timing);
     text_free(&words);
 }
 
 void timing_report_departures(struct screen *screen)
 {
     struct timing_watch *watch = RUN_NEW(screen->run, struct timing_watch);
-    *watch = (struct timing_watch){{.timing = tell}, screen};
+    *watch = (struct timing_watch){{.timing = note_timing}, screen};
     screen_add_sink(screen, &watch->sink);
 }
 
@@ -177,8 +180,10 @@ void timing_report_departures(struct screen *screen)
 static const struct video_mode *mode_to_meet(const struct timing_watch *watch,
                                              const struct timing *timing, struct video_mode *copy)
 {
-    if (watch->mode.name || !timing->mode)
-        return watch->mode.name ? &watch->mode : NULL;
+    if (watch->mode.name)
+        return &watch->mode;
+    if (!timing->mode)
+        return NULL;
     *copy = *timing->mode;
     if (watch->polarities[0] != POLARITY_GUESS) {
         copy->hsync_high = watch->polarities[0] == POLARITY_HIGH;
@@ -189,8 +194,8 @@ static const struct video_mode *mode_to_meet(const struct timing_watch *watch,
     return copy;
 }
 
-/* On exact timing the first frame is counted before a period has passed. A testbench that finishes
- * then is kept running for it. */
+/* With exact timing, the first frame is counted before a whole period has passed. If the testbench
+ * finishes then, the run is kept going until the period ends. */
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     struct timing_watch *watch = (struct timing_watch *)sink;
@@ -203,14 +208,15 @@ static void on_frame(struct sink *sink, struct screen *screen)
 static void end_wait_for_period(struct timing_watch *watch)
 {
     struct run *run = watch->screen->run;
-    run->periods_awaited -= watch->awaits_period;
+    if (watch->awaits_period)
+        run->periods_awaited--;
     watch->awaits_period = false;
     watch->has_had_period = true;
     if (run->finish_is_due && !run->periods_awaited && run->phase != PHASE_CLOSING)
         host_finish();
 }
 
-static void judge(struct sink *sink, const struct timing *timing)
+static void check_timing(struct sink *sink, const struct timing *timing)
 {
     struct timing_watch *watch = (struct timing_watch *)sink;
     struct check *check = site_checker(watch->site);
@@ -218,12 +224,12 @@ static void judge(struct sink *sink, const struct timing *timing)
     const struct video_mode *mode = mode_to_meet(watch, timing, &copy);
     check->has_seen |= timing->is_complete;
 
-    /* Every departure is told, since each is told only once. */
+    /* These failures have no kind, so all are printed. Each departure comes only once. */
     struct text words = {0};
     while (next_departure(watch, timing, mode, &words))
         check_fail(watch->site, check, &(struct failure){.text = words.data});
-    if (!mode && timing->is_complete && !(watch->told & TOLD_NO_MODE)) {
-        watch->told |= TOLD_NO_MODE;
+    if (!mode && timing->is_complete && !(watch->reported & REPORTED_NO_MODE)) {
+        watch->reported |= REPORTED_NO_MODE;
         text_add(
             &words,
             "%d clocks a line and %d lines a frame match no known mode\nname the mode that was "
@@ -231,7 +237,7 @@ static void judge(struct sink *sink, const struct timing *timing)
             timing->raster.line_clocks, timing->raster.lines);
         check_fail(watch->site, check, &(struct failure){.text = words.data});
     }
-    tell_rates(watch, timing);
+    note_rates(watch, timing);
     if (timing->is_broken && !check->result.failures)
         check_fail(watch->site, check, &(struct failure){.text = "a frame is broken"});
     if (check->has_seen || check->result.failures)
@@ -243,7 +249,7 @@ static void on_close(struct sink *sink, struct screen *screen)
 {
     const struct timing_watch *watch = (struct timing_watch *)sink;
     if (watch->names_rate && watch->has_had_period &&
-        !(watch->told & (TOLD_RATES | TOLD_WRONG_RATES))) {
+        !(watch->reported & (REPORTED_RATES | REPORTED_WRONG_RATES))) {
         site_skip(watch->site, "the rate", "nothing gives the clock's rate");
         site_note(watch->site, "the mode's rate is not checked, since nothing gives the clock's: "
                                "add hz=");
@@ -258,7 +264,7 @@ void timing_check_start(struct call_site *site, struct screen *screen,
                         const struct options *options)
 {
     struct timing_watch watch = {
-        {.frame = on_frame, .timing = judge, .close = on_close}, screen, site};
+        {.frame = on_frame, .timing = check_timing, .close = on_close}, screen, site};
     struct error error = {
         "this screen has no sync signals: it is for $capture_vga and $capture_de"};
     if (!screen->source->has_sync || !timing_mode_from_options(&watch.mode, options, &error)) {
@@ -267,7 +273,8 @@ void timing_check_start(struct call_site *site, struct screen *screen,
     }
     watch.names_rate = names_rate(options);
     for (const struct option_value *it = NULL; (it = option_next(options, OPT_HZ, it));)
-        watch.hz = it->text ? watch.hz : (double)it->numbers[0];
+        if (!it->text)
+            watch.hz = (double)it->numbers[0];
     for (int sync = 0; sync < 2; sync++)
         watch.polarities[sync] = timing_polarity_from_options(options, sync);
     site_checker(site)->result.signals = screen->source->signals;

@@ -19,7 +19,7 @@ static void take_screenshot(struct window *window)
         char *name = string_format("screenshot_%d.png", number);
         char *path = files_output_path(window->run, name);
         if (!file_exists(path)) {
-            window->site->noted = 0;
+            window->site->notes_printed = 0;
             recorder_save(window->site, frame, name, 1);
             frame = NULL;
         }
