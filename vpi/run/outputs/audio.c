@@ -14,7 +14,7 @@ enum {
     MAX_WAITING_CHANGES = 1 << 22,
     MAX_UNPLAYED_BYTES = 1 << 16,
     BLOCK_SAMPLES = 1024,
-    LEAST_SAMPLES = 256, /* that are written at a time, since each write takes two system calls */
+    LEAST_SAMPLES = 256, /* the fewest to write at once, since a write takes two system calls */
 };
 
 struct sound_change {
@@ -37,8 +37,9 @@ struct audio {
     struct resampler resamplers[2];
     struct text unplayed;
 
-    int64_t clock, unknown_from[2]; /* the second is -1 while a channel is known */
-    uint64_t first_time, unknown_time;
+    int64_t unknown_from[2]; /* the clock at which each channel became X, or -1 while it is known */
+    uint64_t first_time;     /* of clock 0 */
+    uint64_t unknown_time;   /* of the first X that counts */
     int64_t unknown_clocks;
     double ticks_a_clock, levels[2];
     bool (*take_again)(void *context);
@@ -78,10 +79,9 @@ static void end_unknown(struct audio *audio, int channel, int64_t clock, bool is
 {
     int64_t from = audio->unknown_from[channel];
     if (from >= 0 && !is_forgiven) {
-        audio->unknown_time =
-            audio->unknown_clocks
-                ? audio->unknown_time
-                : audio->first_time + (uint64_t)llround((double)from * audio->ticks_a_clock);
+        if (!audio->unknown_clocks)
+            audio->unknown_time =
+                audio->first_time + (uint64_t)llround((double)from * audio->ticks_a_clock);
         audio->unknown_clocks += clock - from;
     }
     audio->unknown_from[channel] = -1;
@@ -116,11 +116,11 @@ void audio_change(struct audio *audio, int channel, int64_t clock, double level,
     take_change(audio, (struct sound_change){clock, (float)level, channel});
 }
 
-static void put_out(struct audio *audio, int64_t end)
+static void write_samples(struct audio *audio, int64_t end)
 {
     int16_t samples[2 * BLOCK_SAMPLES];
-    for (int count; !audio->has_ended &&
-                    (count = (int)clamp64(end - audio->resamplers->taken, 0, BLOCK_SAMPLES));) {
+    while (!audio->has_ended && audio->resamplers->taken < end) {
+        int count = (int)min64(end - audio->resamplers->taken, BLOCK_SAMPLES);
         for (int i = 0; i < audio->channels; i++)
             resampler_take(&audio->resamplers[i], samples + i, count, audio->channels);
         if (audio->unplayed.length < MAX_UNPLAYED_BYTES)
@@ -138,7 +138,7 @@ void audio_reach(struct audio *audio, int64_t clock)
     int64_t end =
         audio->hz ? (int64_t)((double)clock * SOUND_RATE / audio->hz) - RESAMPLER_TAPS / 2 : 0;
     if (end - audio->resamplers->taken >= LEAST_SAMPLES)
-        put_out(audio, end);
+        write_samples(audio, end);
 }
 
 static void on_timing(struct sink *sink, const struct timing *timing)
@@ -166,10 +166,11 @@ static void follow_first_screen(void *context)
 {
     struct audio *audio = context;
     struct run *run = audio->site->run;
-    if (!audio->screen && run->screen_count &&
-        run->screens[run->screen_count - 1]->source->has_sync) {
-        audio->sink = (struct sink){on_frame, on_timing};
-        screen_add_sink(audio->screen = run->screens[run->screen_count - 1], &audio->sink);
+    struct screen *newest = run->screen_count ? run->screens[run->screen_count - 1] : NULL;
+    if (!audio->screen && newest && newest->source->has_sync) {
+        audio->screen = newest;
+        audio->sink = (struct sink){.frame = on_frame, .timing = on_timing};
+        screen_add_sink(newest, &audio->sink);
     }
 }
 
@@ -179,7 +180,7 @@ void audio_allow_second_take(struct audio *audio, bool (*take_again)(void *conte
     audio->take_context = context;
 }
 
-static void tell_unknown(struct audio *audio, const char *causes)
+static void report_unknown(struct audio *audio, const char *causes)
 {
     const struct run *run = audio->site->run;
     long long clocks = audio->unknown_clocks;
@@ -213,11 +214,11 @@ void audio_end(struct audio *audio, int64_t clock, const char *causes)
     if (!audio->hz || !audio->path)
         return;
     add_levels(audio, 0);
-    put_out(audio, llround((double)clock * SOUND_RATE / audio->hz));
+    write_samples(audio, llround((double)clock * SOUND_RATE / audio->hz));
     for (int i = 0; i < audio->channels; i++)
         end_unknown(audio, i, clock, false);
     if (audio->unknown_clocks)
-        tell_unknown(audio, causes);
+        report_unknown(audio, causes);
     if (clock == 0 && !run_was_cut_short(run))
         site_error(audio->site, "nothing was recorded: the clock never ticked");
     else if (audio->path)
@@ -254,30 +255,36 @@ static void free_audio(void *context)
     free(audio);
 }
 
+static bool open_wav(struct audio *audio, const char *name, struct error *error)
+{
+    if (!string_ends_with(name, ".wav"))
+        return FAIL(error, "the name must end in .wav, unlike \"%s\"", name);
+    return files_may_write(audio->site->run, audio->path, 0, error) &&
+           wav_open(&audio->wav, audio->path, audio->channels, error);
+}
+
 struct audio *audio_new(struct call_site *site, const char *name, double hz, int channels,
                         bool is_signed, const struct options *options)
 {
     struct run *run = site->run;
     struct audio *audio = NEW(struct audio);
-    *audio = (struct audio){.site = site,
-                            .path = name ? run_keep(run, files_output_path(run, name)) : NULL,
-                            .wav.draft.fd = -1,
-                            .channels = channels,
-                            .allows_unknown = option_is(options, OPT_UNKNOWN, "allow"),
-                            .hz = hz,
-                            .resamplers = {{!is_signed}, {!is_signed}},
-                            .unknown_from = {-1, -1}};
+    *audio = (struct audio){
+        .site = site,
+        .path = name ? run_keep(run, files_output_path(run, name)) : NULL,
+        .wav.draft.fd = -1,
+        .channels = channels,
+        .allows_unknown = option_is(options, OPT_UNKNOWN, "allow"),
+        .hz = hz,
+        .resamplers = {{.removes_offset = !is_signed}, {.removes_offset = !is_signed}},
+        .unknown_from = {-1, -1}};
     run_on(run, EVENT_FREE, free_audio, audio);
     struct error error;
-    bool is_open = !name || ((string_ends_with(name, ".wav") ||
-                              FAIL(&error, "the name must end in .wav, unlike \"%s\"", name)) &&
-                             files_may_write(run, audio->path, 0, &error) &&
-                             wav_open(&audio->wav, audio->path, channels, &error));
-    if (!is_open) {
+    if (name && !open_wav(audio, name, &error)) {
         give_up(audio, error.message);
         return NULL;
     }
-    run->audio = run->audio ? run->audio : audio;
+    if (!run->audio)
+        run->audio = audio;
     if (!audio->hz) {
         follow_first_screen(audio);
         run_on(run, EVENT_NEW_SCREEN, follow_first_screen, audio);

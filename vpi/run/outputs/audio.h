@@ -11,14 +11,15 @@ enum { AUDIO_FILLING_CLOCKS = 1024 };
  * error. */
 struct audio *audio_new(struct call_site *site, const char *path, double hz, int channels,
                         bool is_signed, const struct options *options);
-/* A channel has a new level, or NAN for X, from this clock on. `time` is that clock's. */
+/* Gives a channel a new level, or NAN for X, from this clock on. `time` is that clock's, in ticks.
+ */
 void audio_change(struct audio *audio, int channel, int64_t clock, double level, uint64_t time);
-/* No change before this clock is still to come. */
+/* Promises that every change before this clock has been given, so its samples can be written. */
 void audio_reach(struct audio *audio, int64_t clock);
 /* `causes` has a line for each register that may be behind an X. */
 void audio_end(struct audio *audio, int64_t clock, const char *causes);
-/* If the sound turns out to be X, the function writes the file anew from one power-up state, and
- * returns whether that had none. */
+/* If the sound turns out to be X, `take_again` is called. It writes the file anew from one power-up
+ * state, and returns whether that take had no X. */
 void audio_allow_second_take(struct audio *audio, bool (*take_again)(void *context), void *context);
 
 /* The sound for a film whose first frame ended at `time`, with `ticks` from each frame to the next.

@@ -1,10 +1,11 @@
-/* Under cocotb the simulation is not gamevpi's to end, and a project's CI may judge by cocotb's
- * results.xml alone. */
+/* Running under cocotb. cocotb ends the simulation, and a project's CI may read only cocotb's
+ * results.xml, so gamevpi adds its own failures to that file. */
 #pragma once
 
 #include "run/run.h"
 
-/* Notes whether cocotb is running the simulation, and keeps outputs off its results. */
+/* Notes whether cocotb is running the simulation, and stops outputs from overwriting its results.
+ */
 void cocotb_start(struct run *run);
 /* Adds a failed run's test cases to those results. */
 void cocotb_add_failures(struct run *run);

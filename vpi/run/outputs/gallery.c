@@ -22,7 +22,7 @@ struct keeper {
     struct snapshot snapshots[MAX_KEPT_FRAMES + 1]; /* the last frame joins them when written */
     int count;
     int64_t stride;
-    struct frame *recent[RECENT_FRAMES]; /* by their numbers, round and round */
+    struct frame *recent[RECENT_FRAMES]; /* frame n is at n % RECENT_FRAMES */
 };
 
 struct gallery {
@@ -123,10 +123,12 @@ static bool has_room(const struct gallery *gallery, struct result *result)
     for (const struct exhibit *exhibit = result->exhibits; exhibit; exhibit = exhibit->next)
         count++;
     bool fits = count < MAX_EXHIBITS_A_CHECK && gallery->exhibit_bytes < EXHIBIT_BYTES;
-    result->pictures_left_out += !fits;
+    if (!fits)
+        result->pictures_left_out++;
     return fits;
 }
 
+/* Adds the frames that came just before a failure's picture. */
 static void add_lead_up(struct exhibit *exhibit, const struct run *run, const struct frame *picture)
 {
     for (int i = 0; i < run->screen_count && !exhibit->count; i++) {
@@ -147,18 +149,20 @@ static void add_lead_up(struct exhibit *exhibit, const struct run *run, const st
 static void keep_failure(void *context)
 {
     struct run *run = context;
-    const struct reported_failure *told = &run->last_failure;
-    if (!told->picture || !has_room(run->gallery, told->result))
+    const struct reported_failure *failure = &run->last_failure;
+    if (!failure->picture || !has_room(run->gallery, failure->result))
         return;
     struct text caption = {0};
-    log_add_words(run, &caption, told->text);
+    log_add_words(run, &caption, failure->text);
     caption.data[strcspn(caption.data, "\n")] = '\0';
-    struct exhibit exhibit = {EXHIBIT_FAILURE, run_keep(run, caption.data), told->place.x,
-                              told->place.y,   told->place.width,           told->place.height};
-    if (!told->result->exhibits)
-        add_lead_up(&exhibit, run, told->picture);
-    add_picture(&exhibit, told->picture);
-    told->result->pictures_left_out += !add_exhibit(run->gallery, &told->result->exhibits, exhibit);
+    struct box box = failure->place;
+    struct exhibit exhibit = {EXHIBIT_FAILURE, run_keep(run, caption.data), box.x, box.y, box.width,
+                              box.height};
+    if (!failure->result->exhibits)
+        add_lead_up(&exhibit, run, failure->picture);
+    add_picture(&exhibit, failure->picture);
+    if (!add_exhibit(run->gallery, &failure->result->exhibits, exhibit))
+        failure->result->pictures_left_out++;
 }
 
 void gallery_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
@@ -168,15 +172,17 @@ void gallery_keep_mismatch(struct run *run, struct result *result, const struct 
     if (!run->gallery || !has_room(run->gallery, result))
         return;
     struct box box = difference ? difference->bounds : (struct box){0};
-    struct exhibit exhibit = {EXHIBIT_MISMATCH, .x = box.x, box.y,
-                              box.width,        box.height, difference ? difference->count : 0};
+    struct exhibit exhibit = {
+        EXHIBIT_MISMATCH, .x = box.x, box.y,
+        box.width,        box.height, .wrong_pixels = difference ? difference->count : 0};
     add_picture(&exhibit, actual);
     add_picture(&exhibit, expected);
     struct frame *mask = difference ? compare_mask(expected, actual, leeway) : NULL;
     if (mask)
         add_picture(&exhibit, mask);
     frame_free(mask);
-    result->pictures_left_out += !add_exhibit(run->gallery, &result->exhibits, exhibit);
+    if (!add_exhibit(run->gallery, &result->exhibits, exhibit))
+        result->pictures_left_out++;
 }
 
 /* All the causes of a run share one second. A mismatch without one still has its command. */
@@ -207,27 +213,30 @@ void gallery_keep_painting(struct run *run, const char *legend, const struct fra
     add_exhibit(run->gallery, &run->gallery->paintings, exhibit);
 }
 
+/* The screen's last frame is put after those that are kept, in a slot that the caller must free. */
+static struct album make_album(struct keeper *keeper, struct screen *screen)
+{
+    size_t share = share_of_screen(screen->run);
+    bool lacks_last =
+        keeper->count && keeper->snapshots[keeper->count - 1].number != screen->frames - 1;
+    const struct frame *picture = lacks_last ? screen_picture(screen, NULL) : NULL;
+    struct snapshot last =
+        picture ? snapshot_take(screen_add_strip(screen, picture)) : (struct snapshot){0};
+    while (picture && keeper->count &&
+           bytes_of(keeper->snapshots, keeper->count) + snapshot_bytes(&last) > share)
+        thin_out(keeper);
+    keeper->snapshots[keeper->count] = last;
+    struct album album = {screen->name, screen->frames, keeper->snapshots, keeper->count};
+    if (picture && snapshot_bytes(&last) <= share)
+        album.count++;
+    return album;
+}
+
 void gallery_format_page(struct run *run, struct text *page)
 {
     struct album albums[MAX_SCREENS] = {0};
-    for (int i = 0; i < run->screen_count; i++) {
-        struct keeper *keeper = &run->gallery->keepers[i];
-        struct screen *screen = run->screens[i];
-        struct snapshot *last = &keeper->snapshots[keeper->count];
-        bool lacks_last =
-            keeper->count && last[-1].number != screen->frames - 1 && screen_picture(screen, NULL);
-        *last = lacks_last ? snapshot_take(screen_add_strip(screen, screen_picture(screen, NULL)))
-                           : (struct snapshot){0};
-        while (lacks_last && keeper->count &&
-               bytes_of(keeper->snapshots, keeper->count + 1) > share_of_screen(run)) {
-            struct snapshot kept = *last;
-            thin_out(keeper);
-            *(last = &keeper->snapshots[keeper->count]) = kept;
-        }
-        albums[i] = (struct album){
-            screen->name, screen->frames, keeper->snapshots,
-            keeper->count + (lacks_last && snapshot_bytes(last) <= share_of_screen(run))};
-    }
+    for (int i = 0; i < run->screen_count; i++)
+        albums[i] = make_album(&run->gallery->keepers[i], run->screens[i]);
     html_format(page, &run->results, albums, run->screen_count, run->gallery->paintings);
     for (int i = 0; i < run->screen_count; i++)
         snapshot_free(&run->gallery->keepers[i].snapshots[run->gallery->keepers[i].count]);
@@ -253,7 +262,8 @@ static void free_gallery(void *context)
 
 void gallery_start(struct run *run)
 {
-    run_on(run, EVENT_FREE, free_gallery, run->gallery = NEW(struct gallery));
+    run->gallery = NEW(struct gallery);
+    run_on(run, EVENT_FREE, free_gallery, run->gallery);
     run_on(run, EVENT_NEW_SCREEN, on_new_screen, run);
     run_on(run, EVENT_FAILURE, keep_failure, run);
 }

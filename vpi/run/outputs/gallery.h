@@ -1,5 +1,5 @@
 /* The pictures that the HTML page shows: a sample of each screen's frames, and those of failures.
- * Together they keep within a fixed size. With no page, these calls do nothing. */
+ * Together they keep within a fixed size. With no page, the gallery_keep_ calls do nothing. */
 #pragma once
 
 #include "io/reports/html.h"

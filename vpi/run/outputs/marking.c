@@ -31,31 +31,28 @@ static void save_picture(struct run *run, const struct frame *picture, struct bo
     frame_free(marked);
 }
 
-static bool belongs_in_reason(const struct run *run, const char *line, bool is_wanted)
-{
-    return is_wanted ? !string_starts_with(line, "--verbose")
-                     : run->own_list && strstr(line, run->own_list);
-}
-
 /* A failure's first line says what is wrong. An error that keeps the design from starting needs
  * its other lines too, which hold the compiler's words or say what to add. */
 static char *make_reason(const struct run *run, bool has_all_lines)
 {
-    const struct reported_failure *told = &run->last_failure;
-    const struct place *place = &told->result->place;
+    const struct reported_failure *failure = &run->last_failure;
+    const struct place *place = &failure->result->place;
     struct text words = {0}, reason = {0};
     struct words lines = {0};
-    log_add_words(run, &words, strstr(told->message, told->text));
+    log_add_words(run, &words, strstr(failure->message, failure->text));
     words_add_split(&lines, words.data, "\n");
     if (place->file)
         text_add(&reason, "%s:%d: ", path_name(place->file), place->line);
-    for (int i = 0; i < lines.count; i++)
-        if (belongs_in_reason(run, lines.items[i], i == 0 || has_all_lines))
-            text_add(&reason, "%s%s",
-                     i == 0                               ? ""
-                     : string_ends_with(reason.data, ":") ? " "
-                                                          : " | ",
-                     lines.items[i] + strspn(lines.items[i], " "));
+    for (int i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        bool belongs = i == 0 || has_all_lines ? !string_starts_with(line, "--verbose")
+                                               : run->own_list && strstr(line, run->own_list);
+        if (!belongs)
+            continue;
+        if (i > 0)
+            text_add(&reason, "%s", string_ends_with(reason.data, ":") ? " " : " | ");
+        text_add(&reason, "%s", line + strspn(line, " "));
+    }
     char *line = string_format("%.*s%s", MAX_REASON, text_string(&reason),
                                reason.length > MAX_REASON ? "..." : "");
     words_free(&lines);
@@ -106,8 +103,8 @@ void marking_start(struct run *run)
     run_on(run, EVENT_FAILURE, on_failure, run);
 }
 
-/* As in "golden", "reference timing" and "expect score=3"; or "tb.v:31 $check: the label". Checks
- * inside a design are the student's own, and get no column. */
+/* Names a check's column, as in "golden", "reference timing" and "expect score=3"; or "tb.v:31
+ * $check: the label". Checks inside a design are the student's own, and get no column. */
 static char *name_check(const struct run *run, const struct result *result)
 {
     const char *task = result->place.task;

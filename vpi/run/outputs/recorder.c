@@ -22,11 +22,11 @@ struct recorder {
     struct film_settings settings;
     struct film *film;
 
-    int64_t first_number; /* of the frame that is the first to come */
+    int64_t first_number; /* of the first frame after the recording started */
     int64_t seen, written;
-    uint64_t first_time, last_time; /* at which those frames began */
+    uint64_t first_time, last_time; /* when the first and last written frames began */
     char *first_path, *last_path;
-    bool has_failed, told_of_resizing;
+    bool has_failed, has_noted_resizing;
     struct recorder *earlier;
 };
 
@@ -38,11 +38,13 @@ struct recordings {
 static void free_recordings(void *context)
 {
     struct recordings *recordings = context;
-    for (struct recorder *recorder; (recorder = recordings->latest); free(recorder)) {
+    while (recordings->latest) {
+        struct recorder *recorder = recordings->latest;
         recordings->latest = recorder->earlier;
         free(recorder->pattern);
         free(recorder->first_path);
         free(recorder->last_path);
+        free(recorder);
     }
     name_set_free(&recordings->unnamed);
     free(recordings);
@@ -50,8 +52,10 @@ static void free_recordings(void *context)
 
 static struct recordings *recordings_of(struct run *run)
 {
-    if (!run->recordings)
-        run_on(run, EVENT_FREE, free_recordings, run->recordings = NEW(struct recordings));
+    if (!run->recordings) {
+        run->recordings = NEW(struct recordings);
+        run_on(run, EVENT_FREE, free_recordings, run->recordings);
+    }
     return run->recordings;
 }
 
@@ -113,7 +117,8 @@ static bool open_film(struct recorder *recorder, const struct frame *frame, stru
     settings->height = frame->height * recorder->scale;
     if (frame_size_allowed(settings->width, settings->height, error) &&
         files_may_write(recorder->site->run, settings->path, 0, error))
-        recorder->film = (recorder->kind == TO_GIF ? gif_open : mp4_open)(settings, error);
+        recorder->film =
+            recorder->kind == TO_GIF ? gif_open(settings, error) : mp4_open(settings, error);
     return recorder->film != NULL;
 }
 
@@ -127,10 +132,10 @@ static bool add_to_film(struct recorder *recorder, const struct frame *frame, st
     if (frame->width == width && frame->height == height)
         return recorder->film->add(recorder->film, frame, error);
     if ((frame->width * recorder->scale != width || frame->height * recorder->scale != height) &&
-        !recorder->told_of_resizing) {
+        !recorder->has_noted_resizing) {
         log_note(recorder->site->run, "frame %lld is %dx%d: it is stretched to fit %s",
                  (long long)frame->number, frame->width, frame->height, recorder->first_path);
-        recorder->told_of_resizing = true;
+        recorder->has_noted_resizing = true;
     }
     struct frame *resized = frame_resized(frame, width, height);
     bool added = recorder->film->add(recorder->film, resized, error);
@@ -151,10 +156,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (recorder->has_failed || leaves_out(sink, screen) ||
         recorder->written == recorder->choice.count)
         return;
-    const struct frame *picture = screen_frame_to_show(screen, recorder->site,
-                                                       recorder->palette.count ? &recorder->palette
-                                                                               : NULL),
-                       *frame = screen_as_saved(screen, picture);
+    const struct palette *palette = recorder->palette.count ? &recorder->palette : NULL;
+    const struct frame *picture = screen_frame_to_show(screen, recorder->site, palette);
+    const struct frame *frame = screen_as_saved(screen, picture);
     recorder->has_failed = !frame;
     if (!frame)
         return;
@@ -167,9 +171,11 @@ static void on_frame(struct sink *sink, struct screen *screen)
         recorder->settings.pixel = screen_pixel_aspect(screen, picture, &recorder->aspect);
     }
     struct error error;
-    recorder->has_failed = recorder->kind == TO_PNGS ? !write_png(screen->run, recorder->last_path,
-                                                                  frame, recorder->scale, &error)
-                                                     : !add_to_film(recorder, frame, &error);
+    if (recorder->kind == TO_PNGS)
+        recorder->has_failed =
+            !write_png(screen->run, recorder->last_path, frame, recorder->scale, &error);
+    else
+        recorder->has_failed = !add_to_film(recorder, frame, &error);
     if (recorder->has_failed)
         site_error(recorder->site, "%s", error.message);
     else
@@ -178,12 +184,12 @@ static void on_frame(struct sink *sink, struct screen *screen)
 
 static bool add_sound(const struct recorder *recorder, struct error *error)
 {
+    if (recorder->kind != TO_MP4 || recorder->has_failed || recorder->written < 2)
+        return true;
+    double frame_ticks =
+        (double)(recorder->last_time - recorder->first_time) / (double)(recorder->written - 1);
     struct soundtrack soundtrack;
-    return recorder->kind != TO_MP4 || recorder->has_failed || recorder->written < 2 ||
-           !audio_for_film(recorder->site->run, recorder->first_time,
-                           (double)(recorder->last_time - recorder->first_time) /
-                               (double)(recorder->written - 1),
-                           &soundtrack) ||
+    return !audio_for_film(recorder->site->run, recorder->first_time, frame_ticks, &soundtrack) ||
            mp4_add_sound(&recorder->settings, &soundtrack, error);
 }
 
@@ -219,17 +225,20 @@ static bool choose_kind(struct recorder *recorder, const struct screen *screen, 
     for (const struct recorder *other = recorder->earlier; other; other = other->earlier)
         if (strcmp(other->pattern, pattern) == 0 && other->written != other->choice.count)
             return FAIL(error, "%s is already being recorded", pattern);
-    recorder->kind = string_ends_with(pattern, ".gif")   ? TO_GIF
-                     : string_ends_with(pattern, ".mp4") ? TO_MP4
-                                                         : TO_PNGS;
-    if (recorder->kind == TO_MP4)
+    if (string_ends_with(pattern, ".mp4")) {
+        recorder->kind = TO_MP4;
         return mp4_is_available(error);
-    if (recorder->kind == TO_GIF)
+    }
+    if (string_ends_with(pattern, ".gif")) {
+        recorder->kind = TO_GIF;
         return true;
+    }
+    recorder->kind = TO_PNGS;
     if (!string_ends_with(pattern, ".png"))
         return FAIL(error, "the name must end in .png, .gif or .mp4, unlike \"%s\"", pattern);
-    return path_is_pattern(pattern) || recorder->choice.count == 1 ||
-           screen->limit == recorder->choice.skip + 1 ||
+    bool takes_one_frame =
+        recorder->choice.count == 1 || screen->limit == recorder->choice.skip + 1;
+    return path_is_pattern(pattern) || takes_one_frame ||
            FAIL(error, "each frame would overwrite %s: put %%04d in the name, for its number",
                 pattern);
 }
@@ -257,9 +266,8 @@ void recorder_start(struct call_site *site, struct screen *screen, const char *p
     run_keep(site->run, recorder.aspect.values);
     struct error error;
     if (!choose_kind(&recorder, screen, &error)) {
-        site_error(site, "%s", error.message);
+        site_abort(site, &error); /* before a long simulation goes to waste */
         free(recorder.pattern);
-        run_abort(site->run); /* before a long simulation goes to waste */
         return;
     }
     recordings->latest = NEW(struct recorder);

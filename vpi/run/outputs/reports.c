@@ -18,7 +18,7 @@ struct report {
     char *path; /* NULL if it is not wanted, or cannot be written */
     void (*format)(struct run *run, const struct results *results, bool with_frames,
                    struct text *contents);
-    struct error untold; /* why it could not be written */
+    struct error pending_error; /* why it could not be written, until that has been reported */
 };
 
 struct reports {
@@ -62,7 +62,7 @@ static void write_report(struct run *run, struct report *report)
         return;
     struct text contents = {0};
     report->format(run, &run->results, true, &contents);
-    if (!files_write(run, path, &contents, &report->untold)) {
+    if (!files_write(run, path, &contents, &report->pending_error)) {
         report->path = NULL;
         mark_as_unwritten(run, report, path);
     }
@@ -70,12 +70,12 @@ static void write_report(struct run *run, struct report *report)
 }
 
 /* Reports are refreshed from within check_fail, which must not be re-entered. So an error in
- * writing one is kept, and told here later. */
-static void tell_error(struct report *report)
+ * writing one is kept, and reported here later. */
+static void report_pending_error(struct report *report)
 {
-    if (*report->untold.message)
-        site_error(report->site, "%s", report->untold.message);
-    *report->untold.message = '\0';
+    if (*report->pending_error.message)
+        site_error(report->site, "%s", report->pending_error.message);
+    *report->pending_error.message = '\0';
 }
 
 static void refresh(struct run *run, bool is_urgent)
@@ -124,10 +124,9 @@ static void open_report(struct run *run, struct report *report, enum option opti
         files_may_replace(path, is_ours, "a report that gamevpi wrote", &error)) {
         report->path = path;
         write_report(run, report);
-        tell_error(report);
+        report_pending_error(report);
     } else {
-        site_error(report->site, "%s", error.message);
-        run_abort(run); /* before a long simulation goes to waste */
+        site_abort(report->site, &error); /* before a long simulation goes to waste */
     }
 }
 
@@ -160,8 +159,8 @@ void reports_check_dump(struct run *run)
 static void write_save_file(struct run *run, const char *dump)
 {
     const char *name = path_name(dump);
-    char *stem = path_stem(dump),
-         *path = string_format("%.*s%s.gtkw", (int)(name - dump), dump, stem);
+    char *stem = path_stem(dump);
+    char *path = string_format("%.*s%s.gtkw", (int)(name - dump), dump, stem);
     struct text file = {0};
     struct error error;
     gtkw_format(&file, &run->results, name, path_name(path), run->clock_period);
@@ -186,8 +185,8 @@ void reports_finish(struct run *run)
     for (int64_t shown = -1; shown != run->results.failures;) {
         shown = run->results.failures;
         refresh(run, true);
-        tell_error(&reports->html);
-        tell_error(&reports->junit);
+        report_pending_error(&reports->html);
+        report_pending_error(&reports->junit);
     }
     marking_finish(run);
     if (reports->html.path)
