@@ -1,4 +1,5 @@
 /* What the keys and the mouse do in the window. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,17 +12,32 @@
 
 #define KEYS_TITLE "The design's keys:"
 
+static const char window_keys[] = "F1   shows and hides this\n"
+                                  "F2   starts afresh\n"
+                                  "F3   presses the reset\n"
+                                  "F5   pauses, and goes on\n"
+                                  "F6   one frame on\n"
+                                  "F7   one frame back\n"
+                                  "F8   paints each pixel by the line that drew it\n"
+                                  "F12  saves a screenshot\n"
+                                  "Esc  ends the run\n\n"
+                                  "While it is paused, drag the bar, or click a pixel.";
+
+/* In seconds. The viewer's events are waited for in whole milliseconds. */
+static const double longest_wait = 0.1, shortest_wait = 0.001;
+
 /* It takes the first unused number, so that no earlier screenshot is overwritten. */
 static void take_screenshot(struct window *window)
 {
     const struct frame *frame = screen_as_saved(window->screen, window_latest(window));
-    for (int number = 1; frame; number++) {
+    bool is_taken = true;
+    for (int number = 1; frame && is_taken; number++) {
         char *name = string_format("screenshot_%d.png", number);
         char *path = files_output_path(window->run, name);
-        if (!file_exists(path)) {
-            window->site->notes_printed = 0;
+        is_taken = file_exists(path);
+        if (!is_taken) {
+            window->site->notes_printed = 0; /* so that every screenshot's name is printed */
             recorder_save(window->site, frame, name, 1);
-            frame = NULL;
         }
         free(path);
         free(name);
@@ -31,14 +47,8 @@ static void take_screenshot(struct window *window)
 static void toggle_keys(struct window *window)
 {
     struct text text = {0};
-    text_add(&text, KEYS_TITLE "\n%s",
-             *input_legend(window->run) ? input_legend(window->run) : "none");
-    text_add(&text, "\n\nF1   shows and hides this\nF2   starts afresh\nF3   presses the reset\nF5 "
-                    "  pauses, and goes "
-                    "on\nF6   one frame on\n"
-                    "F7   one frame back\nF8   paints each pixel by the line that drew it\nF12  "
-                    "saves a screenshot\nEsc  ends the run\n\nWhile it "
-                    "is paused, drag the bar, or click a pixel.");
+    const char *legend = input_legend(window->run);
+    text_add(&text, KEYS_TITLE "\n%s\n\n%s", *legend ? legend : "none", window_keys);
     window_set_note(window,
                     string_starts_with(text_string(&window->note), KEYS_TITLE) ? NULL : text.data);
     window_show(window, window_latest(window));
@@ -50,7 +60,7 @@ static void seek(struct window *window, int64_t frames)
     window->playback.is_paused = true;
     window_set_note(window, NULL);
     if (frames > window->playback.furthest && !window->playback.target)
-        rewind_go_on(window);
+        rewind_play_from_here(window);
     rewind_seek(window, max64(frames, 1));
 }
 
@@ -60,7 +70,7 @@ static void toggle_pause(struct window *window)
     playback->is_paused = !playback->is_paused;
     if (!playback->is_paused && !playback->target) {
         window_set_note(window, NULL);
-        rewind_go_on(window);
+        rewind_play_from_here(window);
     }
     window_show(window, window_latest(window));
 }
@@ -125,12 +135,14 @@ static void click_strip(struct window *window, const int64_t *at)
         run->strip ? run->strip->key_at(run, WINDOW_STRIP_WIDTH, (int)at[0], (int)at[1]) : KEY_NONE;
     if (key == KEY_NONE)
         return;
-    if (!key_is_switch(key))
-        press(window, window->clicked_key = key, true);
-    else if (window->playback.is_paused || window->playback.target)
+    if (!key_is_switch(key)) {
+        window->clicked_key = key;
+        press(window, key, true);
+    } else if (window->playback.is_paused || window->playback.target) {
         window->playback.is_flipped[key] = !window->playback.is_flipped[key];
-    else
+    } else {
         input_press(run, key, !input_is_down(run, key));
+    }
 }
 
 static void click_pixel(struct window *window, const int64_t *at)
@@ -143,17 +155,17 @@ static void click_pixel(struct window *window, const int64_t *at)
 
 static void handle_mouse(struct window *window, struct viewer_event event)
 {
-    bool is_busy = window->run->phase == PHASE_CLOSING;
+    bool has_ended = window->run->phase == PHASE_CLOSING;
     if (event.kind == VIEWER_PRESS) {
         click_strip(window, event.numbers);
     } else if (event.kind == VIEWER_RELEASE && window->clicked_key != KEY_NONE) {
         press(window, window->clicked_key, false);
         window->clicked_key = KEY_NONE;
-    } else if (event.kind == VIEWER_SEEK && !is_busy) {
+    } else if (event.kind == VIEWER_SEEK && !has_ended) {
         seek(window, min64(event.numbers[0], window->playback.furthest));
-    } else if (event.kind == VIEWER_PIXEL && !is_busy && !window->playback.target) {
+    } else if (event.kind == VIEWER_PIXEL && !has_ended && !window->playback.target) {
         click_pixel(window, event.numbers);
-    } else if (event.kind == VIEWER_LINE && !is_busy && !window->playback.target) {
+    } else if (event.kind == VIEWER_LINE && !has_ended && !window->playback.target) {
         questions_choose(window, event.numbers[0], event.numbers[1]);
     }
 }
@@ -178,7 +190,7 @@ static bool is_outdated(const struct window *window, struct viewer_event event)
 }
 
 /* Handles one event, waiting at most this long for it. False if none came. */
-static bool hear(struct window *window, double seconds)
+static bool handle_event(struct window *window, double seconds)
 {
     struct viewer_event event = viewer_next_event(&window->viewer, (int)(seconds * 1000));
     if (event.kind == VIEWER_KEY_DOWN || event.kind == VIEWER_KEY_UP)
@@ -190,11 +202,12 @@ static bool hear(struct window *window, double seconds)
     return event.kind != VIEWER_NOTHING;
 }
 
-void controls_hear_until(struct window *window, double time)
+void controls_poll_until(struct window *window, double time)
 {
     while (window->is_open && !window->run->signal) {
         double left = time - run_wall_time();
-        if (!hear(window, left > 0.1 ? 0.1 : left > 0 ? left : 0) && left < 0.001)
+        bool had_event = handle_event(window, fmin(fmax(left, 0), longest_wait));
+        if (!had_event && left < shortest_wait)
             return;
     }
 }
@@ -203,5 +216,5 @@ void controls_wait(struct window *window)
 {
     while (window->is_open && window->playback.is_paused && !window->playback.target &&
            window->run->ending == ENDING_NONE && window->run->phase != PHASE_CLOSING)
-        hear(window, 0.1);
+        handle_event(window, longest_wait);
 }

@@ -9,7 +9,8 @@
 #include "run/log.h"
 #include "run/window/state.h"
 
-/* A date that is not found by then waits until its line is opened. */
+/* The time that is spent on finding when each register last changed. Any date that is still missing
+ * is looked for when its line is opened. */
 static const double seconds_for_dates = 0.4;
 
 static void drop_painting(struct window *window)
@@ -33,10 +34,9 @@ void questions_forget(struct window *window)
  * it, unless they came from a script or there are none. */
 static char *make_command(struct run *run, struct drawn_pixel pixel)
 {
-    const char *keys = option_given(&run->plusargs, OPT_INPUT) ||
-                               (!*input_legend(run) && !run->strip && run->has_no_testbench)
-                           ? NULL
-                           : input_save_game(run, "explain.keys");
+    bool has_no_keys = !*input_legend(run) && !run->strip && run->has_no_testbench;
+    bool needs_script = !option_given(&run->plusargs, OPT_INPUT) && !has_no_keys;
+    const char *keys = needs_script ? input_save_game(run, "explain.keys") : NULL;
     struct text text = {0};
     text_add(&text, "to see it again: %s", run->command);
     if (keys) {
@@ -86,22 +86,23 @@ void questions_explain(struct window *window, int x, int y)
     text_free(&words);
 }
 
-/* Returns false, with the reason, if it cannot be painted. */
+/* Paints the signal, or removes its paint if it has that already. Returns false, with the reason,
+ * if it cannot be painted. */
 static bool paint(struct window *window, const char *path, struct text *why_not)
 {
-    bool is_painted = window->painted && strcmp(path, window->painted) == 0;
-    struct painting painting =
-        is_painted ? (struct painting){0} : window->run->inspector->paint(window->screen, path);
-    if (!is_painted && !painting.picture) {
+    if (window->painted && strcmp(path, window->painted) == 0) {
+        drop_painting(window);
+        return true;
+    }
+    struct painting painting = window->run->inspector->paint(window->screen, path);
+    if (!painting.picture) {
         *why_not = painting.legend;
         return false;
     }
     drop_painting(window);
     window->painting = painting;
-    if (painting.picture) {
-        window->painted = memory_copy_string(path);
-        log_note(window->run, "%s", painting.legend.data);
-    }
+    window->painted = memory_copy_string(path);
+    log_note(window->run, "%s", painting.legend.data);
     return true;
 }
 
@@ -131,8 +132,8 @@ static char *word_at(const char *note, int64_t row, int64_t column)
 {
     for (; row > 0 && strchr(note, '\n'); row--)
         note = strchr(note, '\n') + 1;
-    size_t start = (size_t)column < strcspn(note, "\n") ? (size_t)column : strcspn(note, "\n"),
-           end = start;
+    size_t length = strcspn(note, "\n");
+    size_t start = (size_t)column < length ? (size_t)column : length, end = start;
     while (is_in_name(note[end]))
         end++;
     while (end > start && start > 0 && is_in_name(note[start - 1]))
@@ -157,8 +158,8 @@ void questions_choose(struct window *window, int64_t row, int64_t column)
         return;
     const struct cause_line *it = &window->cause.lines[line];
     bool is_leaf = it->state == LINE_COMPLETE && cause_end_of(&window->cause, line) == line + 1;
-    char *word = word_at(window->note.data, row, column),
-         *path = is_leaf ? memory_copy_start(it->signals, strcspn(it->signals, " "))
+    char *word = word_at(window->note.data, row, column);
+    char *path = is_leaf ? memory_copy_start(it->signals, strcspn(it->signals, " "))
                          : cause_find_signal(it, word);
     struct text why_not = {0};
     if (!path || !paint(window, path, &why_not))

@@ -74,7 +74,7 @@ static void take_over(void *context, const struct text *message)
     text_free(&game);
     silence(window, !playback->starts_afresh);
     if (playback->starts_afresh)
-        rewind_go_on(window);
+        rewind_play_from_here(window);
 }
 
 void rewind_arrive(struct window *window)
@@ -82,7 +82,7 @@ void rewind_arrive(struct window *window)
     silence(window, false);
     window->playback.target = 0;
     if (!window->playback.is_paused)
-        rewind_go_on(window);
+        rewind_play_from_here(window);
 }
 
 static void refuse_seek(struct window *window)
@@ -122,7 +122,7 @@ void rewind_seek(struct window *window, int64_t frames)
     refuse_seek(window);
 }
 
-void rewind_go_on(struct window *window)
+void rewind_play_from_here(struct window *window)
 {
     struct playback *playback = &window->playback;
     playback->furthest = window->screen->frames;
@@ -154,8 +154,8 @@ static void resume_game(struct window *window)
         window->playback.target = script.end;
         window->playback.is_paused = script.count || strstr(game.data, PAUSED_MARK);
         const char *pixel = strstr(game.data, PIXEL_MARK);
-        char *rest;
         if (pixel) {
+            char *rest;
             int x = (int)strtol(pixel + strlen(PIXEL_MARK), &rest, 10);
             window->saved_pixel = (struct box){x, (int)strtol(rest, NULL, 10), 1, 1};
         }
@@ -182,7 +182,8 @@ void rewind_begin(struct window *window)
     run_on(run, EVENT_END, rewind_end_silence, window);
     if (run->game_file)
         resume_game(window);
-    if (!(window->past = past_of(window->screen)))
+    window->past = past_of(window->screen);
+    if (!window->past)
         return;
     window->past->may_take_over = may_take_over;
     window->past->take_over = take_over;

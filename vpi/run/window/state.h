@@ -12,13 +12,13 @@ enum { WINDOW_STRIP_WIDTH = 640 };
 
 /* What the user has asked for. It passes to the process that takes over when the run goes back. */
 struct playback {
-    int64_t target;   /* the frames to go to, or 0 */
-    int64_t furthest; /* of the game as it has been played */
+    int64_t target;   /* the count of frames that a seek is heading for, or 0 */
+    int64_t furthest; /* the count of frames that the game has reached */
     bool is_paused, starts_afresh;
     struct box outline;
     bool is_held[KEY_COUNT];
     bool is_flipped[KEY_COUNT]; /* switches that were clicked while the game stood still */
-    bool has_played;            /* a key was pressed, even if on a course that is forgotten */
+    bool has_played;            /* a key was pressed, even if going back has undone that */
     double playing_seconds;
     int64_t frames_played;
 };
@@ -35,16 +35,16 @@ struct window {
 
     struct playback playback;
     struct text note;
-    /* The first line of each failure: in the whole game, and since the run last went back to a time
-     * before it. */
-    struct text all_failures, own_failures;
+    /* These hold the first line of each failure. */
+    struct text all_failures; /* includes those that going back has undone */
+    struct text own_failures; /* only those that this process has counted */
 
     /* Kept by questions.c. */
     struct cause cause; /* of the pixel that is outlined; the note starts with its lines */
-    char *command;      /* that shows it again */
+    char *command;      /* the command line that explains the same pixel */
     struct painting painting;
-    char *painted;          /* its path, or NULL */
-    struct box saved_pixel; /* that was chosen before --watch started this run; or empty */
+    char *painted;          /* the path of the signal that is painted, or NULL */
+    struct box saved_pixel; /* the pixel that was chosen before --watch restarted, or empty */
 
     int clicked_key; /* of the button that the mouse holds, or KEY_NONE */
 
@@ -75,8 +75,8 @@ void questions_choose(struct window *window, int64_t row, int64_t column);
 void questions_paint(struct window *window, const char *path);
 void questions_forget(struct window *window);
 
-/* controls.c. Handles what the user does, until this time on the wall's clock. */
-void controls_hear_until(struct window *window, double time);
+/* controls.c. Handles what the user does, until this time on run_wall_time's clock. */
+void controls_poll_until(struct window *window, double time);
 /* Waits for as long as the game is paused. */
 void controls_wait(struct window *window);
 
@@ -84,10 +84,9 @@ void controls_wait(struct window *window);
 void rewind_begin(struct window *window);
 /* Call when the target has been reached. */
 void rewind_arrive(struct window *window);
-/* Moves to this count of frames. If it cannot, the note says
- * why. */
+/* Moves to this count of frames. If it cannot, the note says why. */
 void rewind_seek(struct window *window, int64_t frames);
 /* The game goes on from here, and what came after is forgotten. */
-void rewind_go_on(struct window *window);
+void rewind_play_from_here(struct window *window);
 void rewind_end_silence(void *window);
 void rewind_end(struct window *window);

@@ -14,6 +14,8 @@
 /* In seconds. */
 static const double preview_interval = 0.1, longest_catch_up = 0.1, slow_frame = 0.25;
 
+enum { LEAST_FRAMES_FOR_RATE = 10, DARK_GREY = 0x202020 };
+
 /* Sound that comes slower than it plays would only stutter, so it is dropped. */
 static struct viewer_sound take_sound(struct window *window)
 {
@@ -27,10 +29,9 @@ static struct viewer_sound take_sound(struct window *window)
     window->wall_seconds =
         fade * window->wall_seconds + fmin(run_wall_time() - window->shown_at, slow_frame);
     sound.samples = unplayed->data;
-    sound.bytes = window->sound_seconds >= slowest * window->wall_seconds &&
-                          !window->playback.is_paused && !window->playback.target
-                      ? unplayed->length
-                      : 0;
+    bool keeps_up = window->sound_seconds >= slowest * window->wall_seconds;
+    if (keeps_up && !window->playback.is_paused && !window->playback.target)
+        sound.bytes = unplayed->length;
     unplayed->length = 0;
     return sound;
 }
@@ -40,23 +41,26 @@ static struct viewer_status status_of(const struct window *window, const struct 
     const struct playback *playback = &window->playback;
     struct aspect aspect = picture ? screen_pixel_aspect(window->screen, picture, &window->options)
                                    : (struct aspect){0};
-    struct viewer_status status = {window->screen->frames,
-                                   playback->furthest,
-                                   playback->target,
-                                   playback->is_paused,
-                                   window->cause.count > 0,
-                                   {playback->outline.x, playback->outline.y,
-                                    playback->outline.width, playback->outline.height},
-                                   {aspect.width, aspect.height},
-                                   (int32_t)option_number(&window->options, OPT_SCALE, 0),
+    struct box outline = playback->outline;
+    struct viewer_status status = {.frames = window->screen->frames,
+                                   .furthest = playback->furthest,
+                                   .target = playback->target,
+                                   .is_paused = playback->is_paused,
+                                   .has_list = window->cause.count > 0,
+                                   .outline = {outline.x, outline.y, outline.width, outline.height},
+                                   .pixel_aspect = {aspect.width, aspect.height},
+                                   .scale = (int32_t)option_number(&window->options, OPT_SCALE, 0),
                                    .has_ended = window->run->phase == PHASE_CLOSING,
                                    .can_explain = window->screen->source->scope != NULL};
-    snprintf(status.title, sizeof status.title,
-             window->run->phase == PHASE_CLOSING ? "gamevpi: %.80s - the run has ended"
-             : playback->target                  ? "gamevpi: %.80s - replaying"
-             : playback->is_paused               ? "gamevpi: %.80s - paused at frame %lld"
-                                                 : "gamevpi: %.80s",
-             window->run->results.title, (long long)window->screen->frames - 1);
+    char state[64] = "";
+    if (status.has_ended)
+        snprintf(state, sizeof state, " - the run has ended");
+    else if (status.target)
+        snprintf(state, sizeof state, " - replaying");
+    else if (status.is_paused)
+        snprintf(state, sizeof state, " - paused at frame %lld", (long long)status.frames - 1);
+    snprintf(status.title, sizeof status.title, "gamevpi: %.80s%s", window->run->results.title,
+             state);
     snprintf(status.legend, sizeof status.legend, "%s", text_string(&window->painting.legend));
     return status;
 }
@@ -67,10 +71,9 @@ void window_show(struct window *window, const struct frame *picture)
 {
     struct run *run = window->run;
     struct frame *strip =
-                     picture && run->strip ? run->strip->draw(run, WINDOW_STRIP_WIDTH, true) : NULL,
-                 *blank = strip && window->screen->source->is_board
-                              ? frame_new(WINDOW_STRIP_WIDTH, 1, 0)
-                              : NULL;
+        picture && run->strip ? run->strip->draw(run, WINDOW_STRIP_WIDTH, true) : NULL;
+    struct frame *blank =
+        strip && window->screen->source->is_board ? frame_new(WINDOW_STRIP_WIDTH, 1, 0) : NULL;
     struct text note = {0};
     log_add_words(run, &note, text_string(&window->note));
     if (window->is_open)
@@ -104,19 +107,18 @@ const struct frame *window_latest(struct window *window)
 
 static bool leaves_out(const struct sink *sink, const struct screen *screen)
 {
-    return (screen->frames - 1) %
-               option_number(&((const struct window *)sink)->options, OPT_EVERY, 1) !=
-           0;
+    const struct window *window = (const struct window *)sink;
+    return (screen->frames - 1) % option_number(&window->options, OPT_EVERY, 1) != 0;
 }
 
 static void keep_pace(struct window *window)
 {
-    double now = run_wall_time(),
-           seconds = 1.0 / (double)option_number(&window->options, OPT_FPS, 60);
+    double now = run_wall_time();
+    double seconds = 1.0 / (double)option_number(&window->options, OPT_FPS, 60);
     if (window->due_at < now - longest_catch_up)
         window->due_at = now;
     window->due_at += seconds;
-    controls_hear_until(window, window->due_at - seconds / 2);
+    controls_poll_until(window, window->due_at - seconds / 2);
     if (window->screen->frames > 1) {
         window->playback.playing_seconds += run_wall_time() - window->frame_at;
         window->playback.frames_played++;
@@ -128,10 +130,10 @@ static void show_progress(struct window *window)
 {
     if (run_wall_time() - window->shown_at >= slow_frame)
         window_show(window, window_latest(window));
-    controls_hear_until(window, 0);
+    controls_poll_until(window, 0);
 }
 
-/* A copy that answers a question has the window too. */
+/* A copy that answers a question inherits the window, but must not use it. */
 static bool is_live(const struct window *window)
 {
     return window->is_open && !run_is_copy(window->run);
@@ -144,7 +146,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     if (!is_live(window))
         return;
     playback->furthest = max64(playback->furthest, screen->frames);
-    if (window->cause.count || window->painted) /* they are of the frame before */
+    if (window->cause.count || window->painted) /* they describe the previous frame */
         window_set_note(window, NULL);
     if (screen->frames < playback->target) {
         show_progress(window);
@@ -165,6 +167,11 @@ static void on_frame(struct sink *sink, struct screen *screen)
     window->frame_at = run_wall_time();
 }
 
+static pixel_t at_half_brightness(pixel_t pixel)
+{
+    return pixel >> 1 & 0x7F7F7F;
+}
+
 /* Shows a slow frame as it fills, over a dim copy of the one before. */
 static void on_pulse(struct sink *sink, struct screen *screen)
 {
@@ -183,38 +190,37 @@ static void on_pulse(struct sink *sink, struct screen *screen)
         bool has_before = before && frame_same_size(before, preview);
         for (int i = 0; i < frame_area(preview); i++)
             if (preview->pixels[i] == PIXEL_UNWRITTEN)
-                preview->pixels[i] = has_before ? before->pixels[i] >> 1 & 0x7F7F7F : 0x202020;
+                preview->pixels[i] = has_before ? at_half_brightness(before->pixels[i]) : DARK_GREY;
     }
     if (preview || before)
         window_show(window, preview ? preview : before);
     frame_free(preview);
-    controls_hear_until(window, 0);
+    controls_poll_until(window, 0);
 }
 
 /* A check pauses the game the first time that it fails. A replay does not stop for it. */
 static void on_failure(void *context)
 {
     struct window *window = context;
-    const struct reported_failure *told = &window->run->last_failure;
-    char *line = string_format("%.*s\n", (int)strcspn(told->message, "\n"), told->message);
+    const struct reported_failure *failure = &window->run->last_failure;
+    char *line = string_format("%.*s\n", (int)strcspn(failure->message, "\n"), failure->message);
     text_add(&window->own_failures, "%s", line);
     if (window->run->phase != PHASE_CLOSING && !strstr(text_string(&window->all_failures), line))
         text_add(&window->all_failures, "%s", line);
     free(line);
-    if (!is_live(window) || window->is_silenced || told->result->failures > 1)
+    if (!is_live(window) || window->is_silenced || failure->result->failures > 1)
         return;
-    window_set_note(window, told->message);
-    window->playback.outline = told->place;
-    if (told->is_error || window->playback.target > window->screen->frames + 1)
+    window_set_note(window, failure->message);
+    window->playback.outline = failure->place;
+    if (failure->is_error || window->playback.target > window->screen->frames + 1)
         return;
     if (window->playback.target)
         rewind_arrive(window);
     window->playback.is_paused = true;
     window->playback.furthest = max64(window->playback.furthest, window->screen->frames);
     const struct frame *latest = window_latest(window);
-    window_show(window, told->picture && (!latest || frame_same_size(latest, told->picture))
-                            ? told->picture
-                            : latest);
+    bool picture_fits = failure->picture && (!latest || frame_same_size(latest, failure->picture));
+    window_show(window, picture_fits ? failure->picture : latest);
     controls_wait(window);
     window->frame_at = run_wall_time();
 }
@@ -244,12 +250,12 @@ static void on_close(struct sink *sink, struct screen *screen)
     if (run_is_copy(run))
         return;
     rewind_end(window);
-    if (window->playback.frames_played >= 10 && !window_is_reloading(run))
+    if (window->playback.frames_played >= LEAST_FRAMES_FOR_RATE && !window_is_reloading(run))
         log_note(run, "the window showed %.1f frames a second", rate);
     window->playback.target = 0;
     if (!window_is_reloading(run) && (window_latest(window) || window->note.length)) {
         window_show(window, window_latest(window));
-        controls_hear_until(window,
+        controls_poll_until(window,
                             run_wall_time() + (double)option_number(&window->options, OPT_HOLD, 2));
     }
     if (window->is_open)
@@ -281,25 +287,25 @@ void window_open(struct call_site *site, struct screen *screen, const struct opt
     struct child viewer;
     struct error error;
     if (!viewer_start(&viewer, run->folder, &error)) {
-        site_error(site, "%s", error.message);
-        run_abort(run);
+        site_abort(site, &error);
         return;
     }
     struct window *window = RUN_NEW(run, struct window);
-    *window = (struct window){
-        {.frame = on_frame,
-         .pulse = on_pulse,
-         .close = on_close,
-         .leaves_out = leaves_out,
-         .comes_last = true},
-        run,
-        site,
-        screen,
-        options_choose(options, OPTIONS(OPT_SCALE, OPT_EVERY, OPT_FPS, OPT_HOLD, OPT_ASPECT)),
-        palette ? *palette : (struct palette){0},
-        viewer,
-        true,
-        .clicked_key = KEY_NONE};
+    *window =
+        (struct window){.sink = {.frame = on_frame,
+                                 .pulse = on_pulse,
+                                 .close = on_close,
+                                 .leaves_out = leaves_out,
+                                 .comes_last = true},
+                        .run = run,
+                        .site = site,
+                        .screen = screen,
+                        .options = options_choose(
+                            options, OPTIONS(OPT_SCALE, OPT_EVERY, OPT_FPS, OPT_HOLD, OPT_ASPECT)),
+                        .palette = palette ? *palette : (struct palette){0},
+                        .viewer = viewer,
+                        .is_open = true,
+                        .clicked_key = KEY_NONE};
     run_keep(run, window->options.values);
     run->awaits_frames = true;
     screen_add_sink(screen, &window->sink);

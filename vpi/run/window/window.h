@@ -1,5 +1,4 @@
-/* The window: it shows frames at their pace, takes keys, and goes back to any frame that has been.
- */
+/* The window: it shows frames at their pace, takes keys, and can go back to any earlier frame. */
 #pragma once
 
 #include "run/screens/screen.h"
@@ -9,7 +8,7 @@ void window_open(struct call_site *site, struct screen *screen, const struct opt
 
 /* Whether --watch has ended the run, to start it anew. */
 bool window_is_reloading(const struct run *run);
-/* Tells a window that --watch keeps open why there is no run. */
+/* Shows why there is no run, in the window that --watch keeps open. */
 void window_show_refusal(const struct run *run, const char *why);
 /* +gamevpi.input turns it off unless +gamevpi.show is given, so that a script runs without a
  * display. */
