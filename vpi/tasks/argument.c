@@ -26,7 +26,7 @@ double argument_real(const struct object *argument)
     struct bits bits = argument_bits(argument);
     double real = 0;
     for (const char *digit = bits.digits; *digit; digit++) {
-        double bit = *digit == '1' ? 1 : *digit == '0' ? 0 : NAN;
+        double bit = *digit == '0' || *digit == '1' ? (double)(*digit - '0') : NAN;
         real = 2 * real + (digit == bits.digits && bits.is_signed ? -bit : bit);
     }
     free(bits.digits);

@@ -21,6 +21,6 @@ char *argument_text(const struct object *argument);
 
 /* Returns the first argument if it is numeric, and `otherwise` if not. An X gives 0. */
 int call_first_integer(const struct call *call, int otherwise);
-/* The signals to show in a waveform when a call fails: its arguments, and those around it. */
+/* The signals to show in a waveform when a call fails: its arguments, and its module's signals. */
 const char *call_signals(const struct call *call);
 struct memory_layout call_memory_layout(const struct call *call);

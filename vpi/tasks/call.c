@@ -76,14 +76,16 @@ static bool read_text(struct call *call, int index, struct error *error)
 {
     const struct object *argument = &call->arguments[index];
     const struct parameter *parameter = &call->parameters[index];
-    const char *text = call->texts[index] = argument_text(argument);
-    bool is_number = text && parameter->kind == PARAMETER_MESSAGE && object_has_bits(argument) &&
-                     strlen(text) < 2 && (*text || argument->width <= LOGIC_MAX_BITS);
+    char *text = call->texts[index] = argument_text(argument);
     if (text && call->task->reads && call->run->start_folder && parameter->kind == PARAMETER_TEXT) {
         call->texts[index] = path_join(call->run->start_folder, text);
-        free((char *)text);
+        free(text);
         return true;
     }
+    /* Bits that spell less than two letters are no message, unless they are a wide, empty string.
+     */
+    bool is_number = text && parameter->kind == PARAMETER_MESSAGE && object_has_bits(argument) &&
+                     strlen(text) < 2 && (*text || argument->width <= LOGIC_MAX_BITS);
     return (text && !is_number) ||
            FAIL(error, "the argument %s does not hold text", parameter->name);
 }
@@ -141,7 +143,8 @@ bool call_postpones_finish(const struct call *call)
     if (!run->periods_awaited || run->finish_is_due)
         return false;
     log_note(run, "the run goes on to the next vsync, since $check_timing needs a whole period");
-    return run->finish_is_due = true;
+    run->finish_is_due = true;
+    return true;
 }
 
 /* $check(0, "...") marks a place that a correct run never reaches, so it is not reported as

@@ -48,7 +48,7 @@ static const struct frame *picture_of(const struct call *call)
     return screen_frame_to_check(call->screen, call->site, option_palette(&call->options));
 }
 
-/* From "x, y" or "x, y, w, h". */
+/* The arguments start with "x, y", for one pixel, or with "x, y, w, h". */
 static struct box region_of(const struct call *call)
 {
     const int64_t *at = call->numbers;
@@ -96,7 +96,7 @@ const struct task check_tasks[] = {
         .forms = {"uut", "bricks, score"},
         .options = OPTIONS(OPT_STEP, OPT_PADDLE, OPT_SPEED, OPT_POINTS, OPT_HITS, OPT_BRICKS,
                            OPT_EXCEPT, OPT_POKES),
-        .help = "Checks the rules of Breakout, or those that bricks and score tell, from now on.",
+        .help = "Checks the rules of Breakout, or those that bricks and score show, from now on.",
         .run = check_bricks,
         .design = &breakout_kind,
         .watches = true,

@@ -27,10 +27,8 @@ static int key_of(const struct call *call)
 {
     struct error error;
     int key = key_named(call->texts[0], &error);
-    if (key == KEY_NONE) {
-        site_error(call->site, "%s", error.message);
-        run_abort(call->run);
-    }
+    if (key == KEY_NONE)
+        site_abort(call->site, &error);
     return key;
 }
 
@@ -94,12 +92,10 @@ static void capture_digits(struct call *call)
 {
     struct slices segments = slices_at(call, 0), anodes = slices_at(call, 1);
     struct error error;
-    if (digits_attach(board_of(call->run), &segments, &anodes, &call->options, &error)) {
+    if (digits_attach(board_of(call->run), &segments, &anodes, &call->options, &error))
         strip_offer(call->run->board);
-    } else {
-        site_error(call->site, "%s", error.message);
-        run_abort(call->run);
-    }
+    else
+        site_abort(call->site, &error);
 }
 
 static void check_digits(struct call *call)

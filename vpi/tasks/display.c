@@ -20,10 +20,11 @@ struct directive {
 /* Lower case if all the bits are x or all are z, and upper case if only some are. */
 static char unknown_letter(const char *digits, size_t count)
 {
-    return (char)(strspn(digits, "x") >= count   ? 'x'
-                  : strspn(digits, "z") >= count ? 'z'
-                  : strcspn(digits, "x") < count ? 'X'
-                                                 : 'Z');
+    if (strspn(digits, "x") >= count)
+        return 'x';
+    if (strspn(digits, "z") >= count)
+        return 'z';
+    return strcspn(digits, "x") < count ? 'X' : 'Z';
 }
 
 void display_add_digits(struct text *text, const char *digits, size_t bits_per_digit)
@@ -37,7 +38,8 @@ void display_add_digits(struct text *text, const char *digits, size_t bits_per_d
     }
 }
 
-/* Any width: the number is doubled once for each bit, in decimal digits, lowest first. */
+/* Works for any width. The decimal digits are kept lowest first, and are doubled once for each bit.
+ */
 static void add_decimal(struct text *text, struct bits bits)
 {
     size_t count = strlen(bits.digits), length = 1;
@@ -53,7 +55,8 @@ static void add_decimal(struct text *text, struct bits bits)
         for (size_t i = 0; i < length || carry; i++, carry /= 10) {
             carry += 2 * decimal[i];
             decimal[i] = (char)(carry % 10);
-            length += i == length;
+            if (i == length)
+                length++;
         }
     }
     text_add(text, "%s", is_negative ? "-" : "");
@@ -62,7 +65,14 @@ static void add_decimal(struct text *text, struct bits bits)
     free(decimal);
 }
 
-/* Returns the width that it takes if none is given. */
+static size_t bits_per_digit_of(char letter)
+{
+    if (letter == 'b')
+        return 1;
+    return letter == 'o' ? 3 : 4;
+}
+
+/* Returns the width to pad to if the format gives none. `text` must start empty. */
 static int add_number(struct text *text, const struct object *argument, struct directive directive)
 {
     if (argument->kind == OBJECT_REAL) {
@@ -73,22 +83,22 @@ static int add_number(struct text *text, const struct object *argument, struct d
     int size = (int)strlen(bits.digits), width = 0;
     if (directive.letter == 'd') {
         add_decimal(text, bits);
-        width = (int)ceil((size - bits.is_signed) * log10(2)) + bits.is_signed;
+        int sign = bits.is_signed ? 1 : 0;
+        width = (int)ceil((size - sign) * log10(2)) + sign;
     } else {
-        display_add_digits(text, bits.digits,
-                           directive.letter == 'b'   ? 1
-                           : directive.letter == 'o' ? 3
-                                                     : 4);
-        size_t zeros = directive.width == 0 ? (size_t)min64((int64_t)strspn(text->data, "0"),
-                                                            (int64_t)text->length - 1)
-                                            : 0;
-        memmove(text->data, text->data + zeros, (text->length -= zeros) + 1);
+        display_add_digits(text, bits.digits, bits_per_digit_of(directive.letter));
+        if (directive.width == 0) { /* %0h drops leading zeros, but keeps one digit */
+            size_t zeros =
+                (size_t)min64((int64_t)strspn(text->data, "0"), (int64_t)text->length - 1);
+            text->length -= zeros;
+            memmove(text->data, text->data + zeros, text->length + 1);
+        }
     }
     free(bits.digits);
     return width;
 }
 
-/* Returns the width that it takes if none is given. */
+/* Adds an argument with no padding. Returns the width to pad to if the format gives none. */
 static int add_plain(struct text *text, const struct call *call, const struct object *argument,
                      struct directive directive)
 {
@@ -122,11 +132,14 @@ static void add_argument(struct text *text, const struct call *call, const struc
     struct text plain = {0};
     int usual_width = add_plain(&plain, call, argument, directive);
     int width = directive.width == NOT_GIVEN ? usual_width : directive.width;
-    bool has_sign = directive.pads_with_zeros && !directive.is_left && *text_string(&plain) == '-';
-    text_add(text, "%s", has_sign ? "-" : "");
+    const char *rest = text_string(&plain);
+    if (directive.pads_with_zeros && !directive.is_left && *rest == '-') {
+        text_add(text, "-"); /* the zeros go after the sign */
+        rest++;
+    }
     for (int i = (int)plain.length; i < width && !directive.is_left; i++)
         text_add(text, directive.pads_with_zeros ? "0" : " ");
-    text_add(text, "%-*s", directive.is_left ? width : 0, text_string(&plain) + has_sign);
+    text_add(text, "%-*s", directive.is_left ? width : 0, rest);
     text_free(&plain);
 }
 
@@ -139,13 +152,17 @@ static int scan_count(const char **at)
 static struct directive scan_directive(const char **at)
 {
     struct directive directive = {.is_left = **at == '-', .precision = NOT_GIVEN};
-    *at += directive.is_left;
+    if (directive.is_left)
+        (*at)++;
     directive.pads_with_zeros = **at == '0';
     directive.width = scan_count(at);
-    if (**at == '.' && ++*at)
+    if (**at == '.') {
+        (*at)++;
         directive.precision = scan_count(at);
+    }
     directive.letter = (char)tolower((unsigned char)**at);
-    *at += **at != '\0';
+    if (**at)
+        (*at)++;
     return directive;
 }
 

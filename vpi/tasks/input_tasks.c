@@ -27,22 +27,29 @@ static void load_image(struct call *call)
     frame_free(picture);
 }
 
+/* Reads the file that an argument names: a .chr, a .nam or a PNG. */
 static bool read_art(struct nes_art *art, const struct call *call, int index, struct error *error)
 {
-    enum { MAX_FILE_BYTES = 1 << 20 };
+    enum { MAX_FILE_BYTES = 1 << 20, SECOND_NAM = 2 };
     const struct design *design = call->known->design;
     const char *path = call->texts[index];
     if (!files_reserve(call->run, path, READ_AS_ART, error))
         return false;
-    bool is_chr = string_ends_with(path, ".chr"), is_nam = string_ends_with(path, ".nam");
     struct text file = {0};
     struct frame *picture = NULL;
-    bool is_read = is_chr || is_nam ? file_read(path, MAX_FILE_BYTES, &file, error)
-                                    : (picture = png_file_read(path, PNG_AS_ART, error)) != NULL;
-    int bank = (int)option_number(&call->options, OPT_BANK, 0);
-    bool fits = is_read && (is_chr   ? nes_art_from_chr(art, design, &file, bank, error)
-                            : is_nam ? nes_art_from_nam(art, design, &file, index == 2, error)
-                                     : nes_art_from_picture(art, design, picture, error));
+    bool is_read, fits;
+    if (string_ends_with(path, ".chr")) {
+        int bank = (int)option_number(&call->options, OPT_BANK, 0);
+        is_read = file_read(path, MAX_FILE_BYTES, &file, error);
+        fits = is_read && nes_art_from_chr(art, design, &file, bank, error);
+    } else if (string_ends_with(path, ".nam")) {
+        is_read = file_read(path, MAX_FILE_BYTES, &file, error);
+        fits = is_read && nes_art_from_nam(art, design, &file, index == SECOND_NAM, error);
+    } else {
+        picture = png_file_read(path, PNG_AS_ART, error);
+        is_read = picture != NULL;
+        fits = is_read && nes_art_from_picture(art, design, picture, error);
+    }
     if (is_read && !fits)
         error_format(error, "%s: %s", path, error->message);
     text_free(&file);

@@ -1,4 +1,4 @@
-/* Tasks that put frames somewhere. */
+/* Tasks that save, record, show or count frames, and those that save a memory or a sound. */
 #include <stdlib.h>
 
 #include "designs/nes.h"
@@ -55,9 +55,11 @@ static void count_frames(struct call *call)
     if (!sink) {
         struct counter *counter = RUN_NEW(call->run, struct counter);
         *counter = (struct counter){{.frame = update_counter}, variable};
-        screen_add_sink(call->screen, sink = &counter->sink);
+        sink = &counter->sink;
+        screen_add_sink(call->screen, sink);
     }
-    call->screen->is_counted = call->run->awaits_frames = true;
+    call->screen->is_counted = true;
+    call->run->awaits_frames = true;
     update_counter(sink, call->screen);
 }
 
@@ -100,14 +102,14 @@ static void render_memory(struct call *call)
 static void record_audio(struct call *call)
 {
     struct slice channels[2];
-    int count = call->count - 2;
+    int count = call->count - 2; /* the channels lie between the clock and the file's name */
     for (int i = 0; i < count; i++)
         channels[i] = slice_of(call->arguments[1 + i].handle);
+    int64_t hz =
+        option_number(&call->options, OPT_HZ, option_number(&call->run->plusargs, OPT_HZ, 0));
     if (call->runs == 0)
-        microphone_start(call->site, call->scope, call->arguments[0].handle,
-                         (double)option_number(&call->options, OPT_HZ,
-                                               option_number(&call->run->plusargs, OPT_HZ, 0)),
-                         channels, count, call->texts[1 + count], &call->options);
+        microphone_start(call->site, call->scope, call->arguments[0].handle, (double)hz, channels,
+                         count, call->texts[1 + count], &call->options);
     else
         site_error(call->site, "this call is already recording");
 }

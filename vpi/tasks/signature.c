@@ -45,9 +45,9 @@ static struct form parse_form(const struct task *task, const char *text)
 {
     struct form form = {0};
     while (*(text += strspn(text, ", "))) {
-        struct parameter parameter = {.kind = *text == '"'    ? PARAMETER_TEXT
-                                              : task->watches ? PARAMETER_SIGNAL
-                                                              : PARAMETER_NUMBER};
+        struct parameter parameter = {.kind = task->watches ? PARAMETER_SIGNAL : PARAMETER_NUMBER};
+        if (*text == '"')
+            parameter.kind = PARAMETER_TEXT;
         size_t length = strcspn(text, ",");
         snprintf(parameter.name, sizeof parameter.name, "%.*s", (int)length, text);
         text += length;
@@ -75,17 +75,17 @@ static bool check_signal(const char *name, const struct object *argument, struct
                     argument->description);
     if (argument->kind != OBJECT_SIGNAL && (argument->kind != OBJECT_CONSTANT || rule.must_change))
         return FAIL(error, "must be a signal, but is %s", argument->description);
-    /* A plain 0 or 1 has 32 bits. */
+    /* An unsized literal has 32 bits. A 0 or a 1 may stand for one bit, and a 0 for a wider bus. */
+    uint64_t highest_literal = rule.most == 1 ? 1 : 0;
     if (argument->is_constant && argument->width == 32 && rule.least == 1 &&
-        read_logic(argument->handle).bits <= (rule.most == 1))
+        read_logic(argument->handle).bits <= highest_literal)
+        return true;
+    if (argument->width >= rule.least && argument->width <= rule.most)
         return true;
     bool is_narrow = argument->width < rule.least;
-    return (!is_narrow && argument->width <= rule.most) ||
-           FAIL(error, "has %d bit%s, and must have %s%d", argument->width, plural(argument->width),
-                rule.least == rule.most ? ""
-                : is_narrow             ? "at least "
-                                        : "at most ",
-                is_narrow ? rule.least : rule.most);
+    const char *bound = is_narrow ? "at least " : "at most ";
+    return FAIL(error, "has %d bit%s, and must have %s%d", argument->width, plural(argument->width),
+                rule.least == rule.most ? "" : bound, is_narrow ? rule.least : rule.most);
 }
 
 static bool may_be_text(const struct object *argument)
@@ -100,7 +100,8 @@ static bool may_be_text(const struct object *argument)
     return is_text;
 }
 
-/* A vector may hold a message, but one that is signed or narrow is taken for a number. */
+/* A vector may hold a message, but one that is signed or narrow is taken for a number. A
+ * constant must be wider than an integer, and a variable must have room for two letters. */
 static bool may_be_message(const struct object *argument)
 {
     int fewest_bits = argument->is_constant ? 40 : 16;
@@ -145,10 +146,11 @@ static bool takes_options(const struct task *task)
 static bool looks_like_options(const struct parameter *parameter, const struct object *argument)
 {
     char *text = argument->is_constant ? argument_text(argument) : NULL;
-    bool is_options = text && (parameter->kind == PARAMETER_MESSAGE
-                                   ? strcmp(text, option_specs[OPT_OPTIONAL].name) == 0
-                                   : parameter->kind == PARAMETER_TEXT && strchr(text, '=') &&
-                                         !strchr(text, '.'));
+    bool is_options = false;
+    if (text && parameter->kind == PARAMETER_MESSAGE)
+        is_options = strcmp(text, option_specs[OPT_OPTIONAL].name) == 0;
+    else if (text && parameter->kind == PARAMETER_TEXT)
+        is_options = strchr(text, '=') && !strchr(text, '.');
     free(text);
     return is_options;
 }
@@ -172,21 +174,23 @@ static bool try_form(struct call *call, int index, struct error *error)
     bool has_instance = call->instance.handle != NULL, repeats = *form.repeated.name;
     bool has_options = takes_options(task) && count > form.count &&
                        (!repeats || given[count - 1].kind == OBJECT_STRING);
-    count -= has_options;
+    if (has_options)
+        count--;
     if (count < form.count || (count > form.count && !repeats) ||
         (has_instance != form.needs_instance && !task_uses_screen(task)))
         return false;
     if (!has_options && count > 0 && last_may_be_left_out(task, index, &form) &&
         looks_like_options(&form.parameters[count - 1], &given[count - 1]))
         return false;
+    const struct parameter options = {"\"options\"",
+                                      task_is_check(task) ? PARAMETER_MESSAGE : PARAMETER_TEXT};
+    int first_position = has_instance ? 2 : 1;
     for (int i = 0; i < call->count; i++) {
-        const struct parameter options = {"\"options\"",
-                                          task_is_check(task) ? PARAMETER_MESSAGE : PARAMETER_TEXT};
-        const struct parameter *parameter = i < form.count ? &form.parameters[i]
-                                            : i < count    ? &form.repeated
-                                                           : &options;
+        const struct parameter *parameter = i < form.count ? &form.parameters[i] : &form.repeated;
+        if (i == count)
+            parameter = &options;
         if (!check_kind(parameter, &given[i], error))
-            return FAIL(error, "argument %d (%s) %s", i + 1 + has_instance, parameter->name,
+            return FAIL(error, "argument %d (%s) %s", first_position + i, parameter->name,
                         error->message);
     }
     if (has_options)
@@ -215,34 +219,38 @@ bool signature_match(struct call *call, struct error *error)
         if (!*error->message)
             *error = why;
     }
-    if (!*error->message)
-        error_format(error, "no form takes %d argument%s%s", total, plural(total),
-                     call->instance.handle ? " starting with an instance"
-                     : task->design        ? " with no instance first"
-                                           : "");
-    return false;
+    if (*error->message)
+        return false;
+    const char *detail = "";
+    if (call->instance.handle)
+        detail = " starting with an instance";
+    else if (task->design)
+        detail = " with no instance first";
+    return FAIL(error, "no form takes %d argument%s%s", total, plural(total), detail);
 }
 
 bool task_writes_signals(const struct task *task)
 {
-    bool writes = false;
     for (int i = 0; i < MAX_FORMS && task->forms[i]; i++) {
         struct form form = parse_form(task, task->forms[i]);
         for (int j = 0; j < form.count; j++)
-            writes |= form.parameters[j].kind == PARAMETER_VARIABLE;
+            if (form.parameters[j].kind == PARAMETER_VARIABLE)
+                return true;
     }
-    return writes;
+    return false;
 }
 
 void task_add_usage(struct text *text, const struct task *task)
 {
     for (int i = 0; i < MAX_FORMS && task->forms[i]; i++) {
         const char *form = task->forms[i];
-        text_add(text, "%s%s(%s%s%s)", i ? "\n" : "", task->name,
-                 task_uses_screen(task) ? (*form ? "[uut,] " : "[uut]") : "", form,
-                 !takes_options(task)              ? ""
-                 : *form || task_uses_screen(task) ? " [, \"options\"]"
-                                                   : "[\"options\"]");
+        text_add(text, "%s%s(", i ? "\n" : "", task->name);
+        if (task_uses_screen(task))
+            text_add(text, *form ? "[uut,] " : "[uut]");
+        text_add(text, "%s", form);
+        if (takes_options(task))
+            text_add(text, *form || task_uses_screen(task) ? " [, \"options\"]" : "[\"options\"]");
+        text_add(text, ")");
     }
 }
 

@@ -3,7 +3,8 @@
 
 #include "tasks/task.h"
 
-/* `call->arguments` holds all that were given. It is left with those of the form that matches. */
+/* On entry, `call->arguments` holds every argument. On success, the instance and the options have
+ * been taken out of it. */
 bool signature_match(struct call *call, struct error *error);
 /* Adds a line for each form. */
 void task_add_usage(struct text *text, const struct task *task);

@@ -1,4 +1,5 @@
-/* The $capture_ tasks. */
+/* The tasks that make a screen from video signals: $capture_vga, $capture_de and $capture_pixels.
+ */
 #include <string.h>
 
 #include "tasks/task.h"
@@ -41,12 +42,10 @@ static void capture(const struct call *call, enum video_kind kind)
             wiring_add(&wiring, slice_of(argument_named(call, wires[i].names)), wires[i].to);
     struct error error;
     if (wire_color(&wiring, call, &error) &&
-        wiring_find_reset(&wiring, call->scope, &call->options, &error)) {
+        wiring_find_reset(&wiring, call->scope, &call->options, &error))
         sampler_start(call->site, &wiring, &call->options);
-    } else {
-        site_error(call->site, "%s", error.message);
-        run_abort(call->run);
-    }
+    else
+        site_abort(call->site, &error);
 }
 
 static void capture_vga(struct call *call)

@@ -9,13 +9,14 @@ enum { MAX_FORMS = 4, MAX_PARAMETERS = 7 };
 
 struct call;
 
+/* From SCREEN_NOW on, a task takes a leading uut or screen= to choose its screen. */
 enum screen_use {
     SCREEN_UNUSED,
-    SCREEN_MADE,     /* a source */
-    SCREEN_NOW,      /* needs one to exist; this and the rest take a leading uut, or screen= */
-    SCREEN_FOLLOWED, /* can wait for a source that is called later */
-    SCREEN_IF_ANY,   /* the same, and does without one if the testbench makes none */
-    SCREEN_DRAWN_ON,
+    SCREEN_MADE,     /* the task is a source */
+    SCREEN_NOW,      /* the screen must exist already */
+    SCREEN_FOLLOWED, /* the task can wait for a source that is called later */
+    SCREEN_IF_ANY,   /* the same, but it runs without a screen if the testbench makes none */
+    SCREEN_DRAWN_ON, /* the screen is a canvas or a known design */
 };
 
 struct task {
@@ -28,10 +29,10 @@ struct task {
     void (*run)(struct call *call);
     enum screen_use screen;
     const struct design_kind *design; /* what a uut must be; NULL for any known design */
-    enum reading reads;               /* what the files that it is given are, if it reads them */
+    enum reading reads;               /* how it reads the files that it is given, or 0 */
     bool watches;                     /* its arguments are kept, and followed from then on */
     bool is_function, ends_run;
-    bool is_part_of_design; /* it runs in a trial too, where the other tasks do not */
+    bool is_part_of_design; /* it runs even in a trial, or after an abort, unlike the other tasks */
 };
 
 struct parameter {

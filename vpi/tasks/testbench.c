@@ -22,21 +22,20 @@
 #include "watch/hierarchy.h"
 #include "watch/observer.h"
 
-/* `name` may be NULL for any source. */
-static bool has_source(const struct testbench *testbench, const char *name, bool must_be_unrun)
+static bool has_call_of(const struct testbench *testbench, const char *task_name)
 {
-    for (int i = 0; i < testbench->call_count; i++) {
-        const struct call *call = testbench->calls[i];
-        if (call->task->screen == SCREEN_MADE && (!name || strcmp(call->task->name, name) == 0) &&
-            !(must_be_unrun && call->runs))
+    for (int i = 0; i < testbench->call_count; i++)
+        if (strcmp(testbench->calls[i]->task->name, task_name) == 0)
             return true;
-    }
     return false;
 }
 
 static bool has_source_to_run(const struct testbench *testbench)
 {
-    return testbench->run->phase != PHASE_CLOSING && has_source(testbench, NULL, true);
+    for (int i = 0; i < testbench->call_count; i++)
+        if (testbench->calls[i]->task->screen == SCREEN_MADE && !testbench->calls[i]->runs)
+            return testbench->run->phase != PHASE_CLOSING;
+    return false;
 }
 
 /* Returns whether the testbench has yet to call a source, and every screen so far would yield to
@@ -55,17 +54,22 @@ static struct screen *find_drawing(const struct testbench *testbench, const char
                                    struct error *error)
 {
     const struct run *run = testbench->run;
-    bool has_canvas = has_source(testbench, "$draw_screen", false);
+    bool has_canvas = has_call_of(testbench, "$draw_screen");
     struct screen *found = NULL;
     int candidates = 0;
     for (int i = 0; i < run->screen_count; i++) {
         const struct source *source = run->screens[i]->source;
-        if (source->kind->draw && source->gives_way != has_canvas && candidates++ == 0)
+        if (source->kind->draw && source->gives_way != has_canvas) {
             found = run->screens[i];
+            candidates++;
+        }
     }
-    if (name || candidates > 1)
+    if (name || candidates > 1) {
         found = screen_find(run, name, error);
-    if (found ? found->source->kind->draw != NULL : name || candidates > 1)
+        if (!found)
+            return NULL;
+    }
+    if (found && found->source->kind->draw)
         return found;
     error_format(error, "there is no canvas to draw on: call $draw_screen(w, h) first");
     return NULL;
@@ -111,8 +115,7 @@ static void serve_waiting(struct testbench *testbench)
             testbench->waiting[kept++] = call;
             continue;
         } else if (is_wanted) {
-            site_error(call->site, "%s", error.message);
-            run_abort(call->run);
+            site_abort(call->site, &error);
         }
         call_forget_values(call);
         free(call);
@@ -210,8 +213,8 @@ static void expect_bindings(const struct call *call)
     free(name);
 }
 
-/* An update with no goldens is an error only without a testbench, since a whole suite may be run
- * with it. */
+/* An update with no goldens is an error only if gamevpi drives the clock. A whole suite of
+ * testbenches may be run with it, and some of those have no goldens. */
 static void check_update(const struct testbench *testbench)
 {
     struct run *run = testbench->run;
@@ -227,10 +230,24 @@ static void check_update(const struct testbench *testbench)
     }
 }
 
+/* Fails a call that needs a screen, if nothing will make one. */
+static void check_for_screen(const struct testbench *testbench)
+{
+    struct run *run = testbench->run;
+    if (run->screen_count || has_source_to_run(testbench))
+        return;
+    for (int i = 0; i < testbench->call_count && !run_was_cut_short(run); i++) {
+        const struct call *call = testbench->calls[i];
+        struct error error;
+        if (task_uses_screen(call->task) && call->task->screen != SCREEN_IF_ANY &&
+            !screen_find(run, NULL, &error))
+            site_abort(call->site, &error);
+    }
+}
+
 void testbench_review(struct testbench *testbench)
 {
     struct run *run = testbench->run;
-    bool makes_screen = has_source(testbench, NULL, false);
     if (option_is_on(&run->plusargs, OPT_HELP)) {
         help_print();
         run_abort(run);
@@ -245,12 +262,13 @@ void testbench_review(struct testbench *testbench)
     if (!run_was_cut_short(run))
         expectations_start(run);
     if (option_is_on(&run->plusargs, OPT_AUTO) && !run_was_cut_short(run))
-        auto_start(run, makes_screen);
+        auto_start(run, has_source_to_run(testbench));
     if (option_is_on(&run->plusargs, OPT_CHECK_RULES) && !run_was_cut_short(run) &&
         run->purpose != FOR_TAKES)
         observers_check_all(run);
     for (int i = 0; i < testbench->call_count && run->screen_count; i++)
-        run->screens[0]->is_optional &= !task_uses_screen(testbench->calls[i]->task);
+        if (task_uses_screen(testbench->calls[i]->task))
+            run->screens[0]->is_optional = false;
     input_check_keys(run);
     check_update(testbench);
     if (option_given(&run->plusargs, OPT_AUDIO) && !run->audio && !run_was_cut_short(run)) {
@@ -258,15 +276,7 @@ void testbench_review(struct testbench *testbench)
                    "it needs +gamevpi.auto to find the sound; in a testbench, call $record_audio");
         run_abort(run);
     }
-    for (int i = 0; i < testbench->call_count && !run_was_cut_short(run); i++) {
-        struct call *call = testbench->calls[i];
-        struct error error;
-        if (task_uses_screen(call->task) && call->task->screen != SCREEN_IF_ANY && !makes_screen &&
-            run->screen_count == 0 && !screen_find(run, NULL, &error)) {
-            site_error(call->site, "%s", error.message);
-            run_abort(run);
-        }
-    }
+    check_for_screen(testbench);
 }
 
 void testbench_start(struct testbench *testbench)
@@ -277,9 +287,8 @@ void testbench_start(struct testbench *testbench)
     run->phase = PHASE_SIMULATING;
     run_announce(run, EVENT_START);
     causes_start(testbench->causes);
-    bool has_window = option_is_on(&run->plusargs, OPT_SHOW);
-    for (int i = 0; i < testbench->call_count; i++)
-        has_window |= strcmp(testbench->calls[i]->task->name, "$show_frames") == 0;
+    bool has_window =
+        option_is_on(&run->plusargs, OPT_SHOW) || has_call_of(testbench, "$show_frames");
     power_up_start(run, has_window && !window_is_turned_off(run));
     plls_start(clocks_of(run));
     schedule_offer(testbench);
@@ -295,8 +304,8 @@ static void execute_call(struct testbench *testbench, struct call *call)
         wait_for_screen(testbench, call);
     } else {
         site_error(call->site, "%s", error.message);
-        if (call->task->screen == SCREEN_MADE ||
-            task_follows_screen(call->task)) /* the testbench would wait for ever */
+        /* Without its screen, the testbench would wait for ever. */
+        if (call->task->screen == SCREEN_MADE || task_follows_screen(call->task))
             run_abort(call->run);
     }
 }
@@ -307,7 +316,7 @@ void testbench_run_call(struct testbench *testbench, struct call *call)
     call->result = (struct logic){0, UINT32_MAX};
     if ((run_was_cut_short(run) || run->finish_is_due) && !call->task->is_part_of_design)
         return;
-    /* What a scout sees before the reset must not end it. */
+    /* A scout must reach the end of the reset, so it ignores $finish and $stop. */
     if (run->purpose == FOR_SCOUTING && call->task->ends_run)
         return;
     run->is_in_task = true;
@@ -322,7 +331,7 @@ void testbench_run_call(struct testbench *testbench, struct call *call)
     run->is_in_task = false;
 }
 
-/* A design's module has ports, and is inside another. */
+/* A module that has inputs and is inside another is taken to be part of the design. */
 static bool is_in_design(const struct call *call)
 {
     struct handles ports = {0};

@@ -10,9 +10,10 @@
 
 struct testbench {
     struct run *run; /* which owns the testbench */
-    struct call **calls, **waiting;
+    struct call **calls;
+    struct call **waiting; /* copies of the calls whose screen does not exist yet */
     int call_count, waiting_count;
-    struct deferred offer;
+    struct deferred offer; /* gives the new screens to those calls, and to the plusargs */
     struct causes *causes;
     bool offer_is_due, has_attached_plusargs;
 };
@@ -22,7 +23,7 @@ struct testbench *testbench_new(const struct launch *launch);
 struct call *testbench_add_call(struct testbench *testbench, const struct task *task,
                                 struct place place, handle_t scope,
                                 const struct handles *arguments);
-/* When all calls have been added. */
+/* Checks the calls as a whole, and prepares the run. Call it when all have been added. */
 void testbench_review(struct testbench *testbench);
 void testbench_start(struct testbench *testbench);
 /* A function's value is left in `call->result`. */

@@ -31,10 +31,10 @@ static void give_verdict(struct call *call, const char *label, const char *detai
 static void check_condition(struct call *call)
 {
     double value = argument_real(&call->arguments[0]);
-    give_verdict(call, call->texts[1],
-                 isnan(value) ? "the condition is X or Z"
-                 : value == 0 ? ""
-                              : NULL);
+    if (isnan(value))
+        give_verdict(call, call->texts[1], "the condition is X or Z");
+    else
+        give_verdict(call, call->texts[1], value == 0 ? "" : NULL);
 }
 
 /* As in Verilog, the narrower is extended, with its sign only if both are signed. */
@@ -43,8 +43,8 @@ static bool bits_are_equal(struct bits a, struct bits b)
     const char *wide = strlen(a.digits) >= strlen(b.digits) ? a.digits : b.digits;
     const char *narrow = wide == a.digits ? b.digits : a.digits;
     size_t extra = strlen(wide) - strlen(narrow);
-    return strspn(wide, "01") == strlen(wide) &&
-           strspn(wide, a.is_signed && b.is_signed && *narrow == '1' ? "1" : "0") >= extra &&
+    bool is_negative = a.is_signed && b.is_signed && *narrow == '1';
+    return strspn(wide, "01") == strlen(wide) && strspn(wide, is_negative ? "1" : "0") >= extra &&
            strcmp(wide + extra, narrow) == 0;
 }
 
@@ -60,6 +60,8 @@ static void add_hex(struct text *text, const char *digits)
     }
 }
 
+/* A small number is shown in decimal, and a larger one in hexadecimal too. One that has an X, or
+ * that a double cannot hold exactly, is shown only in hexadecimal. */
 static void add_value(struct text *text, const struct object *argument, bool as_text)
 {
     char *string = as_text ? argument_text(argument) : NULL;
@@ -113,9 +115,11 @@ static void check_always(struct call *call)
     if (call->runs > 0) /* it is watching already */
         return;
     handle_t *signals = memory_zeroed((size_t)call->count, sizeof *signals);
+    int count = 0;
     for (int i = 0; i < call->count; i++)
-        signals[i - (i > MESSAGE)] = call->arguments[i].handle;
-    rule_checker_start(call->site, call->texts[MESSAGE], signals, call->count - 1);
+        if (i != MESSAGE)
+            signals[count++] = call->arguments[i].handle;
+    rule_checker_start(call->site, call->texts[MESSAGE], signals, count);
     free(signals);
 }
 
@@ -137,8 +141,8 @@ static void error(struct call *call)
  * message. */
 static void fatal(struct call *call)
 {
-    fail_with_text(call, call->count > 0 && object_is_numeric(&call->arguments[0]),
-                   "the testbench gave up");
+    bool has_level = call->count > 0 && object_is_numeric(&call->arguments[0]);
+    fail_with_text(call, has_level ? 1 : 0, "the testbench gave up");
     run_abort(call->run);
 }
 
@@ -162,11 +166,17 @@ const struct task value_tasks[] = {
         .run = check_always,
         .watches = true,
     },
-    {"$error",
-     {"value..."},
-     NULL,
-     "Fails, with a text as $display makes. So does a failed assert.",
-     error},
-    {"$fatal", {"value..."}, NULL, "Fails likewise, and ends the run.", fatal},
+    {
+        .name = "$error",
+        .forms = {"value..."},
+        .help = "Fails, with a text as $display makes. So does a failed assert.",
+        .run = error,
+    },
+    {
+        .name = "$fatal",
+        .forms = {"value..."},
+        .help = "Fails likewise, and ends the run.",
+        .run = fatal,
+    },
     {0},
 };
