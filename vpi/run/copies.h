@@ -1,6 +1,5 @@
 /* A copy is a fork of the simulation that finds something out for the run. It prints nothing,
- * changes no file and gives no verdict. It talks to its parent through a socket, and dies with it.
- */
+ * changes no file and gives no verdict. It has a socket to its parent, and dies with it. */
 #pragma once
 
 #include <sys/types.h>

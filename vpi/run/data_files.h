@@ -17,8 +17,7 @@ void data_files_fill(struct call_site *site, const char *name, struct memory_loa
  * was read by this name, or else the only one that was read at this place. */
 char *data_files_find_word(struct run *run, const char *name, const char *place, int64_t word,
                            struct text *digits);
-/* For $fopen: the path to open in this mode, or NULL if there is no such mode. The caller frees it.
- */
+/* For $fopen: the path to open, which the caller frees; or NULL if there is no such mode. */
 char *data_files_path(struct call_site *site, const char *name, const char *mode);
 /* For $readmempath, whose list has colons between its folders. */
 void data_files_set_folders(struct run *run, const char *list);

@@ -1,7 +1,6 @@
 #include "run/files.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,8 +23,7 @@ struct files {
     int series_count;
 
     bool expects_late_names;
-    struct name_set
-        outputs; /* the number is its old contents' place in the spool, or WAS_MISSING */
+    struct name_set outputs; /* the number finds the old contents in the spool */
     struct spool spool;
 
     struct name_set failure_stems;

@@ -16,7 +16,6 @@ struct frame_plan {
 };
 
 struct frame_choice frame_choice_read(const struct options *options);
-/* Whether skip= or every= leaves out the frame at this position. Each output applies count= itself.
- */
+/* Whether skip= or every= leaves out the frame at this position. It ignores count=. */
 bool frame_choice_leaves_out(struct frame_choice choice, int64_t position);
 struct frame_plan frame_plan_read(const struct options *plusargs);

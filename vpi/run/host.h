@@ -78,8 +78,7 @@ void host_power_up(struct deferred *fill);
  */
 enum x_replacement { X_STAYS, X_IS_ONES, X_VARIES };
 
-/* Replaces each X from this time on, or from the start on a host with no X. Call before time
- * starts. */
+/* Replaces each X from this time on, or every X on a host with no X. Call before time starts. */
 void host_replace_x(enum x_replacement replacement, uint64_t from);
 /* Whether the design has met an X after this time that such a twin would replace. A host with no X
  * ignores the time. */
@@ -106,8 +105,7 @@ struct handles {
 /* Appends to the list, whose `items` the caller frees. */
 void host_list(struct handles *list, handle_t scope, enum relation relation);
 struct object host_describe(handle_t handle);
-/* Words are numbered from 0, at the lowest address. The handle lasts until the next is asked for.
- */
+/* Words are numbered from 0, at the lowest address. The handle lasts until the next call. */
 handle_t host_word(handle_t memory, int index);
 /* The same, with a handle that lasts, and can be watched. */
 handle_t host_keep_word(handle_t memory, int index);
@@ -139,8 +137,7 @@ void host_find_pokes(handle_t instance, const char *const *names, int count, uns
 
 /* --- Values --- */
 
-/* The object's kind decides which field is set. Strings are valid until the next call to the host.
- */
+/* The object's kind decides which field is set. Strings last until the next call to the host. */
 struct value {
     const char *digits; /* '0', '1', 'x' or 'z' for each bit, top bit first; also for a time */
     const char *text;

@@ -60,9 +60,8 @@ struct reported_failure {
 
 /* The board that is drawn under a picture of some width. */
 struct strip {
-    /* Returns the strip, which the caller frees. It may be a few pixels narrower than the picture,
-     * or wider. Only the window's strip has the reset button, so that goldens do not depend on it.
-     */
+    /* The caller frees the strip. It may be a few pixels narrower than the picture, or wider. Only
+     * the window's strip has the reset button, so that goldens do not depend on it. */
     struct frame *(*draw)(struct run *run, int picture_width, bool is_for_window);
     /* The key of the switch or button at this place in it, or KEY_NONE. */
     int (*key_at)(struct run *run, int picture_width, int x, int y);

@@ -82,8 +82,7 @@ static bool read_text(struct call *call, int index, struct error *error)
         free(text);
         return true;
     }
-    /* Bits that spell less than two letters are no message, unless they are a wide, empty string.
-     */
+    /* Bits that spell under two letters are a number, unless they are a wide, empty string. */
     bool is_number = text && parameter->kind == PARAMETER_MESSAGE && object_has_bits(argument) &&
                      strlen(text) < 2 && (*text || argument->width <= LOGIC_MAX_BITS);
     return (text && !is_number) ||

@@ -1,5 +1,4 @@
 /* The $draw_ tasks: on a canvas, or over a known design's picture. */
-#include <string.h>
 
 #include "run/screens/canvas.h"
 #include "tasks/argument.h"

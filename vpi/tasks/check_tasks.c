@@ -4,7 +4,7 @@
 #include "run/checks/golden.h"
 #include "run/checks/region_check.h"
 #include "run/checks/timing_check.h"
-#include "tasks/argument.h"
+#include "tasks/task.h"
 #include "watch/observer.h"
 #include "watch/tally_checker.h"
 

@@ -38,8 +38,7 @@ void display_add_digits(struct text *text, const char *digits, size_t bits_per_d
     }
 }
 
-/* Works for any width. The decimal digits are kept lowest first, and are doubled once for each bit.
- */
+/* Works for any width. The decimal digits are kept lowest first, and doubled for each bit. */
 static void add_decimal(struct text *text, struct bits bits)
 {
     size_t count = strlen(bits.digits), length = 1;

@@ -1,7 +1,7 @@
 /* The list of tasks, and +gamevpi.help, which is printed from the tables of tasks and options. */
+#include "designs/design.h"
 #include "tasks/signature.h"
 #include "tasks/testbench.h"
-#include "watch/observer.h"
 
 const struct task *const task_families[] = {source_tasks, canvas_tasks, output_tasks, check_tasks,
                                             value_tasks,  input_tasks,  device_tasks, NULL};

@@ -1,5 +1,4 @@
 /* Tasks that put art into the design. */
-#include <stdlib.h>
 
 #include "designs/nes.h"
 #include "io/files/file.h"

@@ -1,5 +1,4 @@
 /* Tasks that save, record, show or count frames, and those that save a memory or a sound. */
-#include <stdlib.h>
 
 #include "designs/nes.h"
 #include "devices/microphone.h"

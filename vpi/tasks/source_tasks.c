@@ -1,6 +1,4 @@
-/* The tasks that make a screen from video signals: $capture_vga, $capture_de and $capture_pixels.
- */
-#include <string.h>
+/* $capture_vga, $capture_de and $capture_pixels, which make a screen from video signals. */
 
 #include "tasks/task.h"
 #include "watch/sampler.h"

@@ -11,8 +11,7 @@ void golden_settle(struct run *run, const char *path);
 /* The golden as this run will leave it. */
 struct frame *golden_read(struct run *run, const char *path, struct error *error);
 /* Settles the golden as this frame. `change` is for the list, as in "3 pixels changed".
- * `is_suspect` marks a new black frame of a series; a check that has only such frames is refused.
- */
+ * `is_suspect` marks a new black frame of a series; a check with only such frames is refused. */
 bool golden_update(struct call_site *site, const char *path, const struct frame *frame,
                    const char *change, bool is_suspect, struct error *error);
 

@@ -32,8 +32,7 @@ struct leeway leeway_read(const struct options *options, struct box filling,
 bool difference_is_allowed(struct difference difference, const struct options *options);
 /* Adds to the run's count of pixels. Frames of two sizes differ in all of them. */
 void mismatch_count_pixels(const struct mismatch *mismatch);
-/* False, after an error, if ignore= and max_pixels= cover the whole frame, so that it cannot fail.
- */
+/* False, after an error, if ignore= and max_pixels= cover the whole frame. */
 bool mismatch_is_possible(const struct mismatch *mismatch, const struct options *options);
 /* Whether the failure will be printed, and so is worth a cause and advice. */
 bool mismatch_will_be_printed(const struct mismatch *mismatch);

@@ -1,7 +1,6 @@
 #include "run/checks/pixel_audit.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct audit {
     struct sink sink;

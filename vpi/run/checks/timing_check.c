@@ -13,10 +13,9 @@ struct timing_watch {
     enum polarity polarities[2];
     const struct video_mode *latest_mode;
     bool awaits_period, has_had_period;
-    double hz;       /* of the samples, as hz= gives it; or 0 */
-    bool names_rate; /* mode= has an @ */
-    unsigned
-        reported; /* a bit for each departure, and those below; cleared when the mode changes */
+    double hz;         /* of the samples, as hz= gives it; or 0 */
+    bool names_rate;   /* mode= has an @ */
+    unsigned reported; /* a bit for each departure, and those below; a new mode clears it */
 };
 
 enum {

@@ -11,8 +11,7 @@ enum { AUDIO_FILLING_CLOCKS = 1024 };
  * error. */
 struct audio *audio_new(struct call_site *site, const char *path, double hz, int channels,
                         bool is_signed, const struct options *options);
-/* Gives a channel a new level, or NAN for X, from this clock on. `time` is that clock's, in ticks.
- */
+/* Gives a channel a new level, or NAN for X, from this clock on. `time` is that clock's. */
 void audio_change(struct audio *audio, int channel, int64_t clock, double level, uint64_t time);
 /* Promises that every change before this clock has been given, so its samples can be written. */
 void audio_reach(struct audio *audio, int64_t clock);

@@ -4,8 +4,7 @@
 
 #include "run/run.h"
 
-/* Notes whether cocotb is running the simulation, and stops outputs from overwriting its results.
- */
+/* Notes whether cocotb is running the simulation, and keeps outputs from overwriting its file. */
 void cocotb_start(struct run *run);
 /* Adds a failed run's test cases to those results. */
 void cocotb_add_failures(struct run *run);

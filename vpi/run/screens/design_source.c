@@ -233,7 +233,7 @@ static void close_check(struct sink *sink, struct screen *screen)
     site_checker(self->check_site)->has_seen = design->has_acted;
     if (design->cycles_excused)
         site_note(self->check_site,
-                  "%lld clock%s not judged in full: the testbench may have written "
+                  "%lld clock%s not checked in full: the testbench may have written "
                   "registers then",
                   (long long)design->cycles_excused,
                   design->cycles_excused == 1 ? " was" : "s were");

@@ -1,5 +1,4 @@
-/* The screen of a known design, such as Breakout. It also reports the rules that the design breaks.
- */
+/* The screen of a known design, such as Breakout, and the reports of rules that it breaks. */
 #pragma once
 
 #include "designs/design.h"

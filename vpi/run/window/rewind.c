@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/number.h"
 #include "io/files/file.h"
 #include "io/inputs/input_script.h"
 #include "run/input.h"
