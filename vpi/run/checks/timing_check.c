@@ -122,8 +122,8 @@ static bool next_departure(struct timing_watch *watch, const struct timing *timi
         results_add_time(words, &watch->screen->run->results, timing->stray.time);
         if (timing->stray.placed_by)
             text_add(words,
-                     "\nit is cut from the picture, which is placed by %s: view=raster shows "
-                     "it, and origin= moves the picture",
+                     "\nset the colour to 0 outside the visible area, which was placed by %s; "
+                     "view=raster shows the blanking too, and origin= moves the visible area",
                      timing->stray.placed_by);
         return true;
     }
