@@ -8,8 +8,9 @@
 struct bit_memory bit_memory_new(int words, int word_bits)
 {
     size_t bits = (size_t)words * (size_t)word_bits;
-    const int zero = '0';
-    return (struct bit_memory){words, word_bits, memset(memory_resize(NULL, bits, 1), zero, bits)};
+    char *digits = memory_resize(NULL, bits, 1);
+    memset(digits, '0', bits);
+    return (struct bit_memory){.words = words, .word_bits = word_bits, .digits = digits};
 }
 
 void bit_memory_free(struct bit_memory *memory)

@@ -14,20 +14,21 @@ void color_format_channels(struct color_format *format, int red, int green, int 
                                     .width = {red, green, blue}};
 }
 
-/* Letters for the channels from the top bit down, then a digit for each. A and X are skipped. */
+/* A name such as rgb565 has a letter for each channel from the top bit down, and then a digit for
+ * each one's width. With no digits, the widths are equal. The bits of A and X are ignored. */
 static bool parse_packed(struct color_format *format, const char *name, int bits)
 {
     size_t letters = strspn(name, "rgbaxRGBAX");
     const char *digits = name + letters;
     if (letters < 3 || letters > 4)
         return false;
-    bool even = *digits == '\0' && bits % (int)letters == 0;
-    if (!even && (strlen(digits) != letters || strspn(digits, "12345678") != letters))
+    bool is_even = *digits == '\0' && bits % (int)letters == 0;
+    if (!is_even && (strlen(digits) != letters || strspn(digits, "12345678") != letters))
         return false;
     *format = (struct color_format){.kind = COLOR_PACKED};
     for (size_t i = letters; i-- > 0;) {
         static const char channels[] = "rgb";
-        int width = even ? bits / (int)letters : digits[i] - '0';
+        int width = is_even ? bits / (int)letters : digits[i] - '0';
         const char *channel = strchr(channels, tolower((unsigned char)name[i]));
         if (width > COLOR_MAX_CHANNEL_BITS)
             return false;
@@ -40,7 +41,8 @@ static bool parse_packed(struct color_format *format, const char *name, int bits
     return format->width[0] && format->width[1] && format->width[2];
 }
 
-/* `word` alone takes the value's own width; "grey4" gives one. Returns 0 if it is neither. */
+/* Returns the depth in a name that starts with `word`: 4 for "grey4", and `bits` for "grey" alone.
+ * Returns 0 for any other name. */
 static int parse_depth(const char *name, const char *word, int bits)
 {
     if (strncasecmp(name, word, strlen(word)) != 0)
@@ -58,10 +60,12 @@ static bool parse_name(struct color_format *format, const char *name, int bits)
     int index = parse_depth(name, "index", bits);
     if (strcasecmp(name, "mono") == 0)
         grey = 1;
-    if (!grey && !index)
+    if (grey)
+        *format = (struct color_format){.kind = COLOR_GREY, .bits = grey};
+    else if (index)
+        *format = (struct color_format){.kind = COLOR_INDEXED, .bits = index};
+    else
         return parse_packed(format, name, bits);
-    *format =
-        (struct color_format){.kind = grey ? COLOR_GREY : COLOR_INDEXED, .bits = grey + index};
     return true;
 }
 
@@ -96,7 +100,7 @@ bool color_format_choose(struct color_format *format, int bits, const char *name
     return true;
 }
 
-const struct color_format color_format_tiny_vga = {COLOR_TINY_VGA, 8};
+const struct color_format color_format_tiny_vga = {.kind = COLOR_TINY_VGA, .bits = 8};
 
 uint32_t color_used_bits(const struct color_format *format)
 {
@@ -115,8 +119,9 @@ static uint32_t channel_of(const struct color_format *format, uint32_t bits, int
     if (format->kind == COLOR_TINY_VGA)
         return color_widen((bits >> channel & 1) << 1 | (bits >> (4 + channel) & 1), 2);
     int width = format->width[channel];
-    return width ? color_widen(bits >> format->shift[channel] & (uint32_t)low_bits(width), width)
-                 : 0;
+    if (width == 0)
+        return 0;
+    return color_widen(bits >> format->shift[channel] & (uint32_t)low_bits(width), width);
 }
 
 pixel_t color_decode(const struct color_format *format, struct logic value)
@@ -153,6 +158,7 @@ bool color_encode(const struct color_format *format, pixel_t color, uint32_t *va
     return true;
 }
 
+/* The weights are those of BT.601, in thousandths. */
 uint32_t color_luma(pixel_t color)
 {
     int weighted = 299 * pixel_channel(color, 0) + 587 * pixel_channel(color, 1) +

@@ -18,17 +18,17 @@ struct color_format {
  * else is three equal channels. A named format may be narrower than `bits`. */
 bool color_format_choose(struct color_format *format, int bits, const char *name,
                          const struct palette *palette, struct error *error);
-/* Red above green above blue. */
+/* Makes a packed format from the widths of its channels, with red in the top bits. */
 void color_format_channels(struct color_format *format, int red, int green, int blue);
 
 /* The Tiny VGA Pmod's byte: {hsync, B0, G0, R0, vsync, B1, G1, R1}. */
 extern const struct color_format color_format_tiny_vga;
 enum { TINY_VGA_HSYNC_BIT = 7, TINY_VGA_VSYNC_BIT = 3 };
 
-/* A mask of the bits that have a say in the colour. */
+/* A mask of the bits that affect the colour. */
 uint32_t color_used_bits(const struct color_format *format);
 pixel_t color_decode(const struct color_format *format, struct logic value);
-/* The nearest value. False if the format has a palette, and the colour is not in it. */
+/* Finds the value nearest to a colour. Returns false if the format's palette lacks the colour. */
 bool color_encode(const struct color_format *format, pixel_t color, uint32_t *value);
 
 /* Scales an n-bit channel to 0..255, to the nearest. */

@@ -3,7 +3,7 @@
 
 #include "picture/color.h"
 
-/* The colour is the OR of what three parts of the value look up. */
+/* Each of three parts of a value is looked up in its own table, and the results are ORed. */
 struct color_table {
     struct color_part {
         int shift;

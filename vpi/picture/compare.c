@@ -20,7 +20,9 @@ bool compare_colors(pixel_t expected, pixel_t actual, int tolerance)
 {
     if (!pixel_is_known(expected | actual))
         return false;
-    for (int channel = 0; channel < 3 && expected != actual; channel++)
+    if (expected == actual)
+        return true;
+    for (int channel = 0; channel < 3; channel++)
         if (!is_near(pixel_channel(expected, channel), pixel_channel(actual, channel), tolerance))
             return false;
     return true;
@@ -43,10 +45,12 @@ struct difference compare_frames(const struct frame *expected, const struct fram
             difference.compared++;
             if (compare_colors(expected->pixels[i], actual->pixels[i], leeway->tolerance))
                 continue;
-            if (difference.count++ == 0 ||
+            if (difference.count == 0 ||
                 frame_time_of(actual, i) < frame_time_of(actual, difference.first))
                 difference.first = i;
-            difference.undefined += !pixel_is_known(actual->pixels[i]);
+            difference.count++;
+            if (!pixel_is_known(actual->pixels[i]))
+                difference.undefined++;
             box_include(&difference.bounds, x, y);
         }
     }
@@ -88,7 +92,7 @@ static pixel_t miscolored(pixel_t color, const struct mistake *mistake)
 static bool explains(const struct mistake *mistake, const struct frame *expected,
                      const struct frame *actual, const struct leeway *leeway)
 {
-    bool mends = false;
+    bool fixes_a_pixel = false;
     for (int y = 0; y < actual->height; y++) {
         for (int x = 0; x < actual->width; x++) {
             int from_x = mistake->mirrored ? actual->width - 1 - x : x - mistake->dx;
@@ -99,10 +103,11 @@ static bool explains(const struct mistake *mistake, const struct frame *expected
             if (!compare_colors(miscolored(frame_row(expected, from_y)[from_x], mistake), seen,
                                 leeway->tolerance))
                 return false;
-            mends = mends || !compare_colors(frame_row(expected, y)[x], seen, leeway->tolerance);
+            if (!fixes_a_pixel)
+                fixes_a_pixel = !compare_colors(frame_row(expected, y)[x], seen, leeway->tolerance);
         }
     }
-    return mends;
+    return fixes_a_pixel;
 }
 
 static bool explain_by_shift(const struct frame *expected, const struct frame *actual,
@@ -152,7 +157,7 @@ void compare_explain(const struct frame *expected, const struct frame *actual,
     }
 }
 
-/* Wrong pixels in red, on a faint copy of the picture. */
+/* Draws the wrong pixels in red, on a faint copy of the picture. */
 static struct frame *difference_picture(const struct frame *expected, const struct frame *actual,
                                         const struct leeway *leeway, int width, int height)
 {

@@ -3,6 +3,7 @@
 
 #include "picture/frame.h"
 
+/* The differences that a comparison allows. */
 struct leeway {
     int tolerance; /* by how much each channel may differ */
     const struct box *ignored;
@@ -28,10 +29,11 @@ struct difference compare_frames(const struct frame *expected, const struct fram
 struct frame *compare_mask(const struct frame *expected, const struct frame *actual,
                            const struct leeway *leeway);
 
-/* Adds a usual cause that accounts for the whole difference, if there is one. Any sizes. */
+/* Adds a common mistake that accounts for the whole difference, if there is one. The frames may
+ * differ in size. */
 void compare_explain(const struct frame *expected, const struct frame *actual,
                      const struct leeway *leeway, struct text *cause);
 
-/* Expected, actual and their difference side by side, under captions. Any sizes. */
+/* Draws both frames and their difference side by side, under captions. They may differ in size. */
 struct frame *compare_picture(const struct frame *expected, const struct frame *actual,
                               const struct leeway *leeway);

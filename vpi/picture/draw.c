@@ -46,9 +46,9 @@ void draw_line(struct frame *frame, int64_t x0, int64_t y0, int64_t x1, int64_t 
 {
     /* Walk the longer axis upwards, so that both directions give the same pixels. */
     int64_t ends[2][2] = {{x0, y0}, {x1, y1}};
-    int along = llabs(y1 - y0) > llabs(x1 - x0), across = !along;
-    const int64_t *from = ends[ends[1][along] < ends[0][along]];
-    const int64_t *to = ends[ends[1][along] >= ends[0][along]];
+    int along = llabs(y1 - y0) > llabs(x1 - x0) ? 1 : 0, across = 1 - along;
+    bool is_reversed = ends[1][along] < ends[0][along];
+    const int64_t *from = ends[is_reversed ? 1 : 0], *to = ends[is_reversed ? 0 : 1];
     int64_t last = min64(to[along], (along ? frame->height : frame->width) - 1);
     int64_t at[2];
     for (at[along] = max64(from[along], 0); at[along] <= last; at[along]++) {
@@ -109,9 +109,10 @@ int draw_text_width(const char *text, int scale)
 void draw_figure(struct frame *frame, const struct figure *figure)
 {
     const int64_t *at = figure->at;
-    if (figure->kind == FIGURE_RECT)
-        (figure->is_filled ? draw_rect : draw_outline)(frame, at[0], at[1], at[2], at[3],
-                                                       figure->color);
+    if (figure->kind == FIGURE_RECT && figure->is_filled)
+        draw_rect(frame, at[0], at[1], at[2], at[3], figure->color);
+    else if (figure->kind == FIGURE_RECT)
+        draw_outline(frame, at[0], at[1], at[2], at[3], figure->color);
     else if (figure->kind == FIGURE_LINE)
         draw_line(frame, at[0], at[1], at[2], at[3], figure->color);
     else if (figure->kind == FIGURE_CIRCLE)

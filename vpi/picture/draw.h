@@ -10,7 +10,7 @@ void draw_outline(struct frame *frame, int64_t x, int64_t y, int64_t width, int6
                   pixel_t color);
 /* Both ends are drawn. */
 void draw_line(struct frame *frame, int64_t x0, int64_t y0, int64_t x1, int64_t y1, pixel_t color);
-/* The pixels whose distance from the centre is at most `radius`, or only the rim of those. */
+/* Draws the pixels whose distance from the centre is at most `radius`, or only the rim of those. */
 void draw_circle(struct frame *frame, int64_t x, int64_t y, int64_t radius, bool filled,
                  pixel_t color);
 
@@ -21,7 +21,7 @@ void draw_text(struct frame *frame, int64_t x, int64_t y, const char *text, int 
                pixel_t color);
 int draw_text_width(const char *text, int scale);
 
-/* One of the above, kept so that it can be drawn later. */
+/* A call of one of the functions above, kept so that it can be drawn later. */
 struct figure {
     enum { FIGURE_RECT, FIGURE_LINE, FIGURE_CIRCLE, FIGURE_TEXT } kind;
     int64_t at[4]; /* the numbers that its function takes */

@@ -115,20 +115,24 @@ struct frame *frame_enlarged(const struct frame *frame, int width, int height)
     large->width = width;
     large->height = height;
     large->pixels = memory_zeroed((size_t)frame_area(large), sizeof(pixel_t));
-    large->times = frame->times ? memory_zeroed((size_t)frame_area(large), sizeof(uint64_t)) : NULL;
     frame_paste(large, frame, 0, 0);
-    for (int i = 0; frame->times && i < frame_area(large); i++)
-        large->times[i] = frame_contains(frame, i % width, i / width)
-                              ? frame->times[i / width * frame->width + i % width]
-                              : frame->time;
+    if (frame->times) {
+        large->times = memory_zeroed((size_t)frame_area(large), sizeof(uint64_t));
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < width; x++)
+                large->times[y * width + x] =
+                    frame_contains(frame, x, y) ? frame->times[y * frame->width + x] : frame->time;
+    }
     if (!frame->stripes)
         return large;
-    large->stripes = memory_zeroed((size_t)++large->stripe_count, sizeof *large->stripes);
+    large->stripe_count++; /* for the rows that are added */
+    large->stripes = memory_zeroed((size_t)large->stripe_count, sizeof *large->stripes);
     for (int i = 0; i < frame->stripe_count; i++) {
         large->stripes[i] = frame->stripes[i];
         large->stripes[i].first += frame->stripes[i].first / frame->width * (width - frame->width);
     }
-    large->stripes[frame->stripe_count] = (struct stripe){frame->height * width, frame->time};
+    large->stripes[frame->stripe_count] =
+        (struct stripe){.first = frame->height * width, .time = frame->time};
     return large;
 }
 
@@ -151,9 +155,11 @@ int frame_count(const struct frame *frame, pixel_t pixel, int *first)
             count += (frame->pixels + done)[i] == pixel;
     for (; done < area; done++)
         count += frame->pixels[done] == pixel;
-    if (first && count > 0)
-        for (*first = 0; frame->pixels[*first] != pixel;)
+    if (first && count > 0) {
+        *first = 0;
+        while (frame->pixels[*first] != pixel)
             ++*first;
+    }
     return count;
 }
 
@@ -178,7 +184,9 @@ int frame_find_grid(const struct frame *frame, int *changes)
     for (int i = 1; i < frame_area(frame) && grid > 1; i++) {
         if (frame->pixels[i] == frame->pixels[i - 1] || i % frame->width == 0)
             continue;
-        first = (*changes)++ ? first : i;
+        if (*changes == 0)
+            first = i;
+        ++*changes;
         grid = common_divisor(grid, i - first);
     }
     return grid;
@@ -188,7 +196,9 @@ int frame_find_grid(const struct frame *frame, int *changes)
 struct box frame_find_filling(const struct frame *frame)
 {
     struct box box = {0};
-    for (int i = 0; frame->number == 0 && i < frame_area(frame) && box.height < 2; i++)
+    if (frame->number != 0)
+        return box;
+    for (int i = 0; i < frame_area(frame) && box.height < 2; i++)
         if (frame->pixels[i] == PIXEL_UNKNOWN)
             box_include(&box, i % frame->width, i / frame->width);
     bool shows_blanking = frame->raster.lines == frame->height && box.y == frame->raster.origin_y;
@@ -201,6 +211,7 @@ uint64_t frame_time_of(const struct frame *frame, int index)
         return frame->time;
     if (!frame->stripes)
         return frame->times ? frame->times[index] : frame->time;
+    /* This is a binary search for the last stripe that starts at or before the pixel. */
     const struct stripe *stripe = frame->stripes;
     for (int count = frame->stripe_count; count > 1; count -= count / 2)
         if (stripe[count / 2].first <= index)
@@ -210,15 +221,15 @@ uint64_t frame_time_of(const struct frame *frame, int index)
 
 struct drawn_pixel frame_pixel_at(const struct frame *frame, int x, int y)
 {
-    int index = y * frame->width + x, left = index - (x > 0);
-    uint64_t before = frame_time_of(frame, left),
-             after = frame_time_of(frame, left + (frame->width > 1));
-    return (struct drawn_pixel){x,
-                                y,
-                                frame->number,
-                                frame->pixels[index],
-                                frame_time_of(frame, index),
-                                after > before ? after - before : 0};
+    int index = y * frame->width + x;
+    int left = x > 0 ? index - 1 : index, right = frame->width > 1 ? left + 1 : left;
+    uint64_t before = frame_time_of(frame, left), after = frame_time_of(frame, right);
+    return (struct drawn_pixel){.x = x,
+                                .y = y,
+                                .frame = frame->number,
+                                .color = frame->pixels[index],
+                                .time = frame_time_of(frame, index),
+                                .ticks = after > before ? after - before : 0};
 }
 
 void frame_row_rgb(const struct frame *frame, int y, uint8_t *rgb)

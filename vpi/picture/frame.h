@@ -5,8 +5,8 @@
 
 #include "picture/raster.h"
 
-/* 0xRRGGBB when known. The other two carry a flag, so that they equal no colour, and under the
- * flag the marker colour in which they are painted. */
+/* A known pixel is 0xRRGGBB. The two special values have a flag in the top byte, so that they equal
+ * no colour. Their low bytes are the marker colour in which they are painted. */
 typedef uint32_t pixel_t;
 enum {
     PIXEL_RGB = 0x00FFFFFF,
@@ -20,7 +20,7 @@ struct box {
     int x, y, width, height;
 };
 
-/* Only the ratio counts. */
+/* The shape of a picture or a pixel. Only the ratio counts. */
 struct aspect {
     int width, height;
 };
@@ -39,9 +39,9 @@ struct stray {
 
 /* What a design's blanking pins, or its data enable, did in a frame. */
 struct shutter {
-    bool is_ever[2];   /* low, and high: the first pin, inside the picture */
-    int width, height; /* of what they let through; 0 if they blank no more than the sync */
-    bool is_needed;    /* the colour goes on outside the picture, and they keep it off the screen */
+    bool is_ever[2];   /* whether the first pin was ever low, and ever high, inside the picture */
+    int width, height; /* of the area that they leave visible; 0 if they blank only during sync */
+    bool is_needed;    /* the design draws outside the picture, and only they hide that */
 };
 
 enum { FRAME_MARGIN = 8 };
@@ -58,34 +58,37 @@ struct frame {
     struct stripe *stripes;
     int stripe_count;
 
-    struct raster raster;         /* of the signal that it came from, if that has sync */
-    char flaw[200];               /* what is wrong with a broken frame; empty for a sound one */
+    struct raster raster;         /* the timing of the signal that it came from, if that has sync */
+    char flaw[200];               /* what is wrong with a broken frame; empty for a good one */
     int standard_dx, standard_dy; /* how far the crop lies from its video mode's standard one */
-    struct box filling;           /* of a golden: the pixels that were X while a pipeline filled */
-    /* These three are kept only if the capture is asked for the picture's surround. */
+
+    /* These three are set only if the capture's settings have `keeps_surround`. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
-    struct stray stray; /* what lies within a few pixels of the picture does not count */
+    struct stray stray; /* light within a few pixels of the picture does not count */
     struct shutter shutter;
-    bool has_strip; /* so the design drew only a part of it, which may be empty: */
-    struct box drawn;
-    bool is_foreign; /* it was read from a file that another program wrote */
+
+    bool has_strip;   /* a strip that shows the board has been added to the picture */
+    struct box drawn; /* with a strip: the part that the design drew, which may be empty */
+
+    struct box filling; /* in a golden: the pixels that were X while a pipeline filled */
+    bool is_foreign;    /* it was read from a file that another program wrote */
 };
 
 bool frame_size_allowed(int64_t width, int64_t height, struct error *error);
 
 /* The size must be an allowed one. */
 struct frame *frame_new(int width, int height, pixel_t fill);
-/* Never-written pixels, each with a time of its own. */
+/* The pixels start as never written, and each has a time of its own. */
 struct frame *frame_new_timed(int width, int height);
 struct frame *frame_copy(const struct frame *frame);
 void frame_free(struct frame *frame);
 
-/* Resized without blending. */
+/* Returns a copy at another size, without blending. */
 struct frame *frame_resized(const struct frame *frame, int width, int height);
-/* A scanned frame moved right and down, times and all. What comes into view is its margins,
- * and black beyond those. */
+/* Returns a copy of a scanned frame, with its pixels and their times moved right and down. The gap
+ * is filled from its margins, and with black beyond those. */
 struct frame *frame_shifted(const struct frame *frame, int dx, int dy);
-/* With black added to the right and below, and all else kept. */
+/* Returns a copy with black added to the right and below. */
 struct frame *frame_enlarged(const struct frame *frame, int width, int height);
 void frame_paste(struct frame *target, const struct frame *source, int left, int top);
 
@@ -95,8 +98,8 @@ int frame_count(const struct frame *frame, pixel_t pixel, int *first);
 bool frame_is_flat(const struct frame *frame);
 /* Whether no pixel is X/Z or never written. */
 bool frame_is_defined(const struct frame *frame);
-/* The widest grid of columns that a scanned frame's lines and its changes of colour keep to. Unless
- * that is 1, `changes` receives how many of those there are. */
+/* Returns the largest number of columns that divides a scanned frame's width, its line length and
+ * the distances between its changes of colour. Unless that is 1, `changes` receives their count. */
 int frame_find_grid(const struct frame *frame, int *changes);
 /* A pipeline is still filling if the X of frame 0 ends within its first line. Returns those pixels,
  * or an empty box. */
@@ -108,13 +111,14 @@ struct drawn_pixel {
     int x, y;
     int64_t frame;
     pixel_t color;
-    uint64_t time, ticks; /* of its clock, and from one pixel to the next */
+    uint64_t time;  /* of the clock edge that drew it */
+    uint64_t ticks; /* from one pixel to the next */
 };
 
 /* The place must be in the frame. */
 struct drawn_pixel frame_pixel_at(const struct frame *frame, int x, int y);
 
-/* Three bytes a pixel, markers included. */
+/* Writes three bytes for each pixel of a row. X and never-written pixels get their markers. */
 void frame_row_rgb(const struct frame *frame, int y, uint8_t *rgb);
 /* CRC-32 of those bytes, row by row. */
 uint32_t frame_crc(const struct frame *frame);

@@ -27,7 +27,7 @@ static bool plan_tiles(struct plan *plan, const struct memory_layout *layout, in
                     layout->format);
     if (word_bits != 8)
         return FAIL(error, "tiles need a memory of 8-bit words, and these have %d", word_bits);
-    plan->tiles = (struct tile_format){*depth - '0', layout->planes_apart};
+    plan->tiles = (struct tile_format){.planes = *depth - '0', .apart = layout->planes_apart};
     int capacity = words / tile_bytes(plan->tiles);
     if (capacity == 0)
         return FAIL(error, "a tile takes %d bytes, and the memory has %d", tile_bytes(plan->tiles),
@@ -133,6 +133,21 @@ static bool encode_pixels(const struct plan *plan, struct frame *picture, struct
     return true;
 }
 
+static void store_values(const struct plan *plan, const struct memory_layout *layout,
+                         const struct frame *values, struct bit_memory *memory)
+{
+    if (plan->tiles.planes) {
+        int columns = plan->width / TILE_SIDE;
+        for (int tile = 0; tile < plan->tile_count; tile++)
+            tile_store(memory, plan->tiles, tile, values, tile % columns * TILE_SIDE,
+                       tile / columns * TILE_SIDE);
+        return;
+    }
+    for (int i = 0; i < frame_area(values); i++)
+        bit_memory_set(memory, i / plan->pixels_per_word, lowest_bit(plan, layout, i),
+                       plan->color.bits, values->pixels[i]);
+}
+
 bool memory_from_picture(const struct frame *picture, const struct memory_layout *layout, int words,
                          int word_bits, struct bit_memory *filled, struct error *error)
 {
@@ -146,13 +161,7 @@ bool memory_from_picture(const struct frame *picture, const struct memory_layout
     bool encoded = encode_pixels(&plan, values, error);
     if (encoded) {
         *filled = bit_memory_new(plan.words, word_bits);
-        int columns = plan.width / TILE_SIDE;
-        for (int tile = 0; tile < plan.tile_count; tile++)
-            tile_store(filled, plan.tiles, tile, values, tile % columns * TILE_SIDE,
-                       tile / columns * TILE_SIDE);
-        for (int i = 0; !plan.tiles.planes && i < frame_area(values); i++)
-            bit_memory_set(filled, i / plan.pixels_per_word, lowest_bit(&plan, layout, i),
-                           plan.color.bits, values->pixels[i]);
+        store_values(&plan, layout, values, filled);
     }
     frame_free(values);
     return encoded;

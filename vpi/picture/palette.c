@@ -26,14 +26,14 @@ enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS };
 /* `slots` is a hash table of palette indices plus one. Returns -1 when the palette is full. */
 static int find_or_add(struct palette *palette, uint16_t *slots, pixel_t color)
 {
-    uint32_t slot = color * 2654435761U >> (32 - SLOT_BITS);
+    uint32_t slot = color * 2654435761U >> (32 - SLOT_BITS); /* Knuth's multiplicative hash */
     for (; slots[slot]; slot = (slot + 1) % SLOTS)
         if (palette->colors[slots[slot] - 1] == color)
             return slots[slot] - 1;
     if (palette->count == PALETTE_MAX)
         return -1;
-    palette->colors[palette->count] = color;
-    slots[slot] = (uint16_t)++palette->count;
+    palette->colors[palette->count++] = color;
+    slots[slot] = (uint16_t)palette->count;
     return palette->count - 1;
 }
 
@@ -76,6 +76,7 @@ struct group {
     double mean[3];
 };
 
+/* Packs the top CELL_BITS of each channel. */
 static uint32_t cell_key(pixel_t color)
 {
     return (color >> 6 & 0x3F000) | (color >> 4 & 0xFC0) | (color >> 2 & 0x3F);
@@ -180,8 +181,10 @@ int palette_count_colors(const struct frame *frame)
     int count = 0;
     for (int i = 0; i < frame_area(frame); i++) {
         pixel_t color = frame->pixels[i] & PIXEL_RGB;
-        count += !(seen[color / 8] >> color % 8 & 1);
-        seen[color / 8] |= (uint8_t)(1 << color % 8);
+        uint8_t bit = (uint8_t)(1 << color % 8);
+        if (!(seen[color / 8] & bit))
+            count++;
+        seen[color / 8] |= bit;
     }
     free(seen);
     return count;

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/number.h"
-
 struct raster_text raster_format(const struct raster *raster)
 {
     struct raster_text formatted;
@@ -27,8 +25,9 @@ bool raster_parse(struct raster *raster, const char *text, struct error *error)
            &raster->clocks_per_pixel, &end);
     raster->hsync_high = hsync_high;
     raster->vsync_high = vsync_high;
-    return (end > 0 && !text[end] && raster->line_clocks > 0) ||
-           FAIL(error, "its raster is damaged, or from a later gamevpi: \"%.100s\"", text);
+    if (end == 0 || text[end] || raster->line_clocks <= 0)
+        return FAIL(error, "its raster is damaged, or from a later gamevpi: \"%.100s\"", text);
+    return true;
 }
 
 static void compare_count(struct text *words, const char *subject, const char *unit, int golden,
@@ -81,10 +80,13 @@ void raster_compare(const struct raster *golden, const struct raster *actual, st
         compare_polarity(words, "vsync", golden->vsync_high, actual->vsync_high);
 
     /* An origin from hsync and one from a data enable are measured from different places. */
-    if (!golden->hsync_clocks != !actual->hsync_clocks)
+    if ((golden->hsync_clocks == 0) != (actual->hsync_clocks == 0))
         return;
-    int k = actual->clocks_per_pixel, clocks = actual->origin_x - golden->origin_x;
-    compare_start(words, clocks % k ? clocks : clocks / k, clocks % k ? "clock" : "pixel");
+    int clocks = actual->origin_x - golden->origin_x;
+    if (clocks % actual->clocks_per_pixel)
+        compare_start(words, clocks, "clock");
+    else
+        compare_start(words, clocks / actual->clocks_per_pixel, "pixel");
     int lines = actual->origin_y - golden->origin_y;
     if (!golden->lines || !actual->lines) /* then both are counted back from the next vsync */
         lines -= actual->lines - golden->lines;

@@ -1,5 +1,6 @@
-/* A raster is the timing around a picture. A golden stores it, because capture forgives timing as
- * a monitor does: a picture that has moved gives the same pixels. */
+/* A raster is the timing around a picture. A capture finds the picture wherever it is, as a monitor
+ * does, so a picture that has moved gives the same pixels. A golden stores its raster to catch
+ * that. */
 #pragma once
 
 #include "base/error.h"
@@ -7,13 +8,14 @@
 /* A count that has not been seen is 0. A zeroed struct means that there is no raster. */
 struct raster {
     int line_clocks, lines;
-    int hsync_clocks; /* a data enable shows no hsync */
+    int hsync_clocks; /* 0 for video with a data enable */
     int vsync_lines;
     bool hsync_high, vsync_high;
-    /* Clocks after hsync's leading edge, or by which colour lags a data enable. */
+    /* The clocks from hsync's leading edge to the picture. With a data enable, it is the clocks by
+     * which the colour lags the enable. */
     int origin_x;
-    /* Lines after vsync's leading edge. Negative until a whole period has been seen: the lines
-     * before the next vsync. */
+    /* The lines from vsync's leading edge to the picture. Until a whole period has been seen it is
+     * negative, and counts back from the next vsync. */
     int origin_y;
     int clocks_per_pixel;
 };
@@ -25,10 +27,10 @@ struct raster_text {
 struct raster_text raster_format(const struct raster *raster);
 bool raster_parse(struct raster *raster, const char *text, struct error *error);
 
-/* The same raster, counted in a clock that is divided so as to give this many a pixel; or as it is,
- * if there is no such clock. */
+/* Returns the raster as counted in a slower clock, which ticks `clocks_per_pixel` times a pixel.
+ * Returns it unchanged if no whole divider gives such a clock. */
 struct raster raster_in_divided_clock(struct raster raster, int clocks_per_pixel);
-/* Adds a line for each difference in what both have seen. */
+/* Adds a line for each difference. A count that either raster lacks is not compared. */
 void raster_compare(const struct raster *golden, const struct raster *actual, struct text *words);
 /* Whether `actual` has seen something that `golden` has not. */
 bool raster_adds_to(const struct raster *golden, const struct raster *actual);

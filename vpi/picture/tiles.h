@@ -9,7 +9,7 @@ enum { TILE_SIDE = 8 };
 
 struct tile_format {
     int planes;
-    bool apart; /* all rows of a plane together, as on the NES; else all planes of a row */
+    bool apart; /* each plane is stored whole, as on the NES; if not, each row is */
 };
 
 static inline int tile_bytes(struct tile_format format)
@@ -20,6 +20,6 @@ static inline int tile_bytes(struct tile_format format)
 /* Draws a tile's colour indices with its corner at (left, top). */
 void tile_draw(const struct bit_memory *bytes, struct tile_format format, int tile,
                struct frame *indices, int left, int top);
-/* The inverse. */
+/* Stores the colour indices that have their corner at (left, top) as a tile. */
 void tile_store(struct bit_memory *bytes, struct tile_format format, int tile,
                 const struct frame *indices, int left, int top);
