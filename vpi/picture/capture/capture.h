@@ -51,7 +51,7 @@ enum polarity { POLARITY_GUESS, POLARITY_LOW, POLARITY_HIGH };
 /* What the user has said. Whatever is zero is found from the signals. */
 struct capture_settings {
     struct color_format format;
-    bool forgives_vsync; /* one that never pulses is taken as none */
+    bool forgives_vsync; /* if vsync never pulses, `lacks_vsync` is turned on */
     bool lacks_vsync;    /* a long gap in the data enable ends a frame */
     int blanking_pins;   /* beside hsync and vsync: 0, 1 or 2 */
     struct video_mode mode;
@@ -61,12 +61,12 @@ struct capture_settings {
     int origin_x, origin_y; /* clocks after hsync's leading edge, lines after vsync's */
     enum polarity hsync, vsync;
     bool has_delay;
-    int delay; /* clocks by which the colour lags */
-    bool shows_raster;
+    int delay;           /* clocks by which the colour lags */
+    bool shows_raster;   /* frames show the blanking and the sync pulses too */
     bool keeps_surround; /* each frame has its margins, and its first stray pixel */
     bool only_scans;     /* pixels are never plotted on top of the frame before */
     bool needs_period;   /* frames wait until a whole period of vsync has been measured */
-    bool trusts_reset;   /* so a later reset is one, even if it acts only after a debouncer */
+    bool trusts_reset;   /* once locked, a reset counts even if the video runs on during it */
     int64_t timeout;     /* clocks without a frame, after which a dead signal is reported */
 };
 
@@ -76,7 +76,7 @@ enum { USUAL_TIMEOUT_CLOCKS = 2000000, POWER_UP_TIMEOUT_CLOCKS = 12000000 };
 struct capture_listener {
     void *context;
     void (*frame)(void *context, struct frame *frame); /* the listener owns it */
-    /* The latest frame was given out before its period ended, and that period was broken. */
+    /* The latest frame was delivered before its period ended, and that period turned out broken. */
     void (*late_flaw)(void *context, const char *flaw);
     void (*remark)(void *context, const char *text);
     void (*timing)(void *context, const struct timing *timing);
@@ -91,7 +91,7 @@ struct progress {
 struct capture;
 
 struct capture_kind {
-    /* Gives out a picture that is complete, without waiting for the clock or the sync that would
+    /* Delivers a picture that is complete, without waiting for the clock or the sync that would
      * end it. `pins` are the signals as they stand, which no clock has sampled yet. */
     void (*settle)(struct capture *capture, uint32_t pins, uint64_t now);
     /* True, with the reason, if a newer frame should have replaced the latest by now. */
@@ -120,7 +120,7 @@ struct capture *pixel_capture_new(const struct capture_settings *settings);
 void pixel_capture_feed(struct capture *capture, struct sample sample, struct logic x,
                         struct logic y, uint64_t time);
 
-/* For the decoders. */
+/* The rest is for the decoders' own use. */
 #define NO_FRAME_SINCE_RESET "no whole frame has come since the reset"
 int64_t capture_timeout(const struct capture *capture, bool has_started);
 void capture_remark(const struct capture *capture, const char *format, ...) PRINTF_LIKE(2);

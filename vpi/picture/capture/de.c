@@ -15,19 +15,25 @@ struct size {
 
 struct de {
     struct scan scan;
-    struct size size, announced; /* a guess until the scan is locked; no width before that */
+    struct size size; /* a guess until the scan is locked */
     const struct video_mode *mode;
-    int lag, announced_lag;
-    bool has_told_of_cut;
+    int lag;               /* clocks by which the colour lags the enable */
+    struct size announced; /* the size that the user last heard of; all zeros before that */
+    int announced_lag;
+    bool has_reported_cut;
 };
 
 static struct size given_size(const struct scan *scan)
 {
     const struct capture_settings *settings = &scan->capture.settings;
-    if (settings->width)
-        return (struct size){settings->width, settings->height, settings->clocks_per_pixel};
-    return (struct size){settings->mode.horizontal.visible, settings->mode.vertical.visible,
-                         settings->clocks_per_pixel};
+    struct size size = {.width = settings->width,
+                        .height = settings->height,
+                        .clocks_per_pixel = settings->clocks_per_pixel};
+    if (!size.width) {
+        size.width = settings->mode.horizontal.visible;
+        size.height = settings->mode.vertical.visible;
+    }
+    return size;
 }
 
 static void measure(const struct scan *scan, struct field *field)
@@ -42,12 +48,14 @@ static void measure(const struct scan *scan, struct field *field)
         de_measure(field, &scan->trace, given.width);
 }
 
-/* The commonest mode that shows this picture, of those with this line length if there are any; or
- * NULL. */
+/* Returns the mode that the user gave, or else the commonest one with a picture of this size, or
+ * NULL. A mode that has this line length too is preferred. */
 static const struct video_mode *mode_showing(const struct scan *scan, struct shape shape, int lines)
 {
     const struct video_mode *given = &scan->capture.settings.mode, *found = NULL;
-    for (int i = 0; i < video_mode_count && !given->name; i++) {
+    if (given->name)
+        return given;
+    for (int i = 0; i < video_mode_count; i++) {
         const struct video_mode *mode = &video_modes[i];
         int k = shape.enabled_clocks / mode->horizontal.visible;
         if (mode->vertical.visible != lines ||
@@ -56,9 +64,10 @@ static const struct video_mode *mode_showing(const struct scan *scan, struct sha
             continue;
         if (shape.line_clocks == k * axis_total(mode->horizontal))
             return mode;
-        found = found ? found : mode;
+        if (!found)
+            found = mode;
     }
-    return given->name ? given : found;
+    return found;
 }
 
 static bool is_standard(const struct scan *scan, const struct field *period)
@@ -80,12 +89,16 @@ static struct size size_of(const struct scan *scan, const struct field *field, i
 {
     const struct video_mode *mode = mode_showing(scan, field->shape, lines);
     struct size size = given_size(scan);
-    int clocks = size.enabled_clocks = field->shape.enabled_clocks;
-    int width = size.width ? size.width : mode ? mode->horizontal.visible : clocks;
+    int clocks = field->shape.enabled_clocks, width = size.width;
+    size.enabled_clocks = clocks;
+    if (!width)
+        width = mode ? mode->horizontal.visible : clocks;
     if (!size.clocks_per_pixel)
         size.clocks_per_pixel = (int)max64((clocks + width / 2) / max64(width, 1), 1);
-    if (!size.width)
-        size = (struct size){clocks / size.clocks_per_pixel, lines, size.clocks_per_pixel, clocks};
+    if (!size.width) {
+        size.width = clocks / size.clocks_per_pixel;
+        size.height = lines;
+    }
     return size;
 }
 
@@ -107,27 +120,28 @@ static void lock(struct scan *scan, const struct field *period, const struct fie
 }
 
 /* Takes the smallest lag that leaves no colour outside the enable. Colour there on only a few lines
- * may be a sprite that hangs over the edge, so that moves nothing, and is told. */
+ * may be a sprite that hangs over the edge, so it is only reported. */
 static void review_lag(struct de *de, const struct field *field)
 {
     const struct trace *trace = &de->scan.trace;
     int lit = de_count_lit_gaps(field, trace, de->lag), few = (field->line_count + 2) / 3;
-    for (int i = 0; lit > 0 && i <= 2 * DE_MAX_LAG; i++) {
-        int lag = i % 2 ? (i + 1) / 2 : -i / 2, left = de_count_lit_gaps(field, trace, lag);
-        if (lit >= few && left < few &&
-            left <= de_count_lit_gaps(field, trace, lag + (i % 2 ? 1 : -1)) &&
+    for (int i = 0; lit > 0 && lit >= few && i <= 2 * DE_MAX_LAG; i++) {
+        /* The lags are tried in the order 0, 1, -1, 2, -2 and so on. */
+        int lag = i % 2 ? (i + 1) / 2 : -i / 2, further = i % 2 ? lag + 1 : lag - 1;
+        int left = de_count_lit_gaps(field, trace, lag);
+        if (left < few && left <= de_count_lit_gaps(field, trace, further) &&
             (!lag || de_confirms_lag(field, trace, lag))) {
             de->lag = lag;
             lit = left;
             break;
         }
     }
-    if (lit > 0 && lit < few && !de->has_told_of_cut)
+    if (lit > 0 && lit < few && !de->has_reported_cut) {
         capture_remark(&de->scan.capture,
-                       "colour outside de is cut, on %d line%s: if colour lags "
-                       "de, give delay=",
+                       "colour outside de is cut, on %d line%s: if colour lags de, give delay=",
                        lit, plural(lit));
-    de->has_told_of_cut |= lit > 0 && lit < few;
+        de->has_reported_cut = true;
+    }
 }
 
 static void announce(struct de *de, const struct field *field, int lines)
@@ -208,12 +222,15 @@ static struct frame *picture(struct scan *scan, const struct field *field, struc
         describe_timing(de, field, timing);
         return copy_lines(de, field, de->size, 0);
     }
-    if (field->line_count < max64(lines, de->size.height) ||
-        field->shape.enabled_clocks != de->size.enabled_clocks || !has_ended_a_line(de, field) ||
-        (field->is_opened && (field->line_count > lines || !field_is_regular(field))))
+    bool has_all_pixels = field->line_count >= max64(lines, de->size.height) &&
+                          field->shape.enabled_clocks == de->size.enabled_clocks &&
+                          has_ended_a_line(de, field);
+    bool is_odd_period =
+        field->is_opened && (field->line_count > lines || !field_is_regular(field));
+    if (!has_all_pixels || is_odd_period)
         return NULL;
-    /* A lead-in that starts inside the first line is not whole. An odd line after that breaks it.
-     */
+    /* A lead-in that starts inside its first line is no frame. If a later line is odd, the lead-in
+     * is a broken frame. */
     timing->is_broken = field->tail < lines;
     if (timing->is_broken && (field->tail == lines - 1 || !field->is_closed))
         return NULL;
@@ -252,9 +269,12 @@ static struct frame *guess(struct scan *scan, const struct field *field, bool mu
     struct de *de = (struct de *)scan;
     bool is_sure = given_size(scan).width || is_surely_whole(scan, field);
     bool is_likely = field->is_closed && !must_be_sure && field->tail >= field->line_count - 1;
-    if (!de->announced.height && (is_sure || is_likely))
+    if (!de->announced.height) {
+        if (!is_sure && !is_likely)
+            return NULL;
         choose_size(de, field, field->tail);
-    return de->announced.height || is_sure || is_likely ? picture(scan, field, timing) : NULL;
+    }
+    return picture(scan, field, timing);
 }
 
 static struct frame *preview(const struct scan *scan, const struct field *field)

@@ -30,15 +30,18 @@ static void add_line(struct field *field, int64_t start, int length)
     field->lines[field->line_count++] = (struct span){start, length};
 }
 
-/* Gives the median, and a value that differs from it or 0. Returns how many equal the median. */
+/* Sets `usual` to the median, and `odd` to some other of the values, or to 0 if there is none.
+ * Returns how many equal the median. */
 static int find_usual(int64_t *values, int count, int *usual, int *odd)
 {
     *usual = (int)median(values, count);
     *odd = 0;
     int alike = 0;
     for (int i = 0; i < count; i++) {
-        alike += values[i] == *usual;
-        *odd = values[i] == *usual ? *odd : (int)values[i];
+        if (values[i] == *usual)
+            alike++;
+        else
+            *odd = (int)values[i];
     }
     return alike;
 }
@@ -88,7 +91,10 @@ static void split_into_even_lines(struct field *field)
 {
     enum { GAPS_TRIED = 64, SEVERAL = 3 };
     int64_t gap = INT64_MAX;
-    for (int tried = 0; tried < GAPS_TRIED && (gap = longest_gap_under(field, gap)) > 0; tried++) {
+    for (int tried = 0; tried < GAPS_TRIED; tried++) {
+        gap = longest_gap_under(field, gap);
+        if (gap == 0)
+            break;
         int usual = split_at_gaps(field, gap);
         if (usual >= SEVERAL && 4 * usual >= 3 * field->line_count &&
             field->shape.enabled_clocks <= TRACE_MAX_LINE_CLOCKS)
@@ -129,7 +135,8 @@ void de_measure(struct field *field, const struct trace *trace, int line_length)
     while (field->tail < count && field->lines[count - 1 - field->tail].length == usual)
         field->tail++;
     /* Counters held in reset make a picture's first line too long. */
-    field->tail += field->tail < count && field->lines[count - 1 - field->tail].length > usual;
+    if (field->tail < count && field->lines[count - 1 - field->tail].length > usual)
+        field->tail++;
     field->shape.enabled_lines = count;
     field->shape.lines = field_lines_in(field, field->end - field->start);
     field->vsync_phase = (int)(field->end - field->pulses[field->pulse_count - 1].start);
@@ -137,37 +144,42 @@ void de_measure(struct field *field, const struct trace *trace, int line_length)
         field_free(field);
 }
 
+/* Whether the clocks in [from, to) have any colour but black and X. */
+static bool has_light(const struct trace *trace, int64_t from, int64_t to)
+{
+    return trace_first_lit(trace, from, to, false) < to;
+}
+
 int de_count_lit_gaps(const struct field *field, const struct trace *trace, int lag)
 {
     int count = 0;
     for (int i = 1; i < field->pulse_count; i++) {
         int64_t end = field->pulses[i].start + lag, start = end - gap_before(field, i);
-        int64_t head_end = min64(start + DE_MAX_LAG, end);
-        count += trace_first_lit(trace, start, head_end, false) < head_end ||
-                 trace_first_lit(trace, max64(end - DE_MAX_LAG, start), end, false) < end;
+        if (has_light(trace, start, min64(start + DE_MAX_LAG, end)) ||
+            has_light(trace, max64(end - DE_MAX_LAG, start), end))
+            count++;
     }
     return count;
 }
 
-/* Colour that is lit above or below the picture is not blanked, and may end just after the enable
- * by chance.
- */
+/* A design that is lit above or below its picture does not blank, so its colour may end just after
+ * the enable by chance. */
 bool de_confirms_lag(const struct field *field, const struct trace *trace, int lag)
 {
     const struct span *last = &field->pulses[field->pulse_count - 1];
-    int64_t line = field->shape.line_clocks, top = field->pulses[0].start - DE_MAX_LAG,
-            bottom = last->start + last->length + DE_MAX_LAG,
-            below = min64(bottom + line, field->end);
-    bool is_confirmed =
-        trace_first_lit(trace, max64(top - line, trace->first), top, false) >= top &&
-        trace_first_lit(trace, bottom, below, false) >= below;
-    for (const struct span *it = field->pulses;
-         it < field->pulses + field->pulse_count && !is_confirmed; it++) {
+    int64_t line = field->shape.line_clocks, top = field->pulses[0].start - DE_MAX_LAG;
+    int64_t bottom = last->start + last->length + DE_MAX_LAG;
+    if (!has_light(trace, max64(top - line, trace->first), top) &&
+        !has_light(trace, bottom, min64(bottom + line, field->end)))
+        return true;
+    for (const struct span *it = field->pulses; it <= last; it++) {
         int64_t end = it->start + it->length;
-        is_confirmed = lag > 0 ? trace_first_lit(trace, it->start, end, false) == it->start + lag
-                               : trace_last_lit(trace, it->start, end, false) == end + lag;
+        bool shows_lag = lag > 0 ? trace_first_lit(trace, it->start, end, false) == it->start + lag
+                                 : trace_last_lit(trace, it->start, end, false) == end + lag;
+        if (shows_lag)
+            return true;
     }
-    return is_confirmed;
+    return false;
 }
 
 static pixel_t pixel_at(const struct trace *trace, int64_t clock)
@@ -181,16 +193,17 @@ int de_find_held_lag(const struct field *field, const struct trace *trace)
 {
     int lag = 0, most = DE_MAX_LAG, witnesses = 0;
     for (int i = 1; i < field->pulse_count && most > 0; i++) {
-        int64_t rise = field->pulses[i].start, fall = rise - gap_before(field, i), from = rise - 1,
-                to = rise;
+        int64_t rise = field->pulses[i].start, fall = rise - gap_before(field, i);
+        int64_t from = rise - 1, to = rise; /* the clocks that have the held colour */
         pixel_t held = pixel_at(trace, from);
         while (from >= fall && pixel_at(trace, from - 1) == held)
             from--;
         while (to <= rise + DE_MAX_LAG && pixel_at(trace, to) == held)
             to++;
-        most = (int)min64(most, to - rise);
-        if (held && from + 1 - fall == to - rise && to > rise && (!lag || lag == to - rise)) {
-            lag = (int)(to - rise);
+        int64_t lag_at_fall = from + 1 - fall, lag_at_rise = to - rise;
+        most = (int)min64(most, lag_at_rise);
+        if (held && lag_at_fall == lag_at_rise && lag_at_rise > 0 && (!lag || lag == lag_at_rise)) {
+            lag = (int)lag_at_rise;
             witnesses++;
         }
     }
@@ -205,7 +218,7 @@ void de_copy(const struct field *field, const struct trace *trace, int first_lin
     int64_t pulse_offset = 0; /* the enabled clocks before `pulse` */
     for (int row = 0; row < frame->height && first_line + row < field->line_count; row++) {
         struct span line = field->lines[first_line + row];
-        /* Of a first line that reset has made too long, the last clocks are the line. */
+        /* If a reset has made the first line too long, its last clocks are the ones to keep. */
         int excess = row == 0 ? (int)max64(line.length - field->shape.enabled_clocks, 0) : 0;
         int64_t at = line.start + excess + k / 2;
         int pixels = (int)min64((line.length - excess) / k, frame->width);

@@ -7,7 +7,7 @@
 enum { DE_MAX_LAG = 8 };
 
 /* With a `line_length`, a line ends after that many enabled clocks. Otherwise the gaps between
- * pulses tell. */
+ * pulses decide. */
 void de_measure(struct field *field, const struct trace *trace, int line_length);
 
 /* How many gaps between pulses have colour at their ends, if colour lags the enable by `lag`. */
@@ -20,5 +20,6 @@ int de_find_held_lag(const struct field *field, const struct trace *trace);
 /* Copies lines, from `first_line` on, into the rows of a frame. */
 void de_copy(const struct field *field, const struct trace *trace, int first_line,
              int clocks_per_pixel, int lag, struct frame *frame);
-/* Whether colour that fits this lag at one end of the lines is evidence of it. */
+/* Whether more speaks for this lag than dark gaps between the lines. Either the lines above and
+ * below the picture are dark too, or some line's colour is offset by exactly the lag. */
 bool de_confirms_lag(const struct field *field, const struct trace *trace, int lag);

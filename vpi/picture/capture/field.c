@@ -12,7 +12,8 @@ void field_free(struct field *field)
     field->shape = (struct shape){0};
 }
 
-static bool has_other_pace(struct shape own, struct shape shape)
+/* Uneven lines may be two clocks off. With a data enable, they may have any length. */
+static bool has_other_line_length(struct shape own, struct shape shape)
 {
     if (!shape.is_uneven)
         return own.line_clocks != shape.line_clocks;
@@ -42,7 +43,7 @@ bool field_find_flaw(const struct field *field, struct shape shape, bool counts_
     else if (!field_is_regular(field) || (field->odd_line_clocks && !shape.is_uneven))
         text_add(flaw, "one of its lines is %d clocks, not %d", field->odd_line_clocks,
                  own.line_clocks);
-    else if (has_other_pace(own, shape))
+    else if (has_other_line_length(own, shape))
         text_add(flaw, "its lines are %d clocks, not %d", own.line_clocks, shape.line_clocks);
     else if (own.lines != shape.lines && counts_all_lines)
         text_add(flaw, "it has %d lines, not %d", own.lines, shape.lines);

@@ -12,11 +12,11 @@ struct span {
     int length;
 };
 
-/* What the periods of a sound signal have in common. */
+/* What the periods of a steady signal have in common. */
 struct shape {
     int line_clocks, lines;
     int enabled_clocks, enabled_lines; /* of a data enable: in a line, and in the field */
-    bool has_half_line; /* more than `lines`, as the fields of an interlaced signal have */
+    bool has_half_line; /* it lasts half a line more than `lines`, as an interlaced field does */
     bool is_uneven;     /* lines differ in length by design: a fractional clock, or a stream */
 };
 
@@ -25,7 +25,7 @@ struct field {
     int64_t start, end;
     bool is_opened, is_closed; /* whether start and end are leading edges of vsync */
     bool is_overrun;           /* it grew past the limits, and its start was discarded */
-    bool is_delivered;         /* its picture has been given out */
+    bool is_delivered;         /* its picture has gone to the listener */
     bool has_unknown_sync;
     bool vsync_high;
     int64_t vsync_clocks;   /* of the opening pulse; for a lead-in, of the closing one */
@@ -35,7 +35,7 @@ struct field {
 
     /* Measured. */
     struct shape shape;
-    struct span *lines; /* NULL if there were too few to measure; the decoder says what they are */
+    struct span *lines; /* as the decoder defines them; NULL if there were too few to measure */
     int line_count;
     int head, tail;       /* regular lines at the start, and at the end */
     int odd_line_clocks;  /* the length of the line that is most unlike the rest, or 0 */
@@ -43,8 +43,9 @@ struct field {
 
     int hsync_clocks;
     bool hsync_high;
-    int vsync_phase; /* clocks to `end` from the hsync that ends the last line, or from the last
-                        rise of a data enable */
+    /* The clocks to `end` from the hsync that ends the last line, or from the enable's last rise.
+     */
+    int vsync_phase;
 
     struct span *pulses; /* of a data enable */
     int pulse_count;
@@ -72,7 +73,7 @@ static inline bool field_is_half_line(const struct field *field, int64_t clocks)
     return line >= 8 && is_near((clocks % line + line) % line, line / 2, line / 8);
 }
 
-/* Whether a period is broken, as one of a signal whose periods have had this shape. If it is, the
- * reason goes to `flaw`. With `counts_all_lines`, lines in blanking are counted too. */
+/* Whether a period is broken, given the shape that the signal's periods have had. If it is, the
+ * reason is added to `flaw`. With `counts_all_lines`, lines in blanking are counted too. */
 bool field_find_flaw(const struct field *field, struct shape shape, bool counts_all_lines,
                      const char *line_name, struct text *flaw);

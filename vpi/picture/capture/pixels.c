@@ -16,8 +16,9 @@ enum { NOWHERE = -1, RESET_DELAY_PIXELS = 8 };
 
 struct pass {
     struct frame *frame;
-    int written, first;
-    int written_at_reset; /* or NOWHERE */
+    int written;          /* how many different pixels it has written */
+    int first;            /* the index of the pixel that it began with */
+    int written_at_reset; /* what `written` was when a reset came, or NOWHERE */
     uint64_t began, longest_pause;
     bool is_ascending, is_overdrawn;
     bool keeps_pace; /* each pixel came as long after the first as in the last complete pass */
@@ -32,16 +33,17 @@ struct pixels {
     struct capture capture;
     struct color_table colors;
     struct pass pass;
-    struct pass complete;   /* the last to write every pixel */
+    struct pass complete;   /* the last pass that wrote every pixel */
     struct frame *backdrop; /* the latest frame */
-    int scans;              /* in a row, each soon after the one before */
+    int scans;              /* how many scans came in a row, each soon after the one before */
     int previous;           /* the pixel written last, which may be held for several clocks */
-    int held, usual_hold;   /* clocks for which that one has been held, and the one before was */
+    int held;               /* the clocks for which that pixel has been held */
+    int usual_hold;         /* the clocks for which the pixel before it was held */
     struct place *waiting;  /* a ring of places whose colour is `delay` clocks behind */
     int64_t clocks, enabled_clocks, placed_clocks, delivered_clock;
     uint64_t written_at, delivered_at, scan_ticks;
     enum level enable;
-    bool is_in_reset, told_unknown, told_outside;
+    bool is_in_reset, has_reported_unknown, has_reported_outside;
     bool has_left_reset; /* since the latest frame */
 };
 
@@ -62,9 +64,12 @@ static bool is_full(const struct pass *pass)
 static bool is_scan(const struct pixels *pixels)
 {
     const struct pass *pass = &pixels->pass;
-    return pixels->capture.settings.only_scans || !pixels->complete.frame ||
-           (pass->keeps_pace && (pass->written > pass->frame->width || pixels->scans > 1)) ||
-           (pass->is_ascending && 2 * pass->written > frame_area(pass->frame));
+    if (pixels->capture.settings.only_scans || !pixels->complete.frame)
+        return true;
+    bool has_pace_of_scan =
+        pass->keeps_pace && (pass->written > pass->frame->width || pixels->scans > 1);
+    bool has_order_of_scan = pass->is_ascending && 2 * pass->written > frame_area(pass->frame);
+    return has_pace_of_scan || has_order_of_scan;
 }
 
 static void draw_on_backdrop(struct frame *frame, const struct frame *backdrop)
@@ -81,10 +86,13 @@ static void deliver(struct pixels *pixels, bool is_plot, uint64_t time)
 {
     struct pass *pass = &pixels->pass;
     struct frame *frame = pass->frame;
-    if (is_plot)
+    if (is_plot) {
         draw_on_backdrop(frame, pixels->backdrop);
-    bool is_soon = pass->began - pixels->delivered_at <= time - pass->began;
-    pixels->scans = is_plot ? 0 : is_soon ? pixels->scans + 1 : 1;
+        pixels->scans = 0;
+    } else {
+        bool is_soon = pass->began - pixels->delivered_at <= time - pass->began;
+        pixels->scans = is_soon ? pixels->scans + 1 : 1;
+    }
     pixels->scan_ticks = time - (pixels->scans > 1 ? pixels->delivered_at : pass->began);
     pixels->delivered_at = frame->time = time;
     pixels->delivered_clock = pixels->clocks;
@@ -102,8 +110,7 @@ static void deliver(struct pixels *pixels, bool is_plot, uint64_t time)
     pixels->capture.listener.frame(pixels->capture.listener.context, frame);
 }
 
-/* A scan is dropped if a reset has just cut it, or if the capture joined it part of the way down.
- */
+/* A scan is dropped if a reset has just cut it, or if the capture joined it partway down. */
 static void start_over(struct pixels *pixels, int index, uint64_t time)
 {
     const struct pass *pass = &pixels->pass;
@@ -122,9 +129,11 @@ static void start_over(struct pixels *pixels, int index, uint64_t time)
 static bool starts_over(const struct pixels *pixels, int index)
 {
     const struct pass *pass = &pixels->pass;
-    return (index == pass->first && !pass->is_overdrawn) ||
-           (index == 0 && pass->is_ascending && pass->written > 1) ||
-           (pixels->complete.frame && index == pixels->complete.first && index != pass->first);
+    bool repeats_own_start = index == pass->first && !pass->is_overdrawn;
+    bool returns_to_corner = index == 0 && pass->is_ascending && pass->written > 1;
+    bool repeats_earlier_start =
+        pixels->complete.frame && index == pixels->complete.first && index != pass->first;
+    return repeats_own_start || returns_to_corner || repeats_earlier_start;
 }
 
 /* Takes in the first clock of a pixel. */
@@ -149,8 +158,10 @@ static void begin_pixel(struct pixels *pixels, int index, uint64_t time)
         const uint64_t *then = pixels->complete.frame->times, *now = pass->frame->times;
         pass->keeps_pace = time - now[pixels->previous] == then[index] - then[pixels->previous];
     }
-    pass->is_overdrawn |= pass->frame->pixels[index] != PIXEL_UNWRITTEN;
-    pass->written += pass->frame->pixels[index] == PIXEL_UNWRITTEN;
+    if (pass->frame->pixels[index] == PIXEL_UNWRITTEN)
+        pass->written++;
+    else
+        pass->is_overdrawn = true;
     pass->frame->times[index] = time;
     pixels->previous = index;
     pixels->usual_hold = pixels->held;
@@ -166,7 +177,8 @@ static void write_pixel(struct pixels *pixels, int index, pixel_t color, uint64_
         return;
     pass->frame->pixels[index] = color;
     pixels->written_at = time;
-    if (++pixels->held >= pixels->usual_hold && is_full(pass))
+    pixels->held++;
+    if (pixels->held >= pixels->usual_hold && is_full(pass))
         deliver(pixels, false, time);
 }
 
@@ -180,18 +192,20 @@ static void place_pixel(struct pixels *pixels, const struct place *place, pixel_
             deliver(pixels, false, time);
         return;
     }
-    pixels->enabled_clocks += place->enable == LEVEL_HIGH;
+    if (place->enable == LEVEL_HIGH)
+        pixels->enabled_clocks++;
     if (place->enable == LEVEL_UNKNOWN || place->x.unknown || place->y.unknown) {
         /* Before the first pixel, this is only a design that has yet to be reset. */
-        if (pixels->placed_clocks && !pixels->told_unknown)
+        if (pixels->placed_clocks && !pixels->has_reported_unknown) {
             capture_remark(&pixels->capture, "valid, x or y is X: such pixels are left out");
-        pixels->told_unknown |= pixels->placed_clocks > 0;
+            pixels->has_reported_unknown = true;
+        }
     } else if (!frame_contains(frame, (int64_t)place->x.bits, (int64_t)place->y.bits)) {
-        if (!pixels->told_outside)
+        if (!pixels->has_reported_outside)
             capture_remark(&pixels->capture,
                            "pixel (%d,%d) is outside %dx%d: such pixels are left out",
                            (int)place->x.bits, (int)place->y.bits, frame->width, frame->height);
-        pixels->told_outside = true;
+        pixels->has_reported_outside = true;
     } else {
         pixels->placed_clocks++;
         write_pixel(pixels, (int)place->y.bits * frame->width + (int)place->x.bits, color, time);
@@ -216,13 +230,14 @@ void pixel_capture_feed(struct capture *capture, struct sample sample, struct lo
     bool is_in_reset = sample.pins & PINS_IN_RESET;
     if (is_in_reset && !pixels->is_in_reset)
         pixels->pass.written_at_reset = pixels->pass.written + capture->settings.delay;
-    pixels->has_left_reset |= pixels->is_in_reset && !is_in_reset;
+    if (pixels->is_in_reset && !is_in_reset)
+        pixels->has_left_reset = true;
     pixels->is_in_reset = is_in_reset;
 
     struct place place = {pins_level(sample.pins, PINS_LINE_SHIFT), x, y};
     if (capture->settings.delay) {
-        struct place *slot = &pixels->waiting[pixels->clocks % capture->settings.delay],
-                     late = *slot;
+        struct place *slot = &pixels->waiting[pixels->clocks % capture->settings.delay];
+        struct place late = *slot;
         *slot = place;
         place = late;
     }
@@ -320,8 +335,12 @@ static void pixels_free(struct capture *capture)
 
 struct capture *pixel_capture_new(const struct capture_settings *settings)
 {
-    static const struct capture_kind kind = {pixels_settle,   pixels_are_stale, pixels_explain,
-                                             pixels_progress, pixels_preview,   pixels_free};
+    static const struct capture_kind kind = {.settle = pixels_settle,
+                                             .is_stale = pixels_are_stale,
+                                             .explain = pixels_explain,
+                                             .progress = pixels_progress,
+                                             .preview = pixels_preview,
+                                             .free = pixels_free};
     struct pixels *pixels = NEW(struct pixels);
     pixels->capture = (struct capture){.kind = &kind, .settings = *settings};
     pixels->colors = color_table_new(&settings->format);

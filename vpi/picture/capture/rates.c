@@ -27,8 +27,9 @@ const struct video_mode *rates_nearest_mode(const struct video_mode *mode, doubl
 
 const struct video_mode *rates_mode_taken(const struct raster *raster, double line_hz)
 {
-    for (const struct video_mode *it = video_modes;
-         raster->hsync_clocks && it < video_modes + video_mode_count; it++) {
+    if (!raster->hsync_clocks)
+        return NULL;
+    for (const struct video_mode *it = video_modes; it < video_modes + video_mode_count; it++) {
         bool has_its_lines =
             line_hz > 0
                 ? is_within(line_hz, line_hz_of(it), tolerance)
@@ -72,7 +73,7 @@ bool rates_depart(const struct timing *timing, const struct video_mode *mode, do
     rates_describe(words, line_hz, lines);
     text_add(words, ", %s has %.1f kHz and %d Hz: a monitor may show nothing", mode->name,
              line_hz_of(mode) / 1e3, mode->rate);
-    /* If the counters are wrong too, those are told as departures of their own. */
+    /* If the counters are wrong too, those are reported as departures of their own. */
     int pixels = axis_total(mode->horizontal);
     if (is_within(raster->line_clocks, raster->clocks_per_pixel * pixels, tolerance) &&
         is_within(lines, axis_total(mode->vertical), tolerance))

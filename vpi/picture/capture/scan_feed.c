@@ -7,7 +7,7 @@
 
 enum {
     CHECKUP_CLOCKS = 1 << 16,
-    SILENT_CLOCKS = 1 << 20, /* with no line signal: nothing in the trace can become a picture */
+    SILENT_CLOCKS = 1 << 20, /* after so long with no line signal, the trace holds no picture */
     HOPELESS_FIELDS = 8,
     RUNNING_CHANGES = 3, /* a reset can change the line signal twice; more means that it runs */
 };
@@ -23,16 +23,19 @@ static void discard_the_past(struct scan *scan)
     trace_discard_before(&scan->trace, needed - TRACE_MAX_LINE_CLOCKS);
 }
 
+/* Passes on the field that has ended, if one is waiting. */
 static void finish_ended_field(struct scan *scan)
 {
+    if (!scan->ended.is_closed)
+        return;
     struct field field = scan_measure(scan, scan->ended, scan->ended.end);
     scan->ended.is_closed = false;
     scan_take_field(scan, &field);
     discard_the_past(scan);
 }
 
-/* The lead-in that a field becomes if its reset cut it. It starts a clock early, since a design may
- * see the release a clock before the samples show it. */
+/* Returns the lead-in that a field becomes when a reset cuts it. It starts a clock early, since a
+ * design may see the release a clock before the samples show it. */
 static struct field lead_in_of(const struct field *cut)
 {
     struct field lead_in = new_field(max64(cut->released_at - 1, cut->start));
@@ -54,14 +57,15 @@ static void start_period(struct scan *scan, bool vsync_high)
     scan->ended = *current;
     scan->ended.end = scan->alive_at = next.start;
     scan->ended.is_closed = true;
-    scan->ended.is_opened &= current->vsync_high == vsync_high || scan->is_locked;
+    if (current->vsync_high != vsync_high && !scan->is_locked)
+        scan->ended.is_opened = false; /* it began at what has turned out to be a trailing edge */
     scan->ended.vsync_high = vsync_high;
     scan->last_field_changes = scan->line.changes - scan->field_began;
     scan->field_began = scan->line.changes;
     *current = next;
 }
 
-/* A reset excuses a period only if that does not fit, since some resets leave the video running. */
+/* Some resets leave the video running, so a period that fits the lock is kept despite a reset. */
 static bool fits_despite_reset(const struct scan *scan)
 {
     struct field period = scan->current;
@@ -103,8 +107,7 @@ static void vsync_changed(struct scan *scan, bool is_high, int64_t previous_edge
     bool is_leading = is_leading_edge(scan, is_high, lasted);
     scan->vsync_lasted = lasted;
     scan->vsync_began = scan->line.changes;
-    if (scan->ended.is_closed)
-        finish_ended_field(scan);
+    finish_ended_field(scan);
 
     struct field *current = &scan->current;
     if (is_leading && ends_field(scan)) {
@@ -119,41 +122,42 @@ static void vsync_changed(struct scan *scan, bool is_high, int64_t previous_edge
         }
     } else if (!current->is_opened && current->reset_at == NO_CLOCK &&
                scan->line.changed_at > previous_edge) {
-        /* A whole pulse came too early to be known for vsync. What went before is another frame. */
+        /* A whole pulse came too early to be recognised as vsync. What came before it belongs to
+         * another frame. */
         current->start = max64(current->start, previous_edge);
     }
 }
 
-static void reset_changed(struct scan *scan, bool is_active)
+static void begin_reset(struct scan *scan)
 {
     struct field *current = &scan->current;
     int64_t now = scan->trace.end;
-    if (is_active) {
-        /* A picture that is complete is given out now, and so is not counted as one after the
-         * reset. */
-        if (scan->ended.is_closed)
-            finish_ended_field(scan);
-        if (current->is_opened && current->reset_at == NO_CLOCK && scan->is_locked)
-            scan_offer_early(scan, current, now);
-        scan->reset_began_at = now ? trace_time(&scan->trace, now - 1) : 0;
-        current->reset_at = current->reset_at == NO_CLOCK ? now : current->reset_at;
-        scan->reset_began = scan->line.changes;
-    } else if (scan->is_in_reset) {
-        if (scan->frame_clocks)
-            scan->lapse = NO_FRAME_SINCE_RESET;
-        current->released_at = now;
-        scan->reset_time = scan->reset_began_at;
-        scan_drop_first_field(scan);
-        scan->field_began = scan->line.changes;
-        if (!current->is_opened) {
-            *current = lead_in_of(current);
-            current->follows_other_run = scan->reset_began >= RUNNING_CHANGES;
-        }
-    } else {
-        return;
-    }
-    scan->is_in_reset = is_active;
+    /* A complete picture is delivered now, so that it does not count as one after the reset. */
+    finish_ended_field(scan);
+    if (current->is_opened && current->reset_at == NO_CLOCK && scan->is_locked)
+        scan_offer_early(scan, current, now);
+    scan->reset_began_at = now ? trace_time(&scan->trace, now - 1) : 0;
+    if (current->reset_at == NO_CLOCK)
+        current->reset_at = now;
+    scan->reset_began = scan->line.changes;
+    scan->is_in_reset = true;
     scan->alive_at = now;
+}
+
+static void end_reset(struct scan *scan)
+{
+    struct field *current = &scan->current;
+    if (scan->frame_clocks)
+        scan->lapse = NO_FRAME_SINCE_RESET;
+    current->released_at = scan->alive_at = scan->trace.end;
+    scan->reset_time = scan->reset_began_at;
+    scan_drop_first_field(scan);
+    scan->field_began = scan->line.changes;
+    if (!current->is_opened) {
+        *current = lead_in_of(current);
+        current->follows_other_run = scan->reset_began >= RUNNING_CHANGES;
+    }
+    scan->is_in_reset = false;
 }
 
 /* Returns whether the signal has gone from one known level to the other, through X or not. */
@@ -162,30 +166,33 @@ static bool follow_level(struct scan *scan, struct activity *signal, enum level 
     bool has_started = scan->line.changes >= RUNNING_CHANGES && !scan->is_in_reset;
     if (level == LEVEL_UNKNOWN && signal->level != LEVEL_UNKNOWN && has_started) {
         scan->current.has_unknown_sync = true;
-        scan_report(scan, (struct timing){.unknown_sync = signal == &scan->vsync
-                                                              ? "vsync"
-                                                              : scan->decoder->line_name});
+        const char *name = signal == &scan->vsync ? "vsync" : scan->decoder->line_name;
+        scan_report(scan, (struct timing){.unknown_sync = name});
     }
     signal->level = level;
     if (level == LEVEL_UNKNOWN || level == signal->last_known)
         return false;
     bool is_change = signal->last_known != LEVEL_UNKNOWN;
     signal->last_known = level;
-    signal->changes += is_change;
+    if (is_change)
+        signal->changes++;
     signal->changed_at = scan->trace.end;
     return is_change;
 }
 
-/* Call at a gap in the enable. One picture may have a few. */
+/* Counts a long gap in the enable, and returns whether such gaps end the frames. One picture may
+ * have a few, so vsync is given up only after more than that. */
 static bool goes_without_vsync(struct scan *scan)
 {
-    if (!scan->capture.settings.lacks_vsync && ++scan->gaps > 2 &&
-        scan->trace.end > SILENT_CLOCKS) {
-        scan->capture.settings.lacks_vsync = true;
-        capture_remark(&scan->capture,
-                       "vsync never pulses, so the gaps in de end the frames, as with vsync=none");
-    }
-    return scan->capture.settings.lacks_vsync;
+    if (scan->capture.settings.lacks_vsync)
+        return true;
+    scan->gaps++;
+    if (scan->gaps <= 2 || scan->trace.end <= SILENT_CLOCKS)
+        return false;
+    scan->capture.settings.lacks_vsync = true;
+    capture_remark(&scan->capture,
+                   "vsync never pulses, so the gaps in de end the frames, as with vsync=none");
+    return true;
 }
 
 /* With no vsync, a gap in the enable that is longer than any line stands for it. */
@@ -193,8 +200,7 @@ static void look_for_gap(struct scan *scan)
 {
     int64_t now = scan->trace.end;
     if (scan->longest_line && now - scan->line.changed_at > scan->longest_line) {
-        if (scan->ended.is_closed)
-            finish_ended_field(scan);
+        finish_ended_field(scan);
         if (goes_without_vsync(scan) && ends_field(scan))
             start_period(scan, true);
     } else if (scan->line.changes - scan->field_began >= RUNNING_CHANGES) {
@@ -203,14 +209,16 @@ static void look_for_gap(struct scan *scan)
     scan->rose_at = now;
 }
 
-/* Call as hsync changes. It has rested if it missed whole lines around one pulse of vsync. */
-static void look_for_rest(struct scan *scan)
+/* Call as hsync changes. Reports it if hsync has missed whole lines around a pulse of vsync. */
+static void look_for_missed_lines(struct scan *scan)
 {
     int64_t now = scan->trace.end, *edges = scan->line_edges, line = edges[0] - edges[2];
-    int64_t missed =
-        line > 0 && scan->vsync.changed_at >= edges[0] ? (now - edges[1] + line / 2) / line - 1 : 0;
-    if (missed > 0 && 4 * missed < scan->last_field_changes && scan->current.reset_at == NO_CLOCK &&
-        scan->line.changes - scan->reset_began > scan->decoder->fewest_changes)
+    int64_t missed = 0;
+    if (line > 0 && scan->vsync.changed_at >= edges[0])
+        missed = (now - edges[1] + line / 2) / line - 1;
+    bool is_clear_of_reset = scan->current.reset_at == NO_CLOCK &&
+                             scan->line.changes - scan->reset_began > scan->decoder->fewest_changes;
+    if (missed > 0 && 4 * missed < scan->last_field_changes && is_clear_of_reset)
         scan_report(scan, (struct timing){.resting_lines = (int)missed});
     memmove(edges + 1, edges, 2 * sizeof *edges);
     edges[0] = now;
@@ -218,14 +226,17 @@ static void look_for_rest(struct scan *scan)
 
 static void line_changed(struct scan *scan, enum level level)
 {
+    const struct capture_settings *settings = &scan->capture.settings;
     if (scan->decoder->counts_blank_lines && level != LEVEL_UNKNOWN)
-        look_for_rest(scan);
-    if (level == LEVEL_HIGH && (scan->capture.settings.lacks_vsync ||
-                                (scan->capture.settings.forgives_vsync && scan->vsync.changes < 2)))
+        look_for_missed_lines(scan);
+    bool may_lack_vsync =
+        settings->lacks_vsync || (settings->forgives_vsync && scan->vsync.changes < 2);
+    if (level == LEVEL_HIGH && may_lack_vsync)
         look_for_gap(scan);
     trace_add_edge(&scan->trace, level);
-    bool may_be_debounced = scan->capture.settings.trusts_reset && scan->is_locked;
-    if (follow_level(scan, &scan->line, level) && scan->is_in_reset && !may_be_debounced &&
+    bool may_be_debounced = settings->trusts_reset && scan->is_locked;
+    bool has_changed = follow_level(scan, &scan->line, level);
+    if (has_changed && scan->is_in_reset && !may_be_debounced &&
         scan->line.changes - scan->reset_began >= RUNNING_CHANGES) {
         /* The video runs on, so this is not its reset, or its level was guessed wrong. */
         scan->is_in_reset = false;
@@ -237,9 +248,14 @@ static void line_changed(struct scan *scan, enum level level)
  * to the next field, so it comes last. */
 static void follow_pins(struct scan *scan, uint32_t pins, bool includes_line)
 {
-    if ((pins ^ scan->pins) & PINS_IN_RESET)
-        reset_changed(scan, pins & PINS_IN_RESET);
-    if ((pins ^ scan->pins) >> PINS_BLANKING_SHIFT)
+    uint32_t changed = pins ^ scan->pins;
+    if (changed & PINS_IN_RESET) {
+        if (pins & PINS_IN_RESET)
+            begin_reset(scan);
+        else if (scan->is_in_reset)
+            end_reset(scan);
+    }
+    if (changed >> PINS_BLANKING_SHIFT)
         trace_add_blanking(&scan->trace, pins >> PINS_BLANKING_SHIFT);
     scan->pins = pins;
     int64_t previous_edge = scan->vsync.changed_at;
@@ -249,10 +265,9 @@ static void follow_pins(struct scan *scan, uint32_t pins, bool includes_line)
         line_changed(scan, pins_level(pins, PINS_LINE_SHIFT));
 }
 
-static void give_out_what_is_complete(struct scan *scan)
+static void deliver_what_is_complete(struct scan *scan)
 {
-    if (scan->ended.is_closed)
-        finish_ended_field(scan);
+    finish_ended_field(scan);
     scan_guess_held(scan, false);
     struct field *current = &scan->current;
     if (current->reset_at != NO_CLOCK && !scan->is_in_reset) {
@@ -274,16 +289,19 @@ static void check_up(struct scan *scan)
     /* After a reset the signal has to start again, as it did at first. */
     bool has_started = scan->line.changes >= RUNNING_CHANGES && current->reset_at == NO_CLOCK;
     int64_t timeout = capture_timeout(&scan->capture, has_started);
-    bool overruns = scan->line.changes - scan->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
-                    now - current->start > TRACE_MAX_FRAME_CLOCKS ||
-                    now - max64(scan->line.changed_at, current->start) >=
-                        clamp64(timeout, TRACE_MAX_LINE_CLOCKS, SILENT_CLOCKS);
+    bool is_too_long = scan->line.changes - scan->field_began > 2 * (int64_t)TRACE_MAX_LINES ||
+                       now - current->start > TRACE_MAX_FRAME_CLOCKS;
+    bool is_silent = now - max64(scan->line.changed_at, current->start) >=
+                     clamp64(timeout, TRACE_MAX_LINE_CLOCKS, SILENT_CLOCKS);
+    bool overruns = is_too_long || is_silent;
     if (overruns) {
-        give_out_what_is_complete(scan);
+        deliver_what_is_complete(scan);
         scan_drop_held(scan);
         current->start = now - TRACE_MAX_LINE_CLOCKS;
-        current->is_overrun = current->is_opened &= scan->is_locked;
-        current->reset_at = current->reset_at == NO_CLOCK ? NO_CLOCK : current->start;
+        current->is_opened = current->is_opened && scan->is_locked;
+        current->is_overrun = current->is_opened;
+        if (current->reset_at != NO_CLOCK)
+            current->reset_at = current->start;
         scan->field_began = scan->line.changes;
         discard_the_past(scan);
     }
@@ -320,7 +338,7 @@ static void scan_settle(struct capture *capture, uint32_t pins, uint64_t now)
     if (scan->trace.end == 0)
         return;
     follow_pins(scan, pins, false);
-    give_out_what_is_complete(scan);
+    deliver_what_is_complete(scan);
     scan_watch_for_silence(scan, now, false);
     scan_watch_open_period(scan);
 }
@@ -337,9 +355,13 @@ static void scan_free(struct capture *capture)
 void scan_init(struct scan *scan, const struct decoder *decoder,
                const struct capture_settings *settings)
 {
-    static const struct capture_kind kind = {scan_settle,   scan_is_stale, scan_explain,
-                                             scan_progress, scan_preview,  scan_free};
-    static const struct activity unknown = {LEVEL_UNKNOWN, LEVEL_UNKNOWN};
+    static const struct capture_kind kind = {.settle = scan_settle,
+                                             .is_stale = scan_is_stale,
+                                             .explain = scan_explain,
+                                             .progress = scan_progress,
+                                             .preview = scan_preview,
+                                             .free = scan_free};
+    static const struct activity unknown = {.level = LEVEL_UNKNOWN, .last_known = LEVEL_UNKNOWN};
     *scan = (struct scan){.capture = {.kind = &kind, .settings = *settings},
                           .decoder = decoder,
                           .line = unknown,

@@ -1,4 +1,4 @@
-/* Learns the shape of a scan's periods, and turns each field into a frame, sound or broken. */
+/* Learns the shape of a scan's periods, and turns each field into a frame, good or broken. */
 #include <stdio.h>
 #include <string.h>
 
@@ -26,12 +26,12 @@ bool scan_fits_lock(const struct scan *scan, const struct field *period)
     return fits(scan, period, scan->shape);
 }
 
-/* Notes how long a frame takes, so that scan_watch.c can tell when the next is overdue. */
+/* Notes how long a frame takes, so that scan_watch.c knows when the next is overdue. */
 static void note_frame(struct scan *scan, const struct field *field, const struct timing *timing)
 {
     const struct trace *trace = &scan->trace;
-    int64_t clocks = field->end - field->start,
-            lines = max64(timing->raster.lines, scan->shape.lines);
+    int64_t clocks = field->end - field->start;
+    int64_t lines = max64(timing->raster.lines, scan->shape.lines);
     if (!lines) /* a lead-in lacks at most the blanking of a period */
         lines = timing->mode ? axis_total(timing->mode->vertical)
                              : 3 * field_lines_in(field, clocks) / 2;
@@ -45,18 +45,19 @@ static void note_frame(struct scan *scan, const struct field *field, const struc
  * wide, and its colour and its lines keep to a coarser grid. */
 static void look_for_wide_pixels(struct scan *scan, const struct frame *frame)
 {
-    if (scan->has_told_of_wide_pixels || scan->capture.settings.clocks_per_pixel ||
+    if (scan->has_reported_wide_pixels || scan->capture.settings.clocks_per_pixel ||
         frame->width < 2 * frame->height)
         return;
     int changes, grid = frame_find_grid(frame, &changes);
     int clocks = (int)min64(grid, frame->width / frame->height);
     while (clocks > 1 && grid % clocks)
         clocks--;
-    if ((scan->has_told_of_wide_pixels = clocks > 1 && changes))
-        capture_remark(
-            &scan->capture,
-            "colour changes only every %d clocks: for a picture of %dx%d, give clocks=%d", grid,
-            frame->width / clocks, frame->height, clocks);
+    if (clocks <= 1 || !changes)
+        return;
+    scan->has_reported_wide_pixels = true;
+    capture_remark(&scan->capture,
+                   "colour changes only every %d clocks: for a picture of %dx%d, give clocks=%d",
+                   grid, frame->width / clocks, frame->height, clocks);
 }
 
 /* Takes over the frame. Returns whether there was one. */
@@ -65,7 +66,7 @@ static bool deliver(struct scan *scan, struct field *field, struct frame *frame,
 {
     if (!frame)
         return false;
-    timing->is_broken = *frame->flaw;
+    timing->is_broken = frame->flaw[0] != '\0';
     if (!timing->is_broken)
         note_frame(scan, field, timing);
     int64_t last = field->end - 1, a_line_before = last - timing->raster.line_clocks;
@@ -85,13 +86,14 @@ static bool deliver(struct scan *scan, struct field *field, struct frame *frame,
     frame->time = trace_time(&scan->trace, field->end - 1);
     scan->delivered_at = scan->trace.end;
     scan->fruitless_fields = 0;
-    if (scan->is_interlaced && !(frame = scan_weave(scan, frame)))
+    if (scan->is_interlaced)
+        frame = scan_weave(scan, frame);
+    if (!frame)
         return true;
     if (!timing->mode && !timing->is_broken)
         look_for_wide_pixels(scan, frame);
-    scan->lapse = frame_time_of(frame, frame_area(frame) - 1) < scan->reset_time
-                      ? NO_FRAME_SINCE_RESET
-                      : NULL;
+    bool precedes_reset = frame_time_of(frame, frame_area(frame) - 1) < scan->reset_time;
+    scan->lapse = precedes_reset ? NO_FRAME_SINCE_RESET : NULL;
     scan->capture.listener.frame(scan->capture.listener.context, frame);
     return true;
 }
@@ -117,12 +119,18 @@ static void lock_on(struct scan *scan, const struct field *period, const struct 
 }
 
 /* A new shape is a change of mode if it is a standard one, or when it comes a second time. */
-static void judge_period(struct scan *scan, struct field *period)
+static bool is_change_of_mode(const struct scan *scan, const struct field *period)
 {
-    if (!scan_fits_lock(scan, period) && fits(scan, period, period->shape) &&
-        !is_longer_field(period) &&
-        (fits(scan, period, scan->last_shape) ||
-         (scan->decoder->is_standard(scan, period) && !period->shape.has_half_line)))
+    if (scan_fits_lock(scan, period) || !fits(scan, period, period->shape) ||
+        is_longer_field(period))
+        return false;
+    return fits(scan, period, scan->last_shape) ||
+           (scan->decoder->is_standard(scan, period) && !period->shape.has_half_line);
+}
+
+static void process_period(struct scan *scan, struct field *period)
+{
+    if (is_change_of_mode(scan, period))
         lock_on(scan, period, NULL,
                 scan_finds_interlace(scan->last_shape, scan->last_phase, period));
     scan->last_shape = period->shape;
@@ -142,16 +150,8 @@ static void judge_period(struct scan *scan, struct field *period)
     text_free(&flaw);
 }
 
-static struct frame *mark_unknown_sync(const struct scan *scan, const struct field *field,
-                                       struct frame *frame)
-{
-    if (frame && field->has_unknown_sync)
-        snprintf(frame->flaw, sizeof frame->flaw, "%s or vsync was X in it",
-                 scan->decoder->line_name);
-    return frame;
-}
-
-/* For a field that is not a whole period. */
+/* Delivers the picture of a field that is not a whole period, if it has one. Returns whether that
+ * picture has been delivered, now or earlier. */
 static bool offer(struct scan *scan, struct field *field, bool must_be_sure)
 {
     if (field->is_delivered || !field->lines || field->is_overrun)
@@ -160,13 +160,16 @@ static bool offer(struct scan *scan, struct field *field, bool must_be_sure)
     struct frame *frame = scan->is_locked
                               ? scan->decoder->picture(scan, field, &timing)
                               : scan->decoder->guess(scan, field, must_be_sure, &timing);
-    return deliver(scan, field, mark_unknown_sync(scan, field, frame), &timing);
+    if (frame && field->has_unknown_sync)
+        snprintf(frame->flaw, sizeof frame->flaw, "%s or vsync was X in it",
+                 scan->decoder->line_name);
+    return deliver(scan, field, frame, &timing);
 }
 
-static void judge(struct scan *scan, struct field *field)
+static void process_field(struct scan *scan, struct field *field)
 {
     if (field->is_opened)
-        judge_period(scan, field);
+        process_period(scan, field);
     else if (!offer(scan, field, false))
         scan->lapse = NO_FRAME_SINCE_RESET;
     field_free(field);
@@ -191,7 +194,8 @@ static void hold(struct scan *scan, const struct field *field)
     if (scan->held_count == SCAN_MAX_HELD) {
         scan_guess_held(scan, false);
         field_free(&scan->held[0]);
-        memmove(scan->held, scan->held + 1, (size_t)--scan->held_count * sizeof *scan->held);
+        scan->held_count--;
+        memmove(scan->held, scan->held + 1, (size_t)scan->held_count * sizeof *scan->held);
     }
     scan->held[scan->held_count++] = *field;
 }
@@ -200,7 +204,7 @@ void scan_take_field(struct scan *scan, struct field *field)
 {
     scan->fruitless_fields++;
     if (scan->is_locked) {
-        judge(scan, field);
+        process_field(scan, field);
         return;
     }
     struct field *before = scan->held_count ? &scan->held[scan->held_count - 1] : NULL;
@@ -216,9 +220,9 @@ void scan_take_field(struct scan *scan, struct field *field)
     else
         lock_on(scan, field, before && !before->is_opened ? before : NULL, false);
     for (int i = 0; i < scan->held_count; i++)
-        judge(scan, &scan->held[i]);
+        process_field(scan, &scan->held[i]);
     scan->held_count = 0;
-    judge(scan, field);
+    process_field(scan, field);
 }
 
 void scan_guess_held(struct scan *scan, bool must_be_sure)
@@ -226,14 +230,15 @@ void scan_guess_held(struct scan *scan, bool must_be_sure)
     const struct capture_listener *listener = &scan->capture.listener;
     if (must_be_sure && scan->capture.settings.needs_period) {
         const struct field *first = scan->held;
-        if (scan->held_count && !first->is_opened && !first->is_delivered && first->lines &&
-            !first->is_overrun && scan->decoder->is_sure(scan, first))
+        bool has_waiting_lead_in = scan->held_count && !first->is_opened && !first->is_delivered &&
+                                   first->lines && !first->is_overrun;
+        if (has_waiting_lead_in && scan->decoder->is_sure(scan, first))
             listener->held_back(listener->context);
         return;
     }
     for (struct field *field = scan->held; field < scan->held + scan->held_count; field++) {
         if (field->is_opened && !field->is_delivered) {
-            /* Frames come in order, and none can be judged before this period. */
+            /* Frames come in order, and none can be delivered before this period. */
             scan->lapse = "the signal's first period of vsync looks broken";
             return;
         }

@@ -1,5 +1,5 @@
-/* Looks at a scan between its frames: has it stopped, how far has it come, why is there no frame?
- */
+/* Inspects a scan between frames: whether it has stopped, how far it has come, and why it has given
+ * no frame. */
 #include "base/number.h"
 #include "picture/capture/scan.h"
 
@@ -14,13 +14,14 @@ static bool clock_has_stopped(const struct scan *scan, uint64_t now)
     return now > trace_time(&scan->trace, scan->trace.end - 1) + scan->frame_ticks;
 }
 
-/* A lead-in may be longer than a period. With a data enable, a picture that was given out early
- * has a period to last. */
+/* A lead-in may be longer than a period. With a data enable, a picture that was delivered early
+ * stays valid for one more period. */
 static bool vsync_is_overdue(const struct scan *scan, bool is_generous)
 {
     const struct field *field = &scan->current;
-    is_generous |= !field->is_opened || field->reset_at != NO_CLOCK ||
-                   (field->is_delivered && !scan->decoder->counts_blank_lines);
+    if (!field->is_opened || field->reset_at != NO_CLOCK ||
+        (field->is_delivered && !scan->decoder->counts_blank_lines))
+        is_generous = true;
     int64_t allowed = (is_generous && !scan->is_in_reset ? 2 : 1) * scan->frame_clocks;
     return scan->trace.end - scan->alive_at > allowed + scan->frame_clocks / 8;
 }
@@ -36,8 +37,8 @@ static int64_t clocks_without_lines(const struct scan *scan)
 {
     enum { MOST_LINES = 4 };
     int64_t resting = scan->trace.end - scan->line.changed_at;
-    return lines_are_due(scan) && resting > MOST_LINES * (int64_t)scan->shape.line_clocks ? resting
-                                                                                          : 0;
+    bool is_too_long = resting > MOST_LINES * (int64_t)scan->shape.line_clocks;
+    return lines_are_due(scan) && is_too_long ? resting : 0;
 }
 
 void scan_watch_open_period(const struct scan *scan)
@@ -90,8 +91,9 @@ struct progress scan_progress(const struct capture *capture)
 {
     const struct scan *scan = (const struct scan *)capture;
     struct field field = scan_measure(scan, scan->current, scan->trace.end);
-    struct progress progress = {(int)((scan->line.changes - scan->field_began) / 2),
-                                field.lines ? scan->decoder->expected_lines(scan, &field) : 0};
+    struct progress progress = {.line = (int)((scan->line.changes - scan->field_began) / 2),
+                                .lines =
+                                    field.lines ? scan->decoder->expected_lines(scan, &field) : 0};
     field_free(&field);
     return progress;
 }
@@ -126,9 +128,15 @@ void scan_explain(const struct capture *capture, struct text *why)
     const char *advice = scan->is_in_reset ? "the design is in reset"
                                            : "is the design reset, and is the signal connected?";
     long long clocks = scan->trace.end, lines = line->changes / 2, vsyncs = vsync->changes / 2;
-    long long resting = clocks - line->changed_at,
-              since_vsync = (line->changes - scan->vsync_began) / 2;
+    long long since_vsync = (line->changes - scan->vsync_began) / 2;
     int expected = scan_progress(capture).lines;
+    bool look_swapped =
+        vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked && line->level != LEVEL_UNKNOWN;
+    bool line_is_stuck =
+        line->changes < 3 || line->level == LEVEL_UNKNOWN ||
+        clocks - line->changed_at > max64(scan->frame_clocks, 8 * (int64_t)TRACE_MAX_LINE_CLOCKS);
+    bool vsync_is_stuck =
+        vsync->level == LEVEL_UNKNOWN || since_vsync > (expected ? expected + 8 : 2 * MOST_LINES);
 
     if (clocks == 0)
         text_add(why, "the clock that samples the video has not ticked");
@@ -137,20 +145,18 @@ void scan_explain(const struct capture *capture, struct text *why)
                  "the picture does not fit the raster of %d clocks by %d lines, or the size "
                  "limit: check the size and the origin",
                  scan->shape.line_clocks, scan->shape.lines);
-    else if (vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked && line->level != LEVEL_UNKNOWN)
+    else if (look_swapped)
         text_add(why,
                  "%s and vsync look swapped: vsync pulsed %lld times, %s %lld; check the order "
                  "of the arguments",
                  name, vsyncs, name, lines);
-    else if (line->changes < 3 || line->level == LEVEL_UNKNOWN ||
-             resting > max64(scan->frame_clocks, 8 * (int64_t)TRACE_MAX_LINE_CLOCKS))
+    else if (line_is_stuck)
         text_add(why, "%s is stuck at %c after %lld clock%s: %s", name, level_letter(line->level),
                  clocks, plural(clocks),
                  clocks < LONGEST_LINE && line->level != LEVEL_UNKNOWN && !scan->is_in_reset
                      ? "the run may be shorter than one line, so run for longer"
                      : advice);
-    else if (vsync->level == LEVEL_UNKNOWN ||
-             since_vsync > (expected ? expected + 8 : 2 * MOST_LINES))
+    else if (vsync_is_stuck)
         text_add(why, "vsync is stuck at %c after %lld lines: %s", level_letter(vsync->level),
                  lines, advice);
     else if (vsyncs >= 3 && !scan->is_locked)

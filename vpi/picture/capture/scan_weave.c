@@ -13,17 +13,17 @@ bool scan_finds_interlace(struct shape first, int first_phase, const struct fiel
            field_is_half_line(second, second->vsync_phase - first_phase);
 }
 
-/* One odd period is a glitch. With the lines of a television standard, one pair is enough to tell.
- */
+/* One odd period may be a glitch, so the lengths must alternate twice. Once is enough if the pair
+ * has the lines of a television standard. */
 void scan_follow_period(struct scan *scan, const struct field *period)
 {
-    int *last = scan->last_lines,
-        lines = field_is_regular(period) && !period->shape.has_half_line ? period->shape.lines : 0;
+    int *last = scan->last_lines;
+    int lines = field_is_regular(period) && !period->shape.has_half_line ? period->shape.lines : 0;
     int both = lines + last[0];
-    if (abs(lines - last[0]) == 1 &&
-        (both == 525 || both == 625 || both == 1125 || (lines == last[1] && last[0] == last[2])) &&
-        both > 1)
-        scan_report(scan, (struct timing){.unset_field_lines = both / 2});
+    bool is_television = both == 525 || both == 625 || both == 1125;
+    bool has_repeated = lines == last[1] && last[0] == last[2];
+    if (abs(lines - last[0]) == 1 && both > 1 && (is_television || has_repeated))
+        scan_report(scan, (struct timing){.alternating_lines = both / 2});
     memmove(last + 1, last, 2 * sizeof *last);
     last[0] = lines;
     scan->last_phase = period->vsync_phase;
@@ -45,15 +45,15 @@ static uint64_t time_to_vsync(const struct frame *picture)
 static struct frame *weave(const struct frame *upper, const struct frame *lower)
 {
     struct frame *frame = frame_new(upper->width, 2 * upper->height, 0);
-    frame->stripes =
-        memory_zeroed((size_t)(frame->stripe_count = frame->height), sizeof *frame->stripes);
+    frame->stripe_count = frame->height;
+    frame->stripes = memory_zeroed((size_t)frame->stripe_count, sizeof *frame->stripes);
     for (int y = 0; y < frame->height; y++) {
         const struct frame *field = y % 2 ? lower : upper;
         int first = y / 2 * frame->width;
         memcpy(frame_row(frame, y), field->pixels + first, (size_t)frame->width * sizeof(pixel_t));
         uint64_t time = frame_time_of(field, first);
-        frame->stripes[y] = (struct stripe){
-            y * frame->width, time, frame_time_of(field, first + (frame->width > 1)) - time};
+        uint64_t step = frame->width > 1 ? frame_time_of(field, first + 1) - time : 0;
+        frame->stripes[y] = (struct stripe){.first = y * frame->width, .time = time, .step = step};
     }
     frame->time = lower->time;
     frame->raster = upper->raster;
@@ -70,12 +70,15 @@ struct frame *scan_weave(struct scan *scan, struct frame *picture)
         first && frame_same_size(first, picture) &&
         frame_size_allowed(first->width, 2 * (int64_t)first->height, &(struct error){""}) &&
         (*first->flaw || *picture->flaw || time_to_vsync(first) > time_to_vsync(picture));
-    scan->first_field = is_pair ? NULL : picture;
-    if (!is_pair && first && *first->flaw)
-        return first;
-    struct frame *frame = is_pair ? weave(first, picture) : NULL;
-    frame_free(first);
-    if (is_pair)
+    if (is_pair) {
+        struct frame *frame = weave(first, picture);
+        scan_drop_first_field(scan);
         frame_free(picture);
-    return frame;
+        return frame;
+    }
+    scan->first_field = picture;
+    if (first && *first->flaw)
+        return first;
+    frame_free(first);
+    return NULL;
 }

@@ -100,11 +100,11 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
                  "hsync stops during vertical blanking: %d line%s no pulse, and a monitor needs "
                  "one on every line to stay locked",
                  timing->resting_lines, timing->resting_lines == 1 ? " has" : "s have");
-    if (departure == DEPARTURE_NO_HALF_LINE && timing->unset_field_lines)
+    if (departure == DEPARTURE_NO_HALF_LINE && timing->alternating_lines)
         text_add(words,
                  "fields of %d and %d lines, but vsync has no half-line offset: a monitor draws "
                  "one over the other, and does not interlace them",
-                 timing->unset_field_lines, timing->unset_field_lines + 1);
+                 timing->alternating_lines, timing->alternating_lines + 1);
     if (departure == DEPARTURE_LAG && timing->lag)
         text_add(words, "colour %s de by %d clock%s, so a screen shows it shifted%s",
                  timing->lag > 0 ? "lags" : "leads", abs(timing->lag), plural(abs(timing->lag)),

@@ -15,22 +15,22 @@ struct timing {
     bool is_broken;
     int odd_line_clocks;  /* the length of a line that is unlike the rest, or 0 */
     int odd_pulse_clocks; /* the same for a pulse of hsync, or a line of the enable */
-    int lag;              /* of colour behind a data enable, if delay= does not declare it */
+    int lag;              /* clocks by which colour lags a data enable, unless delay= is given */
     bool lag_is_corrected;
     struct {
         bool is_seen;
         int x, y; /* in the picture's coordinates */
         uint64_t time;
-        const char *placed_by; /* the rule that put the picture where it is */
+        const char *placed_by; /* the rule that placed the picture; NULL if that place is certain */
     } stray;                   /* the first colour outside the picture */
 
     /* These are reported as they happen, with no raster. */
-    int64_t silent_clocks; /* since the last pulse of a sync, if the next is overdue */
-    const char *silent_sync;
-    int usual_line_clocks; /* goes with odd_line_clocks */
-    int resting_lines;     /* that had no pulse of hsync, around one of vsync */
-    int unset_field_lines; /* periods have this many lines and one more in turn, with no half line
-                            */
+    int64_t silent_clocks;   /* since the last pulse of a sync, if the next is overdue */
+    const char *silent_sync; /* the name of that sync */
+    int usual_line_clocks;   /* the length of the other lines, if odd_line_clocks is set */
+    int resting_lines;       /* how many lines had no pulse of hsync, around a pulse of vsync */
+    /* Periods have this many lines and one more in turn, without the half line of interlacing. */
+    int alternating_lines;
     bool clock_has_stopped;
     const char *unknown_sync; /* the name of a sync that has gone X */
 };
@@ -56,7 +56,7 @@ enum departure {
     DEPARTURE_COUNT
 };
 
-/* True if the timing departs from the mode in this way, which is then put into words. `mode` may
- * be NULL: some departures need none. */
+/* Whether the timing departs from the mode in this way. If so, it adds a description. `mode` may be
+ * NULL: some departures need none. */
 bool timing_departs(const struct timing *timing, const struct video_mode *mode,
                     enum departure departure, struct text *words);

@@ -76,7 +76,7 @@ void trace_add_blanking(struct trace *trace, uint32_t pins)
     trace->blankings[trace->blanking_count++] = (struct blanking){trace->end, pins};
 }
 
-/* Each of the lists' items starts with its clock. Finds the last that is not after `clock`. */
+/* Finds the last item that is not after `clock`. Each item's first field must be its clock. */
 static int index_at(const void *items, size_t size, int count, int64_t clock)
 {
     int found = 0;
@@ -146,8 +146,9 @@ void trace_copy(const struct trace *trace, int64_t clock, int step, int count, s
         const pixel_t *from = &trace->pixels[clock - trace->first];
         if (step == 1)
             memcpy(&frame->pixels[at], from, (size_t)run * sizeof *from);
-        for (ptrdiff_t i = 0; step > 1 && i < run; i++)
-            frame->pixels[at + i] = from[i * step];
+        else
+            for (ptrdiff_t i = 0; i < run; i++)
+                frame->pixels[at + i] = from[i * step];
         clock += (int64_t)run * step;
         at += run;
         count -= run;
@@ -173,8 +174,8 @@ int64_t trace_first_lit(const struct trace *trace, int64_t from, int64_t to, boo
 
 int64_t trace_last_lit(const struct trace *trace, int64_t from, int64_t to, bool count_unknown)
 {
-    for (int64_t i = min64(to, trace->end) - trace->first, first = max64(from - trace->first, 0);
-         i > first; i--)
+    int64_t first = max64(from - trace->first, 0);
+    for (int64_t i = min64(to, trace->end) - trace->first; i > first; i--)
         if (is_lit(trace->pixels[i - 1], count_unknown))
             return trace->first + i;
     return from;

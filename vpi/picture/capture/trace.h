@@ -38,7 +38,7 @@ struct trace {
     int pace_count;
     struct edge *edges; /* the first may be older than `first` */
     int edge_count;
-    struct blanking *blankings; /* the same */
+    struct blanking *blankings; /* the first of these may be older too */
     int blanking_count;
 };
 

@@ -14,8 +14,8 @@ struct video_mode {
     struct video_axis horizontal, vertical;
     bool hsync_high, vsync_high;
     bool any_polarity;
-    bool is_of_panel; /* which takes a wide range of rates */
-    bool has_given_polarity;
+    bool is_of_panel; /* it is an LCD panel's mode, and a panel takes a wide range of rates */
+    bool has_given_polarity; /* the polarities come from the user's polarity= */
 };
 
 extern const struct video_mode video_modes[];
@@ -28,7 +28,7 @@ bool video_mode_has_size(int width, int height);
 /* The shape in which a monitor shows a picture of this size. */
 struct aspect video_mode_aspect(int width, int height);
 
-/* Another mode's timing, made from a half or a quarter of its pixel clock. */
+/* Whether it is another mode's timing, made from a half or a quarter of its pixel clock. */
 static inline bool video_mode_is_divided(const struct video_mode *mode)
 {
     return mode->horizontal.visible < mode->vertical.visible;
