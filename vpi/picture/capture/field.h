@@ -43,8 +43,7 @@ struct field {
 
     int hsync_clocks;
     bool hsync_high;
-    /* The clocks to `end` from the hsync that ends the last line, or from the enable's last rise.
-     */
+    /* Clocks to `end` from the hsync that ends the last line, or from the enable's last rise. */
     int vsync_phase;
 
     struct span *pulses; /* of a data enable */

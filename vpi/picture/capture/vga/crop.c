@@ -1,5 +1,4 @@
-/* Chooses the crop: its size, and then where it starts, by the first rule of a table that applies.
- */
+/* Chooses the crop: first its size, and then its start, by the first rule that applies. */
 #include "picture/capture/vga/crop.h"
 
 #include "base/memory.h"
@@ -11,16 +10,10 @@ enum { NOWHERE = -1 };
 struct axis {
     int total, size;
     struct lit_axis light;
-    int given;    /* by origin= */
-    int standard; /* by the mode's porches */
-    int shown;    /* by vsync's edge, or by where the counters start */
-    int lit;      /* where the size was taken from the light */
-};
-
-struct origin_rule {
-    const char *name;
-    int (*place)(const struct axis *axis);
-    bool is_proof; /* no later frame can show it to be wrong */
+    int given;    /* the start that origin= gives */
+    int standard; /* the start that the mode's porches give */
+    int shown;    /* the start that vsync's edge shows, or the start of the design's counters */
+    int lit;      /* the start of the light, if there is no mode and the light gave the size */
 };
 
 static int as_given(const struct axis *axis)
@@ -58,7 +51,8 @@ static int at_light(const struct axis *axis)
     return (int)clamp64(axis->total - axis->size, 0, axis->lit);
 }
 
-/* Moves the timing's place by the least that takes in the body, if that lies partly outside. */
+/* If the light's body lies partly outside the place that the timing gives, this moves that place
+ * just far enough to hold it. */
 static int around_body(const struct axis *axis)
 {
     struct extent body = axis->light.body;
@@ -83,19 +77,11 @@ static const struct origin_rule origin_rules[] = {
 static int place(const struct axis *axis, const struct origin_rule **rule)
 {
     int start = NOWHERE;
-    for (int i = 0; start < 0 && i < COUNT_OF(origin_rules); i++)
-        start = (*rule = &origin_rules[i])->place(axis);
+    for (int i = 0; start < 0 && i < COUNT_OF(origin_rules); i++) {
+        *rule = &origin_rules[i];
+        start = origin_rules[i].place(axis);
+    }
     return start;
-}
-
-bool origin_rule_is_proof(const struct origin_rule *rule)
-{
-    return rule->is_proof;
-}
-
-const char *origin_rule_name(const struct origin_rule *rule)
-{
-    return rule->name;
 }
 
 /* Where the vertical timing is not the mode's, neither are its porches. */
@@ -120,8 +106,9 @@ static void read_mode(const struct crop *crop, const struct evidence *evidence, 
     /* Most generators step the line counter, and so vsync, as the visible line begins. Some have
      * the two porches swapped. */
     int swapped = k * (crop->mode->horizontal.sync + crop->mode->horizontal.front_porch);
-    if (phase != x->standard && (is_near(phase, x->standard, (int64_t)CROP_NEAR_PIXELS * k) ||
-                                 (swapped < x->standard && is_near(phase, swapped, k))))
+    bool is_near_standard = is_near(phase, x->standard, (int64_t)CROP_NEAR_PIXELS * k);
+    bool has_swapped_porches = swapped < x->standard && is_near(phase, swapped, k);
+    if (phase != x->standard && (is_near_standard || has_swapped_porches))
         x->shown = phase;
 
     y->size = vertical.visible;
@@ -157,12 +144,18 @@ static void read_light(struct crop *crop, const struct light *light, bool has_si
     y->size = down.size;
 }
 
-/* Blanking that is a pixel or two off a mode's size is a slip in the design, not another size. */
+/* Blanking that is a pixel or two off a mode's size is the design's mistake, not another size. */
 static void read_opening(const struct crop *crop, struct axis *axis, int unit)
 {
     int size = axis->light.open.size;
     if (size && !(crop->mode && is_near(size, axis->size, (int64_t)CROP_NEAR_PIXELS * unit)))
         axis->size = (size + unit - 1) / unit * unit;
+}
+
+static struct axis new_axis(int total, struct lit_axis light)
+{
+    return (struct axis){
+        .total = total, .light = light, .given = NOWHERE, .standard = NOWHERE, .shown = NOWHERE};
 }
 
 struct crop crop_choose(const struct capture_settings *settings, const struct evidence *evidence)
@@ -172,8 +165,8 @@ struct crop crop_choose(const struct capture_settings *settings, const struct ev
                         .lines = evidence->lines,
                         .clocks_per_pixel = (int)max64(settings->clocks_per_pixel, 1),
                         .has_seen_light = evidence->light.x.all.size > 0};
-    struct axis x = {crop.line_clocks, 0, evidence->light.x, NOWHERE, NOWHERE, NOWHERE};
-    struct axis y = {crop.lines, 0, evidence->light.y, NOWHERE, NOWHERE, NOWHERE};
+    struct axis x = new_axis(crop.line_clocks, evidence->light.x);
+    struct axis y = new_axis(crop.lines, evidence->light.y);
     if (crop.mode) {
         crop.clocks_per_pixel = mode_clocks_per_pixel(settings, crop.mode, crop.line_clocks);
         read_mode(&crop, evidence, &x, &y);

@@ -1,5 +1,5 @@
 /* The crop is the part of a VGA raster that is the picture. Sync alone does not give it, since
- * designs with the same sync start their pictures in different places, so the light has a say.
+ * designs with the same sync start their pictures in different places, so lit pixels count too.
  *
  * The signals cannot show where a picture starts if its edges are black or if colour is never
  * blanked, nor the clocks per pixel of a mode in no table. */
@@ -7,8 +7,14 @@
 
 #include "picture/capture/vga/lines.h"
 
+struct axis;
+
 /* A way to find where the picture starts along one axis. */
-struct origin_rule;
+struct origin_rule {
+    const char *name;                      /* for messages */
+    int (*place)(const struct axis *axis); /* negative if the rule does not apply */
+    bool is_proof;                         /* no later frame can show it to be wrong */
+};
 
 struct crop {
     const struct video_mode *mode; /* NULL if none matches */
@@ -18,9 +24,8 @@ struct crop {
     int width, height;
     const struct origin_rule *x_rule, *y_rule;
     bool has_seen_light;
-    bool is_blanked_by_pins; /* colour goes on outside it, and blanking pins keep that off the
-                                screen */
-    bool is_whole_raster;    /* for want of anything that shows where the picture is */
+    bool is_blanked_by_pins; /* the design draws outside it, and only blanking pins hide that */
+    bool is_whole_raster;    /* nothing shows where the picture is, so all of the raster is taken */
 };
 
 /* All that is known when a crop is chosen. */
@@ -33,7 +38,9 @@ struct evidence {
     struct light light;
 };
 
-/* mode.c. Returns the mode that a whole period has, or NULL. */
+/* mode.c */
+
+/* Returns the mode that a whole period has, or NULL. */
 const struct video_mode *mode_match(const struct capture_settings *settings,
                                     const struct evidence *evidence);
 /* The same for a lead-in. `must_be_sure` asks that all that was seen be exactly as in the mode. */
@@ -44,16 +51,17 @@ int mode_clocks_per_pixel(const struct capture_settings *settings, const struct 
                           int line_clocks);
 
 /* crop.c */
+
 struct crop crop_choose(const struct capture_settings *settings, const struct evidence *evidence);
 /* Whether a later frame could still show the crop to be wrong. */
 bool crop_is_in_doubt(const struct crop *crop);
 /* Corrects the crop if this frame is the first with light, or fills it from edge to edge. */
 void crop_review(struct crop *crop, const struct capture_settings *settings,
                  const struct evidence *evidence);
-bool origin_rule_is_proof(const struct origin_rule *rule);
-const char *origin_rule_name(const struct origin_rule *rule);
 
-/* picture.c. Returns whether the rows hold every pixel of the picture. */
+/* picture.c */
+
+/* Returns whether the rows hold every pixel of the picture. */
 bool crop_is_covered(const struct crop *crop, const struct rows *rows);
 /* Rows that are missing stay unwritten. NULL if the picture would be past the size limit. */
 struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows,

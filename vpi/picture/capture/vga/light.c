@@ -35,8 +35,8 @@ static void add_row(struct light *light, int row, struct extent lit, int period)
         light->y.body = extent_join(light->y.body, here);
 }
 
-/* Reset may have lit any of a guessed row. It is a row of the picture if it goes dark where the
- * others do, and it tells only how far up the picture reaches. */
+/* A reset may have lit any part of a guessed row. The row counts as picture if it goes dark where
+ * the others do, and then it only shows how far up the picture reaches. */
 static void add_guessed_row(struct light *light, const struct rows *rows, bool count_unknown)
 {
     enum { DARK_CLOCKS = 8 };
@@ -46,7 +46,7 @@ static void add_guessed_row(struct light *light, const struct rows *rows, bool c
         add_row(light, rows->first, lit, rows->field->shape.line_clocks);
 }
 
-/* The columns that `needed` rows reach, and whether most rows have just those edges. */
+/* Finds the columns that at least `needed` rows reach, and whether most rows have those edges. */
 static void find_body(struct light *light, int64_t *lefts, int64_t *rights, int count, int needed)
 {
     if (count < needed)
@@ -56,8 +56,12 @@ static void find_body(struct light *light, int64_t *lefts, int64_t *rights, int 
     int64_t left = lefts[needed - 1], right = rights[count - needed];
     light->x.body = (struct extent){(int)left, (int)max64(right - left, 0)};
     int on_edges = 0;
-    for (int i = 0; i < count; i++)
-        on_edges += (lefts[i] == left) + (rights[i] == right);
+    for (int i = 0; i < count; i++) {
+        if (lefts[i] == left)
+            on_edges++;
+        if (rights[i] == right)
+            on_edges++;
+    }
     light->is_solid = 2 * on_edges >= 3 * count;
 }
 
@@ -65,9 +69,9 @@ static struct light find_light(const struct rows *rows, int frame_lines, bool co
 {
     struct light light = {0};
     int period = rows->field->shape.line_clocks, count = 0;
-    int64_t *lefts = memory_zeroed(2 * (size_t)rows->end, sizeof *lefts),
-            *rights = lefts + rows->end;
-    for (int row = rows->first + rows->first_is_guessed; row < rows->end; row++) {
+    int64_t *lefts = memory_zeroed(2 * (size_t)rows->end, sizeof *lefts);
+    int64_t *rights = lefts + rows->end;
+    for (int row = rows_first_measured(rows); row < rows->end; row++) {
         struct extent lit = lit_part(rows, row, (struct extent){0, period}, count_unknown);
         if (!lit.size)
             continue;
@@ -86,8 +90,8 @@ static struct light find_light(const struct rows *rows, int frame_lines, bool co
 struct light rows_find_light(const struct rows *rows, int frame_lines)
 {
     struct light light = find_light(rows, frame_lines, true);
-    return light.x.all.size < rows->field->shape.line_clocks ? light
-                                                             : find_light(rows, frame_lines, false);
+    bool fills_blanking = light.x.all.size >= rows->field->shape.line_clocks;
+    return fills_blanking ? find_light(rows, frame_lines, false) : light;
 }
 
 static uint32_t blanking_at(const struct trace *trace, int64_t clock)
@@ -123,9 +127,10 @@ void rows_find_opening(const struct rows *rows, int pin_count, struct light *lig
         rows_line(rows, field->is_opened ? 0 : rows->end - 1).start + field->hsync_clocks / 2;
     uint32_t open = ~blanking_at(rows->trace, blanked) & (uint32_t)low_bits(pin_count);
     struct extent across = {0}, down = {0};
-    for (int row = rows->first + rows->first_is_guessed; row < rows->end; row++) {
+    for (int row = rows_first_measured(rows); row < rows->end; row++) {
         struct extent part = open_part(rows, row, open);
-        across = part.size > across.size ? part : across;
+        if (part.size > across.size)
+            across = part;
     }
     for (int row = rows->first; row < rows->end && across.size; row++) {
         int64_t middle = rows_line(rows, row).start + across.start + across.size / 2;

@@ -27,13 +27,15 @@ static void gather_levels(const struct field *field, const struct trace *trace,
     int64_t from = field->start - (field->is_opened ? TRACE_MAX_LINE_CLOCKS : 0), since = NO_CLOCK;
     const struct edge *edge = &trace->edges[trace_edge_at(trace, from)];
     enum level known = edge->level;
-    while (++edge < trace->edges + trace->edge_count && edge->clock <= field->end) {
+    for (edge++; edge < trace->edges + trace->edge_count && edge->clock <= field->end; edge++) {
         if (edge->level == LEVEL_UNKNOWN || edge->level == known)
             continue;
         if (since >= field->start)
             clocks_add(&held[known], edge->clock - since);
-        if (known != LEVEL_UNKNOWN)
-            clocks_add(&began[edge->level], since = edge->clock);
+        if (known != LEVEL_UNKNOWN) {
+            since = edge->clock;
+            clocks_add(&began[edge->level], since);
+        }
         known = edge->level;
     }
 }
@@ -62,8 +64,7 @@ static void find_lines(struct field *field, const struct clocks *leading)
     for (int i = 1; i < leading->count; i++)
         if (leading->at[i - 1] >= earliest)
             add_line(field, leading->at[i - 1], leading->at[i]);
-    /* The edge nearest to vsync may be the one still to come; and an open field ends in mid-line.
-     */
+    /* An open field ends in mid-line. So does a closed one whose nearest hsync is still to come. */
     int64_t last = leading->at[leading->count - 1];
     if (!field->is_closed || field->end - last > period / 2) {
         add_line(field, last, last + period);
@@ -78,7 +79,8 @@ static void find_odd_lines(struct field *field)
     int period = field->shape.line_clocks, jittery = 0, worst = 0;
     for (int i = 0; i < field->line_count; i++) {
         int error = abs(field->lines[i].length - period);
-        jittery += error > 0 && error <= JITTER_CLOCKS;
+        if (error > 0 && error <= JITTER_CLOCKS)
+            jittery++;
         if (error > worst) {
             worst = error;
             field->odd_line_clocks = field->lines[i].length;

@@ -23,14 +23,20 @@ struct rows rows_from_start(const struct trace *trace, const struct field *field
 struct rows rows_from_end(const struct trace *trace, const struct field *field, int count, int end);
 struct span rows_line(const struct rows *rows, int row);
 
+/* The first row that has an hsync of its own. */
+static inline int rows_first_measured(const struct rows *rows)
+{
+    return rows->first_is_guessed ? rows->first + 1 : rows->first;
+}
+
 /* Where a picture is lit, along one axis: in clocks after hsync, or in rows. */
 struct extent {
     int start, size;
 };
 
 struct lit_axis {
-    struct extent all;
-    struct extent body; /* what a third of the raster reaches, and so no mere sprite */
+    struct extent all;  /* everything that is lit */
+    struct extent body; /* what is lit along a third of the raster, and so is more than a sprite */
     struct extent open; /* what blanking pins let through; empty if they do not say */
 };
 
@@ -41,7 +47,7 @@ struct light {
 
 /* X counts as light, unless it fills blanking too. */
 struct light rows_find_light(const struct rows *rows, int frame_lines);
-/* Fills in the light's `open` extents, from so many blanking pins. */
+/* Fills in the light's `open` extents, from the blanking pins. */
 void rows_find_opening(const struct rows *rows, int pin_count, struct light *light);
 /* What two fields of one signal show together. */
 struct light light_join(struct light a, struct light b);

@@ -43,19 +43,22 @@ static bool has_other_size(const struct evidence *evidence, const struct video_m
                       !is_near(field->hsync_clocks, (int64_t)k * mode->horizontal.sync, near);
     if (period == k * axis_total(mode->horizontal) && evidence->lines == axis_total(mode->vertical))
         return false;
-    return is_blanked &&
-           (extra_clocks > near || is_smaller ||
-            (extra_lines > CROP_NEAR_PIXELS && light->y.body.size < evidence->lines - 1));
+    bool is_taller = extra_lines > CROP_NEAR_PIXELS && light->y.body.size < evidence->lines - 1;
+    return is_blanked && (extra_clocks > near || is_smaller || is_taller);
 }
 
-/* Smaller is likelier. The small terms tell apart modes with equal totals, such as 640x400 and
- * 640x350. */
+/* The smaller the misfit, the likelier the mode. The small terms separate modes with equal totals,
+ * such as 640x400 and 640x350. */
 static double misfit(const struct evidence *evidence, const struct video_mode *mode, int k)
 {
-    return error_of(evidence->field->shape.line_clocks, k * axis_total(mode->horizontal)) +
-           4e-4 * (evidence->field->hsync_clocks != k * mode->horizontal.sync) +
-           2e-4 * !starts_at_picture(evidence, mode->vertical) +
-           1e-4 * (evidence->light.y.all.size != mode->vertical.visible);
+    double sum = error_of(evidence->field->shape.line_clocks, k * axis_total(mode->horizontal));
+    if (evidence->field->hsync_clocks != k * mode->horizontal.sync)
+        sum += 4e-4;
+    if (!starts_at_picture(evidence, mode->vertical))
+        sum += 2e-4;
+    if (evidence->light.y.all.size != mode->vertical.visible)
+        sum += 1e-4;
+    return sum;
 }
 
 /* Gives how badly a mode's vertical timing fits, or INFINITY if it cannot be that mode. */
@@ -80,7 +83,7 @@ static const struct video_mode *likeliest(const struct capture_settings *setting
     return best;
 }
 
-static double rate_period(const struct evidence *evidence, const struct video_mode *mode, int k)
+static double period_misfit(const struct evidence *evidence, const struct video_mode *mode, int k)
 {
     (void)k;
     double error = error_of(evidence->lines, axis_total(mode->vertical));
@@ -90,7 +93,7 @@ static double rate_period(const struct evidence *evidence, const struct video_mo
 const struct video_mode *mode_match(const struct capture_settings *settings,
                                     const struct evidence *evidence)
 {
-    return settings->mode.name ? &settings->mode : likeliest(settings, evidence, rate_period);
+    return settings->mode.name ? &settings->mode : likeliest(settings, evidence, period_misfit);
 }
 
 /* How far a lead-in is from starting where counters usually do: at the picture, the front porch,
@@ -105,7 +108,7 @@ static int distance_from_usual_start(int lines, struct video_axis vertical)
     return distance;
 }
 
-static double rate_lead_in(const struct evidence *evidence, const struct video_mode *mode, int k)
+static double lead_in_misfit(const struct evidence *evidence, const struct video_mode *mode, int k)
 {
     (void)k;
     int distance = distance_from_usual_start(evidence->lines, mode->vertical);
@@ -114,8 +117,8 @@ static double rate_lead_in(const struct evidence *evidence, const struct video_m
     return distance > 1 ? 1e-3 * distance : 0;
 }
 
-static double rate_exact_lead_in(const struct evidence *evidence, const struct video_mode *mode,
-                                 int k)
+static double exact_lead_in_misfit(const struct evidence *evidence, const struct video_mode *mode,
+                                   int k)
 {
     const struct field *field = evidence->field;
     bool is_exact = field->shape.line_clocks == k * axis_total(mode->horizontal) &&
@@ -128,5 +131,5 @@ static double rate_exact_lead_in(const struct evidence *evidence, const struct v
 const struct video_mode *mode_guess(const struct capture_settings *settings,
                                     const struct evidence *evidence, bool must_be_sure)
 {
-    return likeliest(settings, evidence, must_be_sure ? rate_exact_lead_in : rate_lead_in);
+    return likeliest(settings, evidence, must_be_sure ? exact_lead_in_misfit : lead_in_misfit);
 }

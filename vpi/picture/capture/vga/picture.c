@@ -1,4 +1,4 @@
-/* Takes pictures through a crop. */
+/* Copies a crop's picture out of the trace, and finds what is lit around it. */
 #include "base/number.h"
 #include "picture/capture/vga/crop.h"
 
@@ -29,7 +29,7 @@ static bool first_row_is_real(const struct crop *crop, const struct rows *rows)
 
 bool crop_is_covered(const struct crop *crop, const struct rows *rows)
 {
-    /* Where the picture lies is not known, and a lead-in that starts there lacks only blanking. */
+    /* The picture's place is unknown, so a lead-in may lack a quarter of the rows, as blanking. */
     if (crop->is_whole_raster)
         return rows->end == crop->lines && 4 * rows->first <= crop->lines;
     int last_row = crop->y + crop->height - 1, k = crop->clocks_per_pixel;
@@ -83,14 +83,17 @@ static struct frame *show_raster(const struct crop *crop, const struct rows *row
             pixel_t *pixel = &frame_row(frame, y)[x];
             bool is_real = *pixel != PIXEL_UNWRITTEN &&
                            !(y == rows->first && rows->first_is_guessed && x < picture.x);
-            if ((box_contains(picture, x, y) && (is_real || !crop->is_whole_raster)) ||
-                (is_real && *pixel != 0))
+            bool is_picture = box_contains(picture, x, y) && (is_real || !crop->is_whole_raster);
+            if (is_picture || (is_real && *pixel != 0))
                 continue;
             int64_t clock = start + (int64_t)x * k;
             bool hsync = is_real && trace_line_level(rows->trace, clock) != idle_hsync(rows);
             bool vsync = is_real && field->is_opened && clock >= field->start &&
                          clock < field->start + field->vsync_clocks;
-            *pixel = hsync ? (vsync ? BOTH : HSYNC) : (vsync ? VSYNC : BLANKING);
+            if (hsync)
+                *pixel = vsync ? BOTH : HSYNC;
+            else
+                *pixel = vsync ? VSYNC : BLANKING;
         }
     }
     return frame;
@@ -118,10 +121,10 @@ struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows
 void crop_find_stray(const struct crop *crop, const struct rows *rows, struct timing *timing)
 {
     int k = crop->clocks_per_pixel;
-    for (int row = rows->first + rows->first_is_guessed; row < rows->end; row++) {
+    for (int row = rows_first_measured(rows); row < rows->end; row++) {
         struct span line = rows_line(rows, row);
-        int64_t left = line.start + crop->x,
-                end = min64(line.start + line.length, rows->field->end);
+        int64_t left = line.start + crop->x;
+        int64_t end = min64(line.start + line.length, rows->field->end);
         int64_t lit = trace_first_lit(rows->trace, line.start, min64(left, end), false);
         bool is_picture = row >= crop->y && row < crop->y + crop->height;
         if (lit >= left)
@@ -133,7 +136,7 @@ void crop_find_stray(const struct crop *crop, const struct rows *rows, struct ti
             timing->stray.y = row - crop->y;
             timing->stray.time = trace_time(rows->trace, lit);
             const struct origin_rule *rule = is_picture ? crop->x_rule : crop->y_rule;
-            timing->stray.placed_by = origin_rule_is_proof(rule) ? NULL : origin_rule_name(rule);
+            timing->stray.placed_by = rule->is_proof ? NULL : rule->name;
             return;
         }
     }
@@ -161,7 +164,8 @@ static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
 }
 
 /* The colour may lag the pins, so the pixels at either end of a row are left out. */
-static struct shutter watch_shutter(const struct crop *crop, const struct rows *rows, int pin_count)
+static struct shutter measure_shutter(const struct crop *crop, const struct rows *rows,
+                                      int pin_count)
 {
     const struct trace *trace = rows->trace;
     struct light light = {0};
@@ -172,11 +176,10 @@ static struct shutter watch_shutter(const struct crop *crop, const struct rows *
                         is_near(shutter.width, crop->width, CROP_NEAR_PIXELS) &&
                         is_near(shutter.height, crop->height, 1);
     int end_row = (int)min64(crop->y + crop->height, rows->end);
-    for (int row = (int)max64(crop->y, rows->first + rows->first_is_guessed); row < end_row;
-         row++) {
-        int64_t start = rows_line(rows, row).start + crop->x,
-                from = start + (int64_t)CROP_NEAR_PIXELS * crop->clocks_per_pixel,
-                to = start + (int64_t)(crop->width - CROP_NEAR_PIXELS) * crop->clocks_per_pixel;
+    for (int row = (int)max64(crop->y, rows_first_measured(rows)); row < end_row; row++) {
+        int64_t start = rows_line(rows, row).start + crop->x;
+        int64_t from = start + (int64_t)CROP_NEAR_PIXELS * crop->clocks_per_pixel;
+        int64_t to = start + (int64_t)(crop->width - CROP_NEAR_PIXELS) * crop->clocks_per_pixel;
         for (int i = trace_blanking_at(trace, from);
              i < trace->blanking_count && trace->blankings[i].clock < to; i++)
             shutter.is_ever[trace->blankings[i].pins & 1] = true;
@@ -187,7 +190,7 @@ static struct shutter watch_shutter(const struct crop *crop, const struct rows *
 void crop_keep_surround(const struct crop *crop, const struct rows *rows, int blanking_pins,
                         struct frame *picture)
 {
-    picture->shutter = watch_shutter(crop, rows, blanking_pins);
+    picture->shutter = measure_shutter(crop, rows, blanking_pins);
     if (picture->shutter.is_needed)
         return;
     struct crop wider = *crop;

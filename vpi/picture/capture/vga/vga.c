@@ -8,11 +8,12 @@
 
 struct vga {
     struct scan scan;
-    struct crop crop, announced; /* a guess until the scan is locked; no width before that */
-    int lead_in_lines;           /* from the signal's start to its first vsync; 0 if not known */
-    /* Of an interlaced signal: the phase of vsync that ends the shorter field, and whether the
-     * picture starts a row later in the longer one. */
-    int shorter_phase, longer_shift;
+    struct crop crop;      /* a guess until the scan is locked; its width is 0 before any guess */
+    struct crop announced; /* the crop that the user last heard of; its width is 0 before that */
+    int lead_in_lines;     /* from the signal's start to its first vsync; 0 if not known */
+    /* These two are for an interlaced signal. */
+    int shorter_phase; /* the phase of the vsync that ends the shorter field */
+    int longer_shift;  /* 1 if the picture starts a row later in the longer field, or else 0 */
 };
 
 static const struct capture_settings *settings_of(const struct scan *scan)
@@ -37,7 +38,8 @@ static struct evidence evidence_of(const struct vga *vga, const struct rows *row
     return evidence;
 }
 
-/* A period's own lines, or the regular end of a lead-in as the end of a frame. */
+/* A period's rows are its own lines. A lead-in's are its last regular lines, numbered so that they
+ * end a frame of `frame_lines`. */
 static struct rows rows_of(const struct scan *scan, const struct field *field, int frame_lines)
 {
     if (!field->is_opened)
@@ -64,7 +66,10 @@ static void lock(struct scan *scan, const struct field *period, const struct fie
 {
     struct vga *vga = (struct vga *)scan;
     int lines = period->shape.lines;
-    vga->lead_in_lines = lead_in ? lead_in->tail + 1 : scan->is_locked ? 0 : vga->lead_in_lines;
+    if (lead_in)
+        vga->lead_in_lines = lead_in->tail + 1;
+    else if (scan->is_locked)
+        vga->lead_in_lines = 0;
     struct rows rows = rows_of(scan, period, lines);
     struct evidence evidence = evidence_of(vga, &rows, lines);
     if (lead_in && is_near(lead_in->shape.line_clocks, period->shape.line_clocks, 2)) {
@@ -74,7 +79,7 @@ static void lock(struct scan *scan, const struct field *period, const struct fie
     vga->crop = crop_choose(settings_of(scan), &evidence);
     /* In the standards, the upper field is the one whose vsync starts with a line. */
     vga->shorter_phase = period->vsync_phase;
-    vga->longer_shift = !is_near(period->vsync_phase, 0, period->shape.line_clocks / 4);
+    vga->longer_shift = is_near(period->vsync_phase, 0, period->shape.line_clocks / 4) ? 0 : 1;
 }
 
 static void announce(struct vga *vga, const struct field *field)
@@ -84,53 +89,54 @@ static void announce(struct vga *vga, const struct field *field)
                      now->height == before->height && now->line_clocks == before->line_clocks;
     if (same_mode && now->x == before->x && now->y == before->y)
         return;
-    struct text found = {0}, options = {0};
+    bool is_from_table = now->mode && now->mode->rate;
+    struct text remark = {0};
+    if (!before->width)
+        text_add(&remark, "found ");
+    else
+        text_add(&remark, same_mode ? "the picture moved in " : "changed to ");
     if (now->mode)
-        text_add(&found, "%s", now->mode->name);
+        text_add(&remark, "%s", now->mode->name);
     else
-        text_add(&found, "%dx%d in no known mode", now->width, now->height);
-    if (now->mode && now->mode->rate)
-        text_add(&options, "mode=%s", now->mode->name);
+        text_add(&remark, "%dx%d in no known mode", now->width, now->height);
+    text_add(&remark, ": %d clocks a line, %d a pixel, hsync active %s, vsync active %s\n",
+             now->line_clocks, now->clocks_per_pixel, field->hsync_high ? "high" : "low",
+             field->vsync_high ? "high" : "low");
+    if (is_from_table)
+        text_add(&remark, "as options: \"mode=%s", now->mode->name);
     else
-        text_add(&options, "size=%dx%d", now->width, now->height);
-    capture_remark(&vga->scan.capture,
-                   "%s %s: %d clocks a line, %d a pixel, hsync active %s, vsync active %s\n"
-                   "as options: \"%s clocks=%d origin=%d,%d\"%s",
-                   !before->width ? "found"
-                   : same_mode    ? "the picture moved in"
-                                  : "changed to",
-                   text_string(&found), now->line_clocks, now->clocks_per_pixel,
-                   field->hsync_high ? "high" : "low", field->vsync_high ? "high" : "low",
-                   text_string(&options), now->clocks_per_pixel, now->x, now->y,
-                   now->mode && now->mode->rate && video_mode_is_divided(now->mode)
-                       ? "\nits aspect on a monitor is 4:3, as in the window and in an MP4; a PNG "
-                         "keeps its pixels"
-                       : "");
-    text_free(&found);
-    text_free(&options);
+        text_add(&remark, "as options: \"size=%dx%d", now->width, now->height);
+    text_add(&remark, " clocks=%d origin=%d,%d\"", now->clocks_per_pixel, now->x, now->y);
+    if (is_from_table && video_mode_is_divided(now->mode))
+        text_add(&remark, "\nits aspect on a monitor is 4:3, as in the window and in an MP4; a PNG "
+                          "keeps its pixels");
+    capture_remark(&vga->scan.capture, "%s", remark.data);
+    text_free(&remark);
     vga->announced = *now;
 }
 
-static struct frame *take(struct vga *vga, const struct crop *crop, const struct rows *rows,
-                          struct timing *timing)
+/* Fills in the timing, announces a crop that is new, and returns the picture. */
+static struct frame *take_picture(struct vga *vga, const struct crop *crop, const struct rows *rows,
+                                  struct timing *timing)
 {
     const struct field *field = rows->field;
-    bool is_locked = vga->scan.is_locked, has_vsync = field->is_opened || field->is_closed;
-    int lines = timing->is_complete ? field->shape.lines : is_locked ? crop->lines : 0;
+    bool is_locked = vga->scan.is_locked;
+    int locked_lines = is_locked ? crop->lines : 0;
     timing->mode = crop->mode;
     timing->width = crop->width;
     timing->height = crop->height;
-    timing->raster = (struct raster){.line_clocks = field->shape.line_clocks,
-                                     .lines = lines,
-                                     .hsync_clocks = field->hsync_clocks,
-                                     .vsync_lines = field_lines_in(field, field->vsync_clocks),
-                                     .hsync_high = field->hsync_high,
-                                     .vsync_high = field->vsync_high,
-                                     .origin_x = crop->x,
-                                     .clocks_per_pixel = crop->clocks_per_pixel};
+    timing->raster =
+        (struct raster){.line_clocks = field->shape.line_clocks,
+                        .lines = timing->is_complete ? field->shape.lines : locked_lines,
+                        .hsync_clocks = field->hsync_clocks,
+                        .vsync_lines = field_lines_in(field, field->vsync_clocks),
+                        .hsync_high = field->hsync_high,
+                        .vsync_high = field->vsync_high,
+                        .origin_x = crop->x,
+                        .clocks_per_pixel = crop->clocks_per_pixel};
     if (is_locked)
         timing->raster.origin_y = crop->y;
-    else if (has_vsync && !field->is_opened)
+    else if (field->is_closed && !field->is_opened)
         timing->raster.origin_y = crop->y - crop->lines;
     if (timing->is_complete) {
         timing->odd_line_clocks = field->odd_line_clocks;
@@ -148,7 +154,7 @@ static struct frame *take(struct vga *vga, const struct crop *crop, const struct
     return frame;
 }
 
-/* A period with other lines altogether is shown as a monitor would, once it had locked again. */
+/* A period with a quite different line length is shown as a monitor would, once it had locked. */
 static struct frame *picture_of_broken(struct vga *vga, const struct field *period,
                                        struct timing *timing)
 {
@@ -160,7 +166,7 @@ static struct frame *picture_of_broken(struct vga *vga, const struct field *peri
         crop = crop_choose(settings_of(&vga->scan), &evidence);
         crop.mode = vga->crop.mode;
     }
-    return take(vga, &crop, &rows, timing);
+    return take_picture(vga, &crop, &rows, timing);
 }
 
 /* A lead-in with room for a picture, but with an odd line in the middle of it. */
@@ -173,7 +179,7 @@ static struct frame *picture_of_broken_lead_in(struct vga *vga, const struct fie
         return NULL;
     timing->is_broken = true;
     timing->odd_line_clocks = field->odd_line_clocks;
-    struct frame *frame = take(vga, crop, &rows, timing);
+    struct frame *frame = take_picture(vga, crop, &rows, timing);
     if (frame)
         snprintf(frame->flaw, sizeof frame->flaw, "one of its lines is %d clocks, not %d",
                  field->odd_line_clocks, field->shape.line_clocks);
@@ -188,7 +194,8 @@ static struct rows rows_of_longer_field(struct vga *vga, const struct field *fie
     struct extent lit = rows_find_light(&rows, crop->lines + 1).y.all;
     if (lit.size == crop->height && (lit.start == crop->y || lit.start == crop->y + 1))
         vga->longer_shift = lit.start - crop->y;
-    rows.first_is_guessed &= rows.first >= vga->longer_shift;
+    if (rows.first < vga->longer_shift)
+        rows.first_is_guessed = false;
     rows.first = (int)max64(rows.first - vga->longer_shift, 0);
     rows.shift += vga->longer_shift;
     rows.end = (int)min64(rows.end - vga->longer_shift, crop->lines);
@@ -221,10 +228,10 @@ static struct frame *picture(struct scan *scan, const struct field *field, struc
         struct evidence evidence = evidence_of(vga, &rows, crop->lines);
         crop_review(crop, settings_of(scan), &evidence);
     }
-    return take(vga, crop, &rows, timing);
+    return take_picture(vga, crop, &rows, timing);
 }
 
-/* The crop of a lead-in that one vsync has ended. It has no width if there is no telling. */
+/* The crop of a lead-in that one vsync has ended. Its width is 0 if no crop is plausible. */
 static struct crop guess_at_vsync(struct vga *vga, const struct field *field, bool must_be_sure)
 {
     const struct capture_settings *settings = settings_of(&vga->scan);
@@ -252,7 +259,8 @@ static struct crop likely_crop(const struct vga *vga, const struct field *field)
     for (int i = 0; !crop.width && i < video_mode_count; i++) {
         struct evidence evidence = {.field = field, .lines = axis_total(video_modes[i].vertical)};
         crop = crop_choose(settings_of(&vga->scan), &evidence);
-        crop.width = crop.mode ? crop.width : 0;
+        if (!crop.mode)
+            crop.width = 0;
     }
     return crop;
 }
@@ -294,11 +302,12 @@ static struct frame *guess_in_open_field(struct vga *vga, struct field field, st
     struct crop crop = crop_choose(&settings, &evidence);
     crop.mode = likely.mode;
     struct extent lit = evidence.light.y.all;
-    if (lit.start + lit.size >= rows.end || lit.size > crop.height ||
-        (!crop.mode && lit.size < crop.height) || !crop_is_covered(&crop, &rows))
+    bool ends_in_dark_row = lit.start + lit.size < rows.end;
+    bool has_right_height = crop.mode ? lit.size <= crop.height : lit.size == crop.height;
+    if (!ends_in_dark_row || !has_right_height || !crop_is_covered(&crop, &rows))
         return NULL;
     vga->crop = crop;
-    return take(vga, &crop, &rows, timing);
+    return take_picture(vga, &crop, &rows, timing);
 }
 
 static bool is_sure(struct scan *scan, const struct field *field)
@@ -319,7 +328,7 @@ static struct frame *guess(struct scan *scan, const struct field *field, bool mu
     if (!crop.width || !crop_is_covered(&crop, &rows))
         return NULL;
     vga->crop = crop;
-    return take(vga, &crop, &rows, timing);
+    return take_picture(vga, &crop, &rows, timing);
 }
 
 static struct frame *preview(const struct scan *scan, const struct field *field)
