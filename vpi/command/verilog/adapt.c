@@ -13,9 +13,11 @@ void adapt_propose(struct adaptation *adaptation, enum occasion occasion, const 
     va_start(arguments, format);
     text_add_va(&what, format, arguments);
     va_end(arguments);
+    struct proposal *change = NEW(struct proposal);
+    *change = (struct proposal){what.data, occasion,
+                                .is_made = occasion == ALWAYS || occasion == IF_ACCEPTED};
     GROW(adaptation->changes, adaptation->count);
-    *(adaptation->changes[adaptation->count++] = NEW(struct proposal)) =
-        (struct proposal){what.data, occasion, occasion == ALWAYS || occasion == IF_ACCEPTED};
+    adaptation->changes[adaptation->count++] = change;
 }
 
 static void add_edit(struct adaptation *adaptation, struct edit edit)
@@ -62,10 +64,11 @@ static int in_order(const void *left, const void *right)
 {
     const struct ranked_edit *a = left, *b = right;
     bool a_inserts = a->edit.start == a->edit.end, b_inserts = b->edit.start == b->edit.end;
-    return a->edit.start != b->edit.start ? a->edit.start - b->edit.start
-           : a_inserts != b_inserts       ? b_inserts - a_inserts
-           : a->edit.end != b->edit.end   ? b->edit.end - a->edit.end
-                                          : a->rank - b->rank;
+    if (a->edit.start != b->edit.start)
+        return a->edit.start - b->edit.start;
+    if (a_inserts != b_inserts)
+        return a_inserts ? -1 : 1;
+    return a->edit.end != b->edit.end ? b->edit.end - a->edit.end : a->rank - b->rank;
 }
 
 /* Of replaced text, the line breaks stay, and so do the `line marks. */
@@ -100,25 +103,27 @@ struct text adapt_apply(const struct adaptation *adaptation)
             continue;
         text_add_bytes(&adapted, adaptation->text + done, (size_t)(edit->start - done));
         text_add(&adapted, " %s ", edit->text);
-        keep_lines(&adapted, adaptation->text + edit->start, adaptation->text + (done = edit->end));
+        keep_lines(&adapted, adaptation->text + edit->start, adaptation->text + edit->end);
+        done = edit->end;
     }
     text_add_bytes(&adapted, adaptation->text + done, strlen(adaptation->text + done));
     return adapted;
 }
 
-static bool is_at(const struct token *token, const struct name_set *places)
-{
-    return name_set_find(places, string_format("%s:%d", token->origin->path, token->line)) != NULL;
-}
-
-/* A compiler may notice a fault one token early or late. */
+/* Whether an error is on a line of the change. A compiler may notice a fault one token early or
+ * late, so the tokens on either side count too. */
 static bool touches(const struct proposal *change, const struct name_set *places)
 {
-    for (const struct edit *edit = change->edits; edit < change->edits + change->edit_count; edit++)
-        for (const struct token *at = edit->span.first - 1; at <= edit->span.last + 1; at++)
-            if ((at < edit->span.first || at->line != at[-1].line || at->origin != at[-1].origin) &&
-                is_at(at, places))
+    for (const struct edit *edit = change->edits; edit < change->edits + change->edit_count;
+         edit++) {
+        for (const struct token *at = edit->span.first - 1; at <= edit->span.last + 1; at++) {
+            bool is_new_line =
+                at < edit->span.first || at->line != at[-1].line || at->origin != at[-1].origin;
+            if (is_new_line &&
+                name_set_find(places, string_format("%s:%d", at->origin->path, at->line)))
                 return true;
+        }
+    }
     return false;
 }
 
@@ -151,15 +156,15 @@ static bool withdraw(struct adaptation *adaptation, const struct name_set *place
 bool adapt_answer(struct adaptation *adaptation, const char *errors)
 {
     struct name_set places = places_of(errors);
-    bool has_mended = false;
+    bool has_fixed = false;
     for (int i = 0; i < adaptation->count; i++) {
         struct proposal *change = adaptation->changes[i];
         if (change->occasion != IF_ACCEPTED && !change->is_made && touches(change, &places)) {
             change->is_made = true;
-            has_mended |= change->occasion != NEVER;
+            has_fixed |= change->occasion != NEVER;
         }
     }
-    return has_mended || withdraw(adaptation, &places) || withdraw(adaptation, NULL);
+    return has_fixed || withdraw(adaptation, &places) || withdraw(adaptation, NULL);
 }
 
 void adapt_list(const struct adaptation *adaptation, enum occasion occasion, struct words *lines)

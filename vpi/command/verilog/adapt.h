@@ -1,5 +1,5 @@
-/* The adapt phase: the changes that a compiler needs in the preprocessed text. A rule proposes
- * them, and every line stays where it was. */
+/* The adapt phase: the changes that a compiler needs in the preprocessed text. The rules in
+ * changes/ propose them. Every line stays where it was. */
 #pragma once
 
 #include "base/text.h"
@@ -7,7 +7,7 @@
 
 enum occasion {
     ALWAYS,
-    IF_REJECTED, /* a mend: only once the compiler has complained of one of its lines */
+    IF_REJECTED, /* a fix: made only once the compiler has complained of one of its lines */
     IF_ACCEPTED, /* made at first, and withdrawn if the design does not compile */
     NEVER,       /* never made: it only explains an error on its line */
 };
@@ -19,7 +19,7 @@ struct edit {
 };
 
 struct proposal {
-    char *what; /* as in "a trailing comma" */
+    char *what; /* as in "a trailing comma is dropped"; "" if the user is not shown it */
     enum occasion occasion;
     bool is_made;
     struct edit *edits;
@@ -40,12 +40,12 @@ void adapt_replace(struct adaptation *adaptation, struct span span, const char *
 void adapt_insert_after(struct adaptation *adaptation, const struct token *token, const char *text);
 void adapt_remove(struct adaptation *adaptation, const struct token *first,
                   const struct token *last);
-/* The tokens on one line. */
+/* The span's tokens, as one line of text. */
 char *span_text(struct span span);
 
 /* The text, with the changes that are made so far. */
 struct text adapt_apply(const struct adaptation *adaptation);
-/* Makes the mends that a compiler's errors call for. False if it is no use compiling again. */
+/* Makes the fixes that a compiler's errors call for. False if it is no use compiling again. */
 bool adapt_answer(struct adaptation *adaptation, const char *errors);
 /* Adds "file:line: what" for each change of this occasion that is made. */
 void adapt_list(const struct adaptation *adaptation, enum occasion occasion, struct words *lines);
@@ -58,24 +58,25 @@ void fixes_propose(struct adaptation *adaptation, const struct outline *outline,
 /* idioms.c. Expressions and declarations that only one vendor's tool takes. */
 void idioms_propose(struct adaptation *adaptation, const struct outline *outline,
                     const struct module *module);
-/* types.c. The same for declarations and casts. */
+/* types.c. Declarations and casts that a vendor's tool takes, and a simulator does not. */
 void types_propose(struct adaptation *adaptation, const struct module *module);
 void types_propose_for_verilator(struct adaptation *adaptation, const struct outline *outline,
                                  const struct module *module);
-/* chip.c. These make a module simulate as it behaves on a chip. Only Icarus needs the second. The
- * first adds an argument to some calls: a concatenation that starts with this mark. */
+/* chip.c. These make a module simulate as it behaves on a chip. */
 #define HIDDEN_INPUTS_MARK "1'o0"
+/* Adds an argument to some calls: a concatenation that starts with HIDDEN_INPUTS_MARK. */
 void chip_pass_hidden_inputs(struct adaptation *adaptation, const struct outline *outline,
                              const struct module *module);
+/* Only Icarus needs this. */
 void chip_wake_logic(struct adaptation *adaptation, const struct module *module);
-/* first_edges.c. A signal's first value is no edge: the first is for Icarus, and the second for
- * Verilator. Both are for a design with no testbench. */
+/* first_edges.c. In a design with no testbench, a signal's first value must not count as an edge.
+ * The first function sees to that on Icarus, and the second on Verilator. */
 void first_edges_await_values(struct adaptation *adaptation, const struct scopes *scopes);
 void first_edges_skip_time_zero(struct adaptation *adaptation, const struct scopes *scopes);
-/* first_values.c. Adds the names of the registers that have lost one. */
+/* first_values.c. Removes the registers' first values, and adds their names to `dropped`. */
 void first_values_drop(struct adaptation *adaptation, const struct module *module,
                        struct name_set *dropped);
-/* index_widths.c. For Icarus. */
+/* index_widths.c. Makes an array's index wrap at its own width on Icarus too. */
 void index_widths_keep(struct adaptation *adaptation, const struct module *module);
 
 /* for_verilator.c. These changes make Verilator behave as Icarus does. A text that contains
@@ -99,8 +100,8 @@ void copies_skip_writes(struct adaptation *adaptation, const struct tokens *toke
 /* The variables that a testbench's initial blocks and tasks write, and that go to no instance. They
  * are no hardware, so twins leave them alone. Each is listed as "MODULE NAME". */
 struct words testbench_list_scripted(const struct outline *outline, const struct module *module);
-/* unwatched.c */
+/* unwatched.c. Disconnects these outputs, so that Verilator leaves out the logic behind them. */
 void unwatched_cut_off(struct adaptation *adaptation, const struct module *top,
                        const struct words *outputs);
-/* open_drain.c. `given` is what +gamevpi.keyboard names, or NULL. */
+/* open_drain.c. Pulls up a keyboard's inout pins. `given` is the keyboard option, or NULL. */
 void open_drain_propose(struct adaptation *adaptation, const struct module *top, const char *given);

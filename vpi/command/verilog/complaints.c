@@ -1,5 +1,6 @@
 #include "command/verilog/complaints.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,19 +15,18 @@ static char *past(char *text, const char *start)
     return text + (string_starts_with(text, start) ? strlen(start) : 0);
 }
 
-/* Icarus starts an error with "file:line:", and Verilator with "%Error-KIND: file:line:column:". */
 struct complaints complaints_read(const char *said)
 {
-    static const char digits[] = "0123456789";
     struct complaints complaints = {0};
     struct words lines = {0};
     words_add_split(&lines, said, "\n");
     for (int i = 0; i < lines.count; i++) {
-        char *line = lines.items[i], *colon, *rest;
+        char *line = lines.items[i], *rest;
         if (string_starts_with(line, "%Error") && strchr(line, ' '))
             line = past(strchr(line, ' ') + 1, "Internal Error: ");
-        for (colon = line; (colon = strchr(colon, ':')) && !strspn(colon + 1, digits);)
-            colon++;
+        char *colon = strchr(line, ':');
+        while (colon && !isdigit((unsigned char)colon[1]))
+            colon = strchr(colon + 1, ':');
         if (!colon || strchr("% ", *line) || strstr(colon, ": warning: "))
             continue;
         int number = (int)strtol(colon + 1, &rest, 10);
@@ -58,8 +58,8 @@ static bool is_own_limit(const struct complaint *it)
            strstr(it->words, ".cpp:");
 }
 
-/* Verilator knows more of the language, so its word counts, unless Icarus has read past the place
- * that it cannot parse, or it only lacks a feature. */
+/* Verilator knows more of the language, so its error is preferred. The exceptions are that Icarus
+ * has read past the place that Verilator cannot parse, or that Verilator only lacks a feature. */
 static bool trusts_icarus(const struct complaint *icarus, const struct complaint *verilator)
 {
     if (!icarus || !verilator)
@@ -75,12 +75,13 @@ static bool trusts_icarus(const struct complaint *icarus, const struct complaint
 static void add_source_line(struct text *text, const struct complaint *it)
 {
     struct text source = {0};
-    const char *at = file_read_text(it->path, MAX_SOURCE_BYTES, &source, &(struct error){""})
-                         ? source.data
-                         : NULL;
+    if (!file_read_text(it->path, MAX_SOURCE_BYTES, &source, &(struct error){""}))
+        return;
+    const char *at = source.data;
     for (int line = 1; at && line < it->line; line++)
         at = strchr(at, '\n') ? strchr(at, '\n') + 1 : NULL;
-    size_t length = at ? strcspn(at += strspn(at, " \t"), "\r\n") : 0;
+    at = at ? at + strspn(at, " \t") : "";
+    size_t length = strcspn(at, "\r\n");
     if (length && length <= MOST_QUOTED)
         text_add(text, "\n    %.*s", (int)length, at);
     text_free(&source);

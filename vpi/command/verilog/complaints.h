@@ -1,4 +1,6 @@
-/* Reads what the compilers say of a design that they refuse. */
+/* Reads the errors that Icarus and Verilator print for a design that does not compile:
+ *
+ *     top.v:12: error: ...        %Error-KIND: top.v:12:5: ... */
 #pragma once
 
 #include "base/words.h"
@@ -13,8 +15,9 @@ struct complaints {
     int count;
 };
 
-/* The errors that have a place, in order. */
+/* Lists the errors that name a file and a line, in order. */
 struct complaints complaints_read(const char *said);
-/* Of two refusals, the one error that is most likely the design's own fault, with its line of
- * source. NULL if neither has a place. `is_verilators` tells whose it is. */
+/* Takes the output of both compilers, and returns the one error that is most likely the design's
+ * own fault, with its line of source. NULL if no error names a line. Sets `is_verilators` if the
+ * error is Verilator's. */
 char *complaints_choose(const char *of_icarus, const char *of_verilator, bool *is_verilators);

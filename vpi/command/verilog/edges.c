@@ -9,7 +9,7 @@ static void add_reset(struct block_edges *edges, struct block_reset reset)
         edges->resets[edges->reset_count++] = reset;
 }
 
-/* Whether the statements read this signal, as they do not a clock. */
+/* Whether the statements read this signal. They read a reset, and not a clock. */
 static bool is_read_in(const struct token *name, struct span statements)
 {
     for (const struct token *at = statements.first; at <= statements.last; at++)
@@ -19,14 +19,17 @@ static bool is_read_in(const struct token *name, struct span statements)
     return false;
 }
 
-/* Reads `r`, `!r`, `~r` or `r == 0`, up to the token that ends it. The name is NULL for all else.
- */
+/* Reads `r`, `!r`, `~r` or `r == 0`, followed by one of `ending`. For any other test, the result's
+ * name is NULL. */
 static struct block_reset read_test(const struct token *at, const char *ending)
 {
     struct block_reset it = {.is_active_low = token_accept(&at, "! ~") != NULL};
     it.name = token_accept_name(&at);
-    if (token_accept(&at, "=="))
-        it.is_active_low ^= token_is_any(at++, "0 1'b0 1'd0 1'h0 '0");
+    if (token_accept(&at, "==")) {
+        if (token_is_any(at, "0 1'b0 1'd0 1'h0 '0"))
+            it.is_active_low = !it.is_active_low;
+        at++;
+    }
     return token_is_any(at, ending) ? it : (struct block_reset){0};
 }
 
@@ -40,15 +43,13 @@ static bool sets_only_constants(const struct module *module, struct span stateme
     return true;
 }
 
-/* The condition of the first `if`, or the start of that of each `q <= r ? 0 : d;`. */
+/* Finds synchronous resets: the r in each of the block's statements that is `if (r) q <= 0; ...` or
+ * `q <= r ? 0 : d;`. */
 static void find_tested_resets(struct block_edges *edges, const struct module *module,
                                struct span body)
 {
-    const struct token *at = body.first;
-    while (token_accept(&at, "begin"))
-        if (token_accept(&at, ":"))
-            at++;
-    for (; at < body.last; at = statement_end(at) + 1) {
+    for (const struct token *at = statement_skip_begins(body.first); at < body.last;
+         at = statement_end(at) + 1) {
         const struct token *sign = token_find(at, "<= ; if"), *question = token_find(sign, "? ;");
         struct block_reset reset = {0};
         struct span branch;
@@ -76,12 +77,13 @@ struct block_edges edges_of(const struct module *module, struct span process)
     for (const struct token *at = list; at < body.first; at++)
         edges.edge_count += token_is_any(at, "posedge negedge edge");
     for (const struct token *at = list; at < body.first; at++) {
-        const struct token *name = at + 1 + token_is(at + 1, "(");
+        const struct token *name = token_is(at + 1, "(") ? at + 2 : at + 1;
         if (!token_is_any(at, "posedge negedge edge"))
             continue;
         edges.list = list;
         if (edges.edge_count > 1 && is_read_in(name, body))
-            add_reset(&edges, (struct block_reset){name, token_is(at, "negedge"), true});
+            add_reset(&edges,
+                      (struct block_reset){name, token_is(at, "negedge"), .is_in_list = true});
         else if (!edges.clock)
             edges.clock = name;
     }

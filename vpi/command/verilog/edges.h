@@ -1,7 +1,8 @@
-/* A clocked block's clock and resets, by how it is written and never by their names:
+/* Finds a clocked block's clock and resets by how it is written, and never by their names. In both
+ * of these, a is the clock and b is a reset:
  *
- *     always @(posedge a or negedge b) if (!b) ...    b is in the list and is tested, so a is the
- * clock always @(posedge a) if (b) q <= 0; else ...     b sets only constants, so it is a reset too
+ *     always @(posedge a or negedge b) if (!b) ...    b is in the list, and the block tests it
+ *     always @(posedge a) if (b) q <= 0; else ...     b makes the block set only constants
  */
 #pragma once
 
@@ -15,8 +16,8 @@ struct block_reset {
 };
 
 struct block_edges {
-    const struct token *list;  /* its opening bracket; NULL unless the block waits for an edge */
-    const struct token *clock; /* its first name */
+    const struct token *list;  /* the event list's opening bracket; NULL if it has no edge */
+    const struct token *clock; /* the first name in the clock's expression */
     int edge_count;
     struct block_reset resets[MAX_BLOCK_RESETS];
     int reset_count;

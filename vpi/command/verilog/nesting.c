@@ -10,7 +10,7 @@ static bool declares(const struct module *module, const char *name)
     return module_declaration(module, name) || name_set_find(&module->constants, name);
 }
 
-/* One with no ports needs no instance where it is. */
+/* A nested module with no ports stays, since it is instantiated just by being declared there. */
 static bool can_move(const struct module *inner, const struct outline *outline)
 {
     for (int i = 0; i < outline->module_count; i++)
@@ -23,7 +23,7 @@ static bool can_move(const struct module *inner, const struct outline *outline)
     return inner->port_count > 0;
 }
 
-/* What is added next stands at the token's line. */
+/* Adds a `line mark, so that the text which follows counts as being on the token's line. */
 static void add_mark(struct text *text, const struct token *token)
 {
     text_add(text, "\n`line %d \"%s\" 1\n", token->line, token->origin->path);

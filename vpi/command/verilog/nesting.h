@@ -1,11 +1,10 @@
-/* A module that is declared inside another, as Vivado allows and Verilator does not, is moved
- * behind it. `line marks keep each line's number. One that uses a name of the outer module stays.
- */
+/* Vivado allows a module to be declared inside another, and Verilator does not. Such a module is
+ * moved to after the outer one, unless it uses one of the outer module's names. `line marks keep
+ * each line's number. */
 #pragma once
 
 #include "base/text.h"
 #include "command/verilog/outline.h"
 
-/* Moves the first that can be moved, and returns whether there was one. The outline is then stale.
- */
+/* Moves the first module that can be moved. If it returns true, the outline is stale. */
 bool nesting_move_out(struct text *text, const struct outline *outline);

@@ -35,10 +35,11 @@ bool module_has_net(const struct module *module, const char *name)
         if (strcmp(it->name, name) != 0)
             continue;
         is_declared = true;
+        if (it->direction == DIRECTION_IN)
+            continue;
         for (const struct token *word = it->type.first; word && word <= it->type.last; word++)
-            if (it->direction != DIRECTION_IN &&
-                (!token_is_any(word, "input output inout wire tri") &&
-                 (token_is_any(word, types) || it->has_named_type)))
+            if (!token_is_any(word, "input output inout wire tri") &&
+                (token_is_any(word, types) || it->has_named_type))
                 return false;
     }
     return is_declared;
@@ -88,10 +89,11 @@ const struct port *instance_port(const struct instance *instance, const struct m
                                  int connection)
 {
     const char *name = instance->connections[connection].port;
-    return !child                           ? NULL
-           : name                           ? module_port(child, name)
-           : connection < child->port_count ? &child->ports[connection]
-                                            : NULL;
+    if (!child)
+        return NULL;
+    if (name)
+        return module_port(child, name);
+    return connection < child->port_count ? &child->ports[connection] : NULL;
 }
 
 /* An item's name is the last one outside brackets, before any value. NULL if it has none. */
@@ -103,15 +105,19 @@ static const struct token *declared_name(const struct token *at)
     return name;
 }
 
+/* `it` carries the direction and the type from one name of the list to the next. */
 static void read_declarations(struct module *module, const struct token *at, struct declaration it)
 {
     for (; at; at = token_next_item(at)) {
-        if (!(it.at = declared_name(at)))
+        it.at = declared_name(at);
+        if (!it.at)
             continue;
         if (token_is_any(at, "input output inout"))
             it.direction = token_is(at, "input") ? DIRECTION_IN : DIRECTION_OUT;
-        it.type = it.at > at ? (struct span){at, it.at - 1} : it.type;
-        it.has_named_type &= it.at == at;
+        if (it.at > at) {
+            it.type = (struct span){at, it.at - 1};
+            it.has_named_type = false;
+        }
         for (const struct token *word = at; word < it.at; word = token_after(word))
             it.has_named_type |= word->kind == TOKEN_NAME;
         it.name = it.at->text;
@@ -159,17 +165,18 @@ void span_list_declared(struct span span, const char *words, struct name_set *na
 /* "net", ".port(net)" or ".port". */
 static struct connection read_connection(const struct token *at)
 {
-    bool is_named = token_is(at, ".");
-    const struct token *first = at + (!is_named ? 0 : token_is(at + 2, "(") ? 3 : 1);
+    const char *port = token_is(at, ".*") ? "*" : NULL;
+    const struct token *first = at;
+    if (token_is(at, ".")) {
+        port = at[1].text;
+        first = token_is(at + 2, "(") ? at + 3 : at + 1;
+    }
     const struct token *end = token_end_of_item(first), *net = first;
     while (net < end && !token_is_name(net))
         net++;
     bool is_plain =
         net == first && (net + 1 >= end || (token_is(net + 1, "[") && token_after(net + 1) == end));
-    return (struct connection){is_named             ? at[1].text
-                               : token_is(at, ".*") ? "*"
-                                                    : NULL,
-                               net < end ? net->text : "", is_plain};
+    return (struct connection){port, net < end ? net->text : "", is_plain};
 }
 
 static void add_instance(struct module *module, struct instance instance)
@@ -186,21 +193,24 @@ static void add_instance(struct module *module, struct instance instance)
     module->instances[module->instance_count++] = instance;
 }
 
-/* "type #(...) name [...] (...), ...", of which only the type and the last brackets must be there.
- */
+/* Reads "type #(...) name [...] (...), ...". Only the type and the last brackets are required. */
 static void read_instances(struct module *module, const struct token *at)
 {
     struct instance instance = {at->text, .first = at};
     at++;
-    if (token_accept(&at, "#") && !(instance.parameter_list = token_accept(&at, "(")))
+    if (token_accept(&at, "#")) {
+        instance.parameter_list = token_is(at, "(") ? at : NULL;
         at = token_after(at);
+    }
     do {
         const struct token *name = token_accept_name(&at);
         token_accept(&at, "[");
         instance.name = name ? name->text : "";
-        if ((instance.connection_list = token_accept(&at, "(")))
-            add_instance(module, instance);
-    } while (instance.connection_list && token_accept(&at, ","));
+        instance.connection_list = token_accept(&at, "(");
+        if (!instance.connection_list)
+            return;
+        add_instance(module, instance);
+    } while (token_accept(&at, ","));
 }
 
 /* "defparam instance.PARAMETER = ..., ..." may come before its instance, so these are read last. */
@@ -215,17 +225,39 @@ static void read_defparams(struct module *module, const struct token *at)
 /* An `else` continues the statement only if an `if` within the statement still lacks one. */
 const struct token *statement_end(const struct token *token)
 {
-    for (int depth = 0, ifs = 0; !token_is_boundary(token); token = token_after(token)) {
+    for (int depth = 0, open_ifs = 0; !token_is_boundary(token); token = token_after(token)) {
         bool closes = token_is_any(token, "end endcase join join_any join_none");
-        ifs += depth == 0 ? token_is_any(token, "if assert assume") - token_is(token, "else") : 0;
-        depth += (token_is_any(token, "begin case casex casez fork") && !token_is(token + 1, ";")) -
-                 closes;
-        token += closes && token_is(token + 1, ":") && token_is_name(token + 2) ? 2 : 0;
+        if (closes)
+            depth--;
+        else if (token_is_any(token, "begin case casex casez fork") && !token_is(token + 1, ";"))
+            depth++;
+        else if (depth == 0 && token_is_any(token, "if assert assume"))
+            open_ifs++;
+        else if (depth == 0 && token_is(token, "else"))
+            open_ifs--;
+        if (closes && token_is(token + 1, ":") && token_is_name(token + 2))
+            token += 2;
         if (depth <= 0 && (closes || token_is(token, ";")) &&
-            !(ifs > 0 && token_is(token + 1, "else")))
+            !(open_ifs > 0 && token_is(token + 1, "else")))
             return token;
     }
     return token - 1;
+}
+
+const struct token *statement_skip_begins(const struct token *at)
+{
+    while (token_accept(&at, "begin"))
+        if (token_accept(&at, ":"))
+            at++;
+    return at;
+}
+
+const struct token *span_find(struct span span, const char *words)
+{
+    for (const struct token *at = span.first; at && at <= span.last; at = token_after(at))
+        if (token_is_any(at, words))
+            return at;
+    return NULL;
 }
 
 static const struct token *add_span(struct span **spans, int *count, struct span span)
@@ -260,13 +292,14 @@ static const struct token *read_item(struct module *module, const struct token *
     else if (token_is_any(at, "parameter localparam genvar"))
         read_constants(module, at);
     else if (token_is(at, "bind"))
-        read_instances(module, at + 1 + (token_is_name(at + 1) && token_is_name(at + 2)));
+        read_instances(module, token_is_name(at + 1) && token_is_name(at + 2) ? at + 2 : at + 1);
     else if (at->kind == TOKEN_NAME || (token_is_any(at, "rand randc") && token_is(at + 2, "(")))
         read_instances(module, at);
     module->has_body |= token_is_any(at, "buf not and or nand nor xor xnor bufif0 bufif1");
     return token_is_any(end, "begin end") ? end - 1 : token_find(end, ";");
 }
 
+/* Returns the input that is named here, as in `(posedge x` or `.clk(x`; or NULL. */
 static const char *clock_used_at(const struct module *module, const struct token *at)
 {
     bool is_used = (token_is(at - 1, "posedge") && token_is(at - 2, "(")) ||
@@ -300,16 +333,21 @@ static void survey(struct module *module)
                         module->process_count || module->is_package;
 }
 
-/* For a `module` that comes before the end of another: its own end, if the other's follows.
- * Otherwise the other lacks its end, or an `ifdef gives it two headers, and the result is NULL. */
+/* Takes a `module` that comes before the end of another, and returns its `endmodule` if the outer
+ * module's follows too. Otherwise it is not nested, and the result is NULL: the outer module lacks
+ * its end, or an `ifdef gives it two headers. */
 static const struct token *end_of_nested(const struct token *at)
 {
     const struct token *end = NULL;
     for (int depth = 1; depth > 0; at++) {
         if (at->kind == TOKEN_END)
             return NULL;
-        depth += at->kind == TOKEN_KEYWORD ? token_is(at, "module") - token_is(at, "endmodule") : 0;
-        end = !end && depth == 1 ? at : end;
+        if (at->kind == TOKEN_KEYWORD && token_is(at, "module"))
+            depth++;
+        else if (at->kind == TOKEN_KEYWORD && token_is(at, "endmodule"))
+            depth--;
+        if (!end && depth == 1)
+            end = at;
     }
     return end;
 }
@@ -324,17 +362,21 @@ static const struct token *skip_nested(const struct token *at)
 static struct module *read_module(const struct token *at)
 {
     struct module *module = NEW(struct module);
-    *module = (struct module){
-        .origin = at->origin, at->line, .is_package = token_is(at, "package"), .whole = {at}};
+    *module = (struct module){.origin = at->origin,
+                              .line = at->line,
+                              .is_package = token_is(at, "package"),
+                              .whole = {at}};
     at++;
     token_accept(&at, "automatic static");
     module->name = at->text;
     token_accept_name(&at);
     while (token_is(at, "import") && token_is(token_find(at, ";"), ";"))
         at = token_find(at, ";") + 1;
-    if (token_accept(&at, "#") && (module->parameter_list = token_accept(&at, "(")))
+    module->parameter_list = token_accept(&at, "#") ? token_accept(&at, "(") : NULL;
+    if (module->parameter_list)
         read_constants(module, module->parameter_list + 1);
-    if ((module->port_list = token_accept(&at, "(")))
+    module->port_list = token_accept(&at, "(");
+    if (module->port_list)
         read_declarations(module, module->port_list + 1,
                           (struct declaration){.is_in_header = true});
     module->header_end = at;
@@ -342,13 +384,13 @@ static struct module *read_module(const struct token *at)
     for (int depth = 0; !token_is_boundary(at);) {
         depth += token_is(at, "begin") - token_is(at, "end");
         at = read_item(module, at, depth);
-        at += !token_is_boundary(at);
-        at = skip_nested(at);
+        at = skip_nested(token_is_boundary(at) ? at : at + 1);
     }
-    bool is_closed = string_starts_with(at->text, "end");
-    module->whole.last = !is_closed                                       ? at - 1
-                         : token_is(at + 1, ":") && token_is_name(at + 2) ? at + 2
-                                                                          : at;
+    bool has_label = token_is(at + 1, ":") && token_is_name(at + 2);
+    if (string_starts_with(at->text, "end"))
+        module->whole.last = has_label ? at + 2 : at;
+    else
+        module->whole.last = at - 1;
     survey(module);
     return module;
 }

@@ -74,13 +74,13 @@ static bool run_ivlpp(struct design_text *design, const struct preprocessing *in
     bool is_ready = add_settings(&settings, 'D', &input->defines, error) &&
                     add_settings(&settings, 'I', input->include_folders, error);
     text_add(&settings, "I:%.*sinclude\n", (int)(path_name(ivlpp) - ivlpp), ivlpp);
-    is_ready = is_ready && file_write(settings_path, &settings, error);
-    int status = is_ready ? tool_run(request, &arguments, NULL, &design->warnings) : 0;
+    if (!is_ready || !file_write(settings_path, &settings, error))
+        return false;
+    int status = tool_run(request, &arguments, NULL, &design->warnings);
     name_originals(&design->warnings, input);
-    return is_ready &&
-           (status == 0 ||
-            FAIL(error, "the sources cannot be preprocessed\n%s", design->warnings.data)) &&
-           file_read_text(output, MAX_TEXT_BYTES, &design->text, error);
+    if (status != 0)
+        return FAIL(error, "the sources cannot be preprocessed\n%s", design->warnings.data);
+    return file_read_text(output, MAX_TEXT_BYTES, &design->text, error);
 }
 
 /* Blanks out encrypted modules, which then count as missing. An encrypted body inside a plain
@@ -95,7 +95,8 @@ static void blank_encrypted(char *text)
         while (before > text && !string_starts_with(before, "\nmodule ") &&
                !string_starts_with(before, "endmodule"))
             before--;
-        for (end += strlen(end_mark); *before != '\n' && at < end; at++)
+        bool is_inside_module = *before == '\n';
+        for (end += strlen(end_mark); !is_inside_module && at < end; at++)
             *at = *at == '\n' ? '\n' : ' ';
     }
 }

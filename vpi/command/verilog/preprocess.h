@@ -1,5 +1,4 @@
-/* The preprocess phase: a list of files becomes one text with `line marks, by Icarus's own ivlpp.
- */
+/* The preprocess phase: Icarus's own ivlpp turns a list of files into one text with `line marks. */
 #pragma once
 
 #include "command/request.h"

@@ -14,8 +14,9 @@ enum { IS_CERTAIN = 1 }; /* a flag of a pin */
 
 /* An `if`, or the `?` of an assignment, that gives constants on one of its two sides. */
 struct choice {
-    struct span test, constants, others; /* `others.first` is NULL if there is no else */
-    bool level;                          /* of the test, for the constants */
+    struct span test, constants;
+    struct span others; /* the other side; `first` is NULL if there is no else */
+    bool level;         /* the value of the test that chooses the constants */
 };
 
 struct places {
@@ -27,7 +28,7 @@ struct search {
     struct name_set *pins; /* each as "LEVEL NAME"; the number counts registers */
     struct name_set seen;
     int registers, steps;
-    bool is_certain; /* the block has it in its event list, or calls it a reset */
+    bool is_certain; /* the block has the signal in its event list, or names it as a reset */
 };
 
 static bool is_zero(struct span value)
@@ -40,8 +41,8 @@ static bool is_zero(struct span value)
 static bool is_constant(const struct module *module, struct span value)
 {
     for (const struct token *at = value.first; at <= value.last; at++)
-        if (token_is_name(at) &&
-            (module_declaration(module, at->text) && !name_set_find(&module->constants, at->text)))
+        if (token_is_name(at) && module_declaration(module, at->text) &&
+            !name_set_find(&module->constants, at->text))
             return false;
     return true;
 }
@@ -89,11 +90,7 @@ static struct choice read_choice(const struct module *module, const struct token
 
 static const struct token *first_statement(struct span process)
 {
-    const struct token *at = token_after(process.first + 2);
-    while (token_accept(&at, "begin"))
-        if (token_accept(&at, ":"))
-            at++;
-    return at;
+    return statement_skip_begins(token_after(process.first + 2));
 }
 
 /* The value that the choice gives a register; `first` is NULL if it gives none. */
@@ -122,7 +119,9 @@ static const struct places *assignments_to(const struct scope *scope, const char
         if (!token_is_name(at) || !token_is_assigned(at))
             continue;
         struct name_entry *entry = name_set_add(index, at->text);
-        struct places *places = entry->value = entry->value ? entry->value : NEW(struct places);
+        if (!entry->value)
+            entry->value = NEW(struct places);
+        struct places *places = entry->value;
         GROW(places->items, places->count);
         places->items[places->count++] = at;
     }
@@ -133,7 +132,8 @@ static const struct places *assignments_to(const struct scope *scope, const char
 static void follow(struct search *search, const struct scope *scope, struct span expression,
                    int bit, bool level, int depth);
 
-/* A register of a synchroniser has a reset of its own, and otherwise takes the one before it. */
+/* Follows what is assigned to a name. A register of a synchroniser gets the level either from a
+ * reset of its own, or from the register before it. */
 static void follow_assignments(struct search *search, const struct scope *scope, const char *name,
                                int bit, bool level, int depth)
 {
@@ -142,7 +142,8 @@ static void follow_assignments(struct search *search, const struct scope *scope,
     for (int i = 0; i < places->count && i < MOST_ASSIGNMENTS; i++) {
         const struct token *at = places->items[i], *sign = at + 1;
         bool is_one_bit = token_is(sign, "[") && token_is(sign + 2, "]");
-        sign = is_one_bit ? token_after(sign) : sign;
+        if (is_one_bit)
+            sign = token_after(sign);
         struct span process = module_process_at(module, at);
         struct choice own = process.first && edges_of(module, process).list
                                 ? read_choice(module, first_statement(process))
@@ -181,37 +182,33 @@ static void follow_name(struct search *search, const struct scope *scope, const 
     }
 }
 
-/* The first of these operators in an expression, outside brackets; or NULL. */
-static const struct token *find_operator(struct span expression, const char *operators)
-{
-    for (const struct token *at = expression.first; at <= expression.last; at = token_after(at))
-        if (token_is_any(at, operators))
-            return at;
-    return NULL;
-}
-
 /* Follows each signal that can give the expression this level by itself. */
 static void follow(struct search *search, const struct scope *scope, struct span expression,
                    int bit, bool level, int depth)
 {
-    const struct token *first = expression.first, *last = expression.last, *at;
-    if (!first || first > last || ++depth > MAX_DEPTH || find_operator(expression, "?"))
+    const struct token *first = expression.first, *last = expression.last;
+    depth++;
+    if (!first || first > last || depth > MAX_DEPTH || span_find(expression, "?"))
         return;
-    if ((at = find_operator(expression, "|")) || (at = find_operator(expression, "&"))) {
-        if (token_is(at, "|") != level)
+    const struct token *gate = span_find(expression, span_find(expression, "|") ? "|" : "&"),
+                       *comparison = span_find(expression, "== != === !==");
+    if (gate) {
+        /* One input alone can only make an OR 1, or an AND 0. */
+        if (token_is(gate, "|") != level)
             return;
-        follow(search, scope, (struct span){first, at - 1}, bit, level, depth);
-        follow(search, scope, (struct span){at + 1, last}, bit, level, depth - 1);
-    } else if ((at = find_operator(expression, "== != === !==")) && at + 1 == last &&
-               !token_is_name(last)) {
-        bool is_same = is_zero((struct span){last, last}) == (*at->text == '!');
-        follow(search, scope, (struct span){first, at - 1}, bit, level == is_same, depth);
+        follow(search, scope, (struct span){first, gate - 1}, bit, level, depth);
+        follow(search, scope, (struct span){gate + 1, last}, bit, level, depth - 1);
+    } else if (comparison && comparison + 1 == last && !token_is_name(last)) {
+        bool inverts = is_zero((struct span){last, last}) == (*comparison->text == '=');
+        follow(search, scope, (struct span){first, comparison - 1}, bit, inverts ? !level : level,
+               depth);
     } else if (token_is_any(first, "! ~")) {
         follow(search, scope, (struct span){first + 1, last}, bit, !level, depth);
     } else if (token_is(first, "(") && token_after(first) > last) {
         follow(search, scope, (struct span){first + 1, last - 1}, bit, level, depth);
     } else if (token_is(first, "{") && module_process_at(scope->module, first).first) {
-        for (at = first + 1; at; at = token_next_item(at)) /* a shift register */
+        /* a shift register */
+        for (const struct token *at = first + 1; at; at = token_next_item(at))
             follow(search, scope, (struct span){at, token_end_of_item(at) - 1}, WHOLE, level,
                    depth);
     } else if (token_is_name(first) && first == last) {
@@ -226,8 +223,8 @@ static void follow(struct search *search, const struct scope *scope, struct span
 }
 // NOLINTEND(misc-no-recursion)
 
-/* Two spellings of one value may differ too. No harm comes of that, as the register starts with it.
- */
+/* Two spellings of one value may count as different. That is harmless: the register starts with
+ * that value, so it needs no reset. */
 static bool differ(struct span value, struct span other)
 {
     return !(is_zero(value) && is_zero(other)) && strcmp(value.first->text, other.first->text) != 0;
@@ -278,9 +275,9 @@ static bool is_rival(const struct module *module, struct choice choice,
     return false;
 }
 
-/* How many registers the choice resets; or -1 if none needs it. In
- * `if (a) way <= UP; else if (b) way <= DOWN;` it may be one button of several, so that gives 0.
- * The statements before and after it may be such rivals too. */
+/* Returns how many registers the choice resets, or -1 if none needs it. It returns 0 if the choice
+ * has rivals, as in `if (a) way <= UP; else if (b) way <= DOWN;`, since it may be one button of
+ * several. The statements before and after it may be such rivals too. */
 static int count_registers(const struct scope *scope, struct choice choice,
                            const struct token *before, const struct token *after)
 {
@@ -293,7 +290,8 @@ static int count_registers(const struct scope *scope, struct choice choice,
             continue;
         bool changes = leaves_first_value(scope, choice, at->text);
         changes_any |= changes;
-        count += !changes && !is_overwritten(choice, at->text);
+        if (!changes && !is_overwritten(choice, at->text))
+            count++;
     }
     bool has_rivals = (choice.others.first && token_is(choice.others.first, "if") &&
                        sets_only_constants(scope->module, choice.others, "case casex casez")) ||

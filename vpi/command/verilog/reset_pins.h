@@ -9,5 +9,5 @@
 
 #include "command/verilog/wires.h"
 
-/* Returns lines as BRIEF_RESET_PIN has them. */
+/* Returns lines for the brief, in the form that BRIEF_RESET_PIN describes. */
 struct words reset_pins_list(const struct scopes *scopes);

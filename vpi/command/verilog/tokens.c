@@ -28,7 +28,7 @@ struct lexer {
     struct tokens *tokens;
     const struct words *sources;
     const char *text, *at;
-    char *spelling; /* where the next token's goes */
+    char *spelling; /* where the next token's text is stored */
     int line, sources_begun;
     bool is_in_macro;
 };
@@ -55,8 +55,10 @@ static const char *past(const char *at, const char *ending)
 
 static void skip_blanks(struct lexer *lexer)
 {
-    for (const char *at; *(at = lexer->at);) {
-        lexer->is_in_macro &= *at != '\n';
+    while (*lexer->at) {
+        const char *at = lexer->at;
+        if (*at == '\n')
+            lexer->is_in_macro = false;
         if ((unsigned char)*at <= ' ')
             move_to(lexer, at + 1);
         else if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r'))
@@ -85,14 +87,15 @@ static const char *end_of_token(const char *at)
                                             "--",  "+=",  "-=", "|=", "&=", "^=", "'{", ".*"};
     if (*at == '"') {
         for (at++; *at && *at != '"' && *at != '\n'; at++)
-            at += *at == '\\' && at[1];
-        return at + (*at == '"');
+            if (*at == '\\' && at[1])
+                at++;
+        return *at == '"' ? at + 1 : at;
     }
     if (*at == '\\')
         return at + strcspn(at, " \t\r\n");
-    const char *end = end_of_word(at + (*at == '`'));
+    const char *end = end_of_word(*at == '`' ? at + 1 : at);
     if (*end == '\'' && end[1] != '{' && (end == at || isdigit((unsigned char)*at)))
-        return end_of_word(end + 1);
+        return end_of_word(end + 1); /* a number such as 8'hff or '0 */
     for (int i = 0; end == at && i < COUNT_OF(operators); i++)
         if (*at == *operators[i] && string_starts_with(at, operators[i]))
             return at + strlen(operators[i]);
@@ -103,12 +106,11 @@ static void add_token(struct lexer *lexer, enum token_kind kind)
 {
     struct tokens *tokens = lexer->tokens;
     const char *end = kind == TOKEN_END || !*lexer->at ? lexer->at : end_of_token(lexer->at);
-    struct token token = {lexer->spelling,
-                          tokens->origins[tokens->origin_count - 1],
-                          lexer->line,
-                          (int)(lexer->at - lexer->text),
-                          0,
-                          kind};
+    struct token token = {.text = lexer->spelling,
+                          .origin = tokens->origins[tokens->origin_count - 1],
+                          .line = lexer->line,
+                          .start = (int)(lexer->at - lexer->text),
+                          .kind = kind};
     memcpy(lexer->spelling, lexer->at, (size_t)(end - lexer->at));
     lexer->spelling += end - lexer->at + 1;
     if (kind == TOKEN_OTHER && (isalpha((unsigned char)*token.text) || strchr("_\\", *token.text)))
@@ -125,14 +127,17 @@ static void add_token(struct lexer *lexer, enum token_kind kind)
 static void enter_file(struct lexer *lexer, char *path, bool may_be_listed)
 {
     struct tokens *tokens = lexer->tokens;
-    lexer->sources_begun += may_be_listed && lexer->sources_begun < lexer->sources->count &&
-                            strcmp(path, lexer->sources->items[lexer->sources_begun]) == 0;
+    if (may_be_listed && lexer->sources_begun < lexer->sources->count &&
+        strcmp(path, lexer->sources->items[lexer->sources_begun]) == 0)
+        lexer->sources_begun++;
+    struct origin *origin = NEW(struct origin);
+    *origin = (struct origin){path, lexer->sources_begun ? lexer->sources_begun - 1 : 0};
     GROW(tokens->origins, tokens->origin_count);
-    *(tokens->origins[tokens->origin_count++] = NEW(struct origin)) =
-        (struct origin){path, lexer->sources_begun ? lexer->sources_begun - 1 : 0};
+    tokens->origins[tokens->origin_count++] = origin;
 }
 
-/* `line NUMBER "PATH" LEVEL says where the next line is from. Level 0 starts a listed file. */
+/* `line NUMBER "PATH" LEVEL says where the next line is from. Level 0 starts a listed file, and
+ * level 2 comes back from an include or a macro. */
 static void read_line_mark(struct lexer *lexer)
 {
     char *mark = string_format("%.*s", (int)strcspn(lexer->at, "\n"), lexer->at);
@@ -164,21 +169,23 @@ static void read_directive(struct lexer *lexer)
     int directive = words_find("define include ifdef ifndef elsif line timescale default_nettype "
                                "undef else endif resetall celldefine endcelldefine",
                                " ", name, (size_t)(end - name));
-    enum { DEFINE, INCLUDE, IFDEF, ELSIF = 4, LINE, TIMESCALE, NETTYPE, UNDEF };
+    enum { DEFINE, INCLUDE, IFDEF, IFNDEF, ELSIF, LINE, TIMESCALE, NETTYPE, UNDEF };
     if (directive < 0 || !islower((unsigned char)*name)) {
         add_token(lexer, TOKEN_MACRO);
         return;
     }
     lexer->at = end + strspn(end, " \t");
-    if (directive <= ELSIF)
-        add_token(lexer, directive == DEFINE    ? TOKEN_DEFINED
-                         : directive == INCLUDE ? TOKEN_INCLUDED
-                                                : TOKEN_TESTED);
+    if (directive == DEFINE)
+        add_token(lexer, TOKEN_DEFINED);
+    else if (directive == INCLUDE)
+        add_token(lexer, TOKEN_INCLUDED);
+    else if (directive == IFDEF || directive == IFNDEF || directive == ELSIF)
+        add_token(lexer, TOKEN_TESTED);
     else if (directive == LINE)
         read_line_mark(lexer);
     else if (directive == TIMESCALE)
         lexer->at = end_of_timescale(lexer->at);
-    else if (directive <= UNDEF)
+    else if (directive == NETTYPE || directive == UNDEF)
         lexer->at = end_of_word(lexer->at);
     lexer->is_in_macro |= directive == DEFINE;
 }
@@ -285,7 +292,9 @@ bool token_is_boundary(const struct token *token)
 
 const struct token *token_after(const struct token *token)
 {
-    return token + (token->kind != TOKEN_END) + (token->to_partner > 0 ? token->to_partner : 0);
+    if (token->kind == TOKEN_END)
+        return token;
+    return token->to_partner > 0 ? token + token->to_partner + 1 : token + 1;
 }
 
 const struct token *token_find(const struct token *token, const char *words)
@@ -306,29 +315,36 @@ const struct token *token_next_item(const struct token *token)
     return token_is(token, ",") ? token + 1 : NULL;
 }
 
-/* Elsewhere than at the start of a statement, <= compares. */
+/* The target is the name with its selects, or a concatenation that holds it. A <= assigns only if
+ * the target starts a statement. Elsewhere it compares. */
 bool token_is_assigned(const struct token *token)
 {
-    const struct token *first = token, *next = token + 1;
+    enum { MOST_PARTS = 64 };
+    if (!token_is_name(token))
+        return false;
+    const struct token *target = token, *next = token + 1;
     while (token_is(next, "["))
         next = token_after(next);
-    if (token_is_any(first - 1, "{ ,") && token_is_any(next, ", }")) {
-        enum { MOST_PARTS = 64 };
+    if (token_is_any(token - 1, "{ ,") && token_is_any(next, ", }")) {
         for (int i = 0; i < MOST_PARTS && token_is(next, ","); i++)
             next = token_end_of_item(next + 1);
-        first = token_is(next, "}") ? next + next->to_partner : NULL;
+        if (!token_is(next, "}"))
+            return false;
+        target = next + next->to_partner;
         next++;
     }
-    return first && token_is_name(token) &&
-           (token_is_any(next, "= += -= |= &= ^= ++ --") ||
-            (token_is(next, "<=") && (token_is_any(first - 1, "; ) : begin end endcase else") ||
-                                      token_is_name(first - 1))));
+    if (token_is(next, "<="))
+        return token_is_any(target - 1, "; ) : begin end endcase else") ||
+               token_is_name(target - 1);
+    return token_is_any(next, "= += -= |= &= ^= ++ --");
 }
 
 const struct token *token_accept(const struct token **cursor, const char *words)
 {
-    const struct token *token = token_is_any(*cursor, words) ? *cursor : NULL;
-    *cursor = token ? token_after(token) : *cursor;
+    const struct token *token = *cursor;
+    if (!token_is_any(token, words))
+        return NULL;
+    *cursor = token_after(token);
     return token;
 }
 

@@ -11,17 +11,18 @@ static struct scope *add_scope(struct scopes *scopes, const struct scope *parent
                                const struct instance *instance, const struct module *module)
 {
     struct scope *scope = NEW(struct scope);
-    *scope =
-        (struct scope){parent,
-                       instance,
-                       module,
-                       parent ? string_format("%s.%s", parent->path, instance->name) : module->name,
-                       parent ? parent->depth + 1 : 0,
-                       memory_zeroed((size_t)module->instance_count, sizeof(struct scope *)),
-                       NEW(struct name_set),
-                       NEW(struct name_set)};
+    *scope = (struct scope){
+        .parent = parent,
+        .instance = instance,
+        .module = module,
+        .path = parent ? string_format("%s.%s", parent->path, instance->name) : module->name,
+        .depth = parent ? parent->depth + 1 : 0,
+        .children = memory_zeroed((size_t)module->instance_count, sizeof(struct scope *)),
+        .steps = NEW(struct name_set),
+        .assignments = NEW(struct name_set)};
     GROW(scopes->items, scopes->count);
-    return scopes->items[scopes->count++] = scope;
+    scopes->items[scopes->count++] = scope;
+    return scope;
 }
 
 struct scopes scopes_list(const struct outline *outline, const struct words *roots)
@@ -54,6 +55,14 @@ const struct scope *scope_child(const struct scope *scope, const char *name)
     return NULL;
 }
 
+struct span connection_expression(const struct token *item)
+{
+    if (!token_is(item, "."))
+        return (struct span){item, token_end_of_item(item) - 1};
+    return token_is(item + 2, "(") ? (struct span){item + 3, token_after(item + 2) - 2}
+                                   : (struct span){item + 1, item + 1};
+}
+
 struct span scope_connection(const struct scope *scope, const char *port)
 {
     const struct instance *instance = scope->instance;
@@ -62,10 +71,7 @@ struct span scope_connection(const struct scope *scope, const char *port)
         const struct port *it = instance_port(instance, scope->module, i);
         if (!it || strcmp(it->name, port) != 0)
             continue;
-        struct span span = !token_is(item, ".") ? (struct span){item, token_end_of_item(item) - 1}
-                           : token_is(item + 2, "(")
-                               ? (struct span){item + 3, token_after(item + 2) - 2}
-                               : (struct span){item + 1, item + 1};
+        struct span span = connection_expression(item);
         return span.first <= span.last ? span : (struct span){0};
     }
     const struct declaration *own = module_declaration(scope->module, port);
@@ -128,16 +134,19 @@ static struct step step_into_assignment(struct wire wire)
         if (!process.first && sign == at + 1 && is_plain(value))
             return (struct step){wire.scope, value};
         bool inverts_itself = token_is_any(value.first, "~ !") && token_is(value.last, wire.name);
-        if (process.first
-                ? !token_is(process.first + 1, "@") && !token_is(process.first, "always_comb")
-                : !token_is_name(value.first) && value.first == value.last)
-            continue; /* a first value, or a block that keeps time by itself */
+        bool is_constant =
+            !process.first && value.first == value.last && !token_is_name(value.first);
+        /* Such a block gives a first value, or keeps time by itself. */
+        bool waits_for_no_event = process.first && !token_is(process.first + 1, "@") &&
+                                  !token_is(process.first, "always_comb");
+        if (is_constant || waits_for_no_event)
+            continue;
         maker = inverts_itself || maker == MADE_BY_DIVIDER ? MADE_BY_DIVIDER : MADE_BY_LOGIC;
     }
     return maker == MADE_OUTSIDE ? step_into_instance(wire) : (struct step){.maker = maker};
 }
 
-/* A netlist asks for one clock thousands of times. */
+/* The step is cached, since a netlist asks for one clock thousands of times. */
 static struct step step_back(struct wire wire)
 {
     struct name_entry *known = name_set_add(wire.scope->steps, wire.name);
@@ -159,7 +168,8 @@ struct wire_source wire_trace(const struct scope *scope, const struct token *nam
         struct wire wire = {step.scope, step.value.first->text};
         const struct port *port = module_port(wire.scope->module, wire.name);
         is_selected |= step.value.first != step.value.last;
-        source.wire = is_selected ? source.wire : wire;
+        if (!is_selected)
+            source.wire = wire;
         words_add(&source.paths, string_format("%s.%s", wire.scope->path, wire.name));
         if (!port || port->direction != DIRECTION_IN) {
             step = step_back(wire);
