@@ -66,7 +66,7 @@ TEST(the_outline_has_ports_instances_and_clocks)
     assert_false(design.outline.modules[2]->has_body);
 }
 
-TEST(a_mend_waits_for_a_complaint_about_its_line)
+TEST(a_fix_waits_for_a_complaint_about_its_line)
 {
     static const char text[] = "module m (input a,\n);\nwire b;\nwire c;\nwire d;;\nendmodule";
     struct adaptation adaptation = {text};
@@ -116,7 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_token_knows_its_file_and_line),
         cmocka_unit_test(the_outline_has_ports_instances_and_clocks),
-        cmocka_unit_test(a_mend_waits_for_a_complaint_about_its_line),
+        cmocka_unit_test(a_fix_waits_for_a_complaint_about_its_line),
         cmocka_unit_test(an_imitation_that_does_not_compile_is_withdrawn),
         cmocka_unit_test(a_project_file_gives_the_first_list),
     };

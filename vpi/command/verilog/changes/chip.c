@@ -44,7 +44,7 @@ static void list_hidden_inputs(struct text *list, const struct module *module, s
          it < module->declarations + module->declaration_count; it++) {
         if (name_set_find(&read, it->name) && it->type.first && !it->is_memory &&
             !it->is_in_block && name_set_add_new(&listed, it->name))
-            text_add(list, "%s%s ", list->length ? ", " : "", it->name);
+            text_add_item(list, string_format("%s ", it->name));
     }
 }
 

@@ -1,7 +1,6 @@
-/* Synthesis ignores an event list that has no edge, and builds logic that follows all that the
- * block reads. This works on tokens, since it changes pictures on Icarus too, where there may be no
- * tree.
- */
+/* Synthesis ignores an event list that has no edge, and builds logic that follows everything that
+ * the block reads. This works on tokens, since it changes pictures on Icarus too, where there may
+ * be no tree. */
 #include "command/verilog/changes/event_lists.h"
 
 #include "command/verilog/changes/logic_blocks.h"
@@ -45,8 +44,8 @@ static bool is_assigned_in_always(const struct module *module, const char *name)
     return false;
 }
 
-/* A ROM never changes. The outline lists no variable of a named type, so that is known by being
- * assigned. */
+/* Adds the name unless it is a constant or a ROM, which never change. The outline lists no variable
+ * of a named type, so such a variable is recognised by being assigned in an always block. */
 static void add_if_signal(struct list_gaps *gaps, const struct module *module, const char *name)
 {
     const struct declaration *declared = module_declaration(module, name);

@@ -1,11 +1,12 @@
-/* Event lists that have no edge, and leave out a signal that their block reads. */
+/* Completes event lists that have no edge and leave out a signal that their block reads, such as
+ * that of `always @(a) y = a & b;`. */
 #pragma once
 
 #include "command/verilog/adapt.h"
 
 struct list_gaps {
     struct words names;
-    bool needs_star;    /* one of them cannot stand in a list, as a memory cannot */
+    bool needs_star;    /* one of the names, such as a memory's, cannot stand in a list */
     bool can_be_filled; /* the block does not feed on its own results, so it may run more often */
 };
 

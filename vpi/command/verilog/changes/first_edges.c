@@ -9,8 +9,9 @@ struct clocked_block {
     const struct token *list;
 };
 
-/* Calls `change` once for each block that waits for one edge, of a signal that is no clock from a
- * pin or a PLL. With `spares_dividers`, nor is it a clock that is divided from those. */
+/* Calls `change` once for each block that waits for a single edge of a signal that is no clock.
+ * Clocks are those from a pin or a PLL, and with `spares_dividers` also those that are divided from
+ * them. */
 static void change_blocks(struct adaptation *adaptation, const struct scopes *scopes,
                           bool spares_dividers,
                           void (*change)(struct adaptation *, struct clocked_block))

@@ -1,5 +1,6 @@
-/* A chip's registers have no first values, whatever their declarations and initial blocks say. What
- * no clocked block writes is a constant or a ROM, and keeps its value. */
+/* Removes the first values of registers, since a chip has none, whatever the declarations and
+ * initial blocks say. A variable that no clocked block writes is a constant or a ROM, and keeps its
+ * value. */
 #include "command/verilog/adapt.h"
 #include "command/verilog/changes/logic_blocks.h"
 #include "command/verilog/edges.h"
@@ -34,7 +35,8 @@ static const struct token *target_of(const struct token *at)
 {
     if (token_is_any(at, "$readmemh $readmemb"))
         return token_next_item(at + 2);
-    at += token_is(at, "{");
+    if (token_is(at, "{"))
+        at++;
     return token_is_assigned(at) ? at : NULL;
 }
 
@@ -60,13 +62,13 @@ static bool declares_any(const struct token *type, const struct name_set *names)
 /* The language starts a type of two states at 0, so it becomes one of four. */
 static void allow_unknown(struct adaptation *adaptation, const struct token *at)
 {
-    const char *type = token_is(at, "bit")                             ? "logic"
-                       : token_is(at, "enum") && token_is(at + 1, "{") ? "enum logic signed [31:0]"
-                       : token_is_any(at, "int integer") && token_is_name(at + 1)
-                           ? "logic signed [31:0]"
-                           : NULL;
-    if (type)
-        adapt_replace(adaptation, (struct span){at, at}, type);
+    struct span type = {at, at};
+    if (token_is(at, "bit"))
+        adapt_replace(adaptation, type, "logic");
+    else if (token_is(at, "enum") && token_is(at + 1, "{"))
+        adapt_replace(adaptation, type, "enum logic signed [31:0]");
+    else if (token_is_any(at, "int integer") && token_is_name(at + 1))
+        adapt_replace(adaptation, type, "logic signed [31:0]");
 }
 
 static void drop_from_declarations(struct adaptation *adaptation, const struct module *module,

@@ -2,7 +2,6 @@
  * since a compiler's complaint may be about something else on the same line. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
 
 static void drop_trailing_comma(struct adaptation *adaptation, const struct token *open)
@@ -14,7 +13,7 @@ static void drop_trailing_comma(struct adaptation *adaptation, const struct toke
     }
 }
 
-static void mend_lists(struct adaptation *adaptation, const struct module *module)
+static void fix_lists(struct adaptation *adaptation, const struct module *module)
 {
     drop_trailing_comma(adaptation, module->parameter_list);
     drop_trailing_comma(adaptation, module->port_list);
@@ -38,7 +37,7 @@ static void mend_lists(struct adaptation *adaptation, const struct module *modul
     }
 }
 
-/* `input a, b, a;`, and the same in a header. */
+/* Drops the second a of `input a, b, a;`, in a module's body or its header. */
 static void drop_repeated_ports(struct adaptation *adaptation, const struct module *module)
 {
     const struct declaration *list = module->declarations;
@@ -62,16 +61,10 @@ static const struct declaration *redeclaration_of(const struct module *module,
 {
     for (const struct declaration *it = port; it < module->declarations + module->declaration_count;
          it++)
-        if (port->is_in_header && port->direction && !it->is_in_header && !it->is_in_block &&
-            !it->direction && it->type.first && token_is(it->at, port->name))
+        if (!it->is_in_header && !it->is_in_block && !it->direction && it->type.first &&
+            token_is(it->at, port->name))
             return it;
     return NULL;
-}
-
-static const struct token *word_in(struct span type, const char *words)
-{
-    const struct token *word = token_find(type.first, words);
-    return word <= type.last ? word : NULL;
 }
 
 /* The range in a type, as text. */
@@ -79,7 +72,7 @@ static char *range_of(struct span type)
 {
     struct text range = {0};
     text_add(&range, "%s", "");
-    for (const struct token *at = word_in(type, "["); at && at <= type.last; at++)
+    for (const struct token *at = span_find(type, "["); at && at <= type.last; at++)
         text_add(&range, "%s ", at->text);
     return range.data;
 }
@@ -94,7 +87,7 @@ static void rename_redeclaration(struct adaptation *adaptation, const struct dec
     char *value = span_text((struct span){again->at + 1, token_end_of_item(again->at) - 1});
     adapt_insert_after(adaptation, token_find(again->at, ";"),
                        string_format("%s %s %s;",
-                                     word_in(again->type, "wire tri") ? "assign" : "initial",
+                                     span_find(again->type, "wire tri") ? "assign" : "initial",
                                      again->name, value));
 }
 
@@ -105,11 +98,12 @@ static void merge_port(struct adaptation *adaptation, const struct declaration *
 {
     char *range = range_of(port->type), *type = span_text(port->type);
     if (again) {
-        bool is_variable = token_is(port->type.first, "output") &&
-                           (word_in(again->type, "reg logic") || word_in(port->type, "reg logic"));
-        type = string_format(
-            "%s %s %s %s", port->type.first->text, is_variable ? "logic" : "wire",
-            word_in(port->type, "signed") || word_in(again->type, "signed") ? "signed" : "", range);
+        bool is_variable =
+            token_is(port->type.first, "output") &&
+            (span_find(again->type, "reg logic") || span_find(port->type, "reg logic"));
+        bool is_signed = span_find(port->type, "signed") || span_find(again->type, "signed");
+        type = string_format("%s %s %s %s", port->type.first->text, is_variable ? "logic" : "wire",
+                             is_signed ? "signed" : "", range);
     }
     bool has_own_type = port->type.last + 1 == port->at;
     if (again || !has_own_type)
@@ -232,7 +226,7 @@ void fixes_propose(struct adaptation *adaptation, const struct outline *outline,
                    const struct module *module)
 {
     bool is_older_verilog = !string_ends_with(module->origin->path, ".sv");
-    mend_lists(adaptation, module);
+    fix_lists(adaptation, module);
     drop_repeated_ports(adaptation, module);
     merge_redeclared_ports(adaptation, module);
     move_defaults(adaptation, outline, module);

@@ -1,5 +1,4 @@
 /* What the silent copies of a simulation need from the source: see run/copies.h. */
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
 
 void copies_skip_writes(struct adaptation *adaptation, const struct tokens *tokens,

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
 #include "command/verilog/edges.h"
 #include "verilator/model.h"
@@ -62,9 +61,9 @@ static void wake_time_readers(struct adaptation *adaptation, const struct module
         bool reads_time = false;
         for (const struct token *at = it->first; at < it->last; at++)
             reads_time |= token_is(at, "=") && token_is_any(at + 1, "$time $stime $realtime");
+        const struct token *event = token_is(it->first + 2, "(") ? it->first + 3 : it->first + 2;
         if (reads_time && token_is(it->first, "always") && token_is(it->first + 1, "@") &&
-            !edges_of(module, *it).list &&
-            token_is_name(it->first + 2 + token_is(it->first + 2, "(")))
+            !edges_of(module, *it).list && token_is_name(event))
             adapt_insert_after(adaptation, it->first, "repeat (1)");
     }
 }
@@ -72,13 +71,15 @@ static void wake_time_readers(struct adaptation *adaptation, const struct module
 /* A delay such as #2.5e-3 is several tokens. */
 const struct token *delay_end(const struct token *sign)
 {
-    const struct token *last = token_after(sign + 1) - 1 + (token_is(sign + 2, ".") ? 2 : 0);
-    return last +
-           (isdigit((unsigned char)*last->text) && string_ends_with(last->text, "e") ? 2 : 0);
+    const struct token *last = token_after(sign + 1) - 1;
+    if (token_is(sign + 2, "."))
+        last += 2;
+    bool has_exponent = isdigit((unsigned char)*last->text) && string_ends_with(last->text, "e");
+    return has_exponent ? last + 2 : last;
 }
 
-/* Before 5.052 a delay may be taken in another module's unit, and in 5.006 it wraps at 2^32 ticks.
- * So each goes to verilator/calls.hpp in seconds. */
+/* Before Verilator 5.052, a delay may be taken in another module's unit, and in 5.006 it wraps at
+ * 2^32 ticks. So each delay is passed to verilator/calls.hpp in seconds. */
 #define DELAY_START "#($c32(\"gamevpi_delay(\", ("
 #define DELAY_END ") / 1s, \")\"))"
 
@@ -124,8 +125,9 @@ void for_verilator_scale_delays(struct adaptation *adaptation, const struct modu
         adapt_insert_after(adaptation, module->header_end, "/*verilator no_inline_module*/");
 }
 
-/* Verilator 5.006 prints a $monitor at each evaluation. So the line is made twice, once with no
- * time in it, and verilator/driver.cpp prints it only if that one has changed. */
+/* Verilator 5.006 prints a $monitor at each evaluation. So the line is formatted twice, once
+ * without the time. verilator/driver.cpp prints it only if the version without the time has
+ * changed. */
 static void mark_monitor(struct adaptation *adaptation, const struct token *call)
 {
     struct text text = {0};
@@ -177,8 +179,8 @@ static void update_seed(struct adaptation *adaptation, const struct token *call)
                   string_format("$c32(\"gamevpi_urandom(\", $random%s, \")\")", span_text(seed)));
 }
 
-/* `unique` and `priority` are removed, since Icarus only warns of a violation and Verilator
- * stops. A comment keeps what they tell synthesis. */
+/* `unique` and `priority` are removed, since Icarus only warns of a violation and Verilator stops.
+ * A full_case comment keeps their meaning for synthesis. */
 void for_verilator_propose(struct adaptation *adaptation, const struct tokens *tokens,
                            const struct outline *outline, bool keeps_every_delay)
 {
@@ -204,10 +206,13 @@ void for_verilator_propose(struct adaptation *adaptation, const struct tokens *t
         else if (has_top && token_is(at, "TOP"))
             adapt_replace(adaptation, (struct span){at, at}, name_for_verilator(at->text));
     }
-    for (int i = 0; i < outline->module_count; i++)
-        if (outline->modules[i]->is_needed)
-            (keeps_every_delay ? wake_time_readers : keep_needed_delays)(adaptation,
-                                                                         outline->modules[i]);
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        if (module->is_needed && keeps_every_delay)
+            wake_time_readers(adaptation, module);
+        else if (module->is_needed)
+            keep_needed_delays(adaptation, module);
+    }
     for (int i = 0; i < outline->module_count; i++)
         if (outline->modules[i]->is_needed)
             types_propose_for_verilator(adaptation, outline, outline->modules[i]);

@@ -1,10 +1,9 @@
-/* Expressions and declarations that one vendor's tool takes, and no standard. Like the rules of
- * mends.c, each keeps the meaning of the text. */
+/* Fixes for expressions and declarations that one vendor's tool takes, and no standard allows. Like
+ * the rules of fixes.c, each keeps the meaning of the text. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
 
 /* A generate region is no scope, so a genvar in each of two is declared twice. */
@@ -26,21 +25,24 @@ static void rename_repeated_genvars(struct adaptation *adaptation, const struct 
     }
 }
 
-/* The digits of a based number in binary, with x and z kept; or NULL. */
+/* The digits of a based number in binary, with x and z kept; or NULL. `bits_each` is how many bits
+ * a digit has, or 0 for a decimal number. */
 static char *binary_digits(const char *digits, int bits_each)
 {
+    enum { MOST_DECIMAL_DIGITS = 19 }; /* that always fit in 64 bits */
     struct text plain = {0}, bits = {0};
     text_add(&plain, "%s", digits);
     text_replace(&plain, "_", "");
-    unsigned long long decimal = strtoull(plain.data, NULL, 10);
-    for (int bit = 63; !bits_each && plain.length < 20 && bit >= 0; bit--)
-        text_add(&bits, "%llu", decimal >> bit & 1);
-    for (const char *at = plain.data; bits_each && *at; at++)
+    if (!bits_each) {
+        for (int bit = 63; plain.length <= MOST_DECIMAL_DIGITS && bit >= 0; bit--)
+            text_add(&bits, "%llu", strtoull(plain.data, NULL, 10) >> bit & 1);
+        return bits.data;
+    }
+    for (const char *at = plain.data; *at; at++) {
+        int value = (int)strtol((char[]){*at, 0}, NULL, 16);
         for (int bit = bits_each - 1; bit >= 0; bit--)
-            text_add(&bits, "%c",
-                     isxdigit((unsigned char)*at)
-                         ? '0' + (int)(strtol((char[]){*at, 0}, NULL, 16) >> bit & 1)
-                         : *at);
+            text_add(&bits, "%c", isxdigit((unsigned char)*at) ? '0' + (value >> bit & 1) : *at);
+    }
     return bits.data;
 }
 
@@ -54,7 +56,8 @@ static void size_number(struct adaptation *adaptation, const struct token *numbe
     if (*tick != '\'')
         return;
     bool is_signed = tolower((unsigned char)tick[1]) == 's';
-    const char *letter = tick + 1 + is_signed, *bases = "db oh";
+    const char *letter = is_signed ? tick + 2 : tick + 1;
+    const char *bases = "db oh"; /* a letter's position is the `bits_each` of its base */
     const char *base = *letter ? strchr(bases, tolower((unsigned char)*letter)) : NULL;
     char *bits =
         base ? binary_digits(letter + 1 + strspn(letter + 1, " \t"), (int)(base - bases)) : NULL;
@@ -107,16 +110,24 @@ static bool add_parameter(struct text *text, const struct module *owner, const c
 
 /* With `by_name`, returns whether any instance has this name. Otherwise returns whether any
  * instance of this module overrides parameters. */
-static bool has_instance(const struct outline *outline, const char *name, bool by_name)
+static bool has_instance_named(const struct outline *outline, const char *name)
+{
+    for (int i = 0; i < outline->module_count; i++)
+        for (int j = 0; j < outline->modules[i]->instance_count; j++)
+            if (strcmp(outline->modules[i]->instances[j].name, name) == 0)
+                return true;
+    return false;
+}
+
+/* Whether any instance of this module sets a parameter. */
+static bool is_overridden(const struct outline *outline, const char *module)
 {
     for (int i = 0; i < outline->module_count; i++) {
-        const struct module *parent = outline->modules[i];
-        for (const struct instance *it = parent->instances;
-             it < parent->instances + parent->instance_count; it++)
-            if (by_name
-                    ? strcmp(it->name, name) == 0
-                    : strcmp(it->type, name) == 0 && (it->parameter_list || it->parameters.count))
+        for (int j = 0; j < outline->modules[i]->instance_count; j++) {
+            const struct instance *it = &outline->modules[i]->instances[j];
+            if (strcmp(it->type, module) == 0 && (it->parameter_list || it->parameters.count))
                 return true;
+        }
     }
     return false;
 }
@@ -127,10 +138,10 @@ static void copy_parameter(struct adaptation *adaptation, const struct outline *
 {
     const struct module *owner = outline_module(outline, at->text);
     if (!owner || !name_set_find(&owner->constants, at[2].text) ||
-        has_instance(outline, at->text, true))
+        has_instance_named(outline, at->text))
         return;
     struct text value = {0};
-    if (add_parameter(&value, owner, at[2].text, 0) && !has_instance(outline, at->text, false))
+    if (add_parameter(&value, owner, at[2].text, 0) && !is_overridden(outline, at->text))
         adapt_propose(adaptation, IF_REJECTED,
                       "%s.%s is given the value that it has in that module", at->text, at[2].text);
     else
@@ -145,16 +156,16 @@ static void copy_parameter(struct adaptation *adaptation, const struct outline *
 static void fill_array(struct adaptation *adaptation, const struct declaration *array)
 {
     const struct token *equals = token_after(array->at + 1),
-                       *open = equals + 1 + token_is(equals + 1, "'"),
+                       *open = token_is(equals + 1, "'") ? equals + 2 : equals + 1,
                        *colon = token_find(array->at + 2, ": ]");
     if (!token_is(equals, "=") || !token_is_any(open, "{ '{") ||
         !token_is(token_after(open), ";") || !array->type.first)
         return;
     bool has_both_ends = token_is(colon, ":"), is_net = token_is_any(array->type.first, "wire tri");
-    char *first = span_text((struct span){array->at + 2, colon - 1}),
-         *left = has_both_ends ? memory_copy_string(first) : memory_copy_string("0"),
-         *right = has_both_ends ? span_text((struct span){colon + 1, equals - 2})
-                                : string_format("(%s) - 1", first);
+    const char *first = span_text((struct span){array->at + 2, colon - 1}),
+               *left = has_both_ends ? first : "0",
+               *right = has_both_ends ? span_text((struct span){colon + 1, equals - 2})
+                                      : string_format("(%s) - 1", first);
     struct text words = {0};
     int count = 0;
     for (const struct token *item = open + 1; item; item = token_next_item(item), count++) {

@@ -2,17 +2,17 @@
  * Icarus 11 keeps the carry in the index of an array. A cast to the index's width drops it. */
 #include "command/verilog/adapt.h"
 
-/* Whether it is worked out as the design runs, by a sign that can carry. */
+/* Whether the index is worked out as the design runs, with an operator that can carry. */
 static bool may_carry(const struct module *module, struct span index)
 {
-    bool has_sign = false, varies = false;
+    bool has_operator = false, varies = false;
     for (const struct token *at = index.first; at <= index.last; at++) {
         if (token_is_any(at, "++ --"))
             return false;
-        has_sign |= token_is_any(at, "+ - * <");
+        has_operator |= token_is_any(at, "+ - * <");
         varies |= token_is_name(at) && module_declaration(module, at->text);
     }
-    return has_sign && varies;
+    return has_operator && varies;
 }
 
 static void cast_indices(struct adaptation *adaptation, const struct module *module,

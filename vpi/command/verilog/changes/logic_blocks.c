@@ -5,17 +5,18 @@
 
 const struct token *logic_event_list(const struct module *module, struct span process)
 {
-    return token_is(process.first, "always") && token_is(process.first + 1, "@") &&
-                   token_is_any(process.first + 2, "* (") && !edges_of(module, process).list
-               ? process.first + 2
-               : NULL;
+    const struct token *list = process.first + 2;
+    bool has_list =
+        token_is(process.first, "always") && token_is(list - 1, "@") && token_is_any(list, "* (");
+    return has_list && !edges_of(module, process).list ? list : NULL;
 }
 
 struct spans logic_with_callees(const struct module *module, struct span text)
 {
-    struct spans spans = {NEW(struct span), 1};
+    struct spans spans = {0};
     struct name_set names = {0};
-    *spans.items = text;
+    GROW(spans.items, spans.count);
+    spans.items[spans.count++] = text;
     for (int i = 0; i < spans.count; i++) {
         for (const struct token *at = spans.items[i].first; at <= spans.items[i].last; at++) {
             if (!token_is_name(at) || !token_is_any(at + 1, "( ;") ||
@@ -24,7 +25,7 @@ struct spans logic_with_callees(const struct module *module, struct span text)
             for (const struct span *it = module->functions;
                  it < module->functions + module->function_count; it++) {
                 if (it->first != text.first && token_is(function_name(*it), at->text)) {
-                    spans.items = memory_resize(spans.items, (size_t)spans.count + 1, sizeof *it);
+                    GROW(spans.items, spans.count);
                     spans.items[spans.count++] = *it;
                 }
             }
@@ -41,43 +42,52 @@ static const struct token *declaration_end(const struct token *at, const struct 
                : until;
 }
 
-/* `q = q;` only holds a value. */
-static bool is_idempotent(const struct token *first, const struct token *last)
+/* Whether this is the second q of `q = q;`, which only holds a value. */
+static bool only_holds(const struct token *at)
 {
-    enum { IS_READ_FIRST = 1, IS_BEING_SET = 2, IS_SET = 4 };
+    return token_is(at - 2, at->text) && token_is_any(at - 1, "= <=") && token_is(at + 1, ";");
+}
+
+/* False if the text waits, or assigns a name that it has read before it was set. */
+static bool is_idempotent(struct span text)
+{
+    enum { IS_READ_FIRST = 1, IS_ASSIGNED = 2, IS_SET = 4 };
     struct name_set names = {0};
-    struct words being_set = {0};
-    bool is_plain = true;
-    for (const struct token *at = first, *declared_until = first; at <= last && is_plain; at++) {
+    struct words being_set = {0}; /* these count as set once their statement ends */
+    for (const struct token *at = text.first, *declared_until = at; at <= text.last; at++) {
         declared_until = declaration_end(at, declared_until);
-        is_plain = !token_is_any(at, "@ wait");
-        for (int i = 0; token_is(at, ";") && i < being_set.count; i++)
-            name_set_add(&names, being_set.items[i])->flags |= IS_SET;
-        if (token_is(at, ";"))
+        if (token_is_any(at, "@ wait"))
+            return false;
+        if (token_is(at, ";")) {
+            for (int i = 0; i < being_set.count; i++)
+                name_set_add(&names, being_set.items[i])->flags |= IS_SET;
             words_free(&being_set);
-        if (!token_is_name(at) ||
-            (token_is(at - 2, at->text) && token_is_any(at - 1, "= <=") && token_is(at + 1, ";")))
+        }
+        if (!token_is_name(at) || only_holds(at))
             continue;
-        unsigned *state = &name_set_add(&names, at->text)->flags;
-        *state |= at < declared_until ? IS_SET : 0;
-        if (token_is_assigned(at))
+        struct name_entry *name = name_set_add(&names, at->text);
+        bool is_read = !token_is_assigned(at) || token_is_any(at + 1, "+= -= ^= ++ --");
+        if (at < declared_until)
+            name->flags |= IS_SET;
+        if (is_read && !(name->flags & IS_SET))
+            name->flags |= IS_READ_FIRST;
+        if (token_is_assigned(at)) {
+            name->flags |= IS_ASSIGNED;
             WORDS_ADD(&being_set, at->text);
-        if (!(*state & IS_SET) &&
-            (!token_is_assigned(at) || token_is_any(at + 1, "+= -= ^= ++ --")))
-            *state |= IS_READ_FIRST;
-        *state |= token_is_assigned(at) ? IS_BEING_SET : 0;
-        is_plain &= (*state & (IS_READ_FIRST | IS_BEING_SET)) != (IS_READ_FIRST | IS_BEING_SET);
+        }
+        if ((name->flags & IS_READ_FIRST) && (name->flags & IS_ASSIGNED))
+            return false;
     }
-    return is_plain;
+    return true;
 }
 
 bool logic_settles(const struct module *module, struct span statement)
 {
     struct spans spans = logic_with_callees(module, statement);
-    bool is_plain = true;
     for (int i = 0; i < spans.count; i++)
-        is_plain &= is_idempotent(spans.items[i].first, spans.items[i].last);
-    return is_plain;
+        if (!is_idempotent(spans.items[i]))
+            return false;
+    return true;
 }
 
 void logic_add_names_read(struct name_set *read, struct span text)

@@ -1,4 +1,5 @@
-/* What the tokens tell of a block of combinational logic. */
+/* Inspects the tokens of a block of combinational logic: what it reads, and whether it is safe to
+ * run it more often. */
 #pragma once
 
 #include "command/verilog/outline.h"

@@ -1,5 +1,5 @@
-/* A keyboard and the design share an inout pin: either may pull it low, and a resistor pulls it up.
- */
+/* Lets a keyboard and the design share an inout pin: either may pull it low, and a resistor pulls
+ * it up. */
 #include "auto/board/pins.h"
 #include "command/verilog/adapt.h"
 #include "devices/keyboard.h"

@@ -26,7 +26,7 @@ static char *separator_at(const struct token *at)
 }
 
 /* A list is cut up only where it is not the one statement of a generate `if` or `for`. */
-static void part_wires(struct adaptation *adaptation, const struct token *keyword)
+static void separate_assigns(struct adaptation *adaptation, const struct token *keyword)
 {
     bool may_be_cut = token_is_any(keyword - 1, "; begin end endgenerate endfunction");
     const struct token *end = token_end_of_item(keyword + 1);
@@ -44,7 +44,7 @@ void statements_keep_apart(struct adaptation *adaptation, const struct tokens *t
     for (const struct token *at = tokens_first(tokens); at->kind != TOKEN_END;
          at = token_after(at)) {
         if (token_is(at, "assign"))
-            part_wires(adaptation, at);
+            separate_assigns(adaptation, at);
         bool may_merge =
             token_is(at, "else") ? sign_of(at + 1) != NULL : token_is(at, ";") && sets_part(at + 1);
         const struct token *end = may_merge ? token_end_of_item(at + 1) : NULL;

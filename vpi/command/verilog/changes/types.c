@@ -1,13 +1,7 @@
-/* Mends for declarations and casts that a vendor's tool takes, and one simulator or both do not. */
+/* Fixes for declarations and casts that a vendor's tool takes, and one simulator or both do not. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
-
-static bool has_word(struct span type, const char *words)
-{
-    return type.first && token_find(type.first, words) <= type.last;
-}
 
 /* In `wire [2:0] a; input [2:0] a;` the first declaration is moved behind the second. */
 static void declare_direction_first(struct adaptation *adaptation, const struct module *module,
@@ -53,7 +47,7 @@ static void type_assigned_outputs(struct adaptation *adaptation, const struct mo
 {
     struct span type = list->type;
     if (!type.first || type.last + 1 != list->at || !token_is(type.first, "output") ||
-        has_word(type, "wire tri"))
+        span_find(type, "wire tri"))
         return;
     adapt_propose(adaptation, IF_REJECTED, "an output that a block assigns is made a variable");
     const struct declaration *end = module->declarations + module->declaration_count;
@@ -75,14 +69,15 @@ static void type_assigned_outputs(struct adaptation *adaptation, const struct mo
 static int count_drivers(const struct outline *outline, const struct module *parent,
                          const char *net)
 {
-    int count = name_set_find(&parent->assigned, net) != NULL;
+    int count = name_set_find(&parent->assigned, net) ? 1 : 0;
     for (const struct instance *it = parent->instances;
          it < parent->instances + parent->instance_count; it++) {
         for (int i = 0; i < it->connection_count; i++) {
-            const struct port *port = strcmp(it->connections[i].net, net) == 0
-                                          ? instance_port(it, outline_module(outline, it->type), i)
-                                          : NULL;
-            count += port && port->direction == DIRECTION_OUT;
+            if (strcmp(it->connections[i].net, net) != 0)
+                continue;
+            const struct port *port = instance_port(it, outline_module(outline, it->type), i);
+            if (port && port->direction == DIRECTION_OUT)
+                count++;
         }
     }
     return count;
@@ -107,7 +102,7 @@ static bool may_release_line(const struct outline *outline, const struct module 
                     return true;
     }
     const struct declaration *own = module_declaration(module, name);
-    return !own || has_word(own->type, "inout");
+    return !own || span_find(own->type, "inout");
 }
 
 /* A register cannot hold a Z on Verilator, and logic would read it as X. One that may release a

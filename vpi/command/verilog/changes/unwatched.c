@@ -2,7 +2,6 @@
  * that nothing will watch becomes a signal inside, and its port is left with no driver. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/verilog/adapt.h"
 #include "verilator/simulation.h"
 
@@ -29,15 +28,12 @@ static void cut_off(struct adaptation *adaptation, const struct module *top, con
                           string_format(UNWATCHED_PREFIX "%s", name));
     const struct token *type = output->type.first + 1;
     char *words = span_text((struct span){type, output->type.last});
+    bool needs_net_type =
+        type == output->at || type > output->type.last || token_is_any(type, "[ signed");
     if (!has_type_apart)
         adapt_insert_after(adaptation,
                            output->is_in_header ? top->header_end : token_find(output->at, ";"),
-                           string_format("%s %s %s;",
-                                         type == output->at || token_is_any(type, "[ signed") ||
-                                                 type > output->type.last
-                                             ? "wire"
-                                             : "",
-                                         words, name));
+                           string_format("%s %s %s;", needs_net_type ? "wire" : "", words, name));
 }
 
 void unwatched_cut_off(struct adaptation *adaptation, const struct module *top,
