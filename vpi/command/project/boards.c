@@ -32,7 +32,7 @@ static const struct {
     {"a Spartan-3E starter board", "f15 f14", {"h14", "h15", "g15"}},
 };
 
-/* Returns how many of the package pins are placed. */
+/* Adds the port at each package pin, or "-" if it has none. Returns how many have one. */
 static int add_ports(struct text *line, const struct name_set *ports, const char *package_pins)
 {
     struct words pins = {0};
@@ -41,7 +41,8 @@ static int add_ports(struct text *line, const struct name_set *ports, const char
     for (int i = 0; i < pins.count; i++) {
         const struct name_entry *port = name_set_find(ports, pins.items[i]);
         text_add(line, "%s%s", i ? "," : ";", port ? (const char *)port->value : "-");
-        placed += port != NULL;
+        if (port)
+            placed++;
     }
     return placed;
 }

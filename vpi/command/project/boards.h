@@ -1,4 +1,5 @@
-/* Knows a board by the package pins that a pin file gives to its digits or its VGA connector. */
+/* Recognises a board by the package pins that a pin file gives to its digits or its VGA connector.
+ */
 #pragma once
 
 #include "base/name_set.h"

@@ -58,7 +58,7 @@ static void add_definition(struct candidates *candidates, const struct scan *sca
     candidates_add(candidates, definition);
 }
 
-/* Lists the definitions of the wanted name, or every module if the name is NULL. */
+/* Lists each file's first definition of the wanted name, or every module if the name is NULL. */
 static struct candidates list(struct project *project, const struct wanted *wanted)
 {
     struct candidates found = {project, .context = wanted};
@@ -112,7 +112,7 @@ static bool has_body(const struct candidates *candidates, const struct module *m
     return module->has_body;
 }
 
-static bool is_among_sources(const struct candidates *candidates, const struct module *module)
+bool is_among_sources(const struct candidates *candidates, const struct module *module)
 {
     return project_position(candidates->project, module->origin->path) >= 0;
 }
@@ -223,9 +223,9 @@ struct choice catalogue_choose(struct project *project, struct wanted wanted)
         prefer(&best, names_its_file);
     }
     if (best.count) {
-        choice = (struct choice){best.items[0], find_rival(&best, best.items[0])};
-        choice.is_tied = choice.rival != NULL;
-        choice.rival = choice.is_tied ? choice.rival : find_rival(&all, choice.module);
+        choice.module = best.items[0];
+        choice.is_tied = find_rival(&best, choice.module) != NULL;
+        choice.rival = find_rival(choice.is_tied ? &best : &all, choice.module);
     }
     return choice;
 }

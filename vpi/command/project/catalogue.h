@@ -1,4 +1,5 @@
-/* Every module, package and macro that the project's files hold, and which of several is meant. */
+/* Lists the modules, packages and macros in the project's files, and chooses among those that share
+ * a name. */
 #pragma once
 
 #include "command/project/project.h"
@@ -11,11 +12,13 @@ struct candidates {
 };
 
 void candidates_add(struct candidates *candidates, const struct module *module);
-/* Keeps those that pass, if any do. Returns whether any did. */
+/* Keeps only the candidates that pass the test, unless none does. Returns whether any did. */
 bool prefer(struct candidates *candidates,
             bool (*passes)(const struct candidates *, const struct module *));
 /* Returns whether a project file lists the module's source. */
 bool is_listed(const struct candidates *candidates, const struct module *module);
+/* Whether the module's file is already in the list of sources. */
+bool is_among_sources(const struct candidates *candidates, const struct module *module);
 /* The folders that -I gives are libraries, and are not in the project. */
 bool is_in_project(const struct candidates *candidates, const struct module *module);
 /* Whether it has a body, and is no copy that a tool made. */
@@ -38,7 +41,7 @@ struct wanted {
 
 struct choice {
     const struct module *module; /* or NULL. For a macro, it stands for the definition */
-    const struct module *rival;  /* another that differs from it, or NULL */
+    const struct module *rival;  /* a different module of the same name, or NULL */
     bool is_tied;                /* no rule prefers the module to its rival */
 };
 

@@ -61,16 +61,16 @@ void constraints_add_rate(struct constraints *constraints, const char *pins, dou
                             is_named && hz >= 1 && hz < 1e12 ? hz : 0, line};
 }
 
-/* Synthesis names the net behind a pin's buffer so. */
+/* A constraint may also name the net behind a pin's buffer, to which synthesis gives one of these
+ * endings. */
 static bool covers(const struct clock_rate *rate, const char *pin)
 {
     static const char *const endings[] = {"", "_c", "_ibuf", "_ibufg", "_bufgp"};
-    bool is_covered = false;
-    for (int i = 0; i < COUNT_OF(endings); i++)
-        is_covered |= fnmatch(rate->pins, string_lower_case(string_format("%s%s", pin, endings[i])),
-                              0) == 0 &&
-                      (i == 0 || !strpbrk(rate->pins, "*?"));
-    return is_covered;
+    int count = strpbrk(rate->pins, "*?") ? 1 : COUNT_OF(endings);
+    for (int i = 0; i < count; i++)
+        if (fnmatch(rate->pins, string_lower_case(string_format("%s%s", pin, endings[i])), 0) == 0)
+            return true;
+    return false;
 }
 
 const struct clock_rate *constraints_rate_of(const struct constraints *constraints, const char *pin)
@@ -106,11 +106,12 @@ static void read_create_clock(struct constraints *constraints, const struct stat
 {
     const struct words *words = &statement->words;
     int period = after(words, "-period"), name = after(words, "-name");
-    struct words value = parts_of(words->items + period, period < words->count), pins = {0};
+    struct words value = parts_of(words->items + period, period < words->count ? 1 : 0), pins = {0};
     double hz = statement->is_in_body ? 0 : rate_at(&value, 0, usual_unit);
     for (int i = 1; i < words->count; i++) {
         struct words parts = parts_of(words->items + i, 1);
-        for (int j = *words->items[i] == '['; j < parts.count; j++)
+        bool is_command = *words->items[i] == '['; /* its first part is get_ports or the like */
+        for (int j = is_command ? 1 : 0; j < parts.count; j++)
             if (*parts.items[j] != '-' && !isdigit((unsigned char)*parts.items[j]) &&
                 !words_include("-period -name -waveform -comment", words->items[i - 1]))
                 WORDS_ADD(&pins, parts.items[j]);
@@ -120,6 +121,18 @@ static void read_create_clock(struct constraints *constraints, const struct stat
         constraints_add_rate(constraints, own_name, hz, statement->line);
     for (int i = 0; i < pins.count; i++)
         constraints_add_rate(constraints, pins.items[i], hz, statement->line);
+}
+
+/* Reads `FREQUENCY PORT clk 25 MHz`, `set_frequency clk 25`, or `FREQUENCY 25 MHz` for any pin. */
+static void read_lattice_rate(struct constraints *constraints, const struct words *words,
+                              int usual_unit, int line)
+{
+    int pin = words_include("PORT NET", words->items[1]) ? 2 : 1;
+    if (isdigit((unsigned char)*words->items[1]))
+        constraints_add_rate(constraints, "*", rate_at(words, 1, usual_unit), line);
+    else
+        constraints_add_rate(constraints, words->items[pin], rate_at(words, pin + 1, usual_unit),
+                             line);
 }
 
 /* A .ucf puts a pin in a group, before or after it gives that group a period. */
@@ -154,15 +167,15 @@ void constraints_read(struct constraints *constraints, const struct script *scri
             read_package_pin(constraints, &words, pin < words.count ? pin : after(&words, "LOC"),
                              after(&words, "get_ports"));
         } else if (words_include("set_time_format set_units", *word)) {
-            int unit = after(&words, words_have(&words, "-unit") ? "-unit" : "-time");
-            time_unit = unit_named(word[unit]) >= FIRST_PERIOD ? unit_named(word[unit]) : time_unit;
+            int unit =
+                unit_named(word[after(&words, words_have(&words, "-unit") ? "-unit" : "-time")]);
+            if (unit >= FIRST_PERIOD)
+                time_unit = unit;
         } else if (words_include("create_clock", *word)) {
             read_create_clock(constraints, it, time_unit);
         } else if (is_frequency || words_include("PERIOD", *word)) {
-            int pin = words_include("PORT NET", word[1]) ? 2 : !isdigit((unsigned char)*word[1]);
-            constraints_add_rate(constraints, pin ? word[pin] : "*",
-                                 rate_at(&words, pin + 1, is_frequency ? MEGAHERTZ : NANOSECONDS),
-                                 it->line);
+            read_lattice_rate(constraints, &words, is_frequency ? MEGAHERTZ : NANOSECONDS,
+                              it->line);
         } else if (words_include("NET", *word) && period < words.count) {
             constraints_add_rate(constraints, word[1], rate_at(&words, period, NANOSECONDS),
                                  it->line);

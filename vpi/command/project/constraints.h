@@ -1,5 +1,7 @@
-/* The rates of clock pins, as an .xdc, .sdc, .ucf, .lpf or .pcf states them; and the package pins
- * of an .xdc or a .ucf. */
+/* Reads the rates of clock pins from an .xdc, .sdc, .ucf, .lpf or .pcf, and the package pins from
+ * an .xdc or a .ucf:
+ *
+ *     create_clock -period 10 [get_ports clk]        NET "seg<0>" LOC = W7; */
 #pragma once
 
 #include "base/name_set.h"
@@ -17,7 +19,6 @@ struct constraints {
 
 void constraints_read(struct constraints *constraints, const struct script *script);
 void constraints_add_rate(struct constraints *constraints, const char *pins, double hz, int line);
-/* The last constraint on this pin that could be read, or else the last that may be on it; or NULL.
- */
+/* The pin's last constraint that could be read, or else its last that could not; or NULL. */
 const struct clock_rate *constraints_rate_of(const struct constraints *constraints,
                                              const char *pin);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/project/foreign.h"
 #include "command/project/top.h"
 #include "io/files/file.h"
@@ -13,6 +12,11 @@
 static bool lists(const struct project_file *file, const char *source)
 {
     return words_have(&file->sources, source);
+}
+
+static bool may_be_about(const struct project_file *file, const char *source)
+{
+    return lists(file, source) || path_is_within(source, file->folder);
 }
 
 static bool names_top(const struct project_file *file, const struct module *top)
@@ -34,28 +38,38 @@ static bool is_pointed_to(const struct project *project, const struct project_fi
 static const struct project_file *find_own_file(const struct project *project,
                                                 const struct module *top)
 {
+    enum { IS_POINTED_TO = 1, LISTS_SOURCE = 2, NAMES_TOP = 4 };
     const struct project_file *best = NULL;
-    int best_rank = 0, ties = 0;
+    int best_rank = 0;
+    bool is_tied = false;
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        bool is_listed = lists(file, top->origin->path);
-        int rank = 2 * (names_top(file, top) &&
-                        (is_listed || path_is_within(top->origin->path, file->folder))) +
-                   is_listed;
-        rank = 2 * rank + (rank && is_pointed_to(project, file));
-        ties = rank > best_rank ? 0 : ties + (rank == best_rank);
-        best = rank > best_rank ? file : best;
-        best_rank = rank > best_rank ? rank : best_rank;
+        int rank = lists(file, top->origin->path) ? LISTS_SOURCE : 0;
+        if (names_top(file, top) && may_be_about(file, top->origin->path))
+            rank += NAMES_TOP;
+        if (rank && is_pointed_to(project, file))
+            rank += IS_POINTED_TO;
+        if (rank > best_rank) {
+            best = file;
+            best_rank = rank;
+            is_tied = false;
+        } else if (rank == best_rank) {
+            is_tied = true;
+        }
     }
-    return best_rank < 4 && ties ? NULL : best;
+    return is_tied && best_rank < NAMES_TOP ? NULL : best;
 }
 
-static bool may_be_about(const struct project_file *file, const struct words *sources)
+/* With no top, the file may be about any of the tops that the user has to choose among. */
+static bool may_belong_to_top(const struct project *project, const struct project_file *file,
+                              const struct module *top)
 {
-    for (int i = 0; i < sources->count; i++)
-        if (lists(file, sources->items[i]) || path_is_within(sources->items[i], file->folder))
+    if (top)
+        return may_be_about(file, top->origin->path);
+    for (int i = 0; i < project->rival_tops.count; i++)
+        if (may_be_about(file, project->rival_tops.items[i]))
             return true;
-    return sources->count == 0;
+    return project->rival_tops.count == 0;
 }
 
 /* A project file that could be this top's must be readable, and the top that it names must exist.
@@ -65,19 +79,20 @@ static bool check_project_files(struct project *project, const struct module *to
 {
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        if (!may_be_about(file, top ? &(struct words){(char *[]){top->origin->path}, 1}
-                                    : &project->rival_tops))
+        if (!may_belong_to_top(project, file, top))
             continue;
         if (file->problem)
             return FAIL(error, "%s", file->problem);
-        bool is_helper = !top || (file->top && foreign_definition_of(project, file->top));
-        if (file->top && !project->request->tops.count &&
-            !(top && project->own_file && names_top(project->own_file, top)) &&
-            !catalogue_choose(project, (struct wanted){file->top, file->path}).module)
-            return FAIL(
-                error, "%s names the top %s, which is %s%s%s", file->path, file->top,
-                foreign_whereabouts(project, file->top),
-                is_helper ? "" : "\nto run what is there, add --top=", is_helper ? "" : top->name);
+        bool has_found_own = top && project->own_file && names_top(project->own_file, top);
+        if (!file->top || project->request->tops.count || has_found_own ||
+            catalogue_choose(project, (struct wanted){file->top, file->path}).module)
+            continue;
+        /* If the real top is in another language, what is there is only a part of it. */
+        const char *advice = top && !foreign_definition_of(project, file->top)
+                                 ? string_format("\nto run what is there, add --top=%s", top->name)
+                                 : "";
+        return FAIL(error, "%s names the top %s, which is %s%s", file->path, file->top,
+                    foreign_whereabouts(project, file->top), advice);
     }
     return true;
 }
@@ -91,7 +106,7 @@ static bool add_listed(struct project *project, const struct words *paths, struc
         char *path;
         enum search_result result =
             finder_find(&project->finder, file->path, paths->items[i], &path, error);
-        if (result > FOUND_BY_SEARCH) {
+        if (result == FOUND_NOWHERE || result == FOUND_IN_DOUBT) {
             brief_add(BRIEF_INPUT, paths->items[i]);
             project->list_fault = string_format(
                 "%s lists a source, but %s\nif it is no longer needed, take it off that list",
@@ -127,8 +142,17 @@ static void take_settings(struct project *project, const struct project_file *fi
                  file->defines.count ? ", with" : "", macros_of(file));
 }
 
+/* A project file that lists the source is nearest. Then comes the deepest one above the source. */
+static size_t nearness(const struct project_file *file, const char *source)
+{
+    if (lists(file, source) || words_have(&file->others, source))
+        return SIZE_MAX;
+    bool is_above = (file->top || file->sources.count) && path_is_within(source, file->folder);
+    return is_above ? strlen(path_resolve(file->folder)) : 0;
+}
+
 /* A top that --top chooses may be in no list of sources, or in several. It still gets the macros of
- * the nearest project, if that is plain. */
+ * the nearest project file. It is an error if two are equally near, and their macros differ. */
 static bool take_nearest_settings(struct project *project, const struct module *top,
                                   struct error *error)
 {
@@ -136,12 +160,7 @@ static bool take_nearest_settings(struct project *project, const struct module *
     size_t best_rank = 0;
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
-        size_t rank =
-            lists(file, top->origin->path) || words_have(&file->others, top->origin->path)
-                ? SIZE_MAX
-            : (file->top || file->sources.count) && path_is_within(top->origin->path, file->folder)
-                ? strlen(path_resolve(file->folder))
-                : 0;
+        size_t rank = nearness(file, top->origin->path);
         if (rank > best_rank) {
             nearest = file;
             rival = NULL;
@@ -208,8 +227,10 @@ static bool add_named(struct project *project, const char *path, struct error *e
     }
     if (path_is_project_file(path) && !string_ends_with(path, ".qpf"))
         words_add(&project->named_project_files, path_relative(path));
-    if (path_is_folder(path) || path_is_project_file(path))
-        return project->has_folder = true;
+    if (path_is_folder(path) || path_is_project_file(path)) {
+        project->has_folder = true;
+        return true;
+    }
     if (string_ends_with(path, ".vhd") || string_ends_with(path, ".vhdl") ||
         string_ends_with(path, ".vvp"))
         return FAIL(error, "%s is not Verilog", path);
@@ -237,6 +258,7 @@ bool project_discover(struct project *project, const struct request *request, co
     for (int i = 0; i < request->paths.count; i++)
         if (!add_named(project, request->paths.items[i], error))
             return false;
-    return !project->has_folder || (names_testbench(project) && !request->tops.count) ||
-           discover_in_folders(project, error);
+    if (!project->has_folder || (names_testbench(project) && !request->tops.count))
+        return true;
+    return discover_in_folders(project, error);
 }

@@ -22,12 +22,11 @@ static const struct language {
 
 static const struct language *language_of(const char *path)
 {
-    char *ending =
-        string_lower_case(memory_copy_string(strrchr(path, '.') ? strrchr(path, '.') : "-"));
-    int i = 0;
-    while (i < COUNT_OF(languages) && !words_include(languages[i].endings, ending))
-        i++;
-    return i < COUNT_OF(languages) ? &languages[i] : NULL;
+    const char *ending = strrchr(path, '.');
+    for (int i = 0; ending && i < COUNT_OF(languages); i++)
+        if (words_include(languages[i].endings, ending))
+            return &languages[i];
+    return NULL;
 }
 
 const char *foreign_kind(const char *path)
@@ -75,7 +74,7 @@ const char *foreign_definition_of(struct project *project, const char *module)
     return NULL;
 }
 
-/* A Quartus schematic has (text "NAME"), and one of ISE's symbolname="NAME". */
+/* A Quartus schematic names a part as (text "NAME"), and an ISE schematic as symbolname="NAME". */
 const char *foreign_parent_of(struct project *project, const char *module)
 {
     const struct words *paths = finder_files(&project->finder);

@@ -1,14 +1,11 @@
-/* Included files that plain iverilog would not find: those beside their source or elsewhere in the
- * project, and those whose names hold only on their author's machine. */
-#include <stdlib.h>
+/* Finds included files that plain iverilog would not: those beside their source or elsewhere in the
+ * project, and those whose paths exist only on their author's machine. */
 #include <string.h>
 
 #include "command/project/project.h"
 #include "io/files/file.h"
 #include "io/files/path.h"
 #include "io/programs/brief.h"
-
-enum { MAX_SOURCE_BYTES = 64 << 20 };
 
 /* The file that a name means, or NULL. `is_plain` is set if the preprocessor finds the same. */
 static char *find_included(struct project *project, const char *from, const char *name,
@@ -35,8 +32,10 @@ static const char *redirect(struct project *project, const char *from, const cha
 {
     bool is_plain;
     char *path = find_included(project, from, name, &is_plain, &(struct error){""});
-    if (!path || project_scan(project, path)->problem)
-        return path ? string_format("%s ", name) : NULL;
+    if (!path)
+        return NULL;
+    if (project_scan(project, path)->problem)
+        return string_format("%s ", name);
     const char *prepared = project_prepare(project, path);
     if (!is_plain)
         name_set_add(&project->found_headers, path);
@@ -52,8 +51,8 @@ const char *project_prepare(struct project *project, const char *path)
         return scan->prepared;
     scan->prepared = scan->path; /* for a file that includes itself */
     struct text text = {0}, raw = {0}, copy = {0};
-    file_read_text(path, MAX_SOURCE_BYTES, &text, &(struct error){""});
-    file_read(path, MAX_SOURCE_BYTES, &raw, &(struct error){""});
+    file_read_text(path, MAX_SCANNED_BYTES, &text, &(struct error){""});
+    file_read(path, MAX_SCANNED_BYTES, &raw, &(struct error){""});
     int done = 0;
     for (const struct token *it = scan->tokens.directives;
          it < scan->tokens.directives + scan->tokens.directive_count; it++) {
@@ -98,7 +97,9 @@ void project_explain_include(struct project *project, struct error *error)
         line--;
     char *from = string_format("%.*s", (int)(start - line), line);
     start += strlen(before);
-    char *name = string_format("%.*s", (int)(end - start) - (end[-1] == ' '), start);
+    if (end[-1] == ' ') /* which redirect adds to the name of an unreadable file */
+        end--;
+    char *name = string_format("%.*s", (int)(end - start), start);
     struct error why;
     bool is_plain;
     find_included(project, from, name, &is_plain, &why);

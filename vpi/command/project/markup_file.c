@@ -42,11 +42,10 @@ bool xml_visit(const char *path, const struct text *text, xml_visitor *visit, vo
                struct error *error)
 {
     struct xml_walk walk = {visit, context};
-    /* Gowin declares the version "1", which is none of XML's. */
+    /* Gowin declares the version "1", which XML does not have, so that declaration is skipped. */
     const char *start = text_string(text);
-    start = string_starts_with(start, "<?xml version=\"1\"") && strchr(start, '>')
-                ? strchr(start, '>') + 1
-                : start;
+    if (string_starts_with(start, "<?xml version=\"1\"") && strchr(start, '>'))
+        start = strchr(start, '>') + 1;
     XML_Parser parser = XML_ParserCreate(NULL);
     XML_SetUserData(parser, &walk);
     XML_SetElementHandler(parser, on_element, visit_pending);

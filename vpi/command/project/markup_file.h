@@ -17,7 +17,7 @@ const char *xml_attribute(const char **attributes, const char *name);
 /* The caller deletes the document. JSON is YAML too. */
 bool yaml_load(yaml_document_t *document, const char *path, const struct text *text,
                struct error *error);
-/* Each takes NULL, and gives NULL or "" where the node has no such part. */
+/* These accept a NULL node, and give NULL or "" if the node has no such part. */
 yaml_node_t *yaml_child(yaml_document_t *document, const yaml_node_t *map, const char *key);
 yaml_node_t *yaml_item(yaml_document_t *document, const yaml_node_t *list, int index);
 const char *yaml_scalar(const yaml_node_t *node);

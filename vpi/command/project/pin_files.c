@@ -34,10 +34,9 @@ static int count_pins(const struct project_file *file)
 static int count_placed(const struct project_file *file, const struct module *top)
 {
     int placed = 0;
-    for (int i = 0; i < top->port_count; i++) {
-        char *port = string_lower_case(memory_copy_string(top->ports[i].name));
-        placed += name_set_find(&file->pins, port) != NULL;
-    }
+    for (int i = 0; i < top->port_count; i++)
+        if (name_set_find(&file->pins, string_lower_case(memory_copy_string(top->ports[i].name))))
+            placed++;
     return placed;
 }
 
@@ -51,8 +50,9 @@ static bool is_for_another_top(const struct project_file *file, const struct mod
 
 enum { SET_ASIDE, UNLISTED, NAMED_AFTER_TOP, LISTED };
 
-/* How surely the vendor's tool reads a file. A project file that lists some of a kind sets the
- * others aside. Each that it lists stands above those before it, as it may overrule them. */
+/* How surely the vendor's tool reads a pin file. If the project file lists some files of one kind,
+ * the others of that kind are set aside. A listed file ranks above those listed before it, as it
+ * may overrule them. */
 static int standing_of(const struct project *project, const struct project_file *file,
                        const struct module *top)
 {
@@ -66,9 +66,9 @@ static int standing_of(const struct project *project, const struct project_file 
             return LISTED + i;
         lists_others |= string_ends_with(listed, strrchr(file->path, '.')) && file_exists(listed);
     }
-    return lists_others                                    ? SET_ASIDE
-           : strcmp(path_stem(file->path), top->name) == 0 ? NAMED_AFTER_TOP
-                                                           : UNLISTED;
+    if (lists_others)
+        return SET_ASIDE;
+    return strcmp(path_stem(file->path), top->name) == 0 ? NAMED_AFTER_TOP : UNLISTED;
 }
 
 /* Returns whether the pin file is this top's. Either all of its pins are ports, or it is a nearby
@@ -89,29 +89,30 @@ static bool places_ports_of(struct project *project, const struct project_file *
             is_near(project, file, top->origin->path));
 }
 
-/* A timing file may name only the clock, so it is enough for it to lie near the top. */
+/* Ranks a file as a source of the top's clock rates, or returns 0 if it is not about the top. A
+ * timing file may name only the clock, so it is enough for it to lie near the top. */
 static int rank_for_rates(struct project *project, const struct project_file *file,
                           const struct module *top)
 {
-    enum { OWN = 1, NEAR, PLACING };
+    enum { OWN = 1, NEAR, NEAR_AND_NAMED };
     int standing = standing_of(project, file, top);
     if (standing == SET_ASIDE)
         return 0;
     if (file->top)
         return strcmp(file->top, top->name) == 0 ? OWN : 0;
     if (standing >= LISTED || places_ports_of(project, file, top))
-        return PLACING + standing;
+        return NEAR_AND_NAMED + standing;
     bool has_only_clocks = count_pins(file) <= file->constraints.rate_count;
-    return is_near(project, file, top->origin->path) &&
-                   (has_only_clocks || !is_for_another_top(file, top))
-               ? NEAR + (standing == NAMED_AFTER_TOP)
-               : 0;
+    if (!is_near(project, file, top->origin->path) ||
+        (!has_only_clocks && is_for_another_top(file, top)))
+        return 0;
+    return standing == NAMED_AFTER_TOP ? NEAR_AND_NAMED : NEAR;
 }
 
 struct stated_rate project_rate_of(struct project *project, const struct module *top,
                                    const char *pin)
 {
-    enum { IS_READ = 1 << 24 };
+    enum { IS_READ = 1 << 24 }; /* a rate that can be read outranks all that cannot */
     struct stated_rate best = {0};
     int best_rank = 0;
     project_read_project_files(project);
@@ -119,37 +120,42 @@ struct stated_rate project_rate_of(struct project *project, const struct module 
         const struct project_file *file = project->project_files[i];
         const struct clock_rate *rate = constraints_rate_of(&file->constraints, pin);
         int rank = rate ? rank_for_rates(project, file, top) : 0;
-        rank += rank && rate->hz ? IS_READ : 0;
+        if (!rank)
+            continue;
+        if (rate->hz)
+            rank += IS_READ;
         if (rank > best_rank) {
             best = (struct stated_rate){rate->hz, file->path, rate->line};
             best_rank = rank;
-        } else if (rank && rank == best_rank && rate->hz != best.hz) {
+        } else if (rank == best_rank && rate->hz != best.hz) {
             best.rival_path = file->path;
         }
     }
     return best;
 }
 
+static bool comes_before(const struct project *project, const struct project_file *file,
+                         const struct project_file *other, const struct module *top)
+{
+    int lead = standing_of(project, file, top) - standing_of(project, other, top);
+    return lead > 0 || (lead == 0 && count_placed(file, top) > count_placed(other, top));
+}
+
 struct pin_files project_pin_files(struct project *project, const struct module *top)
 {
     struct pin_files found = {0};
-    int *ranks = NULL;
     project_read_project_files(project);
     for (int i = 0; i < project->project_file_count; i++) {
         const struct project_file *file = project->project_files[i];
         if (!places_ports_of(project, file, top))
             continue;
-        int standing = standing_of(project, file, top),
-            rank = standing * (top->port_count + 1) + count_placed(file, top), place = found.count;
         GROW(found.items, found.count);
-        GROW(ranks, found.count);
-        for (found.count++; place > 0 && ranks[place - 1] < rank; place--) {
+        int place = found.count++;
+        for (; place > 0 && comes_before(project, file, found.items[place - 1], top); place--)
             found.items[place] = found.items[place - 1];
-            ranks[place] = ranks[place - 1];
-        }
         found.items[place] = file;
-        ranks[place] = rank;
-        found.listed_count += standing >= LISTED;
+        if (standing_of(project, file, top) >= LISTED)
+            found.listed_count++;
     }
     return found;
 }

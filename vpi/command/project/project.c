@@ -9,18 +9,14 @@
 #include "io/files/path.h"
 #include "io/programs/brief.h"
 
-enum { MAX_SOURCE_BYTES = 64 << 20 };
-
 static bool has_project_file_for(const char *folder, const char *source)
 {
     struct dirent **entries = NULL;
     bool is_listed = false;
-    for (int i = scandir(folder, &entries, NULL, NULL); i-- > 0; free(entries[i])) {
-        const struct project_file *file =
-            path_is_project_file(entries[i]->d_name)
-                ? project_file_read(path_join(folder, entries[i]->d_name))
-                : NULL;
+    for (int i = scandir(folder, &entries, NULL, NULL) - 1; i >= 0; i--) {
+        const struct project_file *file = project_file_read(path_join(folder, entries[i]->d_name));
         is_listed |= file && words_have(&file->sources, source);
+        free(entries[i]);
     }
     free(entries);
     return is_listed;
@@ -66,12 +62,15 @@ struct finder project_finder(const struct request *request)
     words_add_all(&finder.left_out, &request->left_out);
     for (int i = 0; i < request->paths.count; i++) {
         const char *path = request->paths.items[i];
-        /* The folder of a file that was handed in has the other submissions. */
-        if (request->is_in_class && !path_is_folder(path) && !path_is_project_file(path))
-            continue;
-        char *root = path_is_folder(path)         ? path_relative(path)
-                     : path_is_project_file(path) ? path_relative(path_folder(path))
-                                                  : project_of(path);
+        char *root;
+        if (path_is_folder(path))
+            root = path_relative(path);
+        else if (path_is_project_file(path))
+            root = path_relative(path_folder(path));
+        else if (!request->is_in_class)
+            root = project_of(path);
+        else
+            continue; /* the folder of a file that was handed in has the other submissions */
         if (!words_have(&finder.roots, root))
             words_add(&finder.roots, root);
     }
@@ -97,7 +96,7 @@ struct scan *project_scan(struct project *project, const char *path)
     brief_add(BRIEF_INPUT, path);
     struct text text = {0};
     struct error error;
-    if (!file_read_text(path, MAX_SOURCE_BYTES, &text, &error))
+    if (!file_read_text(path, MAX_SCANNED_BYTES, &text, &error))
         scan->problem = memory_copy_string(error.message);
     tokens_read(&scan->tokens, scan->problem ? "" : text_string(&text),
                 &(struct words){&scan->path, 1});
@@ -173,8 +172,8 @@ void project_insert(struct project *project, const char *path, enum provenance k
     int old = kind == SOURCE_NAMED ? -1 : project_position(project, path);
     if (old < 0) {
         GROW(project->sources, project->source_count);
-        project->sources[old = project->source_count++] =
-            (struct source_file){memory_copy_string(path), kind};
+        old = project->source_count++;
+        project->sources[old] = (struct source_file){memory_copy_string(path), kind};
         words_add(&project->finder.sources, path_relative(path));
     }
     struct source_file source = project->sources[old];

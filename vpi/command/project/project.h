@@ -7,6 +7,8 @@
 #include "command/verilog/preprocess.h"
 #include "io/files/finder.h"
 
+enum { MAX_SCANNED_BYTES = 64 << 20 };
+
 /* A scan is the outline of a file's raw text. Its tokens are freed, so only directives and names
  * stay valid. */
 struct scan {
@@ -40,8 +42,8 @@ struct project {
     int source_count;
     struct words defines;
     const char *top, *top_path;          /* NULL if it is to be chosen among the named files */
-    const struct project_file *own_file; /* the top's, or NULL */
-    const char *list_fault; /* the error for a run that judges, if that file lists a lost source */
+    const struct project_file *own_file; /* the top's project file, or NULL */
+    const char *list_fault; /* if that file lists a lost source: the error for a run with checks */
     struct words notes;     /* every guess */
 
     /* Each of these is read when it is first needed. */
@@ -51,9 +53,9 @@ struct project {
     struct project_file **project_files;
     int project_file_count;
     bool has_read_project_files, has_scanned_all;
-    struct words originals;        /* of the copies, by number */
+    struct words originals;        /* the path that each copy stands for, by the copy's number */
     const char *nettype_reset;     /* a file that undoes `default_nettype */
-    struct name_set found_headers; /* those that no compiler would have found */
+    struct name_set found_headers; /* the included files that no compiler would have found */
 };
 
 #define NETTYPE_RESET_NAME "gamevpi-parting.v"
@@ -76,8 +78,8 @@ const char *project_write_copy(struct project *project, const char *path, const 
 /* includes.c. The path that the preprocessor is to open: the file's own, or that of a copy whose
  * includes lead to where those files were found. */
 const char *project_prepare(struct project *project, const char *path);
-/* From now on, an include that spells out a folder is not taken from another. Returns whether the
- * sources must be preprocessed again. */
+/* From now on, an include that spells out a folder is not taken from another folder. Returns
+ * whether the sources must be preprocessed again. */
 bool project_keep_includes_to_folders(struct project *project);
 /* Adds why an include was not found, if that is what the preprocessor's error is about. */
 void project_explain_include(struct project *project, struct error *error);
@@ -86,8 +88,9 @@ void project_explain_include(struct project *project, struct error *error);
 bool project_discover(struct project *project, const struct request *request, const char *work,
                       struct error *error);
 
-/* pin_files.c. Those that place this top's ports, which makes it a design for an FPGA. The one with
- * the most say comes first, and those that the project file lists come before all others. */
+/* pin_files.c. The pin files that place this top's ports. Having any makes it a design for an FPGA.
+ * Those that the project file lists come first, then one that is named after the top, and then
+ * those that place the most ports. */
 struct pin_files {
     const struct project_file **items;
     int count, listed_count;
@@ -99,7 +102,7 @@ struct stated_rate {
     double hz; /* 0 if it cannot be read */
     const char *path;
     int line;
-    const char *rival_path; /* of a file with as much say and another rate; or NULL */
+    const char *rival_path; /* of a file that ranks as high and gives another rate; or NULL */
 };
 struct stated_rate project_rate_of(struct project *project, const struct module *top,
                                    const char *pin);

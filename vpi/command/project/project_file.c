@@ -14,9 +14,9 @@ enum { MAX_BYTES = 8 << 20, MAX_SCRIPTS = 64 };
 struct reader {
     struct project_file *file;
     const char *pin_word; /* in a statement of a pin file, the port's name follows this */
-    struct words scripts; /* that a .qsf takes in with `source` */
-    bool is_in_design;    /* and not in a set of files for simulation */
-    bool is_in_block;     /* a core that Vivado builds apart, which has a top of its own */
+    struct words scripts; /* the files that a .qsf takes in with `source` */
+    bool is_in_design;    /* the current set of files is not only for simulation */
+    bool is_in_block;     /* the set is a core that Vivado builds apart, with a top of its own */
     struct entry {
         char *path;
         bool is_disabled, is_unused, is_global, has_uses, is_synthesised;
@@ -50,16 +50,18 @@ static void close_entry(struct reader *reader)
 {
     struct entry entry = reader->entry;
     struct project_file *file = reader->file;
-    if (entry.path && entry.is_disabled)
+    reader->entry = (struct entry){0};
+    if (!entry.path)
+        return;
+    if (entry.is_disabled)
         words_add(&file->disabled, entry.path);
-    else if (entry.path && entry.is_global)
+    else if (entry.is_global)
         words_add(&file->global_headers, entry.path);
-    else if (entry.path && path_is_verilog(entry.path) && !entry.is_unused &&
+    else if (path_is_verilog(entry.path) && !entry.is_unused &&
              (entry.is_synthesised || !entry.has_uses))
         words_add(&file->sources, entry.path);
-    else if (entry.path)
+    else
         words_add(&file->others, entry.path);
-    reader->entry = (struct entry){0};
 }
 
 static void open_entry(struct reader *reader, const char *name)
@@ -285,6 +287,8 @@ static bool read_info(struct reader *reader, const struct text *text, struct err
     return true;
 }
 
+/* A file with a `pin_word` is read as statements, one with a `visit` as XML, and any other as YAML.
+ */
 static const struct kind {
     const char *ending, *pin_word;
     xml_visitor *visit;
@@ -329,8 +333,11 @@ struct project_file *project_file_read(const char *path)
     bool is_read = file_read_text(path, MAX_BYTES, &text, &error);
     if (is_read && kind->pin_word)
         read_lines(&reader, &text, kind->dialect);
-    else if (!is_read || !(kind->visit ? xml_visit(path, &text, kind->visit, &reader, &error)
-                                       : read_info(&reader, &text, &error)))
+    else if (is_read && kind->visit)
+        is_read = xml_visit(path, &text, kind->visit, &reader, &error);
+    else if (is_read)
+        is_read = read_info(&reader, &text, &error);
+    if (!is_read)
         file->problem = memory_copy_string(error.message);
     close_entry(&reader);
     text_free(&text);

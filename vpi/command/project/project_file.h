@@ -10,10 +10,10 @@ struct project_file {
     char *path, *folder;
     char *top;                            /* or NULL */
     struct words global_headers, sources; /* in the order in which they are compiled */
-    struct words others; /* that it uses, such as pin files and the sources of cores */
+    struct words others; /* other files that it uses, such as pin files and cores' sources */
     struct words disabled, defines, include_folders;
     struct words parameters; /* of the top, each as NAME=VALUE */
-    struct name_set pins;    /* the ports that it places, in lower case */
+    struct name_set pins;    /* the ports that it mentions, in lower case and with no bit */
     struct constraints constraints;
     char *problem; /* why it could not be read, or NULL */
 };

@@ -29,7 +29,7 @@ static double read_factor(const char **at, int depth)
     if (**at && strchr("({", **at) && depth < MAX_DEPTH) {
         ++*at;
         value = read_sum(at, depth + 1);
-        end = (char *)*at + (**at && strchr(")}", **at));
+        end = (char *)(**at == ')' || **at == '}' ? *at + 1 : *at);
     }
     value = end == *at ? NAN : value;
     *at = end + strspn(end, " ");
@@ -39,16 +39,22 @@ static double read_factor(const char **at, int depth)
 static double read_product(const char **at, int depth)
 {
     double value = read_factor(at, depth);
-    while (**at == '*' || **at == '/')
-        value = *(*at)++ == '*' ? value * read_factor(at, depth) : value / read_factor(at, depth);
+    while (**at == '*' || **at == '/') {
+        char sign = *(*at)++;
+        double factor = read_factor(at, depth);
+        value = sign == '*' ? value * factor : value / factor;
+    }
     return value;
 }
 
 static double read_sum(const char **at, int depth)
 {
     double value = read_product(at, depth);
-    while (**at == '+' || **at == '-')
-        value = *(*at)++ == '+' ? value + read_product(at, depth) : value - read_product(at, depth);
+    while (**at == '+' || **at == '-') {
+        char sign = *(*at)++;
+        double term = read_product(at, depth);
+        value = sign == '+' ? value + term : value - term;
+    }
     return value;
 }
 // NOLINTEND(misc-no-recursion)
@@ -58,12 +64,13 @@ static char *with_variables(const struct reader *reader, const char *text)
 {
     struct text whole = {0};
     for (const char *sign; (sign = strchr(text, '$'));) {
-        const char *name = sign + 1 + (sign[1] == '{'), *end = name;
+        const char *name = sign[1] == '{' ? sign + 2 : sign + 1, *end = name;
         while (isalnum((unsigned char)*end) || *end == '_')
             end++;
         const struct name_entry *variable =
             name_set_find(&reader->variables, string_format("%.*s", (int)(end - name), name));
-        end += sign[1] == '{' && *end == '}';
+        if (sign[1] == '{' && *end == '}')
+            end++;
         text_add(&whole, "%.*s%s", (int)((variable ? sign : end) - text), text,
                  variable ? (const char *)variable->value : "");
         text = end;
@@ -84,7 +91,7 @@ static char *with_arithmetic(const char *text)
         text_add(&whole, "%.*s", (int)((is_read ? open : end) - text), text);
         if (is_read)
             text_add(&whole, "%.12g", value);
-        text = end + is_read;
+        text = is_read ? end + 1 : end;
     }
     text_add(&whole, "%s", text);
     return whole.data;
@@ -95,37 +102,61 @@ static const char *find_closing(const char *open)
 {
     char closing = *open == '{' ? '}' : ']';
     const char *at = open;
-    for (int depth = 0; *at && *at != '\n' && (depth += (*at == *open) - (*at == closing));)
-        at++;
+    for (int depth = 0; *at && *at != '\n'; at++) {
+        if (*at == *open)
+            depth++;
+        else if (*at == closing)
+            depth--;
+        if (depth == 0)
+            break;
+    }
     return at;
 }
 
-/* A backslash escapes only a quote. Any other is kept, since people write Windows paths so. */
+/* A backslash escapes only a quote. Any other is kept, since it may be part of a Windows path. */
+static const char *find_closing_quote(const char *open)
+{
+    const char *at = open + 1;
+    while (*at && !strchr("\"\n", *at))
+        at += string_starts_with(at, "\\\"") ? 2 : 1;
+    return at;
+}
+
+/* The position after this character, unless the line ends here. */
+static const char *next_in_line(const char *at)
+{
+    return *at && *at != '\n' ? at + 1 : at;
+}
+
 static char *read_word(struct reader *reader)
 {
-    const char *first = reader->at, *end = first;
-    bool is_quoted = *first == '"', is_braced = *first == '{';
-    if (is_braced)
-        end = find_closing(first++);
-    else if (is_quoted)
-        for (end = ++first; *end && !strchr("\"\n", *end);)
-            end += 1 + string_starts_with(end, "\\\"");
-    else
-        for (; *end && !strchr(" \t\n;", *end); end += *end && *end != '\n')
-            end = *end == '[' ? find_closing(end) : end;
-    reader->at = end + ((is_quoted || is_braced) && *end && *end != '\n');
-    for (const char *at = first - is_braced; at < reader->at && reader->is_tcl; at++)
-        reader->open_braces += (*at == '{') - (*at == '}' && reader->open_braces > 0);
+    const char *start = reader->at, *first = start, *end = start;
+    if (*start == '{' || *start == '"') {
+        first++;
+        end = *start == '{' ? find_closing(start) : find_closing_quote(start);
+        reader->at = next_in_line(end);
+    } else {
+        while (*end && !strchr(" \t\n;", *end))
+            end = next_in_line(*end == '[' ? find_closing(end) : end);
+        reader->at = end;
+    }
+    for (const char *at = start; at < reader->at && reader->is_tcl; at++) {
+        if (*at == '{')
+            reader->open_braces++;
+        else if (*at == '}' && reader->open_braces > 0)
+            reader->open_braces--;
+    }
     struct text word = {0};
     text_add(&word, "%.*s", (int)(end - first), first);
     text_replace(&word, "\\\"", "\"");
-    return reader->is_tcl && !is_braced ? with_arithmetic(with_variables(reader, word.data))
-                                        : word.data;
+    return reader->is_tcl && *start != '{' ? with_arithmetic(with_variables(reader, word.data))
+                                           : word.data;
 }
 
 static void skip_blanks(struct reader *reader)
 {
-    for (const char *at; *(at = reader->at);) {
+    while (*reader->at) {
+        const char *at = reader->at;
         if (*at == '#' || string_starts_with(at, "//"))
             reader->at += strcspn(at, "\n");
         else if (!reader->is_tcl && string_starts_with(at, "/*"))
@@ -153,7 +184,8 @@ static bool take_variable(struct reader *reader, const struct statement *stateme
 
 struct script script_read(const char *text, enum dialect dialect)
 {
-    /* A line that goes on is joined to the next by a mark that still counts as a line. */
+    /* A line that ends in a backslash is joined to the next by a \v, which still counts as a line.
+     */
     struct text joined = {0};
     text_add(&joined, "%s", text);
     text_replace(&joined, "\r\n", "\n");
@@ -162,9 +194,11 @@ struct script script_read(const char *text, enum dialect dialect)
     struct reader reader = {joined.data, dialect == DIALECT_TCL};
     struct script script = {0};
     const char *counted = reader.at;
-    for (int line = 1; skip_blanks(&reader), *reader.at; reader.at += *reader.at != '\0') {
+    int line = 1;
+    for (skip_blanks(&reader); *reader.at; skip_blanks(&reader)) {
         for (; counted < reader.at; counted++)
-            line += *counted == '\n' || *counted == '\v';
+            if (*counted == '\n' || *counted == '\v')
+                line++;
         struct statement statement = {.line = line, .is_in_body = reader.open_braces > 0};
         for (; *reader.at && !strchr(";\n", *reader.at); skip_blanks(&reader))
             words_add(&statement.words, read_word(&reader));
@@ -172,6 +206,8 @@ struct script script_read(const char *text, enum dialect dialect)
             GROW(script.items, script.count);
             script.items[script.count++] = statement;
         }
+        if (*reader.at)
+            reader.at++;
     }
     text_free(&joined);
     return script;

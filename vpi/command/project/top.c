@@ -4,7 +4,6 @@
 
 #include "auto/board/pins.h"
 #include "auto/search.h"
-#include "base/memory.h"
 #include "command/project/foreign.h"
 #include "io/files/path.h"
 #include "tasks/task.h"
@@ -67,7 +66,7 @@ static const struct module *find_child(struct project *project, const struct out
         .module;
 }
 
-/* What the module, and all that it instantiates, has on its ports. */
+/* The kinds of video on the ports of the module, and of all that it instantiates. */
 static unsigned video_within(struct project *project, const struct outline *known,
                              const struct module *root)
 {
@@ -160,11 +159,6 @@ static bool is_named_as_top(const struct candidates *candidates, const struct mo
     return false;
 }
 
-static bool is_in_named_file(const struct candidates *candidates, const struct module *module)
-{
-    return project_position(candidates->project, module->origin->path) >= 0;
-}
-
 static bool is_on_board(const struct candidates *candidates, const struct module *module)
 {
     return project_pin_files(candidates->project, module).count > 0;
@@ -192,7 +186,8 @@ static bool makes_own_sync(const struct candidates *candidates, const struct mod
     return true;
 }
 
-/* A frame buffer that is given each pixel's place and colour is a library's, and no game. */
+/* A frame buffer that is given each pixel's place and colour is a part from a library, and not the
+ * game. */
 static bool makes_own_pixels(const struct candidates *candidates, const struct module *module)
 {
     (void)candidates;
@@ -227,7 +222,8 @@ static bool is_first_of_copies(const struct candidates *candidates, const struct
     return module == first;
 }
 
-/* A file that is handed in counts as a folder would, unless the teacher has a testbench. */
+/* In a class, a file that is handed in is searched for its design as a folder would be, unless the
+ * teacher has a testbench. */
 static bool prefers_design(const struct request *request)
 {
     return request->is_in_class && !request->shared_files.count;
@@ -287,33 +283,44 @@ static const char *within_project(const struct project *project, const struct mo
     return string_starts_with(path, root) ? path + strlen(root) : path;
 }
 
-static bool refuse_several(const struct candidates *candidates, const char *why,
-                           struct error *error)
+/* What the user types to choose this candidate. */
+static char *command_for(const struct candidates *candidates, const struct module *module)
 {
-    struct text text = {0};
-    text_add(&text, "%s; choose one:", why);
-    for (int i = 0; i < candidates->count && i < MOST_LISTED; i++) {
-        const struct module *module = candidates->items[i];
-        int namesakes = 0;
-        for (int j = 0; j < candidates->count; j++)
-            namesakes += strcmp(candidates->items[j]->name, module->name) == 0;
-        const struct request *request = candidates->project->request;
-        struct text line = request->own_list ? (struct text){0} : request_retype(request);
-        bool needs_file = namesakes > 1;
-        if (!request->tops.count || request->own_list) {
-            text_add(&line, "%s", line.length ? " " : "");
-            text_add_shell_word(&line, string_format("--top=%s", module->name));
-        }
-        text_add(&line, needs_file ? " " : "    # in ");
-        const char *path =
-            request->own_list ? within_project(candidates->project, module) : module->origin->path;
-        text_add_shell_word(&line, string_format("%s%s", *path == '-' ? "./" : "", path));
-        text_add(&text, "\n  %s", line.data);
+    const struct request *request = candidates->project->request;
+    bool needs_file = false;
+    for (int i = 0; i < candidates->count; i++)
+        needs_file |=
+            candidates->items[i] != module && strcmp(candidates->items[i]->name, module->name) == 0;
+    struct text line = request->own_list ? (struct text){0} : request_retype(request);
+    if (!request->tops.count || request->own_list) {
+        text_add(&line, "%s", line.length ? " " : "");
+        text_add_shell_word(&line, string_format("--top=%s", module->name));
     }
+    text_add(&line, needs_file ? " " : "    # in ");
+    const char *path =
+        request->own_list ? within_project(candidates->project, module) : module->origin->path;
+    text_add_shell_word(&line, string_format("%s%s", *path == '-' ? "./" : "", path));
+    return line.data;
+}
+
+/* Sets the error for when there is no candidate left, or more than one. */
+static void refuse(const struct candidates *candidates, bool has_video, struct error *error)
+{
+    const struct request *request = candidates->project->request;
+    struct text text = {0};
+    if (candidates->count)
+        text_add(&text, "%s; choose one:",
+                 has_video ? "several modules could be the top"
+                           : "found no module with video, such as hsync, among its ports");
+    else if (request->tops.count)
+        text_add(&text, "there is no module %s", request->tops.items[0]);
+    else
+        text_add(&text, "found no Verilog module in %s", request->paths.items[0]);
+    for (int i = 0; i < candidates->count && i < MOST_LISTED; i++)
+        text_add(&text, "\n  %s", command_for(candidates, candidates->items[i]));
     if (candidates->count > MOST_LISTED)
         text_add(&text, "\n  and %d more", candidates->count - MOST_LISTED);
     error_format(error, "%s", text.data);
-    return false;
 }
 
 static bool check_language(struct project *project, struct error *error)
@@ -350,15 +357,15 @@ const struct module *top_choose(struct project *project, const struct outline *n
     if (named && ((!prefers_design(project->request) && prefer(&candidates, is_testbench)) ||
                   candidates.count == 1))
         return candidates.items[0];
+    bool is_searching = !named && !project->request->tops.count;
     bool has_video = prefer(&candidates, has_sync) || prefer(&candidates, has_display);
     prefer(&candidates, has_video ? is_design : is_testbench);
     /* A tool leaves netlists and stubs in Verilog for a design that is in another language. */
-    if (!prefer(&candidates, is_original) && !named && !project->request->tops.count &&
-        !check_language(project, error))
+    if (!prefer(&candidates, is_original) && is_searching && !check_language(project, error))
         return NULL;
-    prefer(&candidates, is_in_named_file);
-    if (!prefer(&candidates, is_named_as_top) && !named && !project->request->tops.count &&
-        candidates.count && !prefer(&candidates, has_no_foreign_parent)) {
+    prefer(&candidates, is_among_sources);
+    if (!prefer(&candidates, is_named_as_top) && is_searching && candidates.count &&
+        !prefer(&candidates, has_no_foreign_parent)) {
         const char *parent = foreign_parent_of(project, candidates.items[0]->name);
         error_format(
             error,
@@ -379,20 +386,15 @@ const struct module *top_choose(struct project *project, const struct outline *n
     prefer(&candidates, has_file_named_after_it);
     prefer(&candidates, is_here_among_namesakes);
     prefer(&candidates, is_first_of_copies);
-    for (int i = 0; has_video && candidates.count > 1 && i < candidates.count; i++)
-        WORDS_ADD(&project->rival_tops, candidates.items[i]->origin->path);
-    if (candidates.count > 1)
-        refuse_several(&candidates,
-                       has_video ? "several modules could be the top"
-                                 : "found no module with video, such as hsync, among its ports",
-                       error);
-    else if (candidates.count == 0 && project->request->tops.count)
-        error_format(error, "there is no module %s", project->request->tops.items[0]);
-    else if (candidates.count == 0)
-        error_format(error, "found no Verilog module in %s", project->request->paths.items[0]);
     if (!has_video && !named && foreign_unreadable(project, NULL))
         project_note(project, "%s; it is left out", foreign_unreadable(project, NULL));
-    if (!named && candidates.count == 1 && !is_in_named_file(&candidates, candidates.items[0]))
+    if (candidates.count != 1) {
+        for (int i = 0; has_video && i < candidates.count; i++)
+            WORDS_ADD(&project->rival_tops, candidates.items[i]->origin->path);
+        refuse(&candidates, has_video, error);
+        return NULL;
+    }
+    if (!named && !is_among_sources(&candidates, candidates.items[0]))
         note_namesakes(project, candidates.items[0]);
-    return candidates.count == 1 ? candidates.items[0] : NULL;
+    return candidates.items[0];
 }

@@ -1,4 +1,4 @@
-/* Chooses the module to run. */
+/* Chooses the top module, by narrowing down the modules that nothing instantiates. */
 #pragma once
 
 #include "command/project/catalogue.h"
@@ -15,5 +15,5 @@ bool module_is_testbench(const struct module *module);
 bool module_is_known_design(const struct module *module);
 bool module_has_video_ports(const struct module *module);
 bool module_has_serial_video(const struct module *module);
-/* Whether it calls one of gamevpi's own tasks whose name starts so. */
+/* Whether it calls one of gamevpi's own tasks whose name starts with the prefix. */
 bool module_calls(const struct module *module, const char *prefix);
