@@ -59,8 +59,8 @@ static char *advise_icarus(const struct request *request)
     return line.data;
 }
 
-/* With `may_mend`, it compiles again for as long as the errors lead to further changes. */
-static void compile(struct attempt *attempt, bool may_mend)
+/* With `may_fix`, it compiles again for as long as the errors lead to further changes. */
+static void compile(struct attempt *attempt, bool may_fix)
 {
     struct plan *plan = &attempt->plan;
     attempt->outcome = IS_REFUSED;
@@ -72,9 +72,8 @@ static void compile(struct attempt *attempt, bool may_mend)
     /* A clock's period is a whole number of ticks, so the ticks must be fine. */
     if (!plan->is_testbench && !plan->request->is_for_synthesis && plan_has_timescale(plan)) {
         adapt_propose(&attempt->adaptation, IF_ACCEPTED, "%s", "");
-        adapt_insert_after(
-            &attempt->adaptation, plan->top->header_end,
-            memory_copy_string(strstr(plan->design.text.data, "1fs") ? "" : "timeprecision 1ps;"));
+        adapt_insert_after(&attempt->adaptation, plan->top->header_end,
+                           strstr(plan->design.text.data, "1fs") ? "" : "timeprecision 1ps;");
     }
     if (!attempt->engine->adapt(&attempt->build, &attempt->adaptation, &attempt->error)) {
         error_format(&attempt->error, "%s\n%s", attempt->error.message,
@@ -87,7 +86,7 @@ static void compile(struct attempt *attempt, bool may_mend)
         text_free(&attempt->build.said);
         attempt->outcome =
             attempt->engine->compile(&attempt->build, &text) ? IS_COMPILED : DOES_NOT_COMPILE;
-    } while (attempt->outcome != IS_COMPILED && may_mend &&
+    } while (attempt->outcome != IS_COMPILED && may_fix &&
              adapt_answer(&attempt->adaptation, text_string(&attempt->build.said)));
 }
 
@@ -120,11 +119,15 @@ char *attempt_explain_errors(struct attempt *attempt)
     struct text why = {0};
     text_add(&why, "%s does not compile", plan->top->name);
     words_add_split(&lines, text_string(&attempt->build.said), "\n");
-    for (int i = 0, told = 0; i < lines.count; i++)
-        if (plan->request->is_verbose ||
-            (!strstr(lines.items[i], ": warning: ") && !strstr(lines.items[i], ":        : ") &&
-             !strstr(why.data, lines.items[i]) && told++ < MOST_LINES))
-            text_add(&why, "\n%s", lines.items[i]);
+    for (int i = 0, shown = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        bool is_new_error =
+            !strstr(line, ": warning: ") && !strstr(line, ":        : ") && !strstr(why.data, line);
+        if (plan->request->is_verbose || (is_new_error && shown < MOST_LINES)) {
+            text_add(&why, "\n%s", line);
+            shown++;
+        }
+    }
     adapt_list(&attempt->adaptation, NEVER, &ambiguities);
     for (int i = 0; i < ambiguities.count; i++)
         text_add(&why, "\n%s", ambiguities.items[i]);

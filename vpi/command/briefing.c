@@ -61,9 +61,9 @@ static void brief_resets(const struct design_resets *resets)
         const struct wire *wire = &it->source.wire;
         if (!wire->name)
             continue;
-        int kind = it->source.maker != MADE_OUTSIDE ? RESET_MADE_INSIDE
-                   : it->reset.is_in_list           ? RESET_IN_EVENT_LIST
-                                                    : RESET_TESTED;
+        int kind = RESET_MADE_INSIDE;
+        if (it->source.maker == MADE_OUTSIDE)
+            kind = it->reset.is_in_list ? RESET_IN_EVENT_LIST : RESET_TESTED;
         char *line = string_format("%c%d%s.%s", kind, !it->reset.is_active_low, wire->scope->path,
                                    wire->name);
         if (name_set_add_new(&seen, line))
@@ -90,14 +90,15 @@ static void note_changes(struct attempt *attempt)
     struct project *project = &attempt->plan.project;
     struct words changes = {0};
     adapt_list(&attempt->adaptation, IF_REJECTED, &changes);
-    if (changes.count > 1 && !project->request->is_verbose)
-        project_note(project, "%s; --verbose lists that and %d more mend%s", changes.items[0],
-                     changes.count - 1, plural(changes.count - 1));
     if (project->request->is_verbose) {
         adapt_list(&attempt->adaptation, ALWAYS, &changes);
         adapt_list(&attempt->adaptation, IF_ACCEPTED, &changes);
+    } else if (changes.count > 1) {
+        project_note(project, "%s; --verbose lists that and %d more change%s", changes.items[0],
+                     changes.count - 1, plural(changes.count - 1));
+        return;
     }
-    for (int i = 0; i < changes.count && (changes.count == 1 || project->request->is_verbose); i++)
+    for (int i = 0; i < changes.count; i++)
         project_note(project, "%s", changes.items[i]);
 }
 
@@ -122,7 +123,8 @@ static void brief_notes(struct attempt *attempt)
     brief_add_all(BRIEF_NOTE, &project->notes);
 }
 
-/* The files that the project file lists add up. Of any others, one is taken. */
+/* The pin files that the project file lists are merged. If it lists none, only the first is used.
+ */
 static void brief_board(struct project *project, const struct module *top)
 {
     struct pin_files files = project_pin_files(project, top);

@@ -1,7 +1,6 @@
 /* The complete phase: finds the macros, packages and modules that the sources lack. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "command/plan.h"
 #include "command/project/catalogue.h"
 #include "command/vendor/stand_in.h"
@@ -53,8 +52,9 @@ static void put_before(struct completion *completion, struct wanted wanted, int 
     struct plan *plan = completion->plan;
     struct project *project = &plan->project;
     wanted.from = project->sources[user].path;
-    struct choice choice =
-        completion->has_changed ? (struct choice){0} : catalogue_choose(project, wanted);
+    if (completion->has_changed)
+        return;
+    struct choice choice = catalogue_choose(project, wanted);
     if (!choice.module || (!wanted.is_macro && !choice.module->is_package))
         return;
     const char *path = choice.module->origin->path;
@@ -164,12 +164,11 @@ static bool supply_module(struct completion *completion, const struct module *pa
                     !(is_overridden || may_replace(plan, present))))
         return true;
     struct wanted wanted = {instance->type, parent->origin->path, instance, .is_not_listed = true};
-    struct choice choice =
-        (present &&
-         (present->has_body || catalogue_library_of(&plan->project, present) != NO_LIBRARY)) ||
-                plan_kind_of(plan, parent) == SOURCE_STAND_IN
-            ? (struct choice){0}
-            : catalogue_choose(&plan->project, wanted);
+    bool is_settled = present && (present->has_body ||
+                                  catalogue_library_of(&plan->project, present) != NO_LIBRARY);
+    struct choice choice = {0};
+    if (!is_settled && plan_kind_of(plan, parent) != SOURCE_STAND_IN)
+        choice = catalogue_choose(&plan->project, wanted);
     bool is_better = choice.module && (!present || choice.module->has_body);
     char *advice = NULL;
     switch (stand_in_supply(plan,
@@ -202,15 +201,15 @@ static bool supply_modules(struct completion *completion, enum supply_round roun
     struct name_set seen = {0};
     struct words names = {0};
     words_add_all(&names, &plan->roots);
-    bool is_ok = true;
-    for (int i = 0; i < names.count && is_ok; i++) {
+    for (int i = 0; i < names.count; i++) {
         const struct module *parent = plan_module(plan, names.items[i]);
-        for (int j = 0; parent && j < parent->instance_count && is_ok; j++) {
+        for (int j = 0; parent && j < parent->instance_count; j++) {
             const struct instance *instance = &parent->instances[j];
             if (!name_set_add_new(&seen, instance->type))
                 continue;
             int count = plan->project.source_count;
-            is_ok = supply_module(completion, parent, instance, round);
+            if (!supply_module(completion, parent, instance, round))
+                return false;
             const struct module *module = plan_module(plan, instance->type);
             if (module && count == plan->project.source_count &&
                 (plan_kind_of(plan, module) == SOURCE_STAND_IN ||
@@ -218,7 +217,7 @@ static bool supply_modules(struct completion *completion, enum supply_round roun
                 WORDS_ADD(&names, instance->type);
         }
     }
-    return is_ok;
+    return true;
 }
 
 static bool complete_once(struct completion *completion)
@@ -279,7 +278,7 @@ char *plan_find_macro_avoiding(struct plan *plan, const char *missing)
             !words_include("VERILATOR __ICARUS__ FORMAL", macro))
             WORDS_ADD(&macros, macro);
     }
-    char *found = NULL;
+    char *found = NULL; /* the first that works, unless a later one has SIM in its name */
     for (int i = 0; i < macros.count && !(found && strstr(found, "SIM")); i++) {
         WORDS_ADD(&project->defines, macros.items[i]);
         if (plan_read(plan, &(struct error){""}) && !user_of(plan, missing) &&

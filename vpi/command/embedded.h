@@ -8,5 +8,5 @@ struct embedded {
 
 /* Ends in an empty row. */
 extern const struct embedded embedded_files[];
-/* The file must be one of them. */
+/* The name must be in the list. */
 const char *embedded_text(const char *name);

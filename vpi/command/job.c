@@ -1,4 +1,3 @@
-/* One run of the command: it chooses an engine, briefs the simulation and starts it. */
 #include "command/job.h"
 
 #include <stdio.h>
@@ -72,12 +71,14 @@ static int run_design(const struct request *request, const char *plugin_folder, 
     int status = attempt->outcome == IS_COMPILED && !tool_signal()
                      ? attempt->engine->run(&attempt->build, &attempt->error)
                      : -1;
-    launch.title = attempt->plan.project.top ? attempt->plan.project.top : launch.title;
+    if (attempt->plan.project.top)
+        launch.title = attempt->plan.project.top;
     if (tool_signal() == SIGALRM && option_given(&request->options, OPT_TIME_LIMIT))
         return status == 0 || status == 1 ? status : lifecycle_refuse_as_late(&launch);
-    if (status < 0)
-        status = lifecycle_refuse(&launch, tool_signal() ? "interrupted before the simulation"
-                                           : attempt->outcome == DOES_NOT_COMPILE
+    if (status < 0 && tool_signal())
+        status = lifecycle_refuse(&launch, "interrupted before the simulation");
+    else if (status < 0)
+        status = lifecycle_refuse(&launch, attempt->outcome == DOES_NOT_COMPILE
                                                ? attempt_explain_errors(attempt)
                                                : attempt->error.message);
     return tool_signal() && status <= 1 ? 128 + tool_signal() : status;

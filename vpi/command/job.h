@@ -1,4 +1,5 @@
-/* One run of the command: takes the design through the phases, and chooses an engine for it. */
+/* One run of the command: it takes the design through the phases, chooses an engine, briefs the
+ * simulation and starts it. */
 #pragma once
 
 #include "command/request.h"

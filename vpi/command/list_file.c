@@ -10,14 +10,12 @@
 
 enum { MAX_BYTES = 8 << 20 };
 
-/* Each row maps flags of Icarus and Verilator to gamevpi's. From the row of -I on, the value is a
- * path. */
-static const char *const flags[][2] = {{"-s --top-module --top", "--top"},
-                                       {"-D", "-D"},
-                                       {"-P", "-P"},
-                                       {"-I -y -v -l", "-I"},
-                                       {"-f -c", "-f"},
-                                       {"-F", "-F"}};
+/* Flags of Icarus and Verilator that take a value, and gamevpi's flag for each. */
+static const struct {
+    const char *theirs, *ours;
+    bool takes_path;
+} flags[] = {{"-s --top-module --top", "--top"}, {"-D", "-D"},          {"-P", "-P"},
+             {"-I -y -v -l", "-I", true},        {"-f -c", "-f", true}, {"-F", "-F", true}};
 
 /* Drops comments, and expands $NAME, $(NAME) and ${NAME}. A comment starts only at the start of a
  * word, since a path may hold the same characters. */
@@ -26,7 +24,7 @@ static bool expand(struct text *expanded, const char *text, struct error *error)
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789";
     for (const char *at = text; *at;) {
         bool starts_word = at == text || strchr(" \t\r\n", at[-1]);
-        size_t bracket = *at == '$' && at[1] && strchr("({", at[1]),
+        size_t bracket = string_starts_with(at, "$(") || string_starts_with(at, "${") ? 1 : 0,
                length = *at == '$' ? strspn(at + 1 + bracket, letters) : 0;
         if (starts_word && string_starts_with(at, "/*") && strstr(at, "*/")) {
             at = strstr(at, "*/") + 2;
@@ -68,24 +66,10 @@ static struct words split(const char *text, const char *folder)
     return words;
 }
 
-/* Returns how many words it took, or 0 after an error. */
-static int translate(struct words *arguments, char **words, const char *folder, struct error *error)
+/* Translates a word that needs no value after it. */
+static bool translate_word(struct words *arguments, const char *word, const char *folder,
+                           struct error *error)
 {
-    const char *word = *words;
-    for (int i = 0; i < COUNT_OF(flags); i++) {
-        struct words names = {0};
-        words_add_split(&names, flags[i][0], " ");
-        bool is_apart = words_have(&names, word),
-             is_joined = strlen(word) > 2 && strchr("Iy", word[1]) &&
-                         words_have(&names, string_format("%.2s", word));
-        if (is_apart && !words[1])
-            return FAIL(error, "%s needs a value", word);
-        if (is_apart || is_joined) {
-            const char *value = is_apart ? words[1] : word + 2;
-            WORDS_ADD(arguments, flags[i][1], i > 2 ? path_join(folder, value) : value);
-            return 1 + is_apart;
-        }
-    }
     struct words parts = {0};
     words_add_split(&parts, word, *word == '+' ? "+" : " ");
     const char *kind = *word == '+' && parts.count > 1 ? parts.items[0] : "";
@@ -107,7 +91,29 @@ static int translate(struct words *arguments, char **words, const char *folder, 
                         !file_exists(path_join(folder, word));
         WORDS_ADD(arguments, strchr("+-", *word) || is_value ? word : path_join(folder, word));
     }
-    return 1;
+    return true;
+}
+
+/* Translates the first of the words. Returns how many it took, or 0 after an error. */
+static int translate(struct words *arguments, char **words, const char *folder, struct error *error)
+{
+    const char *word = *words;
+    for (int i = 0; i < COUNT_OF(flags); i++) {
+        struct words names = {0};
+        words_add_split(&names, flags[i].theirs, " ");
+        bool is_apart = words_have(&names, word),
+             is_joined = strlen(word) > 2 && strchr("Iy", word[1]) &&
+                         words_have(&names, string_format("%.2s", word));
+        if (is_apart && !words[1])
+            return FAIL(error, "%s needs a value", word);
+        if (is_apart || is_joined) {
+            const char *value = is_apart ? words[1] : word + 2;
+            WORDS_ADD(arguments, flags[i].ours,
+                      flags[i].takes_path ? path_join(folder, value) : value);
+            return is_apart ? 2 : 1;
+        }
+    }
+    return translate_word(arguments, word, folder, error) ? 1 : 0;
 }
 
 bool list_file_read(struct words *arguments, const char *path, bool is_relative,
@@ -119,7 +125,10 @@ bool list_file_read(struct words *arguments, const char *path, bool is_relative,
         return false;
     bool is_read = expand(&expanded, text_string(&text), error);
     struct words words = split(text_string(&expanded), folder);
-    for (int i = 0, taken; is_read && i < words.count; i += taken)
-        is_read = (taken = translate(arguments, words.items + i, folder, error)) > 0;
+    for (int i = 0; is_read && i < words.count;) {
+        int taken = translate(arguments, words.items + i, folder, error);
+        is_read = taken > 0;
+        i += taken;
+    }
     return is_read || FAIL(error, "%s: %s", path, error->message);
 }

@@ -1,4 +1,6 @@
-/* -f FILE: a list of files and flags, as Icarus and Verilator take one. */
+/* Reads -f FILE: a list of files and flags, as Icarus and Verilator take one.
+ *
+ *     +incdir+rtl  +define+SIM  -s top  $ROOT/rtl/top.v   // a comment */
 #pragma once
 
 #include "base/error.h"

@@ -22,8 +22,9 @@ enum provenance plan_kind_of(const struct plan *plan, const struct module *modul
 static bool preprocess_sources(struct plan *plan, struct error *error)
 {
     struct project *project = &plan->project;
-    struct preprocessing input = {
-        .include_folders = &project->finder.declared, project->work, &project->originals};
+    struct preprocessing input = {.include_folders = &project->finder.declared,
+                                  .work = project->work,
+                                  .originals = &project->originals};
     plan->kinds = memory_zeroed((size_t)project->source_count, sizeof *plan->kinds);
     for (int i = 0; i < project->source_count; i++)
         plan->kinds[i] = project->sources[i].kind;
@@ -74,7 +75,6 @@ static void index_modules(struct plan *plan)
     }
 }
 
-/* As under iverilog, a testbench runs beside every other root of the named files. */
 /* A student's own testbench does not run beside the teacher's. */
 static bool may_be_root(const struct plan *plan, const struct module *module)
 {
@@ -86,6 +86,7 @@ static bool may_be_root(const struct plan *plan, const struct module *module)
     return shared->count == 0;
 }
 
+/* As under iverilog, a testbench runs beside every other root of the named files. */
 static void list_roots(struct plan *plan)
 {
     const struct outline *outline = &plan->design.outline;
@@ -143,7 +144,8 @@ static bool read_sources(struct plan *plan, struct error *error)
             return false;
         project->top = memory_copy_string(top->name);
     }
-    if (!(plan->top = plan_module(plan, project->top)))
+    plan->top = plan_module(plan, project->top);
+    if (!plan->top)
         return FAIL(error, "an `ifdef leaves out the module %s: define its macro with -D",
                     project->top);
     plan->is_testbench = module_is_testbench(plan->top);
@@ -152,16 +154,17 @@ static bool read_sources(struct plan *plan, struct error *error)
     return true;
 }
 
-/* A run that judges looks for includes more strictly. Only the preprocessed text shows whether it
- * judges, so the sources may be read twice. */
+/* A run with checks looks for includes more strictly. Only the preprocessed text shows whether it
+ * has checks, so the sources may be read twice. */
 bool plan_read(struct plan *plan, struct error *error)
 {
     if (!read_sources(plan, error))
         return false;
     if (plan->has_checks && plan->project.list_fault)
         return FAIL(error, "%s", plan->project.list_fault);
-    return !plan->has_checks || !project_keep_includes_to_folders(&plan->project) ||
-           read_sources(plan, error);
+    if (plan->has_checks && project_keep_includes_to_folders(&plan->project))
+        return read_sources(plan, error);
+    return true;
 }
 
 bool plan_sets_parameter(const struct plan *plan, const char *name)
@@ -200,24 +203,24 @@ static bool list_parameters(struct plan *plan, struct error *error)
     return true;
 }
 
-/* The top has been chosen by now, among the sources alone. */
-static bool add_netlist(struct plan *plan, struct error *error)
-{
-    struct project *project = &plan->project;
-    project_insert(project, plan->request->netlist, SOURCE_NETLIST, project->source_count);
-    return plan_read(plan, error);
-}
-
 bool plan_open(struct plan *plan, const struct request *request, const char *work,
                const char *const *engine_macros, struct error *error)
 {
     *plan = (struct plan){request, .engine_macros = engine_macros};
-    return project_discover(&plan->project, request, work, error) && plan_read(plan, error) &&
-           (!request->netlist || add_netlist(plan, error)) &&
-           (plan->is_testbench || request->tops.count < 2 ||
-            FAIL(error, "several tops run together only if the first is a testbench, and %s is not",
-                 plan->top->name)) &&
-           list_parameters(plan, error);
+    if (!project_discover(&plan->project, request, work, error) || !plan_read(plan, error))
+        return false;
+    /* A netlist is added only now, so that the top is chosen among the sources alone. */
+    if (request->netlist) {
+        project_insert(&plan->project, request->netlist, SOURCE_NETLIST,
+                       plan->project.source_count);
+        if (!plan_read(plan, error))
+            return false;
+    }
+    if (request->tops.count > 1 && !plan->is_testbench)
+        return FAIL(error,
+                    "several tops run together only if the first is a testbench, and %s is not",
+                    plan->top->name);
+    return list_parameters(plan, error);
 }
 
 bool plan_guesses_zeros(struct plan *plan)
@@ -253,7 +256,8 @@ static bool leave_out_duplicate(struct plan *plan, struct adaptation *adaptation
     if (plan->has_checks && plan_kind_of(plan, kept) == plan_kind_of(plan, module))
         return FAIL(
             error,
-            "%s:%d and %s:%d are two different modules %s, and a run that judges does not choose",
+            "%s:%d and %s:%d are two different modules %s, and a run with checks does not choose: "
+            "remove or rename one of them",
             kept->origin->path, kept->line, module->origin->path, module->line, module->name);
     project_note(&plan->project, "%s is taken from %s, not from %s", kept->name, kept->origin->path,
                  module->origin->path);

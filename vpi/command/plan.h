@@ -1,4 +1,4 @@
-/* What is to be simulated, as the phases have found it:
+/* The plan is what is to be simulated, as the phases have found it:
  *
  *     discover -> preprocess -> outline -> complete -> adapt -> engine
  *
@@ -14,19 +14,21 @@ struct plan {
     struct project project;
     const char *const *engine_macros; /* ends in NULL */
     struct design_text design;
-    enum provenance *kinds;  /* of the sources as they were read; the project's list moves on */
-    struct name_set modules; /* by name: the chosen module's index in the outline, plus 1 */
+    enum provenance *kinds;  /* of each source when it was last read; the project's list may grow */
+    struct name_set modules; /* by name; each value is the module that was chosen */
 
     const struct module *top;
-    struct words roots;          /* the top, and those that run beside it */
-    struct scopes scopes;        /* set by plan_adapt */
-    struct design_resets resets; /* the same */
-    struct words reset_pins;     /* the same; see reset_pins_list */
-    struct words parameters;     /* each as ROOT.NAME=VALUE */
+    struct words roots;      /* the top, and those that run beside it */
+    struct words parameters; /* each as ROOT.NAME=VALUE */
     bool is_testbench, calls_tasks, has_checks, has_vendor_parts;
-    struct text stand_ins;    /* as the output names them */
+    struct text stand_ins;    /* a list of them, for the user */
     struct words dead_clocks; /* advice on each clock that comes out of a stub */
     struct name_set missing;  /* modules, each with its advice */
+
+    /* plan_adapt sets these. */
+    struct scopes scopes;
+    struct design_resets resets;
+    struct words reset_pins; /* see reset_pins_list */
 };
 
 /* plan.c. Takes the sources as they are named, or as the project has them. */

@@ -5,8 +5,8 @@
 #include "command/vendor/stand_in.h"
 #include "io/files/path.h"
 
-/* Returns the project's top, if the scope is that or lies in it; or NULL. Inside another design,
- * such as the top of an FPGA board, it is no chip. */
+/* Returns the Tiny Tapeout module that the scope is or lies in; or NULL. Inside another design,
+ * such as the top of an FPGA board, that module is no chip, and the result is NULL too. */
 static const struct module *chip_around(const struct plan *plan, const struct scope *scope)
 {
     while (scope && !module_is_tiny_tapeout(scope->module))
@@ -27,9 +27,10 @@ static bool refuse_unlisted(struct plan *plan, const struct project_file *file, 
     char *why = string_format(
         "%s does not list %s, so Tiny Tapeout's build will not find %s: add it to source_files",
         file->path, path, lacking);
-    if (!plan->has_checks)
-        project_note(&plan->project, "%s", why);
-    return !plan->has_checks || FAIL(error, "%s", why);
+    if (plan->has_checks)
+        return FAIL(error, "%s", why);
+    project_note(&plan->project, "%s", why);
+    return true;
 }
 
 static bool check_list(struct plan *plan, const struct module *chip, const struct module *module,
@@ -49,7 +50,8 @@ static bool check_list(struct plan *plan, const struct module *chip, const struc
     return true;
 }
 
-/* A file that was found for its macros or its package has no module to show that. */
+/* Checks the files that were found for their macros or their package. They have no module in the
+ * hierarchy, so check_list misses them. */
 static bool check_other_files(struct plan *plan, struct error *error)
 {
     struct project *project = &plan->project;

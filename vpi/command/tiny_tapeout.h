@@ -1,8 +1,8 @@
-/* Holds a Tiny Tapeout project to what its build and its chip will do. */
+/* Makes a Tiny Tapeout project behave as its build and its chip will. */
 #pragma once
 
 #include "command/plan.h"
 
-/* Takes the first values from its registers. Fails if the run judges and info.yaml leaves out a
- * file that the design needs. For any other project it does nothing. */
+/* Removes the first values of its registers. Fails if the run has checks, and info.yaml leaves out
+ * a file that the design needs. For any other project it does nothing. */
 bool tiny_tapeout_adapt(struct plan *plan, struct adaptation *adaptation, struct error *error);

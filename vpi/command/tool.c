@@ -20,8 +20,8 @@
 #include "run/run.h"
 #include "run/signals.h"
 
-/* A build that takes longer than this names each further step that does not end at once. */
-#define PATIENCE_SECONDS 2.0
+/* Once a build has taken this long, each step that runs for LEAST_WAIT_SECONDS is reported. */
+#define SLOW_BUILD_SECONDS 2.0
 #define LEAST_WAIT_SECONDS 0.2
 
 static const char *activity;
@@ -109,7 +109,7 @@ void tool_set_activity(const char *what)
 /* The line about a slow build goes to stderr, since it depends on the machine. */
 static void read_output(const struct request *request, int from, struct text *output)
 {
-    double due = fmax(first_started + PATIENCE_SECONDS, run_wall_time() + LEAST_WAIT_SECONDS);
+    double due = fmax(first_started + SLOW_BUILD_SECONDS, run_wall_time() + LEAST_WAIT_SECONDS);
     bool may_report = activity && !option_is_on(&request->options, OPT_QUIET);
     char block[4096];
     for (ssize_t count = 1; count > 0;) {
@@ -118,7 +118,8 @@ static void read_output(const struct request *request, int from, struct text *ou
             fprintf(stderr, "gamevpi: still building: %s\n", activity);
             may_report = false;
         }
-        if ((count = read(from, block, sizeof block)) > 0)
+        count = read(from, block, sizeof block);
+        if (count > 0)
             text_add_bytes(output, block, (size_t)count);
     }
     activity = NULL;
@@ -192,16 +193,15 @@ char *tool_find_plugin(const char *program, struct error *error)
 {
     static const char *const places[] = {"", "/../lib/gamevpi"};
     char *found = strchr(program, '/') ? NULL : child_find(program, getenv("PATH"));
-    char *path = path_resolve(found ? found : program), *own = path_folder(path), *folder = NULL;
-    for (int i = 0; i < COUNT_OF(places) && !folder; i++) {
-        char *plugin = string_format("%s%s/gamevpi.vpi", own, places[i]),
-             *resolved = path_resolve(plugin);
-        folder = file_exists(plugin) ? path_folder(resolved) : NULL;
+    char *own = path_folder(path_resolve(found ? found : program));
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        char *plugin = string_format("%s%s/gamevpi.vpi", own, places[i]);
+        if (file_exists(plugin))
+            return path_folder(path_resolve(plugin));
     }
-    if (!folder)
-        error_format(error, "gamevpi.vpi is neither in %s nor in %s%s: run make, or install again",
-                     own, own, places[1]);
-    return folder;
+    error_format(error, "gamevpi.vpi is neither in %s nor in %s%s: run make, or install again", own,
+                 own, places[1]);
+    return NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

@@ -5,8 +5,9 @@
 
 enum { TOOL_MISSING = 127 };
 
-/* Returns its exit status, or 128 + n after signal n. `folder` may be NULL. With no `output`, it
- * writes to the terminal. A signal that ends the command is passed on to it. */
+/* Runs a program, and returns its exit status, or 128 + n after signal n. `folder` may be NULL.
+ * With no `output`, the program writes to the terminal. A signal that ends the command is passed
+ * on. */
 int tool_run(const struct request *request, const struct words *arguments, const char *folder,
              struct text *output);
 /* The same for a function, in a process of its own whose standard output is lost. */
