@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "io/files/path.h"
 
-/* Leaves errno at the first real obstacle. */
+/* Makes the folders that lead to a file. If that fails, errno says why. */
 static bool make_folders(const char *path)
 {
     char *folder = memory_copy_string(path);
@@ -147,7 +147,10 @@ bool file_read(const char *path, size_t limit, struct text *contents, struct err
     struct stat status;
     bool too_long = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
     char block[1 << 16];
-    for (size_t count; !too_long && (count = fread(block, 1, sizeof block, file)) > 0;) {
+    while (!too_long) {
+        size_t count = fread(block, 1, sizeof block, file);
+        if (count == 0)
+            break;
         text_add_bytes(contents, block, count);
         too_long = contents->length > limit;
     }
@@ -164,8 +167,11 @@ bool file_read_text(const char *path, size_t limit, struct text *contents, struc
     if (!file_read(path, limit, contents, error))
         return false;
     const char *text = text_string(contents);
-    if (string_starts_with(text, "\xFF\xFE") || string_starts_with(text, "\xFE\xFF") ||
-        (contents->length > 1 && (!text[0] != !text[1])))
+    bool has_utf16_mark =
+        string_starts_with(text, "\xFF\xFE") || string_starts_with(text, "\xFE\xFF");
+    /* In UTF-16, one of the two bytes of an ASCII character is 0. */
+    bool starts_with_wide_character = contents->length > 1 && (text[0] == 0) != (text[1] == 0);
+    if (has_utf16_mark || starts_with_wide_character)
         return FAIL(error, "%s is in UTF-16: save it as UTF-8", path);
     if (strlen(text) < contents->length)
         return FAIL(error, "%s is not text: byte %zu of it is 0", path, strlen(text));

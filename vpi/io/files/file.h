@@ -1,4 +1,5 @@
-/* Files appear whole or not at all: each is written under a hidden name, then renamed. */
+/* Reading and writing whole files. A file appears complete or not at all: it is written under a
+ * hidden name, and then renamed. */
 #pragma once
 
 #include <stdint.h>
@@ -11,13 +12,13 @@ bool file_write(const char *path, const struct text *contents, struct error *err
  * is removed. */
 void file_overwrite_or_remove(const char *path, const struct text *contents);
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
-/* The same for what people type. A byte order mark is dropped, and UTF-16 is refused. */
+/* The same for a text file. A byte order mark is dropped, and UTF-16 is refused. */
 bool file_read_text(const char *path, size_t limit, struct text *contents, struct error *error);
 bool file_exists(const char *path);
-/* Whether it is there, and is no folder. */
+/* Whether the path exists and is not a folder. */
 bool file_is_readable(const char *path);
 
-/* A file on its way to its name, for those who go on writing after it has appeared. */
+/* A file that is being written. Publishing gives it its real name, and writing may go on after. */
 struct draft {
     int fd;
     char *path;

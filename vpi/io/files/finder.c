@@ -27,7 +27,7 @@ bool path_is_by_product(const char *path)
     return is_marked;
 }
 
-static int is_worth_a_look(const struct dirent *entry)
+static int is_worth_searching(const struct dirent *entry)
 {
     return entry->d_name[0] != '.' &&
            !words_include("node_modules __pycache__ venv obj_dir sim_build incremental_db",
@@ -47,7 +47,8 @@ static bool is_first_visit(struct name_set *visited, const struct stat *status)
 static void add_entries(struct words *paths, const char *folder)
 {
     struct dirent **entries = NULL;
-    for (int i = 0, count = scandir(folder, &entries, is_worth_a_look, alphasort); i < count; i++) {
+    int count = scandir(folder, &entries, is_worth_searching, alphasort);
+    for (int i = 0; i < count; i++) {
         words_add(paths, path_join(folder, entries[i]->d_name));
         free(entries[i]);
     }
@@ -68,7 +69,7 @@ const struct words *finder_files(struct finder *finder)
     struct stat status;
     for (int i = 0; i < finder->left_out.count; i++)
         if (stat(finder->left_out.items[i], &status) == 0)
-            is_first_visit(&visited, &status);
+            is_first_visit(&visited, &status); /* the walk then skips it, as already visited */
     for (int i = 0; i < paths.count && i < FINDER_MAX_ENTRIES; i++) {
         if (stat(paths.items[i], &status) != 0 || !is_first_visit(&visited, &status))
             continue;
@@ -86,8 +87,8 @@ const struct words *finder_files(struct finder *finder)
 static char *look_in(const struct words *folders, const char *name)
 {
     for (int i = 0; i < folders->count; i++) {
-        char *path = path_join(folders->items[i], name),
-             *found = file_is_readable(path) ? path_relative(path) : NULL;
+        char *path = path_join(folders->items[i], name);
+        char *found = file_is_readable(path) ? path_relative(path) : NULL;
         free(path);
         if (found)
             return found;
@@ -95,17 +96,20 @@ static char *look_in(const struct words *folders, const char *name)
     return NULL;
 }
 
-/* The number of letters, in whole parts of a path, with which both end. Letter case is ignored,
- * as it was on the author's machine. */
+/* The length of the longest ending that both share, in whole parts of a path. Letter case is
+ * ignored, as it may have been on the author's machine. */
 static size_t shared_ending(const char *path, const char *name)
 {
-    for (const char *part = name; part; part = strchr(part, '/'), part += part != NULL) {
+    for (const char *part = name;;) {
         size_t length = strlen(part);
         if (string_ends_with(path, part) &&
             (strlen(path) == length || path[strlen(path) - length - 1] == '/'))
             return length;
+        const char *slash = strchr(part, '/');
+        if (!slash)
+            return 0;
+        part = slash + 1;
     }
-    return 0;
 }
 
 static bool is_beside_a_source(const struct finder *finder, const char *path)
@@ -132,8 +136,19 @@ static bool have_same_contents(const char *a, const char *b)
     return is_same;
 }
 
-/* Of the files with that name, those that have the most of its folders. Of those, an original
- * comes before a tool's copy, and one beside a source before any other. */
+/* The file that shares the most folders with the name ranks highest. In a tie, an original comes
+ * before a tool's copy, and then a file beside a source before any other. */
+static size_t rank_of(const struct finder *finder, const char *path, const char *name)
+{
+    size_t rank = 4 * shared_ending(path, name);
+    if (!path_is_by_product(path))
+        rank += 2;
+    if (is_beside_a_source(finder, path))
+        rank += 1;
+    return rank;
+}
+
+/* Lists the files of that name that rank highest. Exact copies of the first are left out. */
 static struct words list_namesakes(struct finder *finder, const char *name, bool must_be_own)
 {
     const struct words *files = finder_files(finder);
@@ -144,14 +159,15 @@ static struct words list_namesakes(struct finder *finder, const char *name, bool
         if (strcasecmp(path_name(path), path_name(name)) != 0 ||
             (must_be_own && !finder_owns(finder, path)))
             continue;
-        size_t rank = shared_ending(path, name) << 2 | (size_t)!path_is_by_product(path) << 1 |
-                      is_beside_a_source(finder, path);
-        if (rank > best_rank)
+        size_t rank = rank_of(finder, path, name);
+        if (rank > best_rank) {
+            best_rank = rank;
             words_free(&best);
-        if (rank > best_rank || (rank == best_rank && best.count && best.count < MOST_LISTED &&
-                                 !have_same_contents(best.items[0], path)))
             WORDS_ADD(&best, path);
-        best_rank = rank > best_rank ? rank : best_rank;
+        } else if (rank == best_rank && best.count && best.count < MOST_LISTED &&
+                   !have_same_contents(best.items[0], path)) {
+            WORDS_ADD(&best, path);
+        }
     }
     return best;
 }
@@ -175,8 +191,9 @@ static enum search_result find_by_name(struct finder *finder, const char *name, 
         free(folder);
     }
     error_format(error, "%s%s",
-                 best.count > 1 ? "could be any of several files"
-                                : "is not there, and a run that judges takes no other folder's",
+                 best.count > 1
+                     ? "could be any of several files"
+                     : "is not there, and a run with checks takes no other folder's file",
                  choices.data);
     text_free(&choices);
     words_free(&best);
@@ -194,7 +211,8 @@ bool finder_owns(const struct finder *finder, const char *path)
 /* NULL unless the project has just one file of that name, or one that fits it best. */
 static char *find_own_file(struct finder *finder, const char *from, const char *name)
 {
-    char *folder = path_folder(from), *path = look_in(&(struct words){&folder, 1}, name);
+    char *folder = path_folder(from);
+    char *path = look_in(&(struct words){.items = &folder, .count = 1}, name);
     struct words namesakes = path ? (struct words){0} : list_namesakes(finder, name, true);
     if (namesakes.count == 1)
         path = memory_copy_string(namesakes.items[0]);
@@ -210,7 +228,7 @@ enum search_result finder_find(struct finder *finder, const char *from, const ch
     if (*path)
         return FOUND_AS_NAMED;
     char *portable = memory_copy_string(name);
-    for (char *slash = portable; (slash = strchr(slash, '\\'));)
+    for (char *slash = strchr(portable, '\\'); slash; slash = strchr(slash, '\\'))
         *slash = '/';
     struct words near = {0};
     words_add_all(&near, &finder->declared);
@@ -220,8 +238,10 @@ enum search_result finder_find(struct finder *finder, const char *from, const ch
     words_add_all(&near, &finder->roots);
     if (finder->has_own_files_first && finder_owns(finder, from))
         *path = find_own_file(finder, from, portable);
-    *path = *path ? *path : look_in(&near, portable);
-    *path = *path ? *path : look_in(&finder->declared, path_name(portable));
+    if (!*path)
+        *path = look_in(&near, portable);
+    if (!*path)
+        *path = look_in(&finder->declared, path_name(portable));
     error_format(error, "%s",
                  finder->roots.count ? "is not in the project; -I names a folder to look in"
                                      : "is not there");

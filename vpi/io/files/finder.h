@@ -1,4 +1,4 @@
-/* Finds the file that a source means by a name, which may hold only on its author's machine. The
+/* Finds a file that a source names, even if the path is right only on its author's machine. The
  * search stays inside the project. */
 #pragma once
 
@@ -10,8 +10,8 @@ enum { FINDER_MAX_ENTRIES = 50000 };
 /* A zeroed struct has no project, and finds a file only by its name as it stands. */
 struct finder {
     struct words declared; /* the folders that -I gives */
-    struct words roots;    /* those of the project */
-    struct words homes;    /* those of its project file */
+    struct words roots;    /* the project's folders */
+    struct words homes;    /* the folders that its project file gives */
     struct words sources;  /* the files that are compiled */
     struct words left_out; /* another design's files and folders, which are not searched */
     bool keeps_to_folder;  /* a name that spells out a folder is not looked for in another */
@@ -25,7 +25,7 @@ struct finder {
 
 enum search_result { FOUND_AS_NAMED, FOUND_BY_SEARCH, FOUND_NOWHERE, FOUND_IN_DOUBT };
 
-/* `from` is the file that has the name. Sets `*path`, which the caller frees, or else the error. */
+/* `from` is the source that names the file. Sets `*path`, which the caller frees, or the error. */
 enum search_result finder_find(struct finder *finder, const char *from, const char *name,
                                char **path, struct error *error);
 /* Every file under the roots and the declared folders, the nearest first. */

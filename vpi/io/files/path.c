@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/words.h"
 
 const char *path_name(const char *path)
 {
@@ -19,40 +20,60 @@ const char *path_name(const char *path)
 char *path_stem(const char *path)
 {
     const char *name = path_name(path), *dot = strrchr(name, '.');
-    return string_format("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    return memory_copy_start(name, dot ? (size_t)(dot - name) : strlen(name));
 }
 
-/* A folder that is missing would be made, so what follows it is taken as written. */
+static void drop_last_part(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash)
+        *slash = '\0';
+}
+
+/* Resolves one more part of a path. A folder that is missing would be made when a file is written,
+ * so a part that does not exist is taken as written. */
+static char *resolve_part(const char *folder, const char *part)
+{
+    char *written = string_format("%s/%s", strcmp(folder, "/") == 0 ? "" : folder, part);
+    char *resolved = realpath(written, NULL);
+    if (resolved) {
+        free(written);
+        return resolved;
+    }
+    bool is_parent = strcmp(part, "..") == 0;
+    if (is_parent || strcmp(part, ".") == 0)
+        drop_last_part(written);
+    if (is_parent)
+        drop_last_part(written);
+    return written;
+}
+
 char *path_resolve(const char *path)
 {
     char *resolved = realpath(path, NULL);
     if (resolved)
         return resolved;
     resolved = realpath(*path == '/' ? "/" : ".", NULL);
-    resolved = resolved ? resolved : memory_copy_string("");
-    for (size_t length; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        char *written =
-            string_format("%s/%.*s", strcmp(resolved, "/") == 0 ? "" : resolved, (int)length, path);
-        free(resolved);
-        resolved = realpath(written, NULL);
-        if (resolved) {
-            free(written);
-            continue;
-        }
-        resolved = written;
-        int steps_back = length <= 2 && strspn(path, ".") == length ? (int)length : 0;
-        for (char *slash; steps_back-- > 0 && (slash = strrchr(resolved, '/'));)
-            *slash = '\0';
+    if (!resolved)
+        resolved = memory_copy_string("");
+    struct words parts = {0};
+    words_add_split(&parts, path, "/");
+    for (int i = 0; i < parts.count; i++) {
+        char *folder = resolved;
+        resolved = resolve_part(folder, parts.items[i]);
+        free(folder);
     }
+    words_free(&parts);
     return resolved;
 }
 
 /* The length of the %d or %04d at the start of `text`, or 0. */
 static size_t placeholder_length(const char *text)
 {
-    size_t digits = *text == '%' ? strspn(text + 1, "0123456789") : 0;
-    return *text == '%' && digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
+    if (*text != '%')
+        return 0;
+    size_t digits = strspn(text + 1, "0123456789");
+    return digits <= 2 && text[1 + digits] == 'd' ? digits + 2 : 0;
 }
 
 static size_t length_before_placeholder(const char *pattern)
@@ -71,16 +92,22 @@ char *path_relative(const char *path)
 char *path_between(const char *folder, const char *path)
 {
     char *here = path_resolve(folder), *there = path_resolve(path);
-    char *from = string_format("%s/", here[1] ? here : ""),
-         *to = string_format("%s/", there[1] ? there : "");
+    /* Both get one slash at the end, so that each part ends in one. */
+    char *from = string_format("%s/", here[1] ? here : "");
+    char *to = string_format("%s/", there[1] ? there : "");
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
+        if (from[i] == '/')
+            shared = i + 1;
+    if (shared == 1 && here[1] && there[1]) /* they share only the root */
+        shared = 0;
     struct text relative = {0};
-    shared = shared == 1 && here[1] && there[1] ? 0 : shared;
     for (const char *at = from + shared; *at && shared; at++)
-        text_add(&relative, *at == '/' ? "../" : "%s", "");
-    text_add(&relative, "%s%s", to + shared, relative.length || to[shared] ? "" : "./");
+        if (*at == '/')
+            text_add(&relative, "../");
+    text_add(&relative, "%s", to + shared);
+    if (relative.length == 0)
+        text_add(&relative, "./");
     relative.data[relative.length - 1] = '\0';
     free(here);
     free(there);
@@ -99,8 +126,8 @@ bool path_is_within(const char *path, const char *folder)
 {
     char *inner = path_resolve(path), *outer = path_resolve(folder);
     size_t length = strlen(outer);
-    bool is_within =
-        strncmp(inner, outer, length) == 0 && (length == 1 || strchr("/", inner[length]));
+    bool is_within = string_starts_with(inner, outer) &&
+                     (length == 1 || inner[length] == '/' || inner[length] == '\0');
     free(inner);
     free(outer);
     return is_within;
@@ -114,8 +141,10 @@ bool path_is_folder(const char *path)
 
 char *path_folder(const char *path)
 {
-    int length = (int)(path_name(path) - path);
-    return length ? string_format("%.*s", length - (length > 1), path) : string_format(".");
+    size_t length = (size_t)(path_name(path) - path);
+    if (length == 0)
+        return memory_copy_string(".");
+    return memory_copy_start(path, length > 1 ? length - 1 : 1); /* the root keeps its slash */
 }
 
 bool path_is_pattern(const char *pattern)
@@ -170,9 +199,11 @@ struct numbers path_list_series(const char *pattern)
     glob_t found;
     if (glob(text_string(&wildcard), GLOB_NOSORT, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
+            int64_t number = path_number_in(pattern, found.gl_pathv[i]);
+            if (number < 0)
+                continue;
             GROW(numbers.items, numbers.count);
-            numbers.items[numbers.count] = path_number_in(pattern, found.gl_pathv[i]);
-            numbers.count += numbers.items[numbers.count] >= 0;
+            numbers.items[numbers.count++] = number;
         }
         globfree(&found);
     }

@@ -9,14 +9,14 @@
 const char *path_name(const char *path);
 /* The same without its extension. */
 char *path_stem(const char *path);
-/* The one spelling of a path: absolute, and with no links. The file need not exist. */
+/* The canonical form of a path: absolute, and with no links. The file need not exist. */
 char *path_resolve(const char *path);
 
-/* The same, as seen from the working directory, unless only the root holds them both. */
+/* The same, relative to the working directory. It stays absolute if they share only the root. */
 char *path_relative(const char *path);
-/* The same, as seen from another folder. */
+/* The same, relative to another folder. */
 char *path_between(const char *folder, const char *path);
-/* The name as seen from outside the folder. An absolute one stays as it is. */
+/* Returns "folder/name". An absolute name stays as it is. */
 char *path_join(const char *folder, const char *name);
 /* Whether the path is that folder, or leads to something inside it. */
 bool path_is_within(const char *path, const char *folder);

@@ -7,7 +7,7 @@
 enum { HIGHEST_FD = 256 };
 
 struct positions {
-    off_t of[HIGHEST_FD]; /* -1 unless that is a file which is open for reading only */
+    off_t of[HIGHEST_FD]; /* for each descriptor; -1 unless it is a file open only for reading */
 };
 
 struct positions positions_note(void);
