@@ -12,7 +12,9 @@ static const char usage[] = "a line is a key, down or up, and a frame number, as
 
 static const char *word_for(int key, bool down)
 {
-    return key_is_switch(key) ? (down ? "on" : "off") : down ? "down" : "up";
+    if (key_is_switch(key))
+        return down ? "on" : "off";
+    return down ? "down" : "up";
 }
 
 static bool parse_frame(const char *word, int64_t *frame, struct error *error)
@@ -74,7 +76,9 @@ static void blank_invisible(char *text)
 static int in_order_of_time(const void *left, const void *right)
 {
     const struct key_event *a = left, *b = right;
-    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame) : a->line - b->line;
+    if (a->frame != b->frame)
+        return a->frame < b->frame ? -1 : 1;
+    return a->line - b->line;
 }
 
 bool input_script_parse(struct input_script *script, const char *name, const struct text *source,
@@ -88,10 +92,13 @@ bool input_script_parse(struct input_script *script, const char *name, const str
     bool parsed = true;
     for (int number = 1; parsed && *line; number++) {
         char *end = line + strcspn(line, "\r\n");
-        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        char *next = *end ? end + 1 : end;
+        if (string_starts_with(end, "\r\n"))
+            next++;
         *end = '\0';
-        parsed = parse_line(script, line, number, error) ||
-                 FAIL(error, "%s:%d: %s", name, number, error->message);
+        parsed = parse_line(script, line, number, error);
+        if (!parsed)
+            error_format(error, "%s:%d: %s", name, number, error->message);
         line = next;
     }
     free(text);

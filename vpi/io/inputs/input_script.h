@@ -1,5 +1,9 @@
-/* Input scripts: lines of "KEY down|up FRAME", or "SWITCH on|off FRAME", with an optional "end
- * FRAME" and # comments. */
+/* Reads and writes input scripts, which say at which frame each key or switch changes:
+ *
+ *     Left down 30     # a comment
+ *     Switch3 on 45
+ *     end 100          # optional
+ */
 #pragma once
 
 #include <stdint.h>

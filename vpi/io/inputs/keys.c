@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+/* The keys with names of one character come last, where key_named leaves them out of its list. */
 const struct key_codes key_codes[KEYBOARD_KEYS] = {{"Left", 0xE06B, 0x50, "\033[D"},
                                                    {"Right", 0xE074, 0x4F, "\033[C"},
                                                    {"Up", 0xE075, 0x52, "\033[A"},
@@ -55,8 +56,9 @@ const struct key_codes key_codes[KEYBOARD_KEYS] = {{"Left", 0xE06B, 0x50, "\033[
 
 int key_named(const char *name, struct error *error)
 {
+    const char *wanted = strcasecmp(name, "Return") == 0 ? "Enter" : name;
     for (int key = 0; key < KEY_COUNT; key++)
-        if (strcasecmp(strcasecmp(name, "Return") == 0 ? "Enter" : name, key_name(key)) == 0)
+        if (strcasecmp(wanted, key_name(key)) == 0)
             return key;
     struct text known = {0};
     for (int key = 0; key_codes[key].name[1]; key++)

@@ -15,10 +15,11 @@ struct reader {
     const char *path;
     char *text; /* in lower case, with comments blanked */
     const char *at;
-    char *word; /* the digits of the latest */
+    char *word; /* the bits of the word that was read last, as digits */
     struct error *error;
 };
 
+/* Sets the error to say what was expected at the reader's place, and returns false. */
 static bool refuse(const struct reader *reader, const char *expected)
 {
     const char *end = reader->at + strspn(reader->at, blanks);
@@ -26,27 +27,38 @@ static bool refuse(const struct reader *reader, const char *expected)
     while (!length && end > reader->text && strchr(blanks, end[-1]))
         end--;
     for (const char *at = reader->text; at < end; at++)
-        line += *at == '\n';
-    return length ? FAIL(reader->error, "%s:%d: expected %s, not \"%.*s\"", reader->path, line,
-                         expected, length, end)
-                  : FAIL(reader->error, "%s:%d: the file is cut short: expected %s", reader->path,
-                         line, expected);
+        if (*at == '\n')
+            line++;
+    if (!length)
+        return FAIL(reader->error, "%s:%d: the file is cut short: expected %s", reader->path, line,
+                    expected);
+    return FAIL(reader->error, "%s:%d: expected %s, not \"%.*s\"", reader->path, line, expected,
+                length, end);
 }
 
-/* A comment that is never closed has no length, so it is read, and refused. */
+/* The opening must be as long as the closing. A comment that is never closed has no length, so it
+ * is read, and refused. */
+static size_t block_comment_length(const char *at, const char *closing)
+{
+    const char *end = strstr(at + strlen(closing), closing);
+    return end ? (size_t)(end - at) + strlen(closing) : 0;
+}
+
+/* The length of the comment that starts here, or 0. */
 static size_t comment_length(const char *at, enum memory_format format, bool starts_line)
 {
-    const char *end;
-    if (format == MEMORY_COE)
-        return *at == ';' && starts_line && isgraph((unsigned char)at[1 + strspn(at + 1, " \t")])
-                   ? strcspn(at, "\r\n")
-                   : 0;
+    if (format == MEMORY_COE) {
+        /* A semicolon alone on a line ends the values, and starts no comment. */
+        bool is_comment =
+            *at == ';' && starts_line && isgraph((unsigned char)at[1 + strspn(at + 1, " \t")]);
+        return is_comment ? strcspn(at, "\r\n") : 0;
+    }
     if (format == MEMORY_INTEL && *at == '%')
-        return (end = strchr(at + 1, '%')) ? (size_t)(end + 1 - at) : 0;
+        return block_comment_length(at, "%");
     if (at[0] == '/' && at[1] == '*')
-        return (end = strstr(at + 2, "*/")) ? (size_t)(end + 2 - at) : 0;
-    return at[0] == (format == MEMORY_INTEL ? '-' : '/') && at[1] == at[0] ? strcspn(at, "\r\n")
-                                                                           : 0;
+        return block_comment_length(at, "*/");
+    char sign = format == MEMORY_INTEL ? '-' : '/';
+    return at[0] == sign && at[1] == sign ? strcspn(at, "\r\n") : 0;
 }
 
 static void blank_comments(char *text, enum memory_format format)
@@ -60,17 +72,24 @@ static void blank_comments(char *text, enum memory_format format)
     }
 }
 
-static bool take(struct reader *reader, const char *symbol)
+static void skip_blanks(struct reader *reader)
 {
     reader->at += strspn(reader->at, blanks);
-    bool is_there = string_starts_with(reader->at, symbol);
-    reader->at += is_there ? strlen(symbol) : 0;
-    return is_there;
+}
+
+static bool take(struct reader *reader, const char *symbol)
+{
+    skip_blanks(reader);
+    if (!string_starts_with(reader->at, symbol))
+        return false;
+    reader->at += strlen(symbol);
+    return true;
 }
 
 static bool is_at_end(struct reader *reader)
 {
-    return !*(reader->at += strspn(reader->at, blanks));
+    skip_blanks(reader);
+    return *reader->at == '\0';
 }
 
 static bool take_number(struct reader *reader, int radix, long long *number)
@@ -78,9 +97,10 @@ static bool take_number(struct reader *reader, int radix, long long *number)
     char *end;
     errno = 0;
     *number = strtoll(reader->at, &end, radix);
-    bool is_there = end > reader->at && !errno;
-    reader->at = is_there ? end : reader->at;
-    return is_there;
+    if (end == reader->at || errno)
+        return false;
+    reader->at = end;
+    return true;
 }
 
 /* Digits of a radix that is a power of two may make a word of any width. */
@@ -90,16 +110,22 @@ static void decode_word(struct reader *reader, const char *digits, size_t count,
     memset(reader->word, '0', (size_t)bit);
     while (count-- > 0) {
         char digit = digits[count];
+        if (digit == '_')
+            continue;
         int value = digit <= '9' ? digit - '0' : digit - 'a' + 10;
-        reader->load->has_wider_words |= bit == 0 && digit != '0' && digit != '_';
-        for (int i = 0; i < bits_a_digit && bit > 0 && digit != '_'; i++)
-            reader->word[--bit] = (char)(digit > 'f' ? digit : '0' + (value >> i & 1));
+        bool is_x_or_z = digit > 'f';
+        if (bit == 0 && digit != '0')
+            reader->load->has_wider_words = true;
+        for (int i = 0; i < bits_a_digit && bit > 0; i++)
+            reader->word[--bit] = (char)(is_x_or_z ? digit : '0' + (value >> i & 1));
     }
 }
 
 static bool take_word(struct reader *reader, int radix)
 {
-    reader->at += strspn(reader->at, blanks);
+    static const char *const digits_of[] = {
+        [2] = "01xz_", [8] = "01234567xz_", [16] = "0123456789abcdefxz_"};
+    skip_blanks(reader);
     long long number;
     if (radix == 10) {
         if (!take_number(reader, radix, &number))
@@ -108,12 +134,11 @@ static bool take_word(struct reader *reader, int radix)
             reader->word[width - 1 - bit] = (uint64_t)number >> min64(bit, 63) & 1 ? '1' : '0';
         return true;
     }
-    size_t count = strspn(reader->at, radix == 2   ? "01xz_"
-                                      : radix == 8 ? "01234567xz_"
-                                                   : "0123456789abcdefxz_");
+    size_t count = strspn(reader->at, digits_of[radix]);
     if (count == 0 || isalnum((unsigned char)reader->at[count]))
         return false;
-    decode_word(reader, reader->at, count, radix == 2 ? 1 : radix == 8 ? 3 : 4);
+    int bits_a_digit = __builtin_ctz((unsigned)radix); /* its logarithm to base 2 */
+    decode_word(reader, reader->at, count, bits_a_digit);
     reader->at += count;
     return true;
 }
@@ -132,25 +157,28 @@ static int64_t size_of(const struct memory_load *load)
 static bool put_word(struct reader *reader, int64_t address)
 {
     struct memory_load *load = reader->load;
-    bool fits = holds(load, address);
     load->reached = (size_t)(reader->at - reader->text);
-    if (fits)
-        load->put(load->context, address, reader->word);
-    load->count += fits;
-    load->has_too_many |= !fits;
-    return fits;
+    if (!holds(load, address)) {
+        load->has_too_many = true;
+        return false;
+    }
+    load->put(load->context, address, reader->word);
+    load->count++;
+    return true;
 }
 
 static bool take_address(struct reader *reader, long long *address)
 {
-    const char *start = reader->at += strspn(reader->at, blanks);
+    skip_blanks(reader);
+    const char *start = reader->at;
     for (*address = 0; isxdigit((unsigned char)*reader->at) || *reader->at == '_'; reader->at++)
         if (*reader->at != '_' && *address < INT64_MAX / 16)
             *address = 16 * *address + (strchr(hex_digits, *reader->at) - hex_digits);
     return reader->at > start;
 }
 
-/* As the language has it, reading stops at the first word for which there is no room. */
+/* Reads a file for $readmemh or $readmemb. As the standard says, reading stops at the first word
+ * for which there is no room. */
 static bool read_plain(struct reader *reader)
 {
     struct memory_load *load = reader->load;
@@ -187,10 +215,13 @@ static const char *setting(const struct reader *reader, const char *key)
 
 static int radix_named(const char *name)
 {
-    return string_starts_with(name, "bin")                                      ? 2
-           : string_starts_with(name, "oct")                                    ? 8
-           : string_starts_with(name, "dec") || string_starts_with(name, "uns") ? 10
-                                                                                : 16;
+    if (string_starts_with(name, "bin"))
+        return 2;
+    if (string_starts_with(name, "oct"))
+        return 8;
+    if (string_starts_with(name, "dec") || string_starts_with(name, "uns"))
+        return 10;
+    return 16;
 }
 
 /* "address : word word;" or "[first..last] : word word;", in which the words repeat. */
@@ -198,10 +229,11 @@ static bool read_mif_entry(struct reader *reader, int address_radix, int radix)
 {
     long long address, last = INT32_MAX;
     bool is_range = take(reader, "[");
-    if (!take_number(reader, address_radix, &address) || address < 0 ||
-        (is_range &&
-         !(take(reader, "..") && take_number(reader, address_radix, &last) && take(reader, "]"))) ||
-        !take(reader, ":"))
+    bool has_address = take_number(reader, address_radix, &address) && address >= 0;
+    if (has_address && is_range)
+        has_address =
+            take(reader, "..") && take_number(reader, address_radix, &last) && take(reader, "]");
+    if (!has_address || !take(reader, ":"))
         return refuse(reader, "an address and a colon, or END");
     if (last < address)
         return refuse(reader, "a range that starts at its lower address");
@@ -209,9 +241,12 @@ static bool read_mif_entry(struct reader *reader, int address_radix, int radix)
     for (bool fits = true;; reader->at = words) {
         if (!take_word(reader, radix))
             return refuse(reader, "a value");
-        do
-            fits = fits && address <= last && put_word(reader, reader->load->first + address++);
-        while (take_word(reader, radix));
+        do {
+            if (fits)
+                fits = address <= last && put_word(reader, reader->load->first + address);
+            if (fits)
+                address++;
+        } while (take_word(reader, radix));
         if (!is_range || !fits)
             return take(reader, ";") || refuse(reader, "a value or a semicolon");
     }
@@ -219,8 +254,8 @@ static bool read_mif_entry(struct reader *reader, int address_radix, int radix)
 
 static bool read_mif(struct reader *reader)
 {
-    int address_radix = radix_named(setting(reader, "address_radix")),
-        radix = radix_named(setting(reader, "data_radix"));
+    int address_radix = radix_named(setting(reader, "address_radix"));
+    int radix = radix_named(setting(reader, "data_radix"));
     reader->at = setting(reader, "content");
     if (!take(reader, "begin"))
         return refuse(reader, "CONTENT BEGIN, or a record of Intel HEX");
@@ -270,7 +305,8 @@ static bool read_intel_hex(struct reader *reader)
             return refuse(reader, "a record whose checksum holds");
         size_t kind = hex_value(record + 6, 2), digits = length - FRAMING_DIGITS;
         size_t word_digits = ((size_t)reader->load->width + 7) / 8 * 2;
-        word_digits = digits % word_digits ? digits : word_digits;
+        if (digits % word_digits) /* then the whole record is one word */
+            word_digits = digits;
         if (kind == END_OF_FILE)
             return true;
         if ((kind == SEGMENT_ADDRESS || kind == LINEAR_ADDRESS) && digits == 4)
@@ -284,21 +320,29 @@ static bool read_intel_hex(struct reader *reader)
     return refuse(reader, "a record, up to the last one, :00000001FF");
 }
 
+static bool read_words(struct reader *reader)
+{
+    struct memory_load *load = reader->load;
+    if (load->format == MEMORY_HEX || load->format == MEMORY_BINARY)
+        return read_plain(reader);
+    if (load->format == MEMORY_COE)
+        return read_coe(reader);
+    /* Quartus sets the words that a file leaves out to 0, which `word` holds at the start. */
+    for (int64_t address = load->first; address <= load->last; address++)
+        load->put(load->context, address, reader->word);
+    skip_blanks(reader);
+    return *reader->at == ':' ? read_intel_hex(reader) : read_mif(reader);
+}
+
 bool memory_file_load(struct memory_load *load, const char *path, const char *text,
                       struct error *error)
 {
-    struct reader reader = {load, path, memory_copy_string(text), .error = error};
+    struct reader reader = {
+        .load = load, .path = path, .text = memory_copy_string(text), .error = error};
     reader.at = reader.text;
     reader.word = string_format("%0*d", load->width, 0);
     blank_comments(reader.text, load->format);
-    bool is_plain = load->format == MEMORY_HEX || load->format == MEMORY_BINARY;
-    for (int64_t address = load->first; load->format == MEMORY_INTEL && address <= load->last;
-         address++)
-        load->put(load->context, address, reader.word);
-    bool is_read = is_plain                                   ? read_plain(&reader)
-                   : load->format == MEMORY_COE               ? read_coe(&reader)
-                   : !is_at_end(&reader) && *reader.at == ':' ? read_intel_hex(&reader)
-                                                              : read_mif(&reader);
+    bool is_read = read_words(&reader);
     free(reader.text);
     free(reader.word);
     return is_read;

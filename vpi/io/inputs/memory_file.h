@@ -1,4 +1,5 @@
-/* The files that fill memories. The format follows from who reads a file, never from its name. */
+/* Reads the files that fill memories: those of $readmem, Quartus's .mif and Intel HEX, and Xilinx's
+ * .coe. The task or the part that reads a file decides its format; the file's name never does. */
 #pragma once
 
 #include <stdint.h>
@@ -21,7 +22,7 @@ struct memory_load {
     void *context;
     bool has_rows; /* the memory has several dimensions */
 
-    /* What the file turned out to hold. A vendor's format leaves no word out: those are 0. */
+    /* What the file turned out to hold. Only a $readmem file can have too few words. */
     int64_t count;
     size_t reached; /* the bytes of the text that have been read, as `put` is called */
     bool has_too_few, has_too_many, has_wider_words;
