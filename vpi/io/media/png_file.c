@@ -1,6 +1,7 @@
 #include "io/media/png_file.h"
 
 #include <png.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -11,7 +12,7 @@
 
 enum { MAX_FILE_BYTES = 256 << 20, SIGNATURE_BYTES = 8, OPAQUE = 255 };
 
-static const png_text signature = {PNG_TEXT_COMPRESSION_NONE, "Software", "gamevpi"};
+static const char software_key[] = "Software", software[] = "gamevpi";
 static const char raster_key[] = "gamevpi raster", filling_key[] = "gamevpi filling";
 
 static void on_error(png_structp png, png_const_charp message)
@@ -62,34 +63,47 @@ static void write_true_color(png_structp png, png_infop info, const struct frame
     }
 }
 
-static bool write_image(png_structp png, png_infop info, const struct frame *frame,
+static void add_text_chunk(png_structp png, png_infop info, const char *key, const char *text)
+{
+    png_text chunk = {
+        .compression = PNG_TEXT_COMPRESSION_NONE, .key = (char *)key, .text = (char *)text};
+    png_set_text(png, info, &chunk, 1);
+}
+
+static void write_image(png_structp png, png_infop info, const struct frame *frame,
                         uint8_t *indices)
 {
-    if (setjmp(png_jmpbuf(png)))
-        return false;
     struct palette palette;
     bool is_indexed = palette_index_exactly(frame, (struct box){0, 0, frame->width, frame->height},
                                             &palette, indices);
     png_set_IHDR(png, info, (png_uint_32)frame->width, (png_uint_32)frame->height, 8,
                  is_indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_text(png, info, &signature, 1);
-    struct raster_text raster = raster_format(&frame->raster);
+    add_text_chunk(png, info, software_key, software);
     if (frame->raster.line_clocks)
-        png_set_text(png, info, &(png_text){signature.compression, (char *)raster_key, raster.text},
-                     1);
-    char filling[40];
-    snprintf(filling, sizeof filling, "%d,%d,%d", frame->filling.x, frame->filling.y,
-             frame->filling.width);
-    if (frame->filling.width)
-        png_set_text(png, info, &(png_text){signature.compression, (char *)filling_key, filling},
-                     1);
+        add_text_chunk(png, info, raster_key, raster_format(&frame->raster).text);
+    if (frame->filling.width) {
+        char filling[40];
+        snprintf(filling, sizeof filling, "%d,%d,%d", frame->filling.x, frame->filling.y,
+                 frame->filling.width);
+        add_text_chunk(png, info, filling_key, filling);
+    }
     png_set_compression_level(png, Z_BEST_SPEED);
     if (is_indexed)
         write_indexed(png, info, frame, &palette, indices);
     else
         write_true_color(png, info, frame);
     png_write_end(png, NULL);
+}
+
+/* libpng jumps back here after an error. Keep this function free of local variables, which the jump
+ * could clobber. */
+static bool try_to_write_image(png_structp png, png_infop info, const struct frame *frame,
+                               uint8_t *indices)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    write_image(png, info, frame, indices);
     return true;
 }
 
@@ -99,7 +113,8 @@ bool png_file_encode(const struct frame *frame, struct text *bytes, struct error
     png_infop info = png_create_info_struct(png);
     uint8_t *indices = memory_resize(NULL, (size_t)frame_area(frame), 1);
     png_set_write_fn(png, bytes, append_bytes, flush_nothing);
-    bool encoded = info ? write_image(png, info, frame, indices) : FAIL(error, "libpng failed");
+    bool encoded =
+        info ? try_to_write_image(png, info, frame, indices) : FAIL(error, "libpng failed");
     png_destroy_write_struct(&png, &info);
     free(indices);
     return encoded;
@@ -122,23 +137,29 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t count)
     reading->position += count;
 }
 
+/* The text is "x,y,width". The box is one row high, or has no height if the text is damaged. */
+static void parse_filling(struct box *filling, const char *text)
+{
+    /* NOLINTNEXTLINE(cert-err34-c): eight digits cannot overflow */
+    int count = sscanf(text, "%8d,%8d,%8d", &filling->x, &filling->y, &filling->width);
+    filling->height = count == 3 ? 1 : 0;
+}
+
 static bool read_texts(png_structp png, png_infop info, struct frame *frame, struct error *error)
 {
     png_textp texts;
     frame->is_foreign = true;
     for (int i = png_get_text(png, info, &texts, NULL) - 1; i >= 0; i--) {
-        if (strcmp(texts[i].key, signature.key) == 0 && strcmp(texts[i].text, signature.text) == 0)
+        if (strcmp(texts[i].key, software_key) == 0 && strcmp(texts[i].text, software) == 0)
             frame->is_foreign = false;
-        struct box *filling = &frame->filling;
-        if (strcmp(texts[i].key, filling_key) ==
-            0) /* NOLINTNEXTLINE(cert-err34-c): eight digits cannot overflow */
-            filling->height = sscanf(texts[i].text, "%8d,%8d,%8d", &filling->x, &filling->y,
-                                     &filling->width) == 3;
+        if (strcmp(texts[i].key, filling_key) == 0)
+            parse_filling(&frame->filling, texts[i].text);
         if (strcmp(texts[i].key, raster_key) == 0 &&
             !raster_parse(&frame->raster, texts[i].text, error))
             return false;
     }
-    frame->is_foreign &= !frame->raster.line_clocks;
+    if (frame->raster.line_clocks)
+        frame->is_foreign = false;
     return true;
 }
 
@@ -146,15 +167,17 @@ static bool read_texts(png_structp png, png_infop info, struct frame *frame, str
 static bool needs_transparency(const struct frame *samples)
 {
     const uint8_t *first = (const uint8_t *)samples->pixels, *end = first + 4 * frame_area(samples);
-    const uint8_t *hidden = NULL, *opaque_match = NULL;
+    const uint8_t *hidden = NULL;
     for (const uint8_t *rgba = first; rgba < end; rgba += 4) {
         if (rgba[3] != 0 && rgba[3] != OPAQUE)
             return false;
-        hidden = rgba[3] ? hidden : rgba;
+        if (rgba[3] == 0)
+            hidden = rgba;
     }
-    for (const uint8_t *rgba = first; hidden && !opaque_match && rgba < end; rgba += 4)
-        opaque_match = rgba[3] && memcmp(rgba, hidden, 3) == 0 ? rgba : NULL;
-    return opaque_match != NULL;
+    for (const uint8_t *rgba = first; hidden && rgba < end; rgba += 4)
+        if (rgba[3] == OPAQUE && memcmp(rgba, hidden, 3) == 0)
+            return true;
+    return false;
 }
 
 /* libpng's simplified reader would be shorter, but it applies gamma. */
@@ -228,9 +251,11 @@ struct frame *png_file_read(const char *path, enum png_use use, struct error *er
 {
     struct text bytes = {0};
     struct frame *frame = NULL;
-    if (file_read(path, MAX_FILE_BYTES, &bytes, error) &&
-        !(frame = png_file_decode(&bytes, use, error)))
-        error_format(error, "cannot read %s: %s", path, error->message);
+    if (file_read(path, MAX_FILE_BYTES, &bytes, error)) {
+        frame = png_file_decode(&bytes, use, error);
+        if (!frame)
+            error_format(error, "cannot read %s: %s", path, error->message);
+    }
     text_free(&bytes);
     return frame;
 }
