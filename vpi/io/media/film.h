@@ -1,4 +1,5 @@
-/* A film takes frames of one size, one at a time, and holds none of them back. */
+/* A film is a GIF or an MP4 that is being recorded. It takes frames of one size, and writes each as
+ * it comes. */
 #pragma once
 
 #include "picture/frame.h"
@@ -7,7 +8,7 @@ struct film_settings {
     const char *path;
     int width, height;
     int fps;
-    struct aspect pixel; /* MP4 only */
+    struct aspect pixel; /* MP4 only: the shape of a pixel */
     bool lossless;       /* MP4 only: GIF is exact wherever it can be */
 };
 
@@ -19,8 +20,8 @@ struct film {
 
 struct soundtrack {
     const char *path;     /* of a WAV file */
-    double start;         /* seconds into it, for the film's first frame */
-    double frame_seconds; /* of sound, for each frame */
+    double start;         /* the time in it, in seconds, at which the film's first frame comes */
+    double frame_seconds; /* how much of it goes with each frame */
 };
 
 /* Browsers slow down any GIF that asks for more. */

@@ -18,7 +18,7 @@ struct gif {
     struct text encoded; /* since the last write to the file */
     struct draft draft;
     off_t trailer_at;    /* 0 until the first frame is in the file */
-    struct frame *shown; /* NULL if a reader's picture is not exactly the last frame */
+    struct frame *shown; /* the latest frame, or NULL if its colours had to be reduced */
     int fps;
     int64_t frames;
 };
@@ -115,8 +115,9 @@ static bool gif_add(struct film *film, const struct frame *frame, struct error *
     gif->encoded.length = 0;
     gif->frames++;
     frame_free(gif->shown);
-    gif->shown =
-        exact ? frame_copy(&(struct frame){frame->width, frame->height, frame->pixels}) : NULL;
+    struct frame pixels_only = {
+        .width = frame->width, .height = frame->height, .pixels = frame->pixels};
+    gif->shown = exact ? frame_copy(&pixels_only) : NULL;
     return true;
 }
 

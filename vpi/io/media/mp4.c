@@ -48,14 +48,16 @@ static bool publish_or_remove(void *context, bool succeeded)
     return published;
 }
 
-static bool finish_ffmpeg(struct mp4 *mp4, bool expected, struct error *error)
+/* Waits for ffmpeg to end. Unless it has had all its input, that is a failure. */
+static bool finish_ffmpeg(struct mp4 *mp4, bool has_all_input, struct error *error)
 {
-    bool finished = child_finish(&mp4->ffmpeg) && expected;
+    bool finished = child_finish(&mp4->ffmpeg) && has_all_input;
     const char *said = text_string(&mp4->ffmpeg.heard);
+    if (!*said)
+        said = "it ended without saying why";
     if (!finished)
         error_format(error, "ffmpeg failed to make %s: %.*s", mp4->draft.path,
-                     (int)(*said ? strcspn(said, "\r\n") : 64),
-                     *said ? said : "it ended without saying why");
+                     (int)strcspn(said, "\r\n"), said);
     text_free(&mp4->ffmpeg.heard);
     mp4->has_failed = !finished;
     return finished;
@@ -82,15 +84,19 @@ static bool mp4_close(struct film *film, struct error *error)
     return closed;
 }
 
+/* "file:" keeps a name from being read as an option or a network address. */
+static char *output_of(const struct draft *draft)
+{
+    return string_format("file:%s", draft->hidden ? draft->hidden : draft->path);
+}
+
 static bool start_ffmpeg(struct mp4 *mp4, const char *program, const struct film_settings *settings,
                          struct error *error)
 {
     char size[32], rate[16], filters[128];
     snprintf(size, sizeof size, "%dx%d", settings->width, settings->height);
     snprintf(rate, sizeof rate, "%d", settings->fps);
-    /* "file:" keeps a name from being read as an option or a network address. */
-    char *output =
-        string_format("file:%s", mp4->draft.hidden ? mp4->draft.hidden : mp4->draft.path);
+    char *output = output_of(&mp4->draft);
     /* Most players take only 4:2:0, which needs even sides. */
     const char *playable = "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p";
     bool exact = settings->lossless;
@@ -103,7 +109,7 @@ static bool start_ffmpeg(struct mp4 *mp4, const char *program, const struct film
         "-i", "pipe:0",
         "-vf", filters, "-c:v", exact ? "libx264rgb" : "libx264",
         "-crf", exact ? "0" : "14", "-preset", "veryfast", "-colorspace", exact ? "rgb" : "bt470bg",
-        "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", /* sRGB: browsers need telling */
+        "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", /* sRGB, for browsers */
         "-movflags", "+faststart", "-f", "mp4", output, NULL};
     /* clang-format on */
     bool started = child_start(&mp4->ffmpeg, arguments, publish_or_remove, &mp4->draft, error);
@@ -123,9 +129,9 @@ bool mp4_add_sound(const struct film_settings *settings, const struct soundtrack
     char stretch[32], start[32];
     snprintf(stretch, sizeof stretch, "%.9f", soundtrack->frame_seconds * settings->fps);
     snprintf(start, sizeof start, "%.6f", soundtrack->start);
-    char *film = string_format("file:%s", settings->path),
-         *sound = string_format("file:%s", soundtrack->path);
-    char *output = string_format("file:%s", mp4.draft.hidden ? mp4.draft.hidden : mp4.draft.path);
+    char *film = string_format("file:%s", settings->path);
+    char *sound = string_format("file:%s", soundtrack->path);
+    char *output = output_of(&mp4.draft);
     /* clang-format off */
     const char *arguments[] = {
         program, "-v", "error", "-nostdin", "-y", "-itsscale", stretch, "-i", film, "-ss", start, "-i", sound,

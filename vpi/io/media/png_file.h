@@ -1,4 +1,4 @@
-/* PNG, through libpng. A frame's raster goes with it, in a text chunk. */
+/* Reads and writes PNG files, through libpng. A frame's raster is kept in a text chunk. */
 #pragma once
 
 #include "picture/frame.h"
@@ -6,7 +6,7 @@
 /* Uses a palette when the frame has at most 256 colours. */
 bool png_file_encode(const struct frame *frame, struct text *bytes, struct error *error);
 
-/* Art is refused if it would not look like itself without its transparency. */
+/* Art is a picture for a memory. It is refused if its shape would be lost with its transparency. */
 enum png_use { PNG_AS_GOLDEN, PNG_AS_ART };
 
 /* Any PNG is read by its stored samples: gamma, colour profiles and alpha are ignored, and other

@@ -27,14 +27,16 @@ static const double *slopes_at(int phase)
     enum { PARTS = 8 };
     static double table[PHASES + 1][RESAMPLER_TAPS];
     static bool is_made[PHASES + 1];
+    if (is_made[phase])
+        return table[phase];
     double sum = 0;
-    for (int tap = 0; tap < RESAMPLER_TAPS && !is_made[phase]; tap++) {
+    for (int tap = 0; tap < RESAMPLER_TAPS; tap++) {
         for (int part = 0; part < PARTS; part++)
             table[phase][tap] +=
                 impulse(tap - 0.5 * RESAMPLER_TAPS + (part + 0.5) / PARTS - (double)phase / PHASES);
         sum += table[phase][tap];
     }
-    for (int tap = 0; tap < RESAMPLER_TAPS && !is_made[phase]; tap++)
+    for (int tap = 0; tap < RESAMPLER_TAPS; tap++)
         table[phase][tap] /= sum;
     is_made[phase] = true;
     return table[phase];
@@ -53,11 +55,12 @@ static void make_room(struct resampler *resampler, int64_t needed)
 
 void resampler_step(struct resampler *resampler, double position, double level)
 {
-    if (!resampler->has_level) /* the sound starts at its first level, with no click */
+    if (!resampler->has_level) { /* the sound starts at its first level, with no click */
+        resampler->has_level = true;
         resampler->level = resampler->sum = level;
-    if (!resampler->has_level && resampler->removes_offset)
-        resampler->offset = level;
-    resampler->has_level = true;
+        if (resampler->removes_offset)
+            resampler->offset = level;
+    }
     double height = level - resampler->level, phase = (position - floor(position)) * PHASES;
     resampler->level = level;
     int64_t first = (int64_t)position + 1 - RESAMPLER_TAPS / 2 - resampler->taken;

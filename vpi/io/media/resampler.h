@@ -11,9 +11,10 @@ enum { SOUND_RATE = 48000, RESAMPLER_TAPS = 48 };
 struct resampler {
     bool removes_offset; /* as a capacitor before a speaker does */
     bool has_level;
-    double level, sum, offset;
-    int64_t taken;
-    double *slopes; /* from sample `taken` on; the output is their running sum */
+    double level;       /* of the input, after the latest step */
+    double sum, offset; /* the output is the sum of the slopes so far, less the offset */
+    int64_t taken;      /* how many samples have been written out */
+    double *slopes;     /* by how much each sample rises, from sample `taken` on */
     int64_t capacity;
 };
 
