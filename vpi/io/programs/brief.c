@@ -30,17 +30,18 @@ char *brief_switch(const char *path)
 
 void brief_add(enum brief_part part, const char *text)
 {
-    brief_add_all(part, &(struct words){(char **)&text, 1});
+    brief_add_all(part, &(struct words){.items = (char **)&text, .count = 1});
 }
 
 void brief_add_all(enum brief_part part, const struct words *texts)
 {
     const char *path = getenv(variable);
     FILE *file = path ? fopen(path, "a") : NULL;
-    for (int i = 0; file && i < texts->count; i++)
+    if (!file)
+        return;
+    for (int i = 0; i < texts->count; i++)
         fprintf(file, "%c%s%c", (char)part, texts->items[i], '\0');
-    if (file)
-        fclose(file);
+    fclose(file);
 }
 
 struct words brief_read(enum brief_part part)

@@ -40,7 +40,7 @@ struct table {
 
 struct checkpoints {
     struct table *table;
-    pid_t first;
+    pid_t first;              /* the process that the user started */
     pid_t dropped[2 * SLOTS]; /* sleepers that are ending, kept until they have been reaped */
 };
 
@@ -86,14 +86,14 @@ struct checkpoints *checkpoints_new(void)
         return NULL;
     shared_file = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
     fclose(file);
+    if (ftruncate(shared_file, sizeof(struct table)) != 0)
+        return NULL;
     struct table *table =
-        ftruncate(shared_file, sizeof *table) == 0
-            ? mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file, 0)
-            : MAP_FAILED;
+        mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, shared_file, 0);
     if (table == MAP_FAILED)
         return NULL;
     struct checkpoints *all = NEW(struct checkpoints);
-    *all = (struct checkpoints){table, getpid()};
+    *all = (struct checkpoints){.table = table, .first = getpid()};
     table->status = EXIT_FAILURE;
     lock(F_RDLCK);
     return all;
@@ -119,8 +119,10 @@ static double worth_of(const struct table *table, const struct slot *slot, int64
 {
     double before = -INFINITY, after = slot->frames < frames ? (double)frames : INFINITY;
     for (const struct slot *other = table->slots; other < table->slots + SLOTS; other++) {
-        before = other->frames < slot->frames ? fmax(before, (double)other->frames) : before;
-        after = other->frames > slot->frames ? fmin(after, (double)other->frames) : after;
+        if (other->frames < slot->frames)
+            before = fmax(before, (double)other->frames);
+        if (other->frames > slot->frames)
+            after = fmin(after, (double)other->frames);
     }
     return (after - before) / pow(8 + fabs((double)(slot->frames - frames)), 0.7);
 }
@@ -157,18 +159,22 @@ static void sleep_until_woken(struct table *table, const struct slot *slot, long
 static bool write_message(struct table *table, const struct text *message)
 {
     size_t done = 0;
-    for (ssize_t count = 1; done < message->length && count > 0;
-         done += count > 0 ? (size_t)count : 0)
-        count = pwrite(shared_file, message->data + done, message->length - done,
-                       (off_t)(sizeof *table + done));
+    while (done < message->length) {
+        ssize_t count = pwrite(shared_file, message->data + done, message->length - done,
+                               (off_t)(sizeof *table + done));
+        if (count <= 0)
+            break;
+        done += (size_t)count;
+    }
     table->message_bytes = done;
     return done == message->length;
 }
 
 static bool read_message(const struct table *table, struct text *message)
 {
-    *message = (struct text){memory_zeroed(table->message_bytes + 1, 1), table->message_bytes,
-                             table->message_bytes + 1};
+    size_t length = table->message_bytes;
+    *message = (struct text){
+        .data = memory_zeroed(length + 1, 1), .length = length, .capacity = length + 1};
     return pread(shared_file, message->data, message->length, sizeof *table) ==
            (ssize_t)message->length;
 }
@@ -186,7 +192,7 @@ static void cut_off_other_processes(void)
 static bool has_checkpoint(const struct table *table, int64_t frames, bool must_take_over)
 {
     for (const struct slot *slot = table->slots; slot < table->slots + SLOTS; slot++)
-        if (slot->serial && slot->frames == frames && slot->may_take_over >= must_take_over)
+        if (slot->serial && slot->frames == frames && (slot->may_take_over || !must_take_over))
             return true;
     return false;
 }
@@ -245,11 +251,15 @@ static _Noreturn void wait_for_the_last(const struct table *table,
                                         const volatile sig_atomic_t *signal)
 {
     lock(F_UNLCK);
-    for (pid_t running, told = 0; (running = running_pid()); poll(NULL, 0, POLL_MS)) {
-        if (*signal && told != running)
-            kill(told = running, *signal);
+    pid_t signalled = 0;
+    for (pid_t running = running_pid(); running; running = running_pid()) {
+        if (*signal && signalled != running) {
+            kill(running, *signal);
+            signalled = running;
+        }
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
+        poll(NULL, 0, POLL_MS);
     }
     exit(table->status);
 }
@@ -292,13 +302,19 @@ void checkpoints_hand_over(struct checkpoints *all, int64_t frames, const struct
     _exit(EXIT_SUCCESS);
 }
 
+/* The latest checkpoint that is not after the time is best. Failing that, the earliest is. */
+static bool is_better_for(uint64_t time, const struct slot *slot, const struct slot *best)
+{
+    if (best->time > time)
+        return slot->time < best->time;
+    return slot->time <= time && slot->time > best->time;
+}
+
 static struct slot *find_for_question(struct table *table, uint64_t time)
 {
     struct slot *best = NULL;
     for (struct slot *slot = table->slots; slot < table->slots + SLOTS; slot++)
-        if (slot->serial &&
-            (!best || (best->time > time ? slot->time < best->time
-                                         : slot->time <= time && slot->time > best->time)))
+        if (slot->serial && (!best || is_better_for(time, slot, best)))
             best = slot;
     return best;
 }
@@ -312,6 +328,7 @@ bool checkpoints_ask(struct checkpoints *all, uint64_t time, const struct text *
     struct positions positions = positions_note();
     if (!slot || !wake(all, slot, WOKEN_TO_ANSWER, question))
         return false;
+    /* Signal 0 does nothing, and fails once the copy has ended. */
     while (!table->has_answer && kill(table->woken, gives_up(context) ? SIGKILL : 0) == 0)
         poll(NULL, 0, 1);
     positions_restore(&positions);

@@ -5,7 +5,7 @@
  * The first process stays until the last has ended, passes signals on, and exits with its status.
  * Checkpoints end by themselves once no process is running.
  *
- * Copies share the places in their open files, so going back is sound only while no file is open.
+ * Copies share their positions in open files, so going back is safe only while no file is open.
  *
  * A checkpoint can also be asked a question. Its copy then only runs until it has the answer, while
  * the running process waits. That copy is cut off from every pipe and socket, and any file may be
@@ -25,7 +25,7 @@ enum { NO_CHECKPOINT = -1 };
 void checkpoints_note_open_files(void);
 /* Returns whether any file has been opened since then, apart from these two descriptors. */
 bool checkpoints_has_open_file(int first, int second);
-/* Whether it is the descriptor through which the processes talk. */
+/* Whether this is the descriptor of the file that the processes share. */
 bool checkpoints_share(int fd);
 
 /* Returns NULL if the shared file cannot be made, or if this process already has checkpoints. */

@@ -14,7 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIMEOUT_MS = 60000, MAX_HEARD = 1 << 16, HIGHEST_FD = 4096 };
+#include "base/memory.h"
+
+enum { TIMEOUT_MS = 60000, MAX_HEARD = 1 << 16, FDS_TO_CLOSE = 4096 };
 
 char *child_find(const char *name, const char *folders)
 {
@@ -24,7 +26,9 @@ char *child_find(const char *name, const char *folders)
         if (length > 0 && access(path, X_OK) == 0)
             return path;
         free(path);
-        folders += length + (folders[length] == ':');
+        folders += length;
+        if (*folders == ':')
+            folders++;
     }
     return NULL;
 }
@@ -37,11 +41,6 @@ int child_wait(pid_t pid)
     return status != -1 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-static bool exits_well(pid_t pid)
-{
-    return child_wait(pid) == 0;
-}
-
 static _Noreturn void become_child(int socket, const char *const *arguments,
                                    child_epilogue *epilogue, void *context)
 {
@@ -49,13 +48,13 @@ static _Noreturn void become_child(int socket, const char *const *arguments,
     sigset_t none;
     sigemptyset(&none);
     setpgid(0, 0);
-    for (size_t i = 0; i < sizeof taken_over / sizeof *taken_over; i++)
+    for (int i = 0; i < COUNT_OF(taken_over); i++)
         signal(taken_over[i], SIG_DFL);
     sigprocmask(SIG_SETMASK, &none, NULL);
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         dup2(socket, fd);
     /* A copy of another child's socket would keep that child from ever seeing the end. */
-    for (int fd = STDERR_FILENO + 1; fd < HIGHEST_FD; fd++)
+    for (int fd = STDERR_FILENO + 1; fd < FDS_TO_CLOSE; fd++)
         close(fd);
 
     pid_t program = epilogue ? fork() : 0;
@@ -64,7 +63,7 @@ static _Noreturn void become_child(int socket, const char *const *arguments,
         _exit(127);
     }
     signal(SIGPIPE, SIG_IGN);
-    _exit(epilogue(context, program > 0 && exits_well(program)) ? 0 : 1);
+    _exit(epilogue(context, program > 0 && child_wait(program) == 0) ? 0 : 1);
 }
 
 bool child_start(struct child *child, const char *const *arguments, child_epilogue *epilogue,
@@ -99,7 +98,7 @@ static void read_output(struct child *child)
 /* False if the time ran out. Output is always read, so that the child never blocks on it. */
 static bool await(struct child *child, short events, int milliseconds)
 {
-    struct pollfd watched = {child->socket, (short)(events | POLLIN), 0};
+    struct pollfd watched = {.fd = child->socket, .events = (short)(events | POLLIN)};
     int ready = poll(&watched, 1, milliseconds);
     if (ready > 0 && (watched.revents & ~POLLOUT))
         read_output(child);
@@ -136,7 +135,7 @@ bool child_finish(struct child *child)
         if (!await(child, 0, TIMEOUT_MS))
             kill(-child->pid, SIGKILL);
     close(child->socket);
-    return exits_well(child->pid);
+    return child_wait(child->pid) == 0;
 }
 
 int child_count_cores(void)

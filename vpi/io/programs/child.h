@@ -1,5 +1,5 @@
 /* A helper program, started without a shell, with a socket as its input and output. It has a
- * process group of its own, so Ctrl-C reaches only the simulator, which then ends it in order. */
+ * process group of its own, so Ctrl-C reaches only the simulator, which then ends it cleanly. */
 #pragma once
 
 #include <sys/types.h>
@@ -23,7 +23,7 @@ int child_count_cores(void);
 int child_wait(pid_t pid);
 
 /* Runs in a process of its own when the program has ended, even if the simulator is gone.
- * Returns whether all went well. What it writes to stderr is heard like the program's. */
+ * Returns whether all went well. What it writes to stderr is added to `heard`. */
 typedef bool child_epilogue(void *context, bool succeeded);
 
 /* arguments[0] is the program's path. `epilogue` may be NULL. */

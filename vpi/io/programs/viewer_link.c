@@ -25,9 +25,10 @@ static bool take_line(struct child *viewer, char line[LINE_BYTES], int milliseco
     return true;
 }
 
+/* The rest of a line that starts with this word, or else NULL. */
 static const char *after(const char *line, const char *word)
 {
-    return strncmp(line, word, strlen(word)) == 0 ? line + strlen(word) : NULL;
+    return string_starts_with(line, word) ? line + strlen(word) : NULL;
 }
 
 bool viewer_start(struct child *viewer, const char *folder, struct error *error)
@@ -70,21 +71,19 @@ static bool send_pixels(struct child *viewer, const struct frame *frame)
 
 void viewer_show(struct child *viewer, const struct viewer_scene *scene)
 {
-    const struct frame *picture = scene->picture, *strip = picture ? scene->strip : NULL,
-                       *overlay =
-                           picture && scene->overlay && frame_same_size(picture, scene->overlay)
-                               ? scene->overlay
-                               : NULL;
+    const struct frame *picture = scene->picture, *strip = picture ? scene->strip : NULL;
+    bool has_overlay = picture && scene->overlay && frame_same_size(picture, scene->overlay);
+    const struct frame *overlay = has_overlay ? scene->overlay : NULL;
     struct viewer_header header = {
-        picture ? picture->width : 0,
-        picture ? picture->height : 0,
-        overlay != NULL,
-        strip ? strip->width : 0,
-        strip ? strip->height : 0,
-        (int32_t)min64((int64_t)strlen(scene->note), VIEWER_MAX_NOTE_BYTES),
-        (int32_t)scene->sound.bytes,
-        scene->sound.channels,
-        scene->status};
+        .width = picture ? picture->width : 0,
+        .height = picture ? picture->height : 0,
+        .has_overlay = has_overlay,
+        .strip_width = strip ? strip->width : 0,
+        .strip_height = strip ? strip->height : 0,
+        .note_bytes = (int32_t)min64((int64_t)strlen(scene->note), VIEWER_MAX_NOTE_BYTES),
+        .sound_bytes = (int32_t)scene->sound.bytes,
+        .channels = scene->sound.channels,
+        .status = scene->status};
     if (child_send(viewer, &header, sizeof header) && send_pixels(viewer, picture) &&
         send_pixels(viewer, overlay) && send_pixels(viewer, strip) &&
         child_send(viewer, scene->note, (size_t)header.note_bytes))
@@ -93,6 +92,7 @@ void viewer_show(struct child *viewer, const struct viewer_scene *scene)
 
 struct viewer_event viewer_next_event(struct child *viewer, int milliseconds)
 {
+    /* These are in the order of the kinds of event. */
     static const char *const words[] = {VIEWER_SAYS_DOWN,  VIEWER_SAYS_UP,      VIEWER_SAYS_PIXEL,
                                         VIEWER_SAYS_PRESS, VIEWER_SAYS_RELEASE, VIEWER_SAYS_SEEK,
                                         VIEWER_SAYS_LINE,  VIEWER_SAYS_CLOSED};
@@ -106,7 +106,8 @@ struct viewer_event viewer_next_event(struct child *viewer, int milliseconds)
             snprintf(event.key, sizeof event.key, "%.31s", rest);
             for (int i = 0; i < COUNT_OF(event.numbers) && number_scan(&rest, &event.numbers[i]);
                  i++)
-                rest += *rest == ' ';
+                if (*rest == ' ')
+                    rest++;
             return event;
         }
     }
