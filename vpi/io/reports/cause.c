@@ -58,16 +58,24 @@ bool cause_is_closed(const struct cause *cause, int line)
 
 void cause_set_open(struct cause *cause, int line, bool is_open)
 {
-    for (int i = line + 1, end = cause_end_of(cause, line); i < end;
-         i = is_open ? cause_end_of(cause, i) : i + 1)
-        cause->lines[i].is_shown = is_open;
+    int end = cause_end_of(cause, line);
+    if (is_open)
+        for (int i = line + 1; i < end; i = cause_end_of(cause, i))
+            cause->lines[i].is_shown = true;
+    else
+        for (int i = line + 1; i < end; i++)
+            cause->lines[i].is_shown = false;
 }
 
 int cause_line_in_row(const struct cause *cause, int64_t row)
 {
-    for (int i = 0; i < cause->count; i++)
-        if (cause->lines[i].is_shown && row-- == 0)
+    for (int i = 0; i < cause->count; i++) {
+        if (!cause->lines[i].is_shown)
+            continue;
+        if (row == 0)
             return i;
+        row--;
+    }
     return -1;
 }
 

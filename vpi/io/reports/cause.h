@@ -15,18 +15,18 @@ struct subject {
 
 struct cause_line {
     char *text;
-    char *signals; /* the paths of those that it names, each followed by a space; or NULL */
+    char *signals; /* the paths of the signals in the text, each followed by a space; or NULL */
     int depth;
     bool is_shown;
-    /* The last two have the text "NAME = VALUE", and more can be found out about their subject. */
+    /* An unopened or undated line reads "NAME = VALUE". More can be found out about its subject. */
     enum { LINE_COMPLETE, LINE_UNOPENED, LINE_UNDATED } state;
     struct subject subject;
-    uint64_t changed_at; /* the time of the change that it tells of */
-    int64_t
-        steady_frames; /* if it is undated: 1 + the frame after which it has kept its value, or 0 */
+    uint64_t changed_at; /* the time of the change that it describes */
+    /* For an undated line: 1 + the frame since which it has had its value, or 0 if not known. */
+    int64_t steady_frames;
 };
 
-/* A cause shows no more lines than this that are undated. */
+/* A cause shows at most this many undated lines. */
 enum { MAX_DATES = 8 };
 
 /* It owns its lines' texts. A zeroed struct is empty. */
@@ -38,7 +38,7 @@ struct cause {
 /* Copies the texts. */
 void cause_add(struct cause *cause, struct cause_line line);
 void cause_free(struct cause *cause);
-/* The index after a line and all that is below it. */
+/* The index of the next line that is not nested under this one. */
 int cause_end_of(const struct cause *cause, int line);
 /* Puts a line of another cause, with all below it, in place of this one. */
 void cause_replace(struct cause *cause, int line, const struct cause *other, int other_line);

@@ -16,8 +16,8 @@ struct row {
     const struct mark *mark;
     const struct mark *leader; /* the first of its group */
     int group_size;
-    int order;  /* of its group on the page */
-    int number; /* the same, among the groups of more than one */
+    int order;  /* its group's place on the page, from 1 */
+    int number; /* the same, but counting only groups with several members */
 };
 
 /* Failures come first, and the commonest mistake before the others. */
@@ -48,23 +48,30 @@ static struct row *list_rows(const struct marks *marks)
     struct name_set groups = {0};
     for (int i = 0; i < marks->count; i++) {
         struct name_entry *group = group_of(&groups, &marks->items[i], i);
-        if (group->number++ == 0)
+        group->number++;
+        if (!group->value)
             group->value = &marks->items[i];
     }
     for (int i = 0; i < marks->count; i++) {
         const struct name_entry *group = group_of(&groups, &marks->items[i], i);
-        rows[i] = (struct row){&marks->items[i], group->value, (int)group->number};
+        rows[i] = (struct row){
+            .mark = &marks->items[i], .leader = group->value, .group_size = (int)group->number};
     }
     name_set_free(&groups);
     qsort(rows, (size_t)marks->count, sizeof *rows, by_group);
     for (int i = 0, order = 0, number = 0; i < marks->count; i++) {
         bool is_new = rows[i].mark == rows[i].leader;
-        rows[i].order = order += is_new;
-        rows[i].number = number += is_new && rows[i].group_size > 1;
+        if (is_new)
+            order++;
+        if (is_new && rows[i].group_size > 1)
+            number++;
+        rows[i].order = order;
+        rows[i].number = number;
     }
     return rows;
 }
 
+/* Adds the quoted URL of a file. */
 static void add_address(struct text *page, const char *folder, const char *name)
 {
     text_add(page, "\"");

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 
 enum { MARKERS = 26, CLOCKS_IN_VIEW = 24, PIXELS_IN_VIEW = 900 };
 
@@ -38,7 +39,9 @@ static void add_signals(struct text *file, const char *signals)
         if (!strstr(file->data, line))
             text_add(file, "%s%s", is_vector ? "@24" : "@28", line); /* decimal, binary */
         free(line);
-        signals += length + (signals[length] == '\n');
+        signals += length;
+        if (*signals == '\n')
+            signals++;
     }
 }
 
@@ -51,7 +54,7 @@ void gtkw_format(struct text *file, const struct results *results, const char *d
         if (results->list[i]->failures)
             failed[count++] = results->list[i];
     qsort(failed, (size_t)count, sizeof(void *), earliest_first);
-    count = count < MARKERS ? count : MARKERS;
+    count = (int)min64(count, MARKERS);
 
     uint64_t first = count ? failed[0]->first_failure_time : 0;
     uint64_t view = clock_period ? CLOCKS_IN_VIEW * clock_period : 2 * first + 1;

@@ -8,7 +8,8 @@
 /* The Makefile makes these from the files in page/. */
 extern const unsigned char report_html[], report_css[], report_js[], viewer_html[];
 
-enum { MAX_TIMES_BYTES = 400 << 10 };
+/* The limit for each of a snapshot's two lists of runs. */
+enum { MAX_RUNS_BYTES = 400 << 10 };
 
 static void add_times(struct text *times, const struct frame *frame)
 {
@@ -19,17 +20,16 @@ static void add_times(struct text *times, const struct frame *frame)
         while (i < area && frame_time_of(frame, i) - previous == step) {
             while (stripe + 1 < frame->stripe_count && frame->stripes[stripe + 1].first <= i)
                 stripe++;
+            /* If the pixel's stripe has this step, the rest of it joins the run at once. */
             bool is_even = frame->stripe_count && frame->stripes[stripe].step == step;
-            int count =
-                !is_even
-                    ? 1
-                    : (stripe + 1 < frame->stripe_count ? frame->stripes[stripe + 1].first : area) -
-                          i;
+            int stripe_end =
+                stripe + 1 < frame->stripe_count ? frame->stripes[stripe + 1].first : area;
+            int count = is_even ? stripe_end - i : 1;
             previous += (uint64_t)count * step;
             i += count;
         }
         text_add(times, "%s%d %lld", first ? " " : "", i - first, (long long)step);
-        if (times->length > MAX_TIMES_BYTES) {
+        if (times->length > MAX_RUNS_BYTES) {
             text_free(times);
             return;
         }
@@ -44,7 +44,7 @@ static void add_undefined(struct text *runs, const struct frame *frame)
         while (i < area && pixel_is_known(frame->pixels[i]) == is_known)
             i++;
         text_add(runs, "%s%d", runs->length ? " " : "", i - first);
-        if (runs->length > MAX_TIMES_BYTES) {
+        if (runs->length > MAX_RUNS_BYTES) {
             runs->length = 0;
             text_add(runs, "all");
             return;
@@ -54,9 +54,12 @@ static void add_undefined(struct text *runs, const struct frame *frame)
 
 struct snapshot snapshot_take(const struct frame *frame)
 {
-    struct snapshot snapshot = {frame->number, frame->width, frame->height,
-                                frame->has_strip ? frame->drawn.width : frame->width,
-                                frame->has_strip ? frame->drawn.height : frame->height};
+    struct snapshot snapshot = {.number = frame->number,
+                                .width = frame->width,
+                                .height = frame->height,
+                                .drawn_width = frame->has_strip ? frame->drawn.width : frame->width,
+                                .drawn_height =
+                                    frame->has_strip ? frame->drawn.height : frame->height};
     struct error ignored; /* encoding into memory fails only when that runs out */
     png_file_encode(frame, &snapshot.png, &ignored);
     add_times(&snapshot.times, frame);
@@ -172,9 +175,20 @@ static void add_album(struct text *page, const struct album *album)
     text_add(page, "</figure>\n");
 }
 
-static bool has_passed(const struct results *results)
+static const char *header_class_of(const struct results *results)
 {
-    return results->passes && !results->failures && !results->unfinished;
+    if (results->failures)
+        return "failed";
+    return results->passes && !results->unfinished ? "passed" : "undecided";
+}
+
+static const char *verdict_of(const struct results *results)
+{
+    if (results->failures)
+        return "FAIL";
+    if (results->unfinished)
+        return "UNFINISHED";
+    return results->passes ? "PASS" : "NO CHECKS";
 }
 
 static void add_body(struct text *page, const struct results *results, const struct album *albums,
@@ -182,10 +196,7 @@ static void add_body(struct text *page, const struct results *results, const str
 {
     text_add(page,
              "<header class=\"%s\" data-precision=\"%d\" data-clock=\"%llu\" data-unit=\"%llu\">\n",
-             results->failures     ? "failed"
-             : has_passed(results) ? "passed"
-                                   : "undecided",
-             results->precision, (unsigned long long)results->clock_ticks,
+             header_class_of(results), results->precision, (unsigned long long)results->clock_ticks,
              (unsigned long long)results->unit_ticks);
     add_element(page, "h1", results->title);
     if (results->unfinished)
@@ -242,12 +253,8 @@ void html_format(struct text *page, const struct results *results, const struct 
     struct text body = {0};
     add_body(&body, results, albums, album_count, paintings);
     text_add(&body, "%s", viewer_html);
-    html_fill_template(page,
-                       results->failures     ? "FAIL"
-                       : results->unfinished ? "UNFINISHED"
-                       : has_passed(results) ? "PASS"
-                                             : "NO CHECKS",
-                       results->title, body.data, (const char *)report_js);
+    html_fill_template(page, verdict_of(results), results->title, body.data,
+                       (const char *)report_js);
     text_free(&body);
 }
 

@@ -12,15 +12,16 @@ struct album {
     int count;
 };
 
-/* Times are kept as pairs "count step": each of the next `count` pixels came `step` ticks after
- * the one before it, starting from 0. A raster scan needs two pairs a row. */
+/* Encodes a frame for the page. Times are kept as pairs "count step": each of the next `count`
+ * pixels came `step` ticks after the one before it, starting from 0. A raster scan needs two pairs
+ * a row. */
 struct snapshot snapshot_take(const struct frame *frame);
 size_t snapshot_bytes(const struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 
 void html_format(struct text *page, const struct results *results, const struct album *albums,
                  int album_count, const struct exhibit *paintings);
-/* Any page in the same style. The body and the script are markup, and the title is text. */
+/* Makes any page in the same style. The body and the script are markup, and the title is text. */
 void html_fill_template(struct text *page, const char *verdict, const char *title, const char *body,
                         const char *script);
 /* Whether gamevpi wrote a file with these contents. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/name_set.h"
 #include "io/reports/markup.h"
 
@@ -15,8 +16,10 @@ static void add_text(struct text *xml, const char *text)
     struct text escaped = {0};
     markup_add_text(&escaped, text);
     const char *rest = text_string(&escaped);
-    for (const char *word; (word = strstr(rest, "failure")); rest = word + 1)
+    for (const char *word = strstr(rest, "failure"); word; word = strstr(rest, "failure")) {
         text_add(xml, "%.*s&#%d;", (int)(word - rest), rest, *word);
+        rest = word + 1;
+    }
     text_add(xml, "%s", rest);
     text_free(&escaped);
 }
@@ -34,10 +37,12 @@ static void add_unique_name(struct text *xml, const struct result *result, struc
     struct text name = {0};
     result_add_name(&name, result);
     struct name_entry *first = name_set_add(names, name.data);
+    /* An entry's number counts the uses of its name. */
     while (name_set_add(names, name.data)->number++ > 0) {
         name.length = strlen(first->name);
         text_add(&name, " (%lld)", (long long)first->number);
-        first->number += name_set_find(names, name.data) != NULL;
+        if (name_set_find(names, name.data)) /* another check already has that name */
+            first->number++;
     }
     add_attribute(xml, "name", name.data);
     text_free(&name);
@@ -56,7 +61,7 @@ static void add_case(struct text *xml, const struct results *results, const stru
     text_add(xml, " assertions=\"%lld\">", (long long)result->passes + result->failures);
     if (result_outcome(result) == OUTCOME_FAILED) {
         const char *messages = text_string(&result->messages);
-        char *first_line = string_format("%.*s", (int)strcspn(messages, "\n"), messages);
+        char *first_line = memory_copy_start(messages, strcspn(messages, "\n"));
         text_add(xml, "\n      <failure");
         add_attribute(xml, "message", *first_line ? first_line : "failed");
         text_add(xml, ">");
@@ -90,12 +95,14 @@ void junit_add_suite(struct text *xml, const struct results *results, double sec
     int counts[OUTCOME_NONE + 1] = {0};
     for (int i = 0; i < results->count; i++)
         counts[result_outcome(results->list[i])]++;
-    int cases = results->count - counts[OUTCOME_NONE], errors = results->unfinished != NULL;
+    int cases = results->count - counts[OUTCOME_NONE], errors = results->unfinished ? 1 : 0;
     bool has_run_case = errors || cases == 0;
+    if (has_run_case)
+        cases++;
 
     text_add(xml, "  <testsuite");
     add_attribute(xml, "name", results->title);
-    text_add(xml, " tests=\"%d\"", cases + has_run_case);
+    text_add(xml, " tests=\"%d\"", cases);
     if (counts[OUTCOME_FAILED] || errors)
         text_add(xml, " failures=\"%d\"", counts[OUTCOME_FAILED]);
     text_add(xml, " errors=\"%d\" skipped=\"%d\" time=\"%.3f\">\n", errors, counts[OUTCOME_SKIPPED],
@@ -136,6 +143,6 @@ char *junit_take_suite(const char *contents)
 {
     if (!junit_is_ours(contents))
         return NULL;
-    return string_format("%.*s", (int)(strlen(contents) - strlen(opening) - strlen(closing)),
-                         contents + strlen(opening));
+    const char *suite = contents + strlen(opening);
+    return memory_copy_start(suite, strlen(suite) - strlen(closing));
 }

@@ -17,7 +17,9 @@ const char *mark_cell(const struct mark *mark, const struct words *columns, int 
     const char *title = columns->items[column], *cell = "";
     bool takes_rest = strcmp(title, OTHER_CHECKS) == 0;
     for (char **it = mark->checks.items; it && *it; it++) {
-        if (strcmp(*it + 1, title) != 0 && (!takes_rest || words_have(columns, *it + 1)))
+        const char *name = *it + 1;
+        bool is_in_column = strcmp(name, title) == 0 || (takes_rest && !words_have(columns, name));
+        if (!is_in_column)
             continue;
         if (**it == '-')
             return "fail";
@@ -35,7 +37,8 @@ int marks_count(const struct marks *marks, enum verdict verdict)
 {
     int count = 0;
     for (int i = 0; i < marks->count; i++)
-        count += marks->items[i].verdict == verdict;
+        if (marks->items[i].verdict == verdict)
+            count++;
     return count;
 }
 
@@ -66,7 +69,7 @@ bool mark_receive(struct mark *mark, const char *brief)
     mark->compared_pixels = strtoll(rest, &rest, 10);
     mark->wrong_pixels = strtoll(rest, &rest, 10);
     mark->frames_sum = (uint32_t)strtoul(rest, &rest, 10);
-    mark->reason = memory_copy_string(rest + (*rest == ' '));
+    mark->reason = memory_copy_string(*rest == ' ' ? rest + 1 : rest);
     mark->checks = brief_read_file(brief, BRIEF_MARKED_CHECK);
     words_free(&lines);
     return true;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "io/reports/markup.h"
 
 static const char first_titles[] = "submission,verdict,",
@@ -15,7 +16,7 @@ static bool starts_formula(const char *text)
         "=", "+", "-", "@", "\xEF\xBC\x9D", "\xEF\xBC\x8B", "\xEF\xBC\x8D", "\xEF\xBC\xA0"};
     while (*text && ((unsigned char)*text <= ' ' || *text == '"'))
         text++;
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    for (int i = 0; i < COUNT_OF(signs); i++)
         if (string_starts_with(text, signs[i]))
             return true;
     return false;
@@ -85,7 +86,8 @@ static const char *end_of_title(const char *title)
 {
     bool is_quoted = false;
     for (; *title && (is_quoted || *title != ','); title++)
-        is_quoted ^= *title == '"';
+        if (*title == '"')
+            is_quoted = !is_quoted;
     return title;
 }
 
@@ -94,20 +96,23 @@ static bool is_title_of_check(const char *title, const char *end)
     static const char *const starts[] = {"reference ", "golden,", "check_",
                                          "netlist,",   "expect ", OTHER_CHECKS};
     const char *task = strstr(title, " $check");
-    bool is_ours = task && task < end;
-    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
-        is_ours |= string_starts_with(title + (*title == '"'), starts[i]);
-    return is_ours;
+    const char *unquoted = *title == '"' ? title + 1 : title;
+    for (int i = 0; i < COUNT_OF(starts); i++)
+        if (string_starts_with(unquoted, starts[i]))
+            return true;
+    return task && task < end;
 }
 
 /* A column that the teacher has added, such as a grade, must not be lost. */
 bool marks_csv_is_ours(const char *contents)
 {
-    contents += string_starts_with(contents, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    if (string_starts_with(contents, byte_order_mark))
+        contents += strlen(byte_order_mark);
     if (!string_starts_with(contents, first_titles))
         return false;
-    const char *title = contents + strlen(first_titles), *end;
-    while (*(end = end_of_title(title)) && is_title_of_check(title, end))
+    const char *title = contents + strlen(first_titles);
+    for (const char *end = end_of_title(title); *end && is_title_of_check(title, end);
+         end = end_of_title(title))
         title = end + 1;
     return string_starts_with(title, last_titles);
 }

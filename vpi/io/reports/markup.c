@@ -3,24 +3,32 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The length of the UTF-8 sequence that starts with this byte, which is not ASCII; or 0. */
+static size_t sequence_length(unsigned char first)
+{
+    if (first < 0xC0 || first >= 0xF8)
+        return 0;
+    if (first < 0xE0)
+        return 2;
+    return first < 0xF0 ? 3 : 4;
+}
+
 size_t markup_character_length(const char *character)
 {
     const unsigned char *text = (const unsigned char *)character;
+    /* A sequence of each length must hold at least this code. */
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     if (*text < 0x80)
-        return *text >= ' ' || *text == '\t' || *text == '\n';
-    size_t length = *text >= 0xF8   ? 0
-                    : *text >= 0xF0 ? 4
-                    : *text >= 0xE0 ? 3
-                    : *text >= 0xC0 ? 2
-                                    : 0;
+        return *text >= ' ' || *text == '\t' || *text == '\n' ? 1 : 0;
+    size_t length = sequence_length(*text);
     uint32_t code = *text & 0x7FU >> length;
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xC0) != 0x80)
             return 0;
         code = code << 6 | (text[i] & 0x3F);
     }
-    bool is_character = code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) && code >> 1 != 0x7FFF;
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    bool is_character = code <= 0x10FFFF && !is_surrogate && code != 0xFFFE && code != 0xFFFF;
     return code >= least[length] && is_character ? length : 0;
 }
 

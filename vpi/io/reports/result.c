@@ -4,10 +4,11 @@
 
 enum outcome result_outcome(const struct result *result)
 {
-    return result->failures          ? OUTCOME_FAILED
-           : result->passes          ? OUTCOME_PASSED
-           : result->skipped_because ? OUTCOME_SKIPPED
-                                     : OUTCOME_NONE;
+    if (result->failures)
+        return OUTCOME_FAILED;
+    if (result->passes)
+        return OUTCOME_PASSED;
+    return result->skipped_because ? OUTCOME_SKIPPED : OUTCOME_NONE;
 }
 
 void result_add_name(struct text *text, const struct result *result)
@@ -32,7 +33,7 @@ void results_add_time(struct text *text, const struct results *results, uint64_t
         if (results->clock_ticks)
             text_add(text, "clock %llu", count);
         else
-            text_add(text, "%llu time unit%s", count, plural(count == 1));
+            text_add(text, "%llu time unit%s", count, plural((long long)count));
         return;
     }
     unsigned long long whole = ticks, ticks_per_unit = 1;

@@ -20,15 +20,15 @@ struct snapshot {
     int drawn_width, drawn_height; /* without the board's strip */
     struct text png;
     struct text times;     /* see snapshot_take; empty if they were too irregular to keep */
-    struct text undefined; /* the lengths of runs of pixels, in turn with a colour and without */
+    struct text undefined; /* the lengths of runs of pixels that are known and unknown, in turn */
 };
 
-/* Pictures that the page shows together: actual, expected and their difference; or frames that end
- * in a failure's. */
+/* Pictures that the page shows together: the actual frame, the expected one and their difference;
+ * the frames that led up to a failure; or a painted signal. */
 struct exhibit {
     enum { EXHIBIT_MISMATCH, EXHIBIT_FAILURE, EXHIBIT_PAINTING } kind;
     const char *caption;
-    int x, y, width, height; /* to be outlined */
+    int x, y, width, height; /* the box that the page outlines */
     int wrong_pixels;
     struct snapshot *snapshots;
     int count;
@@ -41,8 +41,8 @@ struct result {
     char *label;
     int64_t passes, failures;
     const char *skipped_because; /* NULL unless it was left out, and that was allowed */
-    struct text messages;        /* the failures that were told */
-    struct text cause;           /* of the first pixel of its first mismatch, for the page */
+    struct text messages;        /* the failures that were reported */
+    struct text cause;           /* for the page: why the first wrong pixel has its colour */
     uint64_t first_failure_time;
     const char *signals; /* full names with ranges, one a line; may be NULL */
     struct exhibit *exhibits;

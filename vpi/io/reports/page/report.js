@@ -1,6 +1,8 @@
 // @ts-check
 "use strict";
 
+// Turns each figure of the report into a viewer, which plays frames, zooms, and reads out pixels.
+
 /** A tick is 10^precision seconds. */
 const precision = Number(document.querySelector("header")?.dataset.precision);
 /** The ticks in a clock that gamevpi drives, or 0. */
@@ -9,10 +11,10 @@ const clock = Number(document.querySelector("header")?.dataset.clock);
 const unit = Number(document.querySelector("header")?.dataset.unit);
 const FRAME_MILLISECONDS = 100;
 const OUTLINE_MARGIN = 4;
-/** A picture that fits leaves this much of the window's height to the text above it, or else takes this share. */
+/** A fitted picture leaves this much of the window's height to the text above it, but gets at least this share of it. */
 const ROOM_ABOVE = 300;
 const LEAST_FITTING_SHARE = 0.6;
-/** It is at most this many times its size. */
+/** A fitted picture is at most this many times its own size. */
 const FITTING_SCALE = 8;
 /** A press that moves no further than this picks a pixel. */
 const TAP_DISTANCE = 4;
@@ -71,7 +73,12 @@ function timeOf(image, x, y) {
 function isUndefined(image, index) {
   if (image.dataset.undefined === "all") return true;
   const runs = numbersIn(image.dataset.undefined);
-  return runs.findIndex((length) => (index -= length) < 0) % 2 === 1;
+  let end = 0;
+  for (let i = 0; i < runs.length; i++) {
+    end += runs[i];
+    if (index < end) return i % 2 === 1;
+  }
+  return false;
 }
 
 /**
@@ -123,7 +130,8 @@ class Viewer {
     if (this.images.length < 3) this.view.remove(0); // pictures of two sizes have no difference
     this.view.value = this.images.length < 3 ? "wipe" : "difference";
     this.slider.max = String(this.isMismatch ? this.size[0] : this.images.length - 1);
-    this.slider.value = this.isMismatch ? String(this.size[0] >> 1) : figure.classList.contains("failure") ? this.slider.max : "0";
+    if (this.isMismatch) this.slider.value = String(this.size[0] >> 1);
+    else this.slider.value = figure.classList.contains("failure") ? this.slider.max : "0";
     this.listen();
   }
 
@@ -181,7 +189,7 @@ class Viewer {
   }
 
   /**
-   * The picture under the mouse takes the keys.
+   * Notes where the mouse is, and gives the keyboard's focus to the picture under it.
    * @param {Point | null} mouse
    */
   follow(mouse) {
@@ -277,7 +285,7 @@ class Viewer {
     return Math.abs(x * this.scale - this.scroller.scrollLeft - this.scroller.clientWidth / 2) <= this.scroller.clientWidth / 2 + 1;
   }
 
-  /** Otherwise one picture would lie under both labels. */
+  /** If the divider were out of view, one picture would lie under both labels. */
   keepDividerInView() {
     if (!this.isMismatch || this.isInView(Number(this.slider.value))) return;
     const place = this.focus && this.isInView(this.focus.x) ? this.focus : this.inPicture(this.middle);
@@ -335,15 +343,19 @@ class Viewer {
   }
 }
 
-// The pictures are fitted only when none of them makes the page wider.
+// All viewers are made before any is fitted, since a picture without one makes the page wider.
 const viewers = Array.from(document.querySelectorAll("figure"), (figure) => new Viewer(figure));
 viewers.forEach((viewer) => viewer.rescale());
 
 // A scroll moves the pictures under a mouse that sends no event.
 /** @type {Point | null} */
 let lastMouse = null;
-addEventListener("pointermove", (event) => (lastMouse = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null));
-document.documentElement.addEventListener("pointerleave", () => (lastMouse = null));
+addEventListener("pointermove", (event) => {
+  lastMouse = event.pointerType === "mouse" ? { x: event.clientX, y: event.clientY } : null;
+});
+document.documentElement.addEventListener("pointerleave", () => {
+  lastMouse = null;
+});
 addEventListener("scroll", () => {
   const under = lastMouse && document.elementFromPoint(lastMouse.x, lastMouse.y);
   for (const viewer of viewers) {
