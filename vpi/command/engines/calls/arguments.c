@@ -5,20 +5,30 @@
 #include "command/engines/calls/calls.h"
 #include "tasks/signature.h"
 
+#define NO_VALUE "\"gamevpi_value(),\""
+
+static const struct task *find_task(const struct task *list, const struct token *token)
+{
+    for (const struct task *task = list; task->name; task++)
+        if (token_is(token, task->name))
+            return task;
+    return NULL;
+}
+
 const struct task *task_called(const struct token *token)
 {
-    const struct task *const *family = task_families;
-    for (const struct task *list = own_tasks; list && *token->text == '$'; list = *family++)
-        for (const struct task *task = list; task->name; task++)
-            if (token_is(token, task->name))
-                return task;
-    return NULL;
+    if (*token->text != '$')
+        return NULL;
+    const struct task *task = find_task(own_tasks, token);
+    for (int i = 0; !task && task_families[i]; i++)
+        task = find_task(task_families[i], token);
+    return task;
 }
 
 const struct token *path_end(const struct token *at)
 {
     while (token_is(at + 1, "[") || (token_is(at + 1, ".") && token_is_name(at + 2)))
-        at = token_after(at + 1) - token_is(at + 1, "[");
+        at = token_is(at + 1, "[") ? token_after(at + 1) - 1 : token_after(at + 1);
     return at;
 }
 
@@ -35,15 +45,21 @@ static bool is_local(const struct block *block, const struct token *at)
     return token_is_name(at) && !token_is(at - 1, ".") && name_set_find(&block->locals, at->text);
 }
 
+static bool may_be_in_constant(const struct block *block, const struct token *at)
+{
+    if (token_is_name(at))
+        return !is_local(block, at) && !token_is(at - 1, ".") &&
+               name_set_find(&block->module->constants, at->text);
+    if (*at->text == '$')
+        return token_is_any(at, "$clog2 $signed $unsigned");
+    return !token_has_digit(at, "xXzZ");
+}
+
 bool span_is_constant(const struct block *block, struct span span)
 {
-    for (const struct token *at = span.first; at <= span.last; at++) {
-        if (token_is_name(at) ? is_local(block, at) || token_is(at - 1, ".") ||
-                                    !name_set_find(&block->module->constants, at->text)
-            : *at->text == '$' ? !token_is_any(at, "$clog2 $signed $unsigned")
-                               : token_has_digit(at, "xXzZ"))
+    for (const struct token *at = span.first; at <= span.last; at++)
+        if (!may_be_in_constant(block, at))
             return false;
-    }
     return true;
 }
 
@@ -81,7 +97,8 @@ static const struct module *type_of_instance(const struct plan *plan, const stru
     return NULL;
 }
 
-/* The module that a name leads into, or NULL. A path may start above the module that has it. */
+/* Returns the module that a name in a path leads into, or NULL. A path's first name may be an
+ * instance in any other module, or a root. */
 static const struct module *enter(const struct plan *plan, const struct module *module,
                                   const struct token *name)
 {
@@ -92,20 +109,21 @@ static const struct module *enter(const struct plan *plan, const struct module *
     for (int i = 0; i < outline->module_count && !inner && token_is_any(name + 1, ". ["); i++)
         if (outline->modules[i]->is_needed)
             inner = type_of_instance(plan, outline->modules[i], name->text);
-    return inner                                  ? inner
-           : words_have(&plan->roots, name->text) ? plan_module(plan, name->text)
-                                                  : NULL;
+    if (!inner && words_have(&plan->roots, name->text))
+        return plan_module(plan, name->text);
+    return inner;
 }
 
 /* Where a path leads. */
 struct target {
-    const struct module *module, *instance;
+    const struct module *module;   /* the last module that the path enters */
+    const struct module *instance; /* the same if the path ends at an instance; otherwise NULL */
     const struct token *name;
     const struct declaration *declaration;
-    struct span select; /* the last */
-    int select_count;
-    bool is_fixed;               /* every index is a constant */
-    struct text format, indices; /* of the path, for $sformatf */
+    struct span select;          /* what is in the last pair of brackets */
+    int select_count;            /* how many selects follow the signal's name */
+    bool is_fixed;               /* Every index is a constant. */
+    struct text format, indices; /* the arguments with which $sformatf spells the path */
 };
 
 static struct target follow_path(const struct block *block, struct span path)
@@ -116,30 +134,36 @@ static struct target follow_path(const struct block *block, struct span path)
         if (token_is(at, "[")) {
             it.is_fixed &= span_is_constant(block, inside);
             it.select = inside;
-            it.select_count += at > it.name && !it.instance;
             if (at < it.name || it.instance) {
                 text_add(&it.format, "[%%0d]");
                 text_add(&it.indices, ", %s", span_text(inside));
+            } else {
+                it.select_count++;
             }
             continue;
         }
-        text_add(&it.format, "%s", at->text + (*at->text == '\\'));
-        if (token_is_name(at) && (it.instance = enter(block->plan, it.module, at)))
-            it.module = it.instance;
+        text_add(&it.format, "%s", *at->text == '\\' ? at->text + 1 : at->text);
+        if (token_is_name(at)) {
+            it.instance = enter(block->plan, it.module, at);
+            if (it.instance)
+                it.module = it.instance;
+        }
     }
     it.declaration = it.instance ? NULL : module_declaration(it.module, it.name->text);
     return it;
 }
 
-/* The two ends of "a", "a:b", "a+:w" or "a-:w". */
+/* Returns code for the indices of the two ends of "a", "a:b", "a+:w" or "a-:w". */
 static char *ends_of(struct span select)
 {
     const struct token *colon = token_find(select.first, "? : ]");
-    bool is_range = token_is(colon, ":"), has_width = is_range && token_is_any(colon - 1, "+ -");
-    char *first = span_text(is_range ? (struct span){select.first, colon - 1 - has_width} : select),
-         *second = is_range ? span_text((struct span){colon + 1, select.last}) : first;
-    return has_width ? string_format("%s, (%s) %s ((%s) - 1)", first, first, colon[-1].text, second)
-                     : string_format("%s, %s", first, second);
+    if (!token_is(colon, ":"))
+        return string_format("%s, %s", span_text(select), span_text(select));
+    char *second = span_text((struct span){colon + 1, select.last});
+    if (!token_is_any(colon - 1, "+ -"))
+        return string_format("%s, %s", span_text((struct span){select.first, colon - 1}), second);
+    char *first = span_text((struct span){select.first, colon - 2});
+    return string_format("%s, (%s) %s ((%s) - 1)", first, first, colon[-1].text, second);
 }
 
 static char *path_for_host(struct span path, const struct target *target,
@@ -168,8 +192,9 @@ bool declaration_holds_bits(const struct declaration *declaration)
 /* Returns the VIEW_ access that the task needs to its signals after the call has returned, or 0. */
 static int view_for(const struct task *task)
 {
-    bool writes = strcmp(task->name, TASK_CLOCK) == 0;
-    return writes || task_writes_signals(task) ? VIEW_WRITE : task->watches ? VIEW_READ : 0;
+    if (strcmp(task->name, TASK_CLOCK) == 0 || task_writes_signals(task))
+        return VIEW_WRITE;
+    return task->watches ? VIEW_READ : 0;
 }
 
 void calls_keep_in_view(struct calls *calls, const struct module *module, const struct token *name,
@@ -179,34 +204,43 @@ void calls_keep_in_view(struct calls *calls, const struct module *module, const 
         (unsigned)view;
 }
 
-static void read_path(struct block *block, const struct task *task, struct span span,
-                      struct argument *argument)
+static const char *describe_target(const struct target *target)
 {
-    struct source_argument *source = &argument->source;
+    if (target->instance)
+        return "an instance";
+    if (!target->is_fixed)
+        return "a select with a variable index";
+    if (target->select_count > 1)
+        return "a part of an array's word";
+    return module_has_net(target->module, target->name->text) ? "a wire" : "a variable";
+}
+
+/* Describes an argument that is a path. If the host is to find it in the model, this puts it in
+ * view and returns the code that passes the path. Otherwise it returns NULL. */
+static char *read_path(struct block *block, const struct task *task, struct span span,
+                       struct source_argument *source)
+{
     struct target target = follow_path(block, span);
-    bool is_memory = target.declaration && target.declaration->is_memory;
-    int view = is_memory && !target.select_count ? VIEW_WRITE : view_for(task);
-    source->description = target.instance           ? "an instance"
-                          : !target.is_fixed        ? "a select with a variable index"
-                          : target.select_count > 1 ? "a part of an array's word"
-                          : module_has_net(target.module, target.name->text) ? "a wire"
-                                                                             : "a variable";
-    if (!target.instance && (!view || !target.is_fixed || target.select_count > 1 ||
-                             name_set_find(&target.module->constants, target.name->text)))
-        return;
-    source->kind = target.instance                     ? ARGUMENT_INSTANCE
-                   : is_memory && !target.select_count ? ARGUMENT_MEMORY
-                                                       : ARGUMENT_SIGNAL;
-    source->is_word = is_memory && target.select_count;
-    source->is_part = target.select_count > is_memory;
-    /* A clock that is passed would be read as data, which costs speed. */
-    source->is_passed =
-        source->kind == ARGUMENT_SIGNAL && !declaration_holds_bits(target.declaration);
-    argument->enrolment = path_for_host(span, &target, source);
-    if (target.instance)
+    source->description = describe_target(&target);
+    if (target.instance) {
+        source->kind = ARGUMENT_INSTANCE;
+        source->is_passed = false;
         name_set_add(&block->calls->modules, target.instance->name);
-    else
-        calls_keep_in_view(block->calls, target.module, target.name, view);
+        return path_for_host(span, &target, source);
+    }
+    bool is_memory = target.declaration && target.declaration->is_memory;
+    bool is_whole_memory = is_memory && !target.select_count;
+    int view = is_whole_memory ? VIEW_WRITE : view_for(task);
+    if (!view || !target.is_fixed || target.select_count > 1 ||
+        name_set_find(&target.module->constants, target.name->text))
+        return NULL;
+    source->kind = is_whole_memory ? ARGUMENT_MEMORY : ARGUMENT_SIGNAL;
+    source->is_word = is_memory && target.select_count;
+    source->is_part = !is_memory && target.select_count;
+    /* A clock that is passed would be read as data, which costs speed. */
+    source->is_passed = !is_whole_memory && !declaration_holds_bits(target.declaration);
+    calls_keep_in_view(block->calls, target.module, target.name, view);
+    return path_for_host(span, &target, source);
 }
 
 /* A call is enrolled outside its block, where local names cannot be measured. A string has no width
@@ -234,29 +268,28 @@ struct argument argument_read(struct block *block, const struct task *task, stru
 {
     bool is_one_token = span.first == span.last;
     if (span.last < span.first)
-        return (struct argument){{ARGUMENT_OMITTED, "missing"}, "\"gamevpi_value(),\""};
-    if (span_is_constant(block, span))
-        return (struct argument){{ARGUMENT_CONSTANT, "a constant"},
-                                 string_format("\"gamevpi_value(\", %s(%s), %s",
-                                               (is_one_token || token_is(span.last - 1, ":")) &&
-                                                       is_text(block->module, span.last)
-                                                   ? "string'"
-                                                   : "",
-                                               span_text(span), shape_of(span))};
-    struct argument argument = {{ARGUMENT_VALUE, "an expression", true}, NULL, shape_of(span)};
+        return (struct argument){{ARGUMENT_OMITTED, "missing"}, .enrolment = NO_VALUE};
+    if (span_is_constant(block, span)) {
+        bool is_string =
+            (is_one_token || token_is(span.last - 1, ":")) && is_text(block->module, span.last);
+        char *value = string_format("\"gamevpi_value(\", %s(%s), %s", is_string ? "string'" : "",
+                                    span_text(span), shape_of(span));
+        return (struct argument){{ARGUMENT_CONSTANT, "a constant"}, .enrolment = value};
+    }
+    struct argument argument = {{ARGUMENT_VALUE, "an expression", .is_passed = true},
+                                .enrolment = NO_VALUE,
+                                .shape = shape_of(span)};
+    const char *path = NULL;
     if (is_one_token && token_is_any(span.first, "$time $stime"))
-        argument.source = (struct source_argument){ARGUMENT_TIME, "the time", true};
+        argument.source = (struct source_argument){ARGUMENT_TIME, "the time", .is_passed = true};
     else if (is_one_token && is_local(block, span.first))
         argument.source.description = "a task's own variable";
     else if (token_is_name(span.first) && !is_local(block, span.first) &&
              path_end(span.first) == span.last)
-        read_path(block, task, span, &argument);
-    const char *path = argument.enrolment;
-    argument.enrolment =
-        string_format("%s%s%s",
-                      argument.source.kind <= ARGUMENT_SIGNAL && has_known_shape(block, span)
-                          ? string_format("\"gamevpi_value(0U\", %s", argument.shape)
-                          : "\"gamevpi_value(),\"",
-                      path ? ", " : "", path ? path : "");
+        path = read_path(block, task, span, &argument.source);
+    if (argument.source.kind <= ARGUMENT_SIGNAL && has_known_shape(block, span))
+        argument.enrolment = string_format("\"gamevpi_value(0U\", %s", argument.shape);
+    if (path)
+        argument.enrolment = string_format("%s, %s", argument.enrolment, path);
     return argument;
 }

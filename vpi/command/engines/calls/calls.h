@@ -1,5 +1,5 @@
-/* The adapt phase's rules that let Verilator run a testbench. verilator/source_calls.h has what
- * they tell the host. */
+/* The adapt phase's rules that let Verilator run a testbench. They also make the list of calls that
+ * the host needs, which verilator/source_calls.h describes. */
 #pragma once
 
 #include "command/plan.h"
@@ -12,9 +12,9 @@ struct calls {
     struct source_call *items;
     int count;
     struct name_set signals; /* each as "MODULE NAME", with its VIEW_ bits */
-    struct name_set modules; /* in which every signal and parameter is in view */
-    struct name_set strings; /* names that are declared so, anywhere */
-    struct words clocks;     /* that the host toggles */
+    struct name_set modules; /* the modules in which every signal and parameter is in view */
+    struct name_set strings; /* the names that any module declares as strings */
+    struct words clocks;     /* the names of the clocks that the host toggles */
     bool has_dump, has_force;
 };
 
@@ -24,11 +24,11 @@ void calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adap
 
 enum { MAX_BRANCHES = 256 };
 
-/* An if or an assertion that is open. */
+/* An `if` or an assertion around the token that is being adapted. */
 struct branch {
     struct span condition;
-    const struct token *first_end,
-        *end; /* the last tokens of the true branch, and of the whole statement */
+    const struct token *first_end; /* the last token of the true branch */
+    const struct token *end;       /* the last token of the whole statement */
 };
 
 /* A process, task or function that is being adapted. */
@@ -39,21 +39,21 @@ struct block {
     const struct module *module;
     struct span whole;
     struct name_set locals;
-    bool has_waited;          /* so far; a call of a task counts */
-    struct text declarations; /* to go before it */
+    bool has_waited;          /* A wait, or a call of a task, comes before the present token. */
+    struct text declarations; /* what is to be declared before the block */
     struct branch branches[MAX_BRANCHES];
     int depth;
 };
 
-/* rewrite.c. The text of a call that the source does not have, with no semicolon. */
+/* rewrite.c. Returns the text of a call that the source does not have, with no semicolon. */
 char *call_make(struct block *block, const char *task, const struct token *place,
                 const struct span *arguments, int count);
 
 /* arguments.c */
 struct argument {
     struct source_argument source;
-    char *enrolment; /* arguments of $c */
-    char *shape;     /* those that follow its value, if that is passed */
+    char *enrolment; /* the arguments of $c that enrol it */
+    char *shape;     /* the arguments of $c for its width and sign, which follow a passed value */
 };
 
 struct argument argument_read(struct block *block, const struct task *task, struct span span);
@@ -62,14 +62,14 @@ void calls_keep_in_view(struct calls *calls, const struct module *module, const 
 /* Returns false for a string, a real or NULL. */
 bool declaration_holds_bits(const struct declaration *declaration);
 bool span_is_constant(const struct block *block, struct span span);
-/* The last token of the name that starts here, with its dots and selects. */
+/* Returns the last token of the path that starts here, with its dots and selects. */
 const struct token *path_end(const struct token *at);
-/* The last name in it. */
+/* Returns the last name in a path. */
 const struct token *path_leaf(struct span path);
-/* NULL unless the token is a call that the host takes. */
+/* Returns the task that the token names, or NULL if the host has no such task. */
 const struct task *task_called(const struct token *token);
 
-/* scheduling.c. Looks at one token of a block, and returns the last that it has dealt with. */
+/* scheduling.c. Adapts the code at one token, and returns the last token that it has dealt with. */
 const struct token *scheduling_adapt(struct block *block, const struct token *at);
 /* Call after the block's last token. */
 void scheduling_finish(struct block *block);
@@ -80,5 +80,5 @@ void scheduling_show_forced(struct calls *calls, struct adaptation *adaptation,
                             const struct module *module);
 /* endings.c. Call once the module's calls have been listed. */
 void endings_mark(struct calls *calls, const struct module *module);
-/* limits.c. False if the module does what Verilator would get wrong. */
+/* limits.c. Returns false if the module does something that Verilator would get wrong. */
 bool limits_check(struct plan *plan, const struct module *module, struct error *error);

@@ -1,5 +1,4 @@
-/* Finds each $finish that a process is bound to reach, as icarus/threads.c does for the other host.
- */
+/* Finds each $finish that a process is bound to reach, as icarus/threads.c does for Icarus. */
 #include "command/engines/calls/calls.h"
 
 enum { MAX_DEPTH = 32 };
@@ -12,39 +11,59 @@ static bool is_disabled(const struct module *module, const struct token *name)
     return false;
 }
 
+static const struct token *skip_timing(const struct token *at)
+{
+    while (token_is_any(at, "initial # @ wait") && !token_is(at + 1, "fork")) {
+        if (token_is(at, "initial"))
+            at++;
+        else if (token_is(at, "#"))
+            at = delay_end(at) + 1;
+        else
+            at = token_after(path_end(at + 1));
+    }
+    return at;
+}
+
+/* Returns the statements of the block that starts here, or of the task that is called here. The
+ * span is zeroed if there is neither, or if a `disable` may cut it short. */
+static struct span body_of(const struct module *module, const struct token *at)
+{
+    if (token_is_any(at, "begin fork")) {
+        bool is_named = token_is(at + 1, ":");
+        if (is_named && is_disabled(module, at + 2))
+            return (struct span){0};
+        return (struct span){is_named ? at + 3 : at + 1, statement_end(at)};
+    }
+    for (int i = 0; i < module->function_count && token_is_name(at); i++) {
+        struct span task = module->functions[i];
+        if (token_is(function_name(task), at->text) && !is_disabled(module, at))
+            return (struct span){token_find(task.first, ";") + 1, task.last};
+    }
+    return (struct span){0};
+}
+
 /* Returns the call that ends the run on every path through the statement, or NULL. */
 /* NOLINTNEXTLINE(misc-no-recursion): statements nest, down to a limit */
 static const struct token *certain_ending(const struct module *module, const struct token *at,
                                           int depth)
 {
-    const struct token *ending = NULL, *last = NULL;
-    while (token_is_any(at, "initial # @ wait") && !token_is(at + 1, "fork"))
-        at = token_is(at, "initial") ? at + 1
-             : token_is(at, "#")     ? delay_end(at) + 1
-                                     : token_after(path_end(at + 1));
-    if (depth == MAX_DEPTH || token_is_any(at, "$finish $stop $fatal"))
-        return depth == MAX_DEPTH ? NULL : at;
+    if (depth == MAX_DEPTH)
+        return NULL;
+    at = skip_timing(at);
+    if (token_is_any(at, "$finish $stop $fatal"))
+        return at;
     if (token_is(at, "if")) {
-        const struct token *between = statement_end(token_after(at + 1)) + 1,
-                           *first = certain_ending(module, token_after(at + 1), depth + 1),
-                           *second = first && token_is(between, "else")
-                                         ? certain_ending(module, between + 1, depth + 1)
-                                         : NULL;
+        const struct token *between = statement_end(token_after(at + 1)) + 1;
+        const struct token *first = certain_ending(module, token_after(at + 1), depth + 1);
+        if (!first || !token_is(between, "else"))
+            return NULL;
+        const struct token *second = certain_ending(module, between + 1, depth + 1);
         return second && token_is(second, "$fatal") ? first : second;
     }
-    if (token_is_any(at, "begin fork") && !(token_is(at + 1, ":") && is_disabled(module, at + 2))) {
-        last = statement_end(at);
-        at += token_is(at + 1, ":") ? 3 : 1;
-    }
-    for (const struct span *task = module->functions;
-         !last && task < module->functions + module->function_count; task++) {
-        if (token_is_name(at) && token_is(function_name(*task), at->text) &&
-            !is_disabled(module, at)) {
-            last = task->last;
-            at = token_find(task->first, ";") + 1;
-        }
-    }
-    for (; last && at < last && !ending && !token_is_any(at, "forever end join endtask");
+    const struct span body = body_of(module, at);
+    const struct token *ending = NULL;
+    for (at = body.first;
+         at && at < body.last && !ending && !token_is_any(at, "forever end join endtask");
          at = statement_end(at) + 1)
         ending = certain_ending(module, at, depth + 1);
     return ending;
@@ -54,10 +73,11 @@ void endings_mark(struct calls *calls, const struct module *module)
 {
     for (int i = 0; i < module->process_count; i++) {
         const struct token *ending = certain_ending(module, module->processes[i].first, 0);
-        for (struct source_call *it = calls->items; ending && it < calls->items + calls->count;
-             it++)
-            it->is_certain |= it->place.file == ending->origin->path &&
-                              it->place.line == ending->line && !token_is(ending, "$fatal") &&
-                              token_is(ending, it->task->name);
+        if (!ending || token_is(ending, "$fatal"))
+            continue;
+        for (struct source_call *it = calls->items; it < calls->items + calls->count; it++)
+            if (it->place.file == ending->origin->path && it->place.line == ending->line &&
+                token_is(ending, it->task->name))
+                it->is_certain = true;
     }
 }

@@ -4,8 +4,8 @@
 
 bool limits_check(struct plan *plan, const struct module *module, struct error *error)
 {
-    bool is_judge = module_is_testbench(module) || module_calls(module, "$check");
-    for (const struct token *at = module->header_end; at < module->whole.last && is_judge; at++)
+    bool has_checks = module_is_testbench(module) || module_calls(module, "$check");
+    for (const struct token *at = module->header_end; at < module->whole.last && has_checks; at++)
         if (token_tests_for_unknown(at) && !plan_starts_at_zero(plan))
             return FAIL(error, "%s:%d: Verilator has no X or Z for this to find", at->origin->path,
                         at->line);

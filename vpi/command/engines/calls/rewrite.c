@@ -16,8 +16,8 @@ static char *condition_to_exist(const struct block *block, const struct token *a
     return text.data;
 }
 
-/* A signal that the design's logic makes, such as a sync, changes only once the updates of a
- * clock's edge are complete. */
+/* Returns whether a true clock starts the process. A signal that the design's logic makes, such as
+ * a sync, does not count: it changes only once the updates of a clock's edge are complete. */
 static bool runs_at_clock(const struct block *block, struct span process)
 {
     const struct scopes *scopes = &block->plan->scopes;
@@ -59,10 +59,10 @@ static char *enrol(struct block *block, const struct task *task, const struct to
     int number = calls->count;
     GROW(calls->items, calls->count);
     struct source_call *call = &calls->items[calls->count++];
-    *call = (struct source_call){task,
-                                 {task->name, at->origin->path, at->line},
-                                 memory_zeroed((size_t)count, sizeof *call->arguments),
-                                 count,
+    *call = (struct source_call){.task = task,
+                                 .place = {task->name, at->origin->path, at->line},
+                                 .arguments = memory_zeroed((size_t)count, sizeof *call->arguments),
+                                 .count = count,
                                  .is_mid_update = is_clocked(block)};
     text_add(&block->declarations,
              "int gamevpi_call%d = $c32(\"gamevpi_enrol(%d,\", (%s), \",\", $sformatf(\"%%0t "
@@ -103,18 +103,20 @@ static int add_operands(struct text *text, struct block *block, const struct tas
     int count = 0;
     for (const struct token *at = condition.first; at <= condition.last; at++) {
         struct span path = {at, path_end(at)};
-        bool is_and = token_is(at, "&") && token_is(at + 1, "&");
         if (token_is_name(at) && !token_is(path.last + 1, "(")) {
             struct argument operand = argument_read(block, task, path);
-            if (operand.source.is_passed && ++count)
+            if (operand.source.is_passed) {
                 text_add(&operands, ", \"gamevpi_value(\", (%s), %s", span_text(path),
                          operand.shape);
+                count++;
+            }
             at = path.last;
-        } else if (!is_and && !token_is_any(at, "< > <= >= != + - * / % ( )") &&
+        } else if (token_is(at, "&") && token_is(at + 1, "&")) {
+            at++;
+        } else if (!token_is_any(at, "< > <= >= != + - * / % ( )") &&
                    !strchr("0123456789'", *at->text)) {
             return 0;
         }
-        at += is_and;
     }
     text_add(text, "%s", text_string(&operands));
     return count;
@@ -162,12 +164,15 @@ static bool may_rewrite_errors(const struct block *block)
     return !token_is(block->whole.first, "function");
 }
 
+/* Notes an `if` or an assertion. An assertion with no `else` gets one that calls the host's
+ * $error. */
 static void open_branch(struct block *block, const struct token *at)
 {
     const struct token *first = token_after(at + 1), *end = statement_end(at);
     struct branch *branch = &block->branches[block->depth++];
-    *branch = (struct branch){
-        {at + 1, first - 1}, token_is(first, "else") ? first - 1 : statement_end(first), end};
+    branch->condition = (struct span){at + 1, first - 1};
+    branch->first_end = token_is(first, "else") ? first - 1 : statement_end(first);
+    branch->end = end;
     if (!token_is(at, "assert") || branch->first_end < end || !may_rewrite_errors(block))
         return;
     char *otherwise = string_format("else %s;", call_make(block, "$error", at, NULL, 0));
@@ -198,13 +203,14 @@ static void adapt_block(struct block *block)
             at = scheduling_adapt(block, at);
     }
     scheduling_finish(block);
+    if (!block->declarations.length)
+        return;
     /* The block may be the whole body of a generate `if`, so added declarations need begin and
      * end. */
-    bool needs_block = block->declarations.length && token_is_any(first - 1, ") else :");
-    if (block->declarations.length)
-        adapt_insert_after(
-            block->adaptation, first - 1,
-            string_format("%s%s", needs_block ? "begin " : "", block->declarations.data));
+    bool needs_block = token_is_any(first - 1, ") else :");
+    adapt_insert_after(
+        block->adaptation, first - 1,
+        string_format("%s%s", needs_block ? "begin " : "", block->declarations.data));
     if (needs_block)
         adapt_insert_after(block->adaptation, last, "end");
 }
@@ -218,12 +224,12 @@ void calls_adapt(struct calls *calls, struct plan *plan, struct adaptation *adap
         span_list_declared(outline->modules[i]->whole, "string", &calls->strings);
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];
-        for (int j = 0; module->is_needed && j < module->process_count + module->function_count;
-             j++)
-            adapt_block(&(struct block){calls, plan, adaptation, module,
-                                        j < module->process_count
-                                            ? module->processes[j]
-                                            : module->functions[j - module->process_count]});
+        if (!module->is_needed)
+            continue;
+        for (int j = 0; j < module->process_count; j++)
+            adapt_block(&(struct block){calls, plan, adaptation, module, module->processes[j]});
+        for (int j = 0; j < module->function_count; j++)
+            adapt_block(&(struct block){calls, plan, adaptation, module, module->functions[j]});
     }
     for (int i = 0; i < outline->module_count; i++) {
         const struct module *module = outline->modules[i];

@@ -1,5 +1,6 @@
-/* Adapts a testbench's timing for Verilator: the host takes over its clock and hears of its pokes,
- * and its waits and non-blocking writes behave as on Icarus. */
+/* Adapts a testbench's timing for Verilator. The host takes over its clock, and is notified of its
+ * pokes, which are writes to a known design's registers. Its waits and non-blocking writes are made
+ * to behave as on Icarus. */
 #include <string.h>
 
 #include "command/engines/calls/calls.h"
@@ -20,7 +21,7 @@ static bool may_wait(const struct module *module, const struct token *at)
 struct toggle {
     const struct token *clock; /* NULL if the statement is anything else */
     struct span delay;
-    bool is_delayed_within;
+    bool is_delayed_within; /* The delay comes after the `=`. */
 };
 
 static bool accept_delay(const struct token **cursor, struct span *delay)
@@ -36,18 +37,21 @@ static struct toggle read_toggle(const struct token *at)
 {
     struct toggle it = {0};
     const struct token *end = statement_end(at);
-    bool has_block = token_accept(&at, "begin"), has_delay = accept_delay(&at, &it.delay);
+    bool has_block = token_accept(&at, "begin");
+    it.is_delayed_within = !accept_delay(&at, &it.delay);
     if (has_block)
         token_accept(&at, ";");
     const struct token *clock = token_accept_name(&at);
-    if (clock && token_accept(&at, "=") &&
-        (has_delay || (it.is_delayed_within = accept_delay(&at, &it.delay))) &&
-        token_accept(&at, "~ !") && token_is(at, clock->text) && at + 1 + has_block == end)
+    if (!clock || !token_accept(&at, "="))
+        return it;
+    if (it.is_delayed_within && !accept_delay(&at, &it.delay))
+        return it;
+    if (token_accept(&at, "~ !") && token_is(at, clock->text) && at + (has_block ? 2 : 1) == end)
         it.clock = clock;
     return it;
 }
 
-/* Whether this is in a declaration, or in an initial block that has not waited. */
+/* Returns whether the write is in a declaration, or in an initial block that has not waited. */
 static bool is_at_start(const struct module *module, const struct token *write)
 {
     for (int i = 0; i < module->process_count + module->function_count; i++) {
@@ -61,6 +65,8 @@ static bool is_at_start(const struct module *module, const struct token *write)
            !token_is(write - 1, "force");
 }
 
+/* Returns whether the toggle has a constant delay, and nothing else writes its clock after time
+ * 0. */
 static bool is_free_running(const struct block *block, struct toggle toggle)
 {
     const struct module *module = block->module;
@@ -71,10 +77,12 @@ static bool is_free_running(const struct block *block, struct toggle toggle)
         return false;
     for (const struct token *at = tokens_first(&block->plan->design.tokens); at->kind != TOKEN_END;
          at++) {
+        if (at == toggle.clock || !token_is(at, clock->name))
+            continue;
         bool is_own = at > module->whole.first && at < module->whole.last;
-        if (at != toggle.clock && token_is(at, clock->name) &&
-            (is_own ? token_is_assigned(at) && !is_at_start(module, at)
-                    : token_is(at - 1, ".") && token_is_any(at + 1, "= <=")))
+        if (is_own && token_is_assigned(at) && !is_at_start(module, at))
+            return false;
+        if (!is_own && token_is(at - 1, ".") && token_is_any(at + 1, "= <="))
             return false;
     }
     return token_is_any(clock->type.first, "reg logic bit");
@@ -96,7 +104,8 @@ bool process_keeps_clock_unknown(const struct module *module, struct span proces
     return is_given_value;
 }
 
-/* The model waits for the first half of a period itself, which tells the host how long that is. */
+/* The model waits for the first half of a period itself, and the host learns the period from
+ * that. */
 static const struct token *take_over_clock(struct block *block, const struct token *loop)
 {
     struct toggle toggle = read_toggle(loop + 1);
@@ -130,24 +139,26 @@ static bool is_known_register(const struct token *name)
 static void report_pokes(struct block *block, const struct token *first)
 {
     const struct token *sign = token_is(first, "{") ? token_after(first) : path_end(first) + 1;
+    if (!token_is_any(sign, "= <= += -= |= &= ^= ++ --"))
+        return;
     struct span *poked = NULL;
     int count = 0;
-    for (const struct token *at = first;
-         at < sign && token_is_any(sign, "= <= += -= |= &= ^= ++ --"); at++) {
+    for (const struct token *at = first; at < sign; at++) {
         const struct token *name = path_leaf((struct span){at, path_end(at)});
         if (token_is_name(at) && name > at && is_known_register(name)) {
             GROW(poked, count);
             poked[count++] = (struct span){at, name};
         }
-        at = token_is_name(at) ? path_end(at) : at;
+        if (token_is_name(at))
+            at = path_end(at);
     }
     if (count == 0)
         return;
-    bool is_nonblocking_or_force = token_is(sign, "<=") || token_is(first - 1, "force");
-    char *call =
-        call_make(block, is_nonblocking_or_force ? TASK_DRIVE : TASK_POKE, first, poked, count);
-    if (is_nonblocking_or_force)
+    if (token_is(sign, "<=") || token_is(first - 1, "force")) {
+        call_make(block, TASK_DRIVE, first, poked, count); /* This call is only enrolled. */
         return;
+    }
+    char *call = call_make(block, TASK_POKE, first, poked, count);
     adapt_insert_after(block->adaptation, first - 1, string_format("begin %s;", call));
     const struct token *end = token_find(sign, ";");
     adapt_replace(block->adaptation, (struct span){end, end}, string_format("; %s; end", call));
@@ -155,8 +166,10 @@ static void report_pokes(struct block *block, const struct token *first)
 
 static bool starts_statement(const struct block *block, const struct token *at)
 {
+    enum { TOKENS_SEARCHED = 32 }; /* for a bracket that is still open */
     const struct token *before = at - 1;
-    for (const struct token *it = before; it > block->whole.first && it > at - 32; it--)
+    for (const struct token *it = before; it > block->whole.first && it > at - TOKENS_SEARCHED;
+         it--)
         if (token_is(it, "(") && it + it->to_partner > at)
             return false;
     return token_is_any(before, "; ) : begin end endcase else fork initial forever force") ||
@@ -246,9 +259,9 @@ static void keep_written_variables(struct block *block)
         waits |= token_is_any(at, "# @ wait") && !token_is_any(at - 1, "<= always_ff") &&
                  !(token_is(at - 1, "always") && token_is(at, "@"));
     for (const struct token *at = block->whole.first; waits && at < block->whole.last; at++) {
-        const struct declaration *it = token_is_name(at) && token_is_assigned(at)
-                                           ? module_declaration(block->module, at->text)
-                                           : NULL;
+        if (!token_is_name(at) || !token_is_assigned(at))
+            continue;
+        const struct declaration *it = module_declaration(block->module, at->text);
         if (it && !it->is_in_block && !it->is_memory && !it->has_named_type && *it->name != '\\')
             calls_keep_in_view(block->calls, block->module, at, VIEW_READ);
     }
