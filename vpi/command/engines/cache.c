@@ -27,9 +27,10 @@ static char *hash_of(const struct text *recipe)
 char *cache_path(const struct text *recipe, const char *extension, const char *otherwise)
 {
     const char *given = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    char *parent = given && *given == '/'
-                       ? memory_copy_string(given)
-                       : string_format("%s/.cache", home && *home == '/' ? home : otherwise);
+    if (!home || *home != '/')
+        home = otherwise;
+    char *parent =
+        given && *given == '/' ? memory_copy_string(given) : string_format("%s/.cache", home);
     char *folder = string_format("%s/gamevpi", parent), *hash = hash_of(recipe);
     mkdir(parent, 0700);
     mkdir(folder, 0700);
@@ -73,6 +74,7 @@ static int latest_first(const void *left, const void *right)
     return (a->status.st_mtime < b->status.st_mtime) - (a->status.st_mtime > b->status.st_mtime);
 }
 
+/* Deletes the least recently used files that do not fit in the cache, except for `kept`. */
 static void trim(const char *folder, const char *kept)
 {
     struct entry *entries = NULL;
@@ -90,9 +92,10 @@ static void trim(const char *folder, const char *kept)
         qsort(entries, (size_t)count, sizeof *entries, latest_first);
     off_t bytes = 0;
     for (int i = 0; i < count; i++) {
-        if (S_ISREG(entries[i].status.st_mode) &&
-            (bytes += entries[i].status.st_size) > MAX_CACHE_BYTES &&
-            strcmp(entries[i].path, kept) != 0)
+        if (!S_ISREG(entries[i].status.st_mode))
+            continue;
+        bytes += entries[i].status.st_size;
+        if (bytes > MAX_CACHE_BYTES && strcmp(entries[i].path, kept) != 0)
             unlink(entries[i].path);
     }
 }

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Returns the cache's path for this recipe, or a path in `otherwise` if the cache cannot be
- * written. */
+/* Returns the cache's path for a recipe, which is the text of all that a build depends on. If the
+ * cache cannot be written, the path is in the folder `otherwise`. */
 char *cache_path(const struct text *recipe, const char *extension, const char *otherwise);
 /* Returns whether the file exists with a valid checksum, and marks it as recently used.
  * `contents` may be NULL. */

@@ -1,5 +1,5 @@
 /* Icarus comes first, so that a verdict does not depend on what is installed. A table lists the
- * reasons to try Verilator after it. Only a window has Verilator tried first. */
+ * reasons to try Verilator after it. Verilator is tried first only for a run with a window. */
 #include "command/engines/choice.h"
 
 #include <string.h>
@@ -69,9 +69,9 @@ static struct attempt *choose_errors(struct attempt *icarus, struct attempt *ver
         return icarus;
     const char *of_icarus = text_string(&icarus->build.said),
                *of_verilator = text_string(&verilator->build.said);
-    bool is_verilators = false;
-    char *chosen = complaints_choose(of_icarus, of_verilator, &is_verilators);
-    struct attempt *attempt = is_verilators ? verilator : icarus;
+    bool is_from_verilator = false;
+    char *chosen = complaints_choose(of_icarus, of_verilator, &is_from_verilator);
+    struct attempt *attempt = is_from_verilator ? verilator : icarus;
     struct text said = {0};
     if (chosen && !attempt->plan.request->is_verbose)
         text_add(&said, "%s\n--verbose gives all that both compilers say", chosen);
@@ -97,10 +97,10 @@ static struct attempt *choose_for_window(const struct request *request, const ch
 struct attempt *engine_choose(const struct request *request, const char *plugin_folder,
                               const char *work)
 {
+    if (request->engine == ENGINE_VERILATOR)
+        return attempt_with(&verilator_engine, request, plugin_folder, work);
     if (request->engine != ENGINE_ANY || !tool_exists("verilator"))
-        return attempt_with(request->engine == ENGINE_VERILATOR ? &verilator_engine
-                                                                : &icarus_engine,
-                            request, plugin_folder, work);
+        return attempt_with(&icarus_engine, request, plugin_folder, work);
     if (option_is_on(&request->options, OPT_SHOW))
         return choose_for_window(request, plugin_folder, work);
     struct attempt *icarus = attempt_with(&icarus_engine, request, plugin_folder, work);

@@ -11,7 +11,8 @@ const struct module *module_of_node(const struct plan *plan, const struct node *
     return plan_module(plan, *name == '\\' && !plan_module(plan, name) ? name + 1 : name);
 }
 
-/* Several roots are instances in the top, and a single one is the top. */
+/* With several roots, a path starts at an instance in the tree's top. With a single root, the
+ * path's first name is the top itself. */
 static const struct node *node_of(const struct build *build, const char *path)
 {
     const struct node *top = build->tree.root->first;
@@ -26,30 +27,35 @@ struct declared declarations_look_up(void *context, const char *scope, const cha
     const struct node *in = it ? node_enclosing(it, NODE_MODULE) : NULL;
     const struct module *module = in ? module_of_node(build->plan, in) : NULL;
     if (!module)
-        return (struct declared){THE_SIGNALS, true, .is_block = true, .file = ""};
+        return (struct declared){
+            .relation = THE_SIGNALS, .is_variable = true, .is_block = true, .file = ""};
     const struct port *port = it->parent == in ? module_port(module, name) : NULL;
+    enum relation relation = THE_SIGNALS;
+    if (port)
+        relation = port->direction == DIRECTION_IN ? THE_INPUTS : THE_OUTPUTS;
     const struct type *word = it->type;
     while (word->kind == TYPE_ARRAY)
         word = word->element;
-    return (struct declared){!port                             ? THE_SIGNALS
-                             : port->direction == DIRECTION_IN ? THE_INPUTS
-                                                               : THE_OUTPUTS,
-                             !module_has_net(module, name),
-                             word->is_signed,
-                             it->kind != NODE_INSTANCE,
-                             module->origin->path,
-                             module->line,
-                             word->left < word->right && !word->element};
+    return (struct declared){.relation = relation,
+                             .is_variable = !module_has_net(module, name),
+                             .is_signed = word->is_signed,
+                             .is_block = it->kind != NODE_INSTANCE,
+                             .file = module->origin->path,
+                             .line = module->line,
+                             .counts_up = word->left < word->right && !word->element};
 }
 
-/* The tree keeps enums among its types, so only an item's place shows its module. */
+/* The tree keeps enums among its types, so an enum's item is matched to a module by its place in
+ * the source. */
 static const struct node *constant_in(const struct design_tree *tree, const struct node *module,
                                       const char *name)
 {
     const struct node *declared = node_declared(module, name);
-    const struct token *end = module->at ? token_find(module->at, "") : NULL;
-    if (declared || !end)
-        return declared && declared->is_constant ? declared : NULL;
+    if (declared)
+        return declared->is_constant ? declared : NULL;
+    if (!module->at)
+        return NULL;
+    const struct token *end = token_find(module->at, "");
     FOR_EACH_NODE (it, tree->root)
         if (it->is_constant && it->at > module->at && it->at < end && strcmp(it->name, name) == 0)
             return it;

@@ -1,4 +1,4 @@
-/* The two ways to simulate a plan. */
+/* An engine adapts a plan's text, compiles it and runs it. There is one for each simulator. */
 #pragma once
 
 #include "command/engines/calls/calls.h"
@@ -12,15 +12,15 @@ struct build {
     struct words plusargs;
     struct clock_paths clocks;
     struct calls calls;
-    struct design_tree tree; /* Verilator's alone */
-    bool is_only_engine;     /* the other has failed */
-    bool shows_warnings;     /* the compiler's own, since there is no tree to make better ones */
-    struct text said;        /* by the compiler */
-    char *program;
+    struct design_tree tree; /* Only an engine that runs Verilator fills this in. */
+    bool is_only_engine;     /* The other engine cannot compile the design. */
+    bool shows_warnings;     /* The compiler's warnings are shown, since there is no tree. */
+    struct text said;        /* what the compiler has printed */
+    char *program;           /* the path of the compiled design */
 };
 
 struct engine {
-    const char *macros[8]; /* that its compiler defines */
+    const char *macros[8]; /* the macros that its compiler defines */
     /* Proposes the changes that only this engine needs. False if it cannot run the plan. */
     bool (*adapt)(struct build *build, struct adaptation *adaptation, struct error *error);
     bool (*compile)(struct build *build, struct text *text);

@@ -44,8 +44,10 @@ static void add_roots(struct words *arguments, struct plan *plan)
     for (int i = 0; i < plan->project.source_count; i++)
         are_all_named &= plan->project.sources[i].kind == SOURCE_NAMED;
     qsort(plan->roots.items, (size_t)plan->roots.count, sizeof *plan->roots.items, by_name);
-    for (int i = 0; i < plan->roots.count && !are_all_named; i++)
-        WORDS_ADD(arguments, "-s", plan->roots.items[i] + (*plan->roots.items[i] == '\\'));
+    for (int i = 0; i < plan->roots.count && !are_all_named; i++) {
+        const char *root = plan->roots.items[i];
+        WORDS_ADD(arguments, "-s", *root == '\\' ? root + 1 : root);
+    }
 }
 
 static bool compile(struct build *build, struct text *text)
@@ -80,7 +82,7 @@ static bool plugin_loads(const struct build *build, struct error *error)
     WORDS_ADD(&run_nothing, "vvp", "-M", build->plugin_folder, "-mgamevpi", "nothing.vvp");
     if (!file_write(path_join(work, "nothing.v"), &nothing, error))
         return false;
-    const char *brief = brief_switch(NULL); /* it is about the real run */
+    const char *brief = brief_switch(NULL); /* The brief is only for the real run. */
     bool loads = tool_run(&silent, &compile_nothing, work, &said) == 0 &&
                  tool_run(&silent, &run_nothing, work, &said) == 0 &&
                  strstr(text_string(&said), "gamevpi: 0 passed");
@@ -89,23 +91,27 @@ static bool plugin_loads(const struct build *build, struct error *error)
                          text_string(&said));
 }
 
-/* An open input of a stand-in is tied to an unsized number. Icarus's two-line warning about its 32
- * bits is left out. */
+/* An open input of a stand-in is tied to an unsized number, and Icarus warns of that:
+ *
+ *     Port 2 (clken) of lpm_mult expects 1 bits, got 32.
+ */
+static bool is_about_open_input(const struct plan *plan, const char *line)
+{
+    const char *of = strstr(line, ") of ");
+    if (!of || !string_ends_with(line, " bits, got 32."))
+        return false;
+    const char *name = of + strlen(") of ");
+    const struct module *module = plan_module(plan, memory_copy_start(name, strcspn(name, " ")));
+    return module && plan_kind_of(plan, module) == SOURCE_STAND_IN;
+}
+
 static void print_warnings(const struct build *build)
 {
     struct words lines = {0};
     words_add_split(&lines, text_string(&build->said), "\n");
     for (int i = 0; i < lines.count; i++) {
-        const char *of = string_ends_with(lines.items[i], " bits, got 32.")
-                             ? strstr(lines.items[i], ") of ")
-                             : NULL;
-        const struct module *module =
-            of ? plan_module(build->plan,
-                             string_format("%.*s", (int)strcspn(of + strlen(") of "), " "),
-                                           of + strlen(") of ")))
-               : NULL;
-        if (module && plan_kind_of(build->plan, module) == SOURCE_STAND_IN)
-            i++;
+        if (is_about_open_input(build->plan, lines.items[i]))
+            i++; /* The warning has a second line. */
         else
             puts(lines.items[i]);
     }
@@ -135,4 +141,5 @@ static int run(struct build *build, struct error *error)
     return tool_run(plan->request, &arguments, NULL, NULL);
 }
 
-const struct engine icarus_engine = {{"__ICARUS__=1"}, adapt, compile, run};
+const struct engine icarus_engine = {
+    .macros = {"__ICARUS__=1"}, .adapt = adapt, .compile = compile, .run = run};

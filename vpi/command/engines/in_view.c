@@ -23,12 +23,14 @@ static struct words list_given(const struct plan *plan)
     for (int i = 0; i < plusargs->count; i++)
         if (strchr(plusargs->items[i], '='))
             words_add_split(&given, strchr(plusargs->items[i], '='), "=,.[]@");
-    for (const struct token *at = tokens_first(&plan->design.tokens);
-         plan->calls_tasks && at->kind != TOKEN_END; at++)
-        for (const char *value = at->text; *at->text == '"' && (value = strchr(value, '='));
-             value++)
-            words_add_split(&given, string_format("%.*s", (int)strcspn(value, " "), value),
-                            "=,.[]\"");
+    if (!plan->calls_tasks)
+        return given;
+    for (const struct token *at = tokens_first(&plan->design.tokens); at->kind != TOKEN_END; at++) {
+        if (*at->text != '"')
+            continue;
+        for (const char *value = strchr(at->text, '='); value; value = strchr(value + 1, '='))
+            words_add_split(&given, memory_copy_start(value, strcspn(value, " ")), "=,.[]\"");
+    }
     return given;
 }
 
@@ -39,7 +41,7 @@ static bool shows_everything(const struct plan *plan)
            (plan->request->is_verbose && drafting_is_wanted(plan));
 }
 
-/* A design with no picture is compared with its netlist by all of them. */
+/* A design with no picture is compared with its netlist by all of its outputs. */
 static bool compares_outputs(const struct plan *plan)
 {
     return options_compare_netlist(&plan->request->options) && !module_has_video_ports(plan->top) &&
@@ -59,18 +61,21 @@ struct words in_view_list_unwatched(const struct plan *plan)
     for (int i = 0; i < plan->top->port_count; i++)
         has_leds |= pin_fits_anode(plan->top->ports[i].name);
     for (const struct port *it = plan->top->ports; it < plan->top->ports + plan->top->port_count;
-         it++)
-        if (it->direction == DIRECTION_OUT && !any_role_fits(it->name) &&
-            !words_have(&given, it->name) && !pin_fits_device(it->name) &&
-            !(has_leds && pin_fits_led(it->name)) &&
-            (plan->has_vendor_parts || !name_fit(it->name, &clock_vocabulary)) &&
-            !(has_sound && speaker_fits(it->name)))
+         it++) {
+        if (it->direction != DIRECTION_OUT)
+            continue;
+        bool may_be_pixel_clock = !plan->has_vendor_parts && name_fit(it->name, &clock_vocabulary);
+        bool is_for_device = pin_fits_device(it->name) || (has_leds && pin_fits_led(it->name)) ||
+                             (has_sound && speaker_fits(it->name));
+        if (!any_role_fits(it->name) && !words_have(&given, it->name) && !may_be_pixel_clock &&
+            !is_for_device)
             WORDS_ADD(&unwatched, it->name);
+    }
     return unwatched;
 }
 
-/* Whether the user has declared it, and the configuration can name it. Verilator fails on a genvar
- * that is made public. */
+/* Returns whether the node is a signal that the user has declared and that the configuration can
+ * name. Verilator fails on a genvar that is made public. */
 static bool may_be_public(const struct node *it, const struct module *module)
 {
     return it->kind == NODE_VARIABLE && it->type->kind != TYPE_OPAQUE && it->at &&
@@ -107,9 +112,9 @@ static bool is_known_design(const struct module *module)
     return false;
 }
 
-static void add_line(struct text *text, bool is_written, const char *module, const char *name)
+static void add_public(struct text *text, int view, const char *module, const char *name)
 {
-    text_add(text, "public_flat_%s -module \"%s\" -var \"%s\"\n", is_written ? "rw" : "rd",
+    text_add(text, "public_flat_%s -module \"%s\" -var \"%s\"\n", view & VIEW_WRITE ? "rw" : "rd",
              name_for_verilator(module), name);
 }
 
@@ -118,7 +123,8 @@ static char *key_of(const struct module *module, const char *name)
     return string_format("%s %s", module->name, name);
 }
 
-/* The pixel clocks and, for a run that has twins, the resets. */
+/* Lists the signals that the brief names: the pixel clocks and, for a run with twins, the
+ * resets. */
 static struct name_set list_briefed(const struct build *build, bool is_automatic, bool awaits_reset)
 {
     const struct design_resets *resets = &build->plan->resets;
@@ -138,10 +144,10 @@ static void show_known_design(struct text *text, const struct module *module)
 {
     for (const struct name_entry *it = module->constants.latest; it; it = it->earlier)
         if (!(it->flags & CONSTANT_IS_GENVAR) && *it->name != '\\')
-            add_line(text, false, module->name, it->name);
+            add_public(text, VIEW_READ, module->name, it->name);
     for (int i = 0; i < module->declaration_count; i++)
         if (module->declarations[i].is_memory)
-            add_line(text, true, module->name, module->declarations[i].name);
+            add_public(text, VIEW_WRITE, module->name, module->declarations[i].name);
 }
 
 /* A serialiser causes no pixel, and being in view would force it to be simulated. */
@@ -155,9 +161,9 @@ static bool is_register(const struct circuit *circuit, const struct node *variab
 {
     struct nodes uses = circuit_uses(circuit, variable);
     for (int i = 0; i < uses.count; i++) {
-        struct nodes blocks = node_access(uses.items[i]) == ACCESS_WRITE
-                                  ? circuit_list_blocks(circuit, uses.items[i])
-                                  : (struct nodes){0};
+        if (node_access(uses.items[i]) != ACCESS_WRITE)
+            continue;
+        struct nodes blocks = circuit_list_blocks(circuit, uses.items[i]);
         if (blocks.count && block_is_clocked(blocks.items[0]))
             return true;
     }
@@ -165,9 +171,9 @@ static bool is_register(const struct circuit *circuit, const struct node *variab
 }
 
 /* A pixel's cause needs the registers, since the wires follow from them. With --explain the wires
- * are in view too, as a check. Only what reaches an output is shown, so that no dead logic comes to
- * life; if a testbench takes the picture from inside, all is. An output that is cut off is a signal
- * inside, which takes the place of its dead pin. */
+ * are in view too, as a check. Only signals that reach an output are shown, so that Verilator can
+ * still drop unused logic. If no signal reaches one, all are shown. For an output that has been cut
+ * off from its pin, the signal inside is shown instead. */
 static void show_causes(struct text *text, const struct build *build)
 {
     const struct plan *plan = build->plan;
@@ -190,12 +196,13 @@ static void show_causes(struct text *text, const struct build *build)
                                  ? words_have(&unwatched, it->name)
                                  : has_wires || is_register(&circuit, it);
             if (is_needed && name_set_add_new(&shown, key_of(module, it->name)))
-                add_line(text, false, module->name, it->name);
+                add_public(text, VIEW_READ, module->name, it->name);
         }
     }
 }
 
-/* Whether it is an input of a module that has control bits, as an HDMI encoder does. */
+/* Returns whether the port is an input of a module that has control bits, as an HDMI encoder
+ * does. */
 static bool may_be_hdmi_lane(const struct module *module, const struct port *port)
 {
     for (const struct port *it = module->ports; it < module->ports + module->port_count; it++)
@@ -204,63 +211,88 @@ static bool may_be_hdmi_lane(const struct module *module, const struct port *por
     return false;
 }
 
-/* A public signal costs speed, so auto's candidates inside the design are public only if the pins
- * have no video, or a vendor's part may make a clock. */
-void in_view_configure(struct text *text, const struct build *build)
+/* These are the signals that the stand-ins and the adapt phase add for the host. */
+static void show_own_signals(struct text *text, const struct build *build)
 {
-    const struct plan *plan = build->plan;
-    bool looks_inside = !module_has_video_ports(plan->top) || plan->has_vendor_parts;
-    bool is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
-                        option_is_on(&plan->request->options, OPT_AUTO);
-    bool awaits_reset = plan->has_checks && !plan_starts_at_zero(build->plan); /* for its twins */
-    struct text for_auto = {0};
-    struct name_set briefed = list_briefed(build, is_automatic, awaits_reset);
-    struct words given = list_given(plan);
-    text_add(text, "`verilator_config\n"
-                   "public_flat_rd -module \"gamevpi_clock\" -var \"gamevpi_*\"\n"
+    text_add(text, "public_flat_rd -module \"gamevpi_clock\" -var \"gamevpi_*\"\n"
                    "public_flat_rw -module \"gamevpi_clock\" -var \"gamevpi_level\"\n"
                    "public_flat_rw -module \"gamevpi_pll\" -var \"gamevpi_locked\"\n"
                    "public_flat_rd -module \"*\" -var \"" LINE_PREFIX "*\"\n"
                    "public_flat_rw -module \"*\" -var \"" KEYCODE_REGISTER "\"\n"
-                   "public_flat_rw -module \"*\" -var \"" OPEN_DRAIN_PREFIX "*\"\n");
-    static const char *const of_pll[] = {"hz", "is_oscillator", "stop", "source"};
-    for (int i = 0; i < COUNT_OF(of_pll) - !build->clocks.has_loose_pll; i++)
-        text_add(text, "public_flat_rd -module \"gamevpi_pll\" -var \"gamevpi_%s\"\n", of_pll[i]);
+                   "public_flat_rw -module \"*\" -var \"" OPEN_DRAIN_PREFIX "*\"\n"
+                   "public_flat_rd -module \"gamevpi_pll\" -var \"gamevpi_hz\"\n"
+                   "public_flat_rd -module \"gamevpi_pll\" -var \"gamevpi_is_oscillator\"\n"
+                   "public_flat_rd -module \"gamevpi_pll\" -var \"gamevpi_stop\"\n");
+    if (build->clocks.has_loose_pll)
+        add_public(text, VIEW_READ, "gamevpi_pll", "gamevpi_source");
+}
+
+/* What decides which signals of the user's modules are shown. */
+struct selection {
+    const struct build *build;
+    bool is_automatic;
+    bool awaits_reset; /* The run has twins, which start from the reset. */
+    struct words given;
+    struct name_set briefed;
+    struct text for_auto; /* the lines for the signals that only auto's search may want */
+};
+
+static void show_module(struct text *text, struct selection *selection, const struct module *module)
+{
+    const struct build *build = selection->build;
+    const struct plan *plan = build->plan;
+    struct name_set signals = list_signals(build, module);
+    bool is_given_to_task = name_set_find(&build->calls.modules, module->name);
+    bool is_known = signals.latest && is_known_design(module) &&
+                    (plan->is_testbench || module == plan->top || is_given_to_task ||
+                     option_is_on(&plan->request->options, OPT_CHECK_RULES));
+    bool is_whole = is_known || is_given_to_task || shows_everything(plan) || build->calls.has_dump;
+    bool may_drive_reset =
+        plan->is_testbench && (selection->is_automatic ||
+                               (selection->awaits_reset && words_have(&plan->roots, module->name)));
+    bool needs_resets = may_drive_reset || module_calls(module, "$capture_");
+    if (is_known)
+        show_known_design(text, module);
+    for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
+        const struct port *port = module_port(module, it->name);
+        if (port && module == plan->top)
+            continue;
+        if (is_whole || words_have(&selection->given, it->name) ||
+            name_set_find(&selection->briefed, key_of(module, it->name)) ||
+            (needs_resets && name_fit(it->name, &reset_vocabulary)))
+            add_public(text, VIEW_READ, module->name, it->name);
+        else if (name_fit(it->name, &clock_vocabulary) || any_role_fits(it->name) ||
+                 (port && !module_has_video_ports(plan->top) && may_be_hdmi_lane(module, port)))
+            add_public(&selection->for_auto, VIEW_READ, module->name, it->name);
+    }
+}
+
+void in_view_configure(struct text *text, const struct build *build)
+{
+    const struct plan *plan = build->plan;
+    struct selection selection = {
+        .build = build,
+        .is_automatic = words_have(&build->plusargs, PLUSARG_PREFIX "auto") ||
+                        option_is_on(&plan->request->options, OPT_AUTO),
+        .awaits_reset = plan->has_checks && !plan_starts_at_zero(build->plan),
+        .given = list_given(plan)};
+    selection.briefed = list_briefed(build, selection.is_automatic, selection.awaits_reset);
+    text_add(text, "`verilator_config\n");
+    show_own_signals(text, build);
     for (int i = 0; i < plan->design.outline.module_count; i++) {
         const struct module *module = plan->design.outline.modules[i];
-        struct name_set signals = module->is_needed && plan_kind_of(plan, module) != SOURCE_STAND_IN
-                                      ? list_signals(build, module)
-                                      : (struct name_set){0};
-        bool is_known = signals.latest && is_known_design(module) &&
-                        (plan->is_testbench || module == plan->top ||
-                         name_set_find(&build->calls.modules, module->name) ||
-                         option_is_on(&plan->request->options, OPT_CHECK_RULES));
-        bool is_whole = is_known || shows_everything(plan) || build->calls.has_dump ||
-                        name_set_find(&build->calls.modules, module->name);
-        bool has_reset_pins =
-            module_calls(module, "$capture_") ||
-            (plan->is_testbench &&
-             (is_automatic || (awaits_reset && words_have(&plan->roots, module->name))));
-        if (is_known)
-            show_known_design(text, module);
-        for (const struct name_entry *it = signals.latest; it; it = it->earlier) {
-            const struct port *port = module_port(module, it->name);
-            bool is_clock = name_fit(it->name, &clock_vocabulary),
-                 is_given = is_whole || words_have(&given, it->name) ||
-                            name_set_find(&briefed, key_of(module, it->name)) ||
-                            (has_reset_pins && name_fit(it->name, &reset_vocabulary));
-            if (!(port && module == plan->top) &&
-                (is_given || is_clock || any_role_fits(it->name) ||
-                 (port && !module_has_video_ports(plan->top) && may_be_hdmi_lane(module, port))))
-                add_line(is_given ? text : &for_auto, false, module->name, it->name);
-        }
+        if (module->is_needed && plan_kind_of(plan, module) != SOURCE_STAND_IN)
+            show_module(text, &selection, module);
     }
     if (drafting_is_wanted(plan) && build->tree.root)
         show_causes(text, build);
-    text_add(text, "%s", looks_inside && is_automatic ? text_string(&for_auto) : "");
+    /* A public signal costs speed, so auto's candidates inside the design are public only if the
+     * pins have no video, or a vendor's part may make a clock. */
+    if (selection.is_automatic && (!module_has_video_ports(plan->top) || plan->has_vendor_parts))
+        text_add(text, "%s", text_string(&selection.for_auto));
     for (const struct name_entry *it = build->calls.signals.latest; it; it = it->earlier) {
-        const char *name = strchr(it->name, ' ');
-        add_line(text, it->flags & VIEW_WRITE,
-                 string_format("%.*s", (int)(name - it->name), it->name), name + 1);
+        const char *space = strchr(it->name, ' ');
+        add_public(text, (int)it->flags, memory_copy_start(it->name, (size_t)(space - it->name)),
+                   space + 1);
     }
 }

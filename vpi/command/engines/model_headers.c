@@ -9,7 +9,7 @@
 
 enum { MAX_HEADER_BYTES = 1 << 30 };
 
-/* As in "// INTERNAL VARIABLES". */
+/* A heading is a comment in capitals, such as "// INTERNAL VARIABLES". */
 static bool is_heading(const char *line)
 {
     line += strspn(line, " ");
@@ -57,9 +57,11 @@ bool model_list_ports(struct text *lines, const char *folder, struct error *erro
 static long width_of(const char *line)
 {
     const char *before = strpbrk(line, is_port(line) ? "," : "*");
+    if (!before)
+        return 1;
     char *end;
-    long left = before ? strtol(before + 1, &end, 10) : 0;
-    return before && *end ? labs(left - strtol(end + 1, NULL, 10)) + 1 : 1;
+    long left = strtol(before + 1, &end, 10);
+    return *end ? labs(left - strtol(end + 1, NULL, 10)) + 1 : 1;
 }
 
 /* Decodes Verilator's name for a member into its Verilog path. A port of the top has no dot in
@@ -103,8 +105,10 @@ static void add_member(struct text *lines, struct words *inputs, const struct wo
     char *member = string_format("%.*s", (int)strcspn(start + 1, ",;"), start + 1);
     struct text path = path_of(instance, member);
     const char *dot = strrchr(path.data, '.');
-    if (strcmp(instance, "TOP") == 0 && width_of(line) == 1 && !strstr(line, "VlUnpacked") &&
-        (string_starts_with(line, "VL_IN8") || (dot && words_have(clocks, dot + 1))))
+    bool is_bit = width_of(line) == 1 && !strstr(line, "VlUnpacked");
+    bool may_be_toggled =
+        string_starts_with(line, "VL_IN8") || (dot && words_have(clocks, dot + 1));
+    if (strcmp(instance, "TOP") == 0 && is_bit && may_be_toggled)
         WORDS_ADD(inputs, member);
     text_add(lines, "STATE(%s, \"%.*s\", \"%s\", %s.%s, %ld)\n",
              is_x_value ? "MODEL_X_VALUE" : "MODEL_STATE", dot ? (int)(dot - path.data) : 0,
@@ -116,19 +120,20 @@ bool model_list_state(struct text *lines, struct words *inputs, const struct wor
                       const char *folder, struct error *error)
 {
     struct words instances = {0};
-    bool is_read =
-        read_section(&instances, folder, "Vtop__Syms", "// MODULE INSTANCE STATE", error) &&
-        (instances.count ||
-         FAIL(error, "this version of Verilator writes its model in a way that is not known"));
-    for (int i = 0; i < instances.count && is_read; i++) {
+    if (!read_section(&instances, folder, "Vtop__Syms", "// MODULE INSTANCE STATE", error))
+        return false;
+    if (!instances.count)
+        return FAIL(error, "gamevpi cannot read the C++ that this version of Verilator writes");
+    for (int i = 0; i < instances.count; i++) {
         struct words parts = {0}, members = {0};
         words_add_split(&parts, instances.items[i], " ;");
-        /* What a class declares is in its objects. */
-        if (!string_ends_with(parts.items[0], "__Vclpkg"))
-            is_read =
-                read_section(&members, folder, parts.items[0], "// DESIGN SPECIFIC STATE", error);
+        /* The members of a SystemVerilog class are in its objects, and not here. */
+        if (string_ends_with(parts.items[0], "__Vclpkg"))
+            continue;
+        if (!read_section(&members, folder, parts.items[0], "// DESIGN SPECIFIC STATE", error))
+            return false;
         for (int j = 0; j < members.count; j++)
             add_member(lines, inputs, clocks, parts.items[1], members.items[j]);
     }
-    return is_read;
+    return true;
 }

@@ -8,16 +8,19 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/name_set.h"
 
-/* The length of the string, or of the name with its members, that starts here; or 1. */
+/* Returns the length of the string literal, or of the name with its members, that starts here.
+ * Anything else has the length 1. */
 static size_t word_length(const char *at)
 {
     size_t length = 0;
     if (*at == '"') {
         for (length = 1; at[length] && !strchr("\"\n", at[length]); length++)
-            length += at[length] == '\\' && at[length + 1];
-        return length + (at[length] == '"');
+            if (at[length] == '\\' && at[length + 1])
+                length++;
+        return at[length] == '"' ? length + 1 : length;
     }
     while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
            string_starts_with(at + length, "->"))
@@ -25,8 +28,8 @@ static size_t word_length(const char *at)
     return length ? length : 1;
 }
 
-/* Such a variable is also declared, and given its value, by a statement that starts with it or with
- * a function that picks random bits. */
+/* Returns whether the statement reads a __Vxrand variable. A statement that declares one or gives
+ * it its value starts with its type, with its name, or with a function that picks its bits. */
 static bool is_use(const char *statement)
 {
     statement += strspn(statement, " \n");
@@ -45,7 +48,7 @@ static struct name_set list_partly_known(const char *code)
     for (const char *at = code; (at = strstr(at, "__Vxrand")); at++) {
         const char *end = at + word_length(at), *sign = end + strspn(end, " \n");
         if (*sign == '=' && sign[strcspn(sign, "|;")] == '|')
-            name_set_add(&names, string_format("%.*s", (int)(end - at), at));
+            name_set_add(&names, memory_copy_start(at, (size_t)(end - at)));
     }
     return names;
 }
@@ -55,7 +58,8 @@ static struct name_set list_partly_known(const char *code)
 static bool has_several_bits(const char *name, const char *end, const char *headers)
 {
     for (const char *at = name; at < end; at++)
-        name = strchr(">.", *at) ? at + 1 : name;
+        if (strchr(">.", *at))
+            name = at + 1;
     const char *declared = strstr(headers, string_format(":0*/ %.*s;", (int)(end - name), name));
     if (!declared)
         return false;
@@ -87,7 +91,7 @@ struct text model_guard_unknowns(const char *code, const char *headers)
         if (is_x) {
             bool may_vary =
                 has_several_bits(at, end, headers) &&
-                !name_set_find(&partly_known, string_format("%.*s", (int)(end - next_x), next_x));
+                !name_set_find(&partly_known, memory_copy_start(next_x, (size_t)(end - next_x)));
             text_add(&text, "%s(%.*s)", may_vary ? "met_wider_x" : "met_x", (int)(end - at), at);
         }
         if (next_x && next_x < end)

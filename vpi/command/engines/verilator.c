@@ -1,4 +1,4 @@
-/* Turns a plan into C++ with Verilator, has that built, and simulates it here. */
+/* The Verilator engine turns a plan into C++, builds that, and simulates it in this process. */
 #include <string.h>
 
 #include "command/embedded.h"
@@ -12,7 +12,7 @@
 #include "io/files/path.h"
 #include "verilator/simulation.h"
 
-/* An X shows only in a twin. A design that starts at zero has one only if the run judges. */
+/* An X shows only in a twin. A design that starts at zero has twins only in a run with checks. */
 static bool needs_guards(struct plan *plan)
 {
     return plan->has_checks || !plan_starts_at_zero(plan);
@@ -28,9 +28,10 @@ static bool adapt_for_tree(struct build *build, struct adaptation *adaptation, s
                           plan->is_testbench);
     if (drafting_is_wanted(plan))
         statements_keep_apart(adaptation, &plan->design.tokens);
-    for (int i = 0, has_timescale = plan_has_timescale(plan);
-         has_timescale && i < plan->design.outline.module_count; i++)
-        for_verilator_scale_delays(adaptation, plan->design.outline.modules[i], plan->is_testbench);
+    if (plan_has_timescale(plan))
+        for (int i = 0; i < plan->design.outline.module_count; i++)
+            for_verilator_scale_delays(adaptation, plan->design.outline.modules[i],
+                                       plan->is_testbench);
     if (!plan->is_testbench)
         first_edges_skip_time_zero(adaptation, &plan->scopes);
     struct words unwatched = in_view_list_unwatched(plan);
@@ -49,7 +50,8 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
 }
 
 /* Verilator takes one top, so several roots are wrapped in one module. A root that has ports and
- * calls no system task has no visible effect, and is left out. */
+ * calls no system task has no visible effect, and is left out. Returns whether there are
+ * several. */
 static bool gather_roots(struct text *text, const struct plan *plan)
 {
     struct text roots = {0};
@@ -74,6 +76,7 @@ static bool gather_roots(struct text *text, const struct plan *plan)
     return count > 1;
 }
 
+/* Changes the paths in the `line marks, each of which ends in a level from 0 to 2. See OPEN_BOX. */
 static void hide_spaces_in_paths(struct text *text, const struct tokens *tokens)
 {
     struct name_set seen = {0};
@@ -90,21 +93,24 @@ static void hide_spaces_in_paths(struct text *text, const struct tokens *tokens)
     }
 }
 
-static char *build_model(struct workshop *shop, const struct text *text)
+static char *build_model(struct compilation *compilation, const struct text *text)
 {
     struct text recipe = {0};
-    in_view_configure(&recipe, shop->build);
-    text_add(&recipe, "%d\n%s", shop->may_divide_by_zero, text->data);
-    char *cached = verilate_cache_path(shop, recipe.data, ".so");
+    in_view_configure(&recipe, compilation->build);
+    text_add(&recipe, "%d\n%s", compilation->may_divide_by_zero, text->data);
+    char *cached = verilate_cache_path(compilation, recipe.data, ".so");
     if (cached && cache_read(cached, NULL))
         return cached;
-    char *built = verilate_model(shop, text) ? workshop_build(shop) : NULL;
-    if (built && shop->why_plain)
-        project_note(&shop->build->plan->project,
+    char *built = verilate_model(compilation, text) ? compilation_build(compilation) : NULL;
+    if (!built)
+        return NULL;
+    /* A plain model is not cached by its Verilog, so that each run prints this note. It is still
+     * cached by its C++. */
+    if (compilation->why_plain)
+        project_note(&compilation->build->plan->project,
                      "the model runs by plain eval(), which is several times slower, since %s",
-                     shop->why_plain);
-    /* Such a model is left to the slower cache, so that each run says this. */
-    if (cached && built && !shop->why_plain)
+                     compilation->why_plain);
+    else if (cached)
         cache_copy(cached, built, &(struct error){""});
     return built;
 }
@@ -120,22 +126,22 @@ static bool has_divisor_that_varies(const struct design_tree *tree)
     return false;
 }
 
-/* If the design compiles with no guards, they are at fault. Only a run that does not judge may go
- * on without them. */
-static char *build_guarded_model(struct workshop *shop, const struct text *text)
+/* If the design compiles only without its guards, the guards are at fault. A run with no checks
+ * then goes on without them, and a run with checks stops. */
+static char *build_guarded_model(struct compilation *compilation, const struct text *text)
 {
-    struct build *build = shop->build;
+    struct build *build = compilation->build;
     struct adaptation guards = {text->data};
     struct words unguarded = guard_drivers(&guards, &build->tree);
     guard_indices(&guards, &build->tree);
-    shop->may_divide_by_zero = has_divisor_that_varies(&build->tree);
+    compilation->may_divide_by_zero = has_divisor_that_varies(&build->tree);
     struct text guarded = {0}, edited = adapt_apply(&guards);
     bool has_guards = edited.length != text->length;
     text_add(&guarded, "%s%s", has_guards ? embedded_text("guards.vh") : "", edited.data);
-    char *library = build_model(shop, &guarded);
+    char *library = build_model(compilation, &guarded);
     if (library)
         words_add_all(&build->plan->project.notes, &unguarded);
-    if (library || !has_guards || tool_signal() || *shop->error.message)
+    if (library || !has_guards || tool_signal() || *compilation->error.message)
         return library;
     const char *said = text_string(&build->said);
     char *why =
@@ -143,9 +149,9 @@ static char *build_guarded_model(struct workshop *shop, const struct text *text)
                       "range and for a net's drivers\n%.*s",
                       (int)strcspn(said, "\n"), said);
     build->said = (struct text){0};
-    library = build_model(shop, text);
+    library = build_model(compilation, text);
     if (library && build->plan->has_checks) {
-        error_format(&shop->error, "%s", why);
+        error_format(&compilation->error, "%s", why);
         return NULL;
     }
     if (library)
@@ -155,16 +161,17 @@ static char *build_guarded_model(struct workshop *shop, const struct text *text)
 
 /* The tree is made from a text with no `line marks, so its errors would name no line of the user's.
  * Asking for the model gives the same errors with their lines. */
-static void explain_missing_tree(struct workshop *shop, const struct text *text)
+static void explain_missing_tree(struct compilation *compilation, const struct text *text)
 {
-    struct text of_tree = shop->build->said;
-    shop->build->said = (struct text){0};
-    if (!tool_signal() && !*shop->error.message && verilate_model(shop, text))
-        text_add(&shop->build->said, "Verilator cannot write the design's tree\n%s",
+    struct text of_tree = compilation->build->said;
+    compilation->build->said = (struct text){0};
+    if (!tool_signal() && !*compilation->error.message && verilate_model(compilation, text))
+        text_add(&compilation->build->said, "Verilator cannot write the design's tree\n%s",
                  text_string(&of_tree));
 }
 
-/* Verilator lets this pass, and writes C++ that does not compile. */
+/* Verilator accepts an output that is connected to an expression, and then writes C++ that does not
+ * compile. */
 static bool outputs_have_nets(struct build *build)
 {
     FOR_EACH_NODE (it, build->tree.root) {
@@ -181,35 +188,35 @@ static bool outputs_have_nets(struct build *build)
     return true;
 }
 
-static struct workshop open_workshop(struct build *build, struct text *text)
+static struct compilation open_compilation(struct build *build, struct text *text)
 {
-    struct workshop shop = {build, path_join(build->plan->project.work, "model")};
-    shop.has_several_roots = gather_roots(text, build->plan);
-    shop.has_delays = build->plan->is_testbench || strstr(text->data, TIMING_ON) != NULL;
+    struct compilation compilation = {build, path_join(build->plan->project.work, "model")};
+    compilation.has_several_roots = gather_roots(text, build->plan);
+    compilation.has_delays = build->plan->is_testbench || strstr(text->data, TIMING_ON) != NULL;
     hide_spaces_in_paths(text, &build->plan->design.tokens);
-    return shop;
+    return compilation;
 }
 
 static bool elaborate(struct build *build, struct text *text)
 {
-    struct workshop shop = open_workshop(build, text);
-    if (verilate_tree(&shop, text))
+    struct compilation compilation = open_compilation(build, text);
+    if (verilate_tree(&compilation, text))
         return true;
-    explain_missing_tree(&shop, text);
+    explain_missing_tree(&compilation, text);
     text_replace(&build->said, OPEN_BOX, " ");
     return false;
 }
 
 static bool compile(struct build *build, struct text *text)
 {
-    struct workshop shop = open_workshop(build, text);
-    if (!verilate_tree(&shop, text))
-        explain_missing_tree(&shop, text);
+    struct compilation compilation = open_compilation(build, text);
+    if (!verilate_tree(&compilation, text))
+        explain_missing_tree(&compilation, text);
     else if (outputs_have_nets(build))
-        build->program =
-            (needs_guards(build->plan) ? build_guarded_model : build_model)(&shop, text);
-    if (*shop.error.message)
-        text_add(&build->said, "%s\n", shop.error.message);
+        build->program = needs_guards(build->plan) ? build_guarded_model(&compilation, text)
+                                                   : build_model(&compilation, text);
+    if (*compilation.error.message)
+        text_add(&build->said, "%s\n", compilation.error.message);
     text_replace(&build->said, OPEN_BOX, " ");
     return build->program != NULL;
 }
@@ -226,15 +233,24 @@ static int run(struct build *build, struct error *error)
 {
     (void)error;
     struct plan *plan = build->plan;
-    return simulation_run(
-        &(struct simulation_setting){build->program, build->calls.items, plan_has_timescale(plan),
-                                     plan->is_testbench, has_lasting_effects(plan),
-                                     declarations_look_up, declarations_find_constant, build},
-        &(struct launch){plan->top->name, build->plugin_folder, 0, build->plusargs.items,
-                         build->plusargs.count});
+    const struct simulation_setting setting = {.library = build->program,
+                                               .calls = build->calls.items,
+                                               .has_timescale = plan_has_timescale(plan),
+                                               .is_testbench = plan->is_testbench,
+                                               .has_lasting_effects = has_lasting_effects(plan),
+                                               .look_up = declarations_look_up,
+                                               .find_constant = declarations_find_constant,
+                                               .context = build};
+    const struct launch launch = {.title = plan->top->name,
+                                  .folder = build->plugin_folder,
+                                  .arguments = build->plusargs.items,
+                                  .argument_count = build->plusargs.count};
+    return simulation_run(&setting, &launch);
 }
 
 #define MACROS "VERILATOR=1", "verilator=1", "verilator3=1", "SYSTEMVERILOG=1"
 
-const struct engine verilator_engine = {{MACROS}, adapt, compile, run},
-                    tree_engine = {{MACROS}, adapt_for_tree, elaborate};
+const struct engine verilator_engine = {
+    .macros = {MACROS}, .adapt = adapt, .compile = compile, .run = run};
+const struct engine tree_engine = {
+    .macros = {MACROS}, .adapt = adapt_for_tree, .compile = elaborate};

@@ -1,5 +1,5 @@
-/* Edits vvp's assembly, since there a test for X costs one more jump, and in Verilog it would
- * evaluate each condition twice. These lines are the same in Icarus 11 to 13:
+/* Edits vvp's assembly, where a test for X costs only one more jump. In Verilog, each condition
+ * would have to be evaluated twice. These lines are the same in Icarus 11 to 13:
  *
  *     %jmp/0xz  T_1.2, 8;       an `if` on flag 8. A loop has one space after the opcode.
  *
@@ -17,7 +17,7 @@ static const char if_jump[] = "    %jmp/0xz  ";
 static const char *next_line(const char *line)
 {
     line += strcspn(line, "\n");
-    return line + (*line != '\0');
+    return *line ? line + 1 : line;
 }
 
 static bool starts_case(const char *before, const char *line)
@@ -47,9 +47,8 @@ static void add_if(struct text *text, const char *line, long label)
     text_add(text, "    %%jmp/0 %.*s, %ld;\nX_%ld ;\n", length, otherwise, flag, label);
 }
 
-/* A value equals itself, on flag 4, unless it has an X. Between two inversions, %cast2 makes each X
- * a
- * 1. So the value becomes cast2(value | (that & the plugin's bits)). */
+/* A value equals itself, on flag 4, unless it has an X. Between two inversions, %cast2 turns each X
+ * into a one. So the value becomes cast2(value | (~cast2(~value) & the plugin's bits)). */
 static void add_case(struct text *text, const char *line, long label)
 {
     const char *width = strchr(strchr(next_line(line), ',') + 1, ',') + 1;

@@ -3,5 +3,5 @@
 
 #include "base/text.h"
 
-/* icarus/unknowns.c answers. */
+/* Returns the edited assembly. Its questions are answered by icarus/unknowns.c. */
 struct text vvp_ask_about_x(const char *compiled);
