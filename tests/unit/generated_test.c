@@ -268,7 +268,7 @@ TEST(a_test_of_the_line_comes_before_that_of_the_pixel)
     variables_member(&variables, "x")->changes = 1;
     for (int i = 0; i < block.count; i++) {
         laziness_put_slow_terms_first(block.items[i], 0.5);
-        assert_true(laziness_foresee(block.items[i], 0.5).reach == (i ? 1 : 0.25));
+        assert_true(laziness_estimate(block.items[i], 0.5).reach == (i ? 1 : 0.25));
     }
 }
 

@@ -4,17 +4,18 @@
 
 #include "base/memory.h"
 
-/* How often each variable is named, by its number. */
+/* How the model uses one variable. */
 struct mentions {
     int reads_by_inputs, writes_by_inputs; /* in statements of the logic that reads inputs */
-    int reads_by_triggers, reads_for_rise; /* a past is negated in the test for a rising edge */
+    int reads_by_triggers;
+    int reads_for_rise; /* those that negate it, as the test for a rising edge does to a past */
     bool is_read_elsewhere, is_written_elsewhere;
 };
 
 struct survey {
     struct regions *regions;
-    struct mentions *mentions;
-    struct name_set functions; /* that have been read */
+    struct mentions *mentions; /* by the variable's number */
+    struct name_set functions; /* those that have been read already */
     struct name_set read_by_processes, written_by_processes;
 };
 
@@ -35,7 +36,8 @@ static bool note_read(struct expression *expression, void *context)
     return true;
 }
 
-/* A process may update a past as it starts to wait, which needs no more than the triggers do. */
+/* A process may update a past as it starts to wait. Such a statement needs no more of a clock than
+ * the triggers do, so it does not count as a use. */
 static void note_statements(struct survey *survey, const struct block *block)
 {
     for (int i = 0; i < block->count; i++) {
@@ -66,7 +68,7 @@ static void note_function(struct survey *survey, const struct function *function
     }
 }
 
-/* These are the processes, the methods of classes, and all that they or a block may call. */
+/* Notes the triggered blocks, the processes, the methods of classes, and all that they may call. */
 static void note_other_code(struct survey *survey)
 {
     const struct regions *regions = survey->regions;
@@ -132,7 +134,7 @@ static bool is_level(const struct clock *clock, struct expression *value)
            is_level(clock, value->operands[1]);
 }
 
-/* Returns how many statements were found to be copies. */
+/* Adds the wires that only copy the clock to its levels. Returns how many there are. */
 static int add_copies(const struct survey *survey, struct clock *clock)
 {
     const struct block *logic = &survey->regions->of_inputs;
@@ -148,7 +150,8 @@ static int add_copies(const struct survey *survey, struct clock *clock)
     return clock->levels.count - 1;
 }
 
-/* Returns whether some other source depends on the clock. */
+/* Adds the pasts of the sources that are the clock itself. Returns whether some other source
+ * depends on the clock. */
 static bool add_pasts(const struct survey *survey, struct clock *clock)
 {
     bool is_mixed = false;
@@ -166,8 +169,10 @@ static bool add_pasts(const struct survey *survey, struct clock *clock)
 
 static enum model_clock_use follow(const struct survey *survey, struct clock *clock)
 {
-    int copies = add_copies(survey, clock), reads_by_inputs = 0, reads_by_triggers = 0, edges = 0;
-    bool is_mixed = add_pasts(survey, clock), needs_falls = false;
+    int copies = add_copies(survey, clock);
+    bool is_mixed = add_pasts(survey, clock);
+    int reads_by_inputs = 0, reads_by_triggers = 0, edges = 0;
+    bool needs_falls = false;
     for (int i = 0; i < clock->levels.count; i++) {
         const struct variable *level = clock->levels.items[i].variable;
         const struct mentions *mentions = &survey->mentions[level->number];
@@ -196,7 +201,8 @@ struct clocks clocks_follow(struct regions *regions, const struct words *names,
     struct clock *clocks = memory_zeroed((size_t)names->count + 1, sizeof *clocks);
     for (int i = 0; i < names->count; i++) {
         struct variable *signal = variables_member(&regions->variables, names->items[i]);
-        signal->is_clock = clocks[i].is_likely = words_have(likely, names->items[i]);
+        clocks[i].is_likely = words_have(likely, names->items[i]);
+        signal->is_clock = clocks[i].is_likely;
         uses_append(&clocks[i].levels, signal);
     }
     struct survey survey = {
@@ -211,4 +217,9 @@ struct clocks clocks_follow(struct regions *regions, const struct words *names,
                 regions->sources[j].kind = SOURCE_OF_FIRST_CLOCK + i;
     }
     return (struct clocks){clocks, names->count, survey.written_by_processes};
+}
+
+bool clock_is_running(const struct clock *clock)
+{
+    return clock->is_likely && (clock->pasts.count || clock->use != CLOCK_ONLY_RISES);
 }

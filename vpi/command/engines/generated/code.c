@@ -20,19 +20,22 @@ static void list_functions(struct code *code, const char *source)
     for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
         if (strchr(" #/\n", *line) || end[-1] != '{')
             continue;
-        char *heading = memory_copy_start(line, strcspn(line, "(\n")),
-             *name = strrchr(heading, ' ');
-        if (!name || !string_starts_with(++name, "Vtop") || line[strlen(heading)] != '(')
+        char *heading = memory_copy_start(line, strcspn(line, "(\n"));
+        const char *space = strrchr(heading, ' ');
+        if (!space || !string_starts_with(space + 1, "Vtop") || line[strlen(heading)] != '(')
             continue;
         latest->end = line;
-        name_set_add(&code->functions, name)->value = latest = NEW(struct function);
-        *latest =
-            (struct function){name, end - 1, .is_process = strstr(heading, "VlCoroutine") != NULL};
+        latest = NEW(struct function);
+        *latest = (struct function){.name = space + 1,
+                                    .start = end - 1,
+                                    .is_process = strstr(heading, "VlCoroutine") != NULL};
+        name_set_add(&code->functions, latest->name)->value = latest;
     }
     latest->end = line;
 }
 
-/* A port is declared as in "VL_IN8(clk,0,0);", and is given the type that another member has. */
+/* A member is declared as in "SData x;", with its range in a comment after the type. A port is
+ * declared as in "VL_IN8(clk,0,0);", and is given a type of the first form. */
 static void add_member(struct code *code, const char *line)
 {
     const char *last_space = strrchr(line, ' ');
@@ -44,7 +47,7 @@ static void add_member(struct code *code, const char *line)
         struct name_entry *port = name_set_add(&code->members, parts.items[1]);
         const char *type = string_ends_with(parts.items[0], "W") ? "VlWide<>" : "QData";
         port->value = string_format("%s/*%s:%s*/", type, parts.items[2], parts.items[3]);
-        port->flags = string_starts_with(line, "VL_IN");
+        port->flags = string_starts_with(line, "VL_IN") ? MEMBER_IS_INPUT : 0;
     } else if (last_space && !strchr(line, '(')) {
         name_set_add(&code->members, memory_copy_start(last_space + 1, strlen(last_space) - 2))
             ->value = memory_copy_start(line, (size_t)(last_space - line));

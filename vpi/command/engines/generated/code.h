@@ -10,10 +10,12 @@ struct function {
     bool is_process; /* a coroutine, which waits for a time or an edge */
 };
 
+enum { MEMBER_IS_INPUT = 1 };
+
 struct code {
     const char *source;
-    struct name_set functions; /* each value is a struct function */
-    struct name_set members;   /* of the root: each value is its type; an input has a flag */
+    struct name_set functions; /* Each value is a struct function. */
+    struct name_set members;   /* Each value is the type of a member of the root. */
 };
 
 /* Lists the functions, and the members that the root's header declares. */

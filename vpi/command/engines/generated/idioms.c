@@ -29,25 +29,24 @@ static bool has_jump_out(const struct block *block)
 
 static bool is_pure(const struct block *block)
 {
-    bool is_so = true;
-    for (int i = 0; i < block->count && is_so; i++) {
+    for (int i = 0; i < block->count; i++) {
         const struct statement *it = block->items[i];
-        is_so = !uses_of_heading(it).is_impure && is_pure(&it->branches[0]) &&
-                is_pure(&it->branches[1]);
+        if (uses_of_heading(it).is_impure || !is_pure(&it->branches[0]) ||
+            !is_pure(&it->branches[1]))
+            return false;
     }
-    return is_so;
+    return true;
 }
 
-/* Returns the index if a statement sets it to a constant for the loop that follows; or NULL. */
-static struct variable *find_index(const struct statement *start, struct statement *loop)
+/* Returns whether the first statement sets an index to a constant, and the second is a pure
+ * loop. */
+static bool starts_loop(const struct statement *start, struct statement *loop)
 {
-    struct variable *index = start->kind == STATEMENT_ASSIGN ? start->target->variable : NULL;
+    const struct variable *index = start->kind == STATEMENT_ASSIGN ? start->target->variable : NULL;
     const struct block alone = {&loop, 1};
-    if (!index || index->dimensions || !index->is_plain ||
-        start->value->kind != EXPRESSION_NUMBER || loop->kind != STATEMENT_WHILE ||
-        has_jump_out(&alone) || !is_pure(&alone))
-        return NULL;
-    return index;
+    return index && !index->dimensions && index->is_plain &&
+           start->value->kind == EXPRESSION_NUMBER && loop->kind == STATEMENT_WHILE &&
+           !has_jump_out(&alone) && is_pure(&alone);
 }
 
 static void rewrite_block(struct variables *variables, struct block *block);
@@ -55,9 +54,9 @@ static void rewrite_block(struct variables *variables, struct block *block);
 static void add_loop(struct variables *variables, struct block *block, struct statement *start,
                      struct statement *loop)
 {
-    struct variable *index = start->target->variable,
-                    *own = variables_add(variables, "index", index->width > 32 ? "QData" : "IData",
-                                         true);
+    struct variable *index = start->target->variable;
+    struct variable *own =
+        variables_add(variables, "index", index->width > 32 ? "QData" : "IData", true);
     struct statement *whole = statement_new(STATEMENT_BLOCK);
     own->width = index->width;
     rewrite_block(variables, &loop->branches[0]);
@@ -81,9 +80,9 @@ static struct variable *flag_of_queue(struct variables *variables,
     struct name_entry *entry =
         name_set_add(&variables->members, string_format("%s is filled", queue->spelling));
     if (!entry->value) {
-        struct variable *flag = entry->value =
-            variables_add(variables, "is_filled", "CData", false);
+        struct variable *flag = variables_add(variables, "is_filled", "CData", false);
         flag->spelling = string_format("is_filled<%d>", flag->number);
+        entry->value = flag;
     }
     return entry->value;
 }
@@ -95,7 +94,7 @@ static void rewrite_block(struct variables *variables, struct block *block)
         struct statement *it = block->items[i];
         struct variable *filled = flag_of_queue(variables, it, "enqueue"),
                         *emptied = flag_of_queue(variables, it, "commit");
-        if (i + 1 < block->count && find_index(it, block->items[i + 1])) {
+        if (i + 1 < block->count && starts_loop(it, block->items[i + 1])) {
             add_loop(variables, &result, it, block->items[++i]);
         } else if (emptied) {
             struct statement *test = statement_new(STATEMENT_IF);
@@ -118,8 +117,9 @@ static bool drop_test_of_time(struct expression *expression, void *context)
 {
     (void)context;
     bool is_equality = expression_is(expression, EXPRESSION_BINARY, "==");
-    for (int side = 0;
-         side < 2 && (is_equality || expression_is(expression, EXPRESSION_BINARY, "!=")); side++) {
+    if (!is_equality && !expression_is(expression, EXPRESSION_BINARY, "!="))
+        return true;
+    for (int side = 0; side < 2; side++) {
         if (expression_is(expression->operands[side], EXPRESSION_LITERAL, "0.0") &&
             expression_is(expression->operands[!side], EXPRESSION_CALL, "VL_TIME_UNITED_D")) {
             *expression = *expression_number(!is_equality);

@@ -44,7 +44,7 @@ static size_t length_of_quoted(const char *at)
     size_t length = 1;
     while (at[length] && at[length] != *at)
         length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-    return length + (at[length] != '\0');
+    return at[length] ? length + 1 : length;
 }
 
 static size_t length_of_sign(const char *at)

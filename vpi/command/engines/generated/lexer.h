@@ -7,8 +7,8 @@ enum lexeme_kind { LEXEME_NAME, LEXEME_MEMBER, LEXEME_NUMBER, LEXEME_LITERAL, LE
 
 struct lexeme {
     enum lexeme_kind kind;
-    const char *text;  /* of a member, without the `vlSelf->` that it follows */
-    const char *start; /* in the source */
+    const char *text;  /* A member's text leaves out the `vlSelf->` before it. */
+    const char *start; /* its place in the source */
     bool follows_space;
     int span; /* from an opening bracket to the one that closes it; otherwise 0 */
 };

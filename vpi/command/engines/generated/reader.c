@@ -14,8 +14,8 @@ enum { MAX_DEPTH = 2000 };
 struct reader {
     const struct lexeme *at, *end;
     int depth;
-    struct block *before; /* for the statements inside an expression; NULL if they cannot move */
-    struct block *scope;  /* of the statement that has the expression */
+    struct block *before; /* receives the statements inside an expression, unless it is NULL */
+    struct block *scope;  /* receives the declarations of the locals that those need */
 };
 
 static bool is_at(const struct reader *reader, const char *text)
@@ -26,9 +26,10 @@ static bool is_at(const struct reader *reader, const char *text)
 
 static bool take(struct reader *reader, const char *text)
 {
-    bool is_there = is_at(reader, text);
-    reader->at += is_there;
-    return is_there;
+    if (!is_at(reader, text))
+        return false;
+    reader->at++;
+    return true;
 }
 
 /* Moves past a pair of brackets, and returns a reader of what is between them. */
@@ -36,8 +37,11 @@ static struct reader take_brackets(struct reader *reader)
 {
     const struct lexeme *open = reader->at;
     reader->at += open->span + 1;
-    return (struct reader){open + 1, open + open->span, reader->depth + 1, reader->before,
-                           reader->scope};
+    return (struct reader){.at = open + 1,
+                           .end = open + open->span,
+                           .depth = reader->depth + 1,
+                           .before = reader->before,
+                           .scope = reader->scope};
 }
 
 /* Moves past the next such sign that is in no brackets, and returns a reader of what was before
@@ -58,10 +62,12 @@ static struct expression *leave_unread(struct reader reader)
     for (const struct lexeme *it = reader.at; it < reader.end; it++) {
         if (it->follows_space)
             expression_add(unread, expression_new(EXPRESSION_LITERAL, " "));
-        expression_add(unread, expression_new(it->kind == LEXEME_NAME     ? EXPRESSION_NAME
-                                              : it->kind == LEXEME_MEMBER ? EXPRESSION_MEMBER
-                                                                          : EXPRESSION_LITERAL,
-                                              it->text));
+        enum expression_kind kind = EXPRESSION_LITERAL;
+        if (it->kind == LEXEME_NAME)
+            kind = EXPRESSION_NAME;
+        else if (it->kind == LEXEME_MEMBER)
+            kind = EXPRESSION_MEMBER;
+        expression_add(unread, expression_new(kind, it->text));
     }
     return unread;
 }
@@ -76,21 +82,14 @@ static struct expression *with_arguments(struct expression *expression, struct r
     return expression;
 }
 
-static struct expression *wrap(enum expression_kind kind, const char *text,
-                               struct expression *operand)
-{
-    struct expression *expression = expression_new(kind, text);
-    expression_add(expression, operand);
-    return expression;
-}
-
 /* These return NULL at a shape that they do not know. */
 
 static struct expression *read_primary(struct reader *reader)
 {
     if (is_at(reader, "(")) {
         struct expression *inside = read_whole(take_brackets(reader));
-        inside->text = inside->kind == EXPRESSION_UNREAD ? "()" : inside->text;
+        if (inside->kind == EXPRESSION_UNREAD)
+            inside->text = "()";
         return inside;
     }
     if (is_at(reader, "{"))
@@ -123,16 +122,18 @@ static struct expression *read_operand(struct reader *reader)
     if (is_cast || is_at(reader, "~") || is_at(reader, "!") || is_at(reader, "-")) {
         const char *text = is_cast ? take_brackets(reader).at->text : reader->at++->text;
         struct expression *operand = read_operand(reader);
-        return operand ? wrap(is_cast ? EXPRESSION_CAST : EXPRESSION_UNARY, text, operand) : NULL;
+        if (!operand)
+            return NULL;
+        return expression_wrap(is_cast ? EXPRESSION_CAST : EXPRESSION_UNARY, text, operand);
     }
     struct expression *expression = read_primary(reader);
     while (expression) {
         if (is_at(reader, "[")) {
-            expression = wrap(EXPRESSION_INDEX, "", expression);
+            expression = expression_wrap(EXPRESSION_INDEX, "", expression);
             expression_add(expression, read_whole(take_brackets(reader)));
         } else if (is_at(reader, ".") && reader->end - reader->at > 2 &&
                    *reader->at[2].text == '(') {
-            expression = wrap(EXPRESSION_METHOD, reader->at[1].text, expression);
+            expression = expression_wrap(EXPRESSION_METHOD, reader->at[1].text, expression);
             reader->at += 2;
             with_arguments(expression, take_brackets(reader));
         } else {
@@ -183,7 +184,8 @@ static struct expression *decide_first(const struct reader *reader, struct expre
     declaration->text = "CData";
     declaration->target = expression_new(EXPRESSION_NAME, name);
     assignment->target = expression_new(EXPRESSION_NAME, name);
-    assignment->value = wrap(EXPRESSION_UNARY, "!", wrap(EXPRESSION_UNARY, "!", condition));
+    assignment->value =
+        expression_wrap(EXPRESSION_UNARY, "!", expression_wrap(EXPRESSION_UNARY, "!", condition));
     choice->value = expression_new(EXPRESSION_NAME, name);
     memcpy(choice->branches, branches, sizeof choice->branches);
     block_add(reader->scope, declaration);
@@ -201,8 +203,8 @@ static struct expression *read_operation(struct reader *reader)
     const char *sign = reader->at++->text;
     bool is_choice = *sign == '?';
     struct block branches[2] = {{0}};
-    if (words_include("? && ||", sign))
-        second = read_lazy_operand(reader, &branches[*sign == '|']);
+    if (words_include("? && ||", sign)) /* The right side of || runs only if the left is false. */
+        second = read_lazy_operand(reader, &branches[*sign == '|' ? 1 : 0]);
     else if (words_include("+ - * / % & | ^ << >> < <= > >= == !=", sign))
         second = read_operand(reader);
     else
@@ -214,13 +216,14 @@ static struct expression *read_operation(struct reader *reader)
     if (branches[0].count || branches[1].count)
         first = decide_first(reader, first, branches);
     struct expression *expression =
-        wrap(is_choice ? EXPRESSION_CHOICE : EXPRESSION_BINARY, sign, first);
+        expression_wrap(is_choice ? EXPRESSION_CHOICE : EXPRESSION_BINARY, sign, first);
     expression_add(expression, second);
     if (is_choice)
         expression_add(expression, third);
     return expression;
 }
 
+/* Reads all the tokens as one expression, or else leaves them all unread. */
 static struct expression *read_whole(struct reader reader)
 {
     struct block moved = {0};
@@ -247,7 +250,7 @@ static struct statement *evaluation_of(struct expression *value)
     return statement;
 }
 
-/* A type is a name, and is followed by another, or by the rest of the type. */
+/* A declaration starts with a name, followed by another name or by the rest of a type. */
 static bool starts_with_type(const struct reader *reader)
 {
     const struct lexeme *first = reader->at;
@@ -367,8 +370,8 @@ static bool is_at_preamble(const struct reader *reader)
     return false;
 }
 
-/* Whether the next statement sets to 0 what has just been declared. An array gets a loop for each
- * dimension. */
+/* Returns whether the next statement zeroes the local that has just been declared. An array is
+ * zeroed by a loop for each dimension. */
 static bool is_at_zeroing(struct reader reader, const struct block *so_far)
 {
     const struct statement *last = so_far->count ? so_far->items[so_far->count - 1] : NULL;
@@ -400,18 +403,21 @@ static struct block read_block(struct reader reader)
             bool declares = starts_with_type(&reader) && !words_include("goto do", reader.at->text);
             bool zeroes = is_at_zeroing(reader, block);
             struct statement *statement = read_statement(&reader, block);
-            whole->is_sealed |= statement->kind == STATEMENT_JUMP
-                                    ? string_ends_with(statement->text, ":")
-                                    : declares && statement->kind != STATEMENT_DECLARE;
+            if (statement->kind == STATEMENT_JUMP)
+                whole->is_sealed |= statement_is_label(statement);
+            else if (declares && statement->kind != STATEMENT_DECLARE)
+                whole->is_sealed = true;
             if (zeroes)
                 block->items[block->count - 1]->is_zeroed = true;
             else
                 block_add(block, statement);
         }
     }
+    if (!whole->is_sealed)
+        return *block;
     struct block sealed = {0};
     block_add(&sealed, whole);
-    return whole->is_sealed ? sealed : *block;
+    return sealed;
 }
 
 struct block reader_read(const struct function *function)

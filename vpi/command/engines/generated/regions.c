@@ -6,14 +6,12 @@
 #include "base/memory.h"
 #include "command/engines/generated/idioms.h"
 
-enum { WORD_BITS = 64 };
-
 /* One of Verilator's regions, as it is read: "ico", "act" or "nba". */
 struct reading {
     struct regions *regions;
     const char *name;
-    struct block *blocks;
-    struct block pasts; /* the statements that update them */
+    struct block *blocks; /* receives the triggered blocks */
+    struct block pasts;   /* the statements that update the pasts */
 };
 
 const struct function *regions_function(const struct regions *regions, const char *name)
@@ -27,7 +25,8 @@ static void give_up(struct regions *regions, const char *why)
         regions->unknown = why;
 }
 
-/* Whether it is one of Verilator's own names that starts so after "__V" and a region's name. */
+/* Returns whether this is one of Verilator's own variables, in whose name `start` follows a
+ * region's name. For "Triggered", an example is __VactTriggered. */
 static bool is_own_name(const struct expression *expression, const char *start)
 {
     static const char *const regions[] = {"_Vico", "_Vact", "_Vnba", "_Vpre"};
@@ -52,8 +51,10 @@ static bool is_past(const struct expression *expression)
            variable->is_plain;
 }
 
+/* What kinds of things a statement names. */
 struct mentions {
-    bool of_design, of_scheduling, of_past, of_first_time, leaves;
+    bool of_design, of_scheduling, of_past, of_first_time;
+    bool leaves; /* It returns from its function, or waits. */
 };
 
 static bool note_mention(struct expression *expression, void *context)
@@ -80,14 +81,15 @@ static struct mentions list_mentions(const struct statement *statement)
     return mentions;
 }
 
-/* A block that must run only once before the updates tests the triggers that are new since then.
- * They have a vector of their own, or follow the others in theirs. */
+/* Makes an EXPRESSION_FIRED. A block that must run only once before the updates tests the fresh
+ * triggers, which have fired for the first time since the last updates. Verilator keeps those in a
+ * vector of their own, or after the others in the same vector. */
 static struct expression *fired(const struct regions *regions, const struct expression *vector,
                                 uint64_t word, uint64_t mask)
 {
     bool is_fresh = strstr(vector->text, "_Vpre") || word >= (uint64_t)regions->words;
-    struct expression *test = expression_new(EXPRESSION_FIRED, is_fresh ? "fresh" : "fired");
-    expression_add(test, expression_number(word % (uint64_t)regions->words));
+    struct expression *test = expression_wrap(EXPRESSION_FIRED, is_fresh ? "fresh" : "fired",
+                                              expression_number(word % (uint64_t)regions->words));
     test->number = mask;
     return test;
 }
@@ -98,14 +100,15 @@ static struct expression *read_selection(const struct regions *regions, struct e
 {
     bool is_bit = expression_is(select, EXPRESSION_METHOD, "at") ||
                   expression_is(select, EXPRESSION_METHOD, "set");
-    if (!(is_bit || expression_is(select, EXPRESSION_METHOD, "word") ||
-          select->kind == EXPRESSION_INDEX) ||
-        !is_own_name(select->operands[0], "Triggered") || select->count < 2 ||
-        select->operands[1]->kind != EXPRESSION_NUMBER)
+    bool is_word =
+        expression_is(select, EXPRESSION_METHOD, "word") || select->kind == EXPRESSION_INDEX;
+    if (!(is_bit || is_word) || !is_own_name(select->operands[0], "Triggered") ||
+        select->count < 2 || select->operands[1]->kind != EXPRESSION_NUMBER)
         return NULL;
     uint64_t index = select->operands[1]->number;
-    return fired(regions, select->operands[0], is_bit ? index / WORD_BITS : index,
-                 is_bit ? UINT64_C(1) << index % WORD_BITS : UINT64_MAX);
+    if (is_word)
+        return fired(regions, select->operands[0], index, UINT64_MAX);
+    return fired(regions, select->operands[0], index / WORD_BITS, UINT64_C(1) << index % WORD_BITS);
 }
 
 /* Returns the condition in terms of EXPRESSION_FIRED, or NULL if it is no test of triggers. */
@@ -124,19 +127,7 @@ static struct expression *read_test(const struct regions *regions, struct expres
     }
     struct expression *left = read_test(regions, operands[0], mask),
                       *right = read_test(regions, operands[1], mask);
-    if (!left || !right)
-        return NULL;
-    struct expression *either = expression_new(EXPRESSION_BINARY, "|");
-    expression_add(either, left);
-    expression_add(either, right);
-    return either;
-}
-
-static struct expression *cast_to(const char *type, struct expression *value)
-{
-    struct expression *cast = expression_new(EXPRESSION_CAST, type);
-    expression_add(cast, value);
-    return cast;
+    return left && right ? expression_binary(left, "|", right) : NULL;
 }
 
 /* Returns a statement that sets triggers as an assignment of a whole word, or NULL for others. */
@@ -149,18 +140,20 @@ static struct statement *read_setting(const struct regions *regions, struct stat
         return NULL;
     struct statement *setting = statement_new(STATEMENT_ASSIGN);
     setting->target = read_selection(regions, is_call ? statement->value : statement->target);
+    if (!setting->target)
+        return NULL;
     setting->value = is_call ? statement->value->operands[2] : statement->value;
-    if (setting->target && setting->target->number != UINT64_MAX) {
-        struct expression *shift = expression_new(EXPRESSION_BINARY, "<<");
-        expression_add(shift, cast_to("QData", cast_to("bool", setting->value)));
-        expression_add(shift,
-                       expression_number((uint64_t)__builtin_ctzll(setting->target->number)));
-        setting->value = shift;
+    if (setting->target->number != UINT64_MAX) {
+        struct expression *bit = expression_wrap(EXPRESSION_CAST, "bool", setting->value);
+        uint64_t place = (uint64_t)__builtin_ctzll(setting->target->number);
+        setting->value = expression_binary(expression_wrap(EXPRESSION_CAST, "QData", bit), "<<",
+                                           expression_number(place));
     }
-    return setting->target ? setting : NULL;
+    return setting;
 }
 
-/* A delay that is due is never left to a direct step, nor is a model that has dynamic waits. */
+/* Makes each question to a queue of processes give 0. A direct step is never taken when a delay is
+ * due, or in a model that has dynamic waits. */
 static bool drop_delays(struct expression *expression, void *context)
 {
     (void)context;
@@ -205,7 +198,8 @@ static bool substitute(struct expression *expression, void *context)
     return false;
 }
 
-/* A source that is an expression is worked out once, in a local. Its uses get the expression. */
+/* Verilator computes a source that is an expression once, in a local. Here each use of that local
+ * is replaced by the expression. */
 static bool is_local_source(const struct statement *statement)
 {
     const struct variable *local = statement->target ? statement->target->variable : NULL;
@@ -274,9 +268,13 @@ static struct block read_region(struct regions *regions, const char *name, struc
 static int count_words(struct regions *regions)
 {
     const struct variable *vector = variables_member(&regions->variables, "__VnbaTriggered");
-    const char *size = vector ? strrchr(vector->type, vector->dimensions ? ',' : '<') : NULL;
-    long count = size ? strtol(size + 1, NULL, 10) : 0;
-    return count < 1 ? 1 : (int)(vector->dimensions ? count : (count + WORD_BITS - 1) / WORD_BITS);
+    if (!vector)
+        return 1;
+    const char *size = strrchr(vector->type, vector->dimensions ? ',' : '<');
+    int count = size ? (int)strtol(size + 1, NULL, 10) : 0;
+    if (count < 1)
+        return 1;
+    return vector->dimensions ? count : (count + WORD_BITS - 1) / WORD_BITS;
 }
 
 static bool does_nothing(const struct regions *regions, const char *name)
@@ -287,7 +285,8 @@ static bool does_nothing(const struct regions *regions, const char *name)
                             expression_is(block.items[0]->value, EXPRESSION_CALL, "return"));
 }
 
-/* Anything but a past that is one word is left as a statement. It may only test and clear. */
+/* Each assignment to a past of one word gives a source. Any other statement is kept as an
+ * acknowledgement, and an `if` among those may only test whether an event has fired. */
 static void list_sources(struct regions *regions, const struct block *pasts)
 {
     for (int i = 0; i < pasts->count; i++) {
@@ -320,10 +319,10 @@ static bool is_for_memory_write(const struct variable *local)
 {
     static const char *const parts[] = {"_Vdlyvval", "_Vdlyvdim", "_Vdlyvlsb",
                                         "_VdlyVal",  "_VdlyDim",  "_VdlyLsb"};
-    bool is_so = false;
     for (int i = 0; i < COUNT_OF(parts); i++)
-        is_so |= strstr(local->name, parts[i]) != NULL;
-    return is_so;
+        if (strstr(local->name, parts[i]))
+            return true;
+    return false;
 }
 
 static struct statement *zeroing_of(struct variable *local)
@@ -360,8 +359,8 @@ static bool note_trigger(struct expression *test, void *words)
     return true;
 }
 
-/* Verilator's own classes have such waits too, and a process that calls a method may be using
- * them. */
+/* A dynamic wait is one inside a method of a class. Verilator's own std classes have some, which
+ * count only if another process calls a method. */
 static bool has_dynamic_waits(const struct code *code)
 {
     bool is_found = false;
@@ -374,14 +373,10 @@ static bool has_dynamic_waits(const struct code *code)
     return is_found && name_set_find(&code->members, "__VdynSched");
 }
 
-struct regions *regions_find(const struct code *code)
+static void refuse_unknown_features(struct regions *regions, const struct code *code)
 {
     static const char *const late_phases[] = {"eval_obs", "eval_react", "eval_sample",
                                               "eval_postponed"};
-    struct regions *regions = NEW(struct regions);
-    struct block of_inputs = {0};
-    regions->variables.code = code;
-    regions->words = count_words(regions);
     if (!regions_function(regions, "eval_nba") && !regions_function(regions, "eval_phase__nba") &&
         variables_member(&regions->variables, "__VnbaTriggered"))
         give_up(regions, "this version of Verilator arranges it in a way that is not known");
@@ -392,6 +387,15 @@ struct regions *regions_find(const struct code *code)
         give_up(regions, "a method of a class waits for an event");
     if (strstr(code->source, ".isTriggered()"))
         give_up(regions, "it asks whether an event is triggered");
+}
+
+struct regions *regions_find(const struct code *code)
+{
+    struct regions *regions = NEW(struct regions);
+    struct block of_inputs = {0};
+    regions->variables.code = code;
+    regions->words = count_words(regions);
+    refuse_unknown_features(regions, code);
     struct block input_pasts = read_region(regions, "ico", &of_inputs),
                  pasts = read_region(regions, "act", &regions->active);
     if (read_region(regions, "nba", &regions->updating).count)

@@ -11,7 +11,11 @@
 
 #include "command/engines/generated/uses.h"
 
-/* Something that has edges: `past = value`. */
+/* Triggers and flags are bits in words of this size. */
+enum { WORD_BITS = 64 };
+
+/* A source is an expression whose edges trigger blocks. Its past is the variable that holds its
+ * previous value, and is updated by `past = value`. */
 struct source {
     struct variable *past;
     struct expression *value;
@@ -33,8 +37,8 @@ struct regions {
 
     /* Each statement is an `if` whose condition ORs some EXPRESSION_FIRED. */
     struct block active, updating;
-    uint64_t *active_triggers; /* the words of those that any active block waits for */
-    struct block waits; /* the same, where `target` is the queue of the processes that wait */
+    uint64_t *active_triggers; /* the mask of the triggers that any active block waits for */
+    struct block waits; /* In each of these, `target` is the queue of the processes that wait. */
 };
 
 struct regions *regions_find(const struct code *code);

@@ -27,6 +27,22 @@ void expression_add(struct expression *expression, struct expression *operand)
     expression->operands[expression->count++] = operand;
 }
 
+struct expression *expression_wrap(enum expression_kind kind, const char *text,
+                                   struct expression *operand)
+{
+    struct expression *expression = expression_new(kind, text);
+    expression_add(expression, operand);
+    return expression;
+}
+
+struct expression *expression_binary(struct expression *left, const char *sign,
+                                     struct expression *right)
+{
+    struct expression *expression = expression_wrap(EXPRESSION_BINARY, sign, left);
+    expression_add(expression, right);
+    return expression;
+}
+
 bool expression_is(const struct expression *expression, enum expression_kind kind, const char *text)
 {
     return expression->kind == kind && strcmp(expression->text, text) == 0;
@@ -46,6 +62,16 @@ struct statement *statement_new(enum statement_kind kind)
     struct statement *statement = NEW(struct statement);
     statement->kind = kind;
     return statement;
+}
+
+bool statement_is_loop(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_WHILE || statement->kind == STATEMENT_DO;
+}
+
+bool statement_is_label(const struct statement *statement)
+{
+    return statement->kind == STATEMENT_JUMP && string_ends_with(statement->text, ":");
 }
 
 void block_add(struct block *block, struct statement *statement)

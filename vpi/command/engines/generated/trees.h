@@ -18,13 +18,13 @@ enum expression_kind {
     EXPRESSION_METHOD,  /* the method; the object and the arguments */
     EXPRESSION_LIST,    /* the items between braces */
     EXPRESSION_LITERAL, /* a string, a real number, or a token of unread text */
-    EXPRESSION_UNREAD,  /* its tokens, as literals, names and members */
-    EXPRESSION_FIRED, /* made by regions.c: a vector of triggers; which word. `number` is a mask */
+    EXPRESSION_UNREAD,  /* "()" if it was in brackets; its tokens, as literals, names and members */
+    EXPRESSION_FIRED,   /* a vector of triggers; which word. `number` masks it. See regions.c. */
 };
 
-/* What a trial has seen of an expression. */
-struct sightings {
-    unsigned runs, truths, odds; /* how often it was worked out, was not 0, and was odd */
+/* How often the trial evaluated an expression, found it not 0, and found it odd. */
+struct profile {
+    unsigned runs, truths, odds;
 };
 
 struct expression {
@@ -33,8 +33,8 @@ struct expression {
     uint64_t number;
     struct expression **operands;
     int count;
-    struct variable *variable; /* that a name, a member or a word of an array stands for, or NULL */
-    const struct sightings *seen;
+    struct variable *variable; /* what a name or a member stands for, or NULL */
+    const struct profile *profile;
 };
 
 enum statement_kind {
@@ -49,7 +49,8 @@ enum statement_kind {
     STATEMENT_GROUP, /* made by groups.c */
 };
 
-/* What a statement has inside it. Each includes those before it. */
+/* The writer treats a closed statement as one piece. It looks inside an open one, which has a rare
+ * branch or has guards. Each value includes those before it. */
 enum opening { IS_CLOSED, HAS_RARE_BRANCH, HAS_GUARDS };
 
 struct block {
@@ -67,7 +68,7 @@ struct statement {
 
     /* The later passes fill these in. */
     struct uses *uses;
-    double chances[2]; /* that each branch is taken */
+    double chances[2]; /* how likely each branch is to be taken */
     enum opening opening;
     struct group *group;
 };
@@ -75,10 +76,17 @@ struct statement {
 struct expression *expression_new(enum expression_kind kind, const char *text);
 struct expression *expression_number(uint64_t value);
 void expression_add(struct expression *expression, struct expression *operand);
+/* Returns a new expression with its first operand. */
+struct expression *expression_wrap(enum expression_kind kind, const char *text,
+                                   struct expression *operand);
+struct expression *expression_binary(struct expression *left, const char *sign,
+                                     struct expression *right);
 /* Takes off the casts and the hints, which change no value that Verilator gives them. */
 struct expression *expression_core(struct expression *expression);
 bool expression_is(const struct expression *expression, enum expression_kind kind,
                    const char *text);
 struct statement *statement_new(enum statement_kind kind);
+bool statement_is_loop(const struct statement *statement);
+bool statement_is_label(const struct statement *statement);
 void block_add(struct block *block, struct statement *statement);
 void block_add_all(struct block *block, const struct block *more);

@@ -29,7 +29,8 @@ static struct call classify(const struct expression *call)
     const char *name = call->text;
     if (words_include("met_x met_wider_x " STAY_AWAKE, name))
         return (struct call){COMPUTES};
-    name += string_starts_with(name, "GUARDED_") ? strlen("GUARDED_") : 0;
+    if (string_starts_with(name, "GUARDED_"))
+        name += strlen("GUARDED_");
     if (!string_starts_with(name, "VL_"))
         return (struct call){IS_NOT_ARITHMETIC};
     const char *stem = name + strlen("VL_"), *end = stem + strcspn(stem, "_");
@@ -62,13 +63,15 @@ struct expression *uses_target(const struct statement *statement)
     return NULL;
 }
 
-/* A variable remembers its place in one list, so a list is made whole before the next begins. */
+/* A variable's `slot` is its place in just one list, so a list must be finished before the next one
+ * is begun. */
 static struct use *use_of(struct uses *uses, struct variable *variable)
 {
     if (!uses->items || variable->slot >= uses->count ||
         uses->items[variable->slot].variable != variable) {
         GROW(uses->items, uses->count);
-        uses->items[variable->slot = uses->count++] = (struct use){variable};
+        variable->slot = uses->count++;
+        uses->items[variable->slot] = (struct use){variable};
     }
     uses->is_impure |= !variable->is_plain;
     return &uses->items[variable->slot];
@@ -118,7 +121,7 @@ static int cost_of(const struct expression *expression)
     enum { COST_OF_CALL = 3 };
     if (expression->kind == EXPRESSION_CALL)
         return COST_OF_CALL;
-    return expression->kind != EXPRESSION_CAST && expression->kind != EXPRESSION_NUMBER;
+    return expression->kind == EXPRESSION_CAST || expression->kind == EXPRESSION_NUMBER ? 0 : 1;
 }
 
 static void add_expression(struct uses *uses, const struct expression *expression)
@@ -155,6 +158,7 @@ static void add_heading(struct uses *uses, const struct statement *statement)
         add_target(uses, statement->target);
 }
 
+/* Lists each statement's uses first, since that cannot be done while another list is being made. */
 static void prepare(const struct block *block)
 {
     for (int i = 0; i < block->count; i++)
@@ -171,8 +175,8 @@ static void add_block(struct uses *uses, const struct block *block, int repeats)
             use->is_read |= it->is_read;
             use->is_written |= it->is_written;
         }
-        uses->cost +=
-            uses->cost < MAX_COST ? more->cost * (more->cost < MAX_COST ? repeats : 1) : 0;
+        if (uses->cost < MAX_COST) /* so that nested loops cannot overflow it */
+            uses->cost += more->cost < MAX_COST ? more->cost * repeats : more->cost;
         uses->is_impure |= more->is_impure;
         uses->is_unbounded |= more->is_unbounded;
     }
@@ -182,12 +186,12 @@ const struct uses *uses_of(struct statement *statement)
 {
     enum { USUAL_REPEATS = 8 };
     if (!statement->uses) {
-        bool is_loop = statement->kind == STATEMENT_WHILE || statement->kind == STATEMENT_DO;
         prepare(&statement->branches[0]);
         prepare(&statement->branches[1]);
         statement->uses = NEW(struct uses);
         add_heading(statement->uses, statement);
-        add_block(statement->uses, &statement->branches[0], is_loop ? USUAL_REPEATS : 1);
+        add_block(statement->uses, &statement->branches[0],
+                  statement_is_loop(statement) ? USUAL_REPEATS : 1);
         add_block(statement->uses, &statement->branches[1], 1);
     }
     return statement->uses;
@@ -215,11 +219,11 @@ struct uses uses_of_expression(const struct expression *expression)
     return uses;
 }
 
-/* The variables that every path has written so far, in the order in which they were written. */
+/* A read is exposed unless every path to it has written the variable. */
 struct exposure {
-    struct uses written;
-    struct name_set is_written; /* by spelling, in `number` */
-    struct uses reads;          /* which may repeat */
+    struct uses written;        /* what every path has written so far, in that order */
+    struct name_set is_written; /* the same by spelling: `number` is 1 for those */
+    struct uses reads;          /* the exposed reads, with repeats */
 };
 
 void uses_append(struct uses *uses, struct variable *variable)
@@ -241,7 +245,7 @@ static void note_written(struct exposure *exposure, struct variable *variable)
     *mark = true;
 }
 
-/* Forgets what was written after the first `count`, and returns that. */
+/* Forgets the variables that were written after the first `count`, and returns them. */
 static struct uses take_back(struct exposure *exposure, int count)
 {
     struct uses taken = {0};

@@ -1,4 +1,4 @@
-/* What generated code reads and writes. Where that is not certain, it errs towards more. */
+/* Lists the variables that generated code reads and writes. In doubt, it lists too many. */
 #pragma once
 
 #include "command/engines/generated/variables.h"
@@ -23,7 +23,8 @@ struct uses {
 
 /* The result is kept with the statement. */
 const struct uses *uses_of(struct statement *statement);
-/* The same without the statements inside it, and made anew. */
+/* The same for a statement's heading, which leaves out the statements inside it. This is not
+ * kept. */
 struct uses uses_of_heading(const struct statement *statement);
 struct uses uses_of_block(const struct block *block);
 struct uses uses_of_expression(const struct expression *expression);

@@ -18,9 +18,12 @@ static void read_type(struct variable *variable, const char *type)
     variable->length = is_wide ? strtod(core + strlen("VlWide<"), NULL) : 1;
     for (const char *at = type; (at = strstr(at, ", ")); at++)
         variable->length *= strtod(at + 1, NULL);
-    char *colon = NULL;
-    long left = range ? strtol(range + strlen("/*"), &colon, 10) : 0;
-    variable->width = is_wide ? 32 : colon ? (int)labs(left - strtol(colon + 1, NULL, 10)) + 1 : 1;
+    variable->width = is_wide ? 32 : 1;
+    if (range && !is_wide) {
+        char *colon;
+        long left = strtol(range + strlen("/*"), &colon, 10);
+        variable->width = (int)labs(left - strtol(colon + 1, NULL, 10)) + 1;
+    }
 }
 
 struct variable *variables_add(struct variables *variables, const char *name, const char *type,
@@ -32,7 +35,8 @@ struct variable *variables_add(struct variables *variables, const char *name, co
     *variable = (struct variable){name, spelling, type, variables->count, .is_local = is_local};
     read_type(variable, type);
     GROW(variables->items, variables->count);
-    return variables->items[variables->count++] = variable;
+    variables->items[variables->count++] = variable;
+    return variable;
 }
 
 struct variable *variables_member(struct variables *variables, const char *name)
@@ -41,9 +45,9 @@ struct variable *variables_member(struct variables *variables, const char *name)
     const struct name_entry *declared =
         entry->value ? NULL : name_set_find(&variables->code->members, name);
     if (declared) {
-        struct variable *member = entry->value =
-            variables_add(variables, name, declared->value, false);
-        member->is_input = declared->flags;
+        struct variable *member = variables_add(variables, name, declared->value, false);
+        member->is_input = declared->flags & MEMBER_IS_INPUT;
+        entry->value = member;
     }
     return entry->value;
 }
@@ -187,7 +191,11 @@ static bool note_whole_use(struct expression *expression, void *context)
 
 static const char *type_for_width(int width)
 {
-    return width <= 8 ? "CData" : width <= 16 ? "SData" : width <= 32 ? "IData" : "QData";
+    if (width <= 8)
+        return "CData";
+    if (width <= 16)
+        return "SData";
+    return width <= 32 ? "IData" : "QData";
 }
 
 static bool name_word(struct expression *expression, void *context)
@@ -201,9 +209,9 @@ static bool name_word(struct expression *expression, void *context)
                                 (unsigned long long)it->operands[1]->number, indices);
     struct name_entry *entry = name_set_add(&array->words, indices);
     if (!entry->value) {
-        struct variable *word = entry->value =
-            variables_add(context, string_format("%s%s", array->name, indices),
-                          type_for_width(array->width), array->is_local);
+        struct variable *word = variables_add(context, string_format("%s%s", array->name, indices),
+                                              type_for_width(array->width), array->is_local);
+        entry->value = word;
         word->width = array->width;
         word->is_memory = array->is_memory;
         word->is_zeroed = array->is_zeroed;

@@ -1,4 +1,4 @@
-/* Gives each name in generated code its variable, and says what a statement reads and writes. */
+/* Binds each name in generated code to a variable, which collects what the passes learn of it. */
 #pragma once
 
 #include "command/engines/generated/reader.h"
@@ -8,25 +8,26 @@ struct variable {
     const char *spelling; /* in the code that gamevpi writes */
     const char *type;
     int number;     /* its place in the list, so that a pass can keep an array beside it */
-    int width;      /* of its words */
-    int dimensions; /* 0 for up to 64 bits. A wider vector is an array too */
-    double length;  /* in words, of all its dimensions */
-    bool is_plain;  /* it holds bits and nothing else, unlike a string or an event */
+    int width;      /* the bits in one word */
+    int dimensions; /* This is 0 for a vector of up to 64 bits. A wider vector is an array. */
+    double length;  /* the words in all its dimensions together */
+    bool is_plain;  /* It holds bits and nothing else, unlike a string or an event. */
     bool is_local, is_zeroed, is_memory;
-    bool is_input; /* of the top */
+    bool is_input; /* It is an input of the top. */
 
-    bool is_used_whole;    /* or with an index that is not constant */
-    struct name_set words; /* otherwise each of its words is a variable */
-    int slot;              /* in the latest list of uses that was made */
+    bool is_used_whole;    /* Some code uses it whole, or with an index that is not constant. */
+    struct name_set words; /* If it is not used whole, each of its words is a variable here. */
+    int slot;              /* its place in the latest list of uses that was made */
 
-    uint64_t largest_limit;       /* of the constants that it is compared with */
+    uint64_t largest_limit;       /* the largest constant that it is compared with */
     const struct variable *timer; /* the long counter whose value it has, or will have; or NULL */
-    bool feeds_parity;            /* as a shift register that makes noise does */
-    bool is_clock;                /* that the host is likely to toggle */
-    /* How often it differs after an edge, and how often an assignment changes it, for each clock of
-     * the trial. */
-    double changes, rewrites;
-    double resets; /* how often an unguarded default value undoes an override */
+    bool feeds_parity;            /* Its bits are XORed, as in a shift register that makes noise. */
+    bool is_clock;                /* The host is likely to toggle it. */
+
+    /* These are rates, in times for each clock of the trial. */
+    double changes;  /* how often it differs after an edge */
+    double rewrites; /* how often an assignment changes it */
+    double resets;   /* how often an unguarded default value undoes an override */
 };
 
 struct variables {

@@ -1,12 +1,12 @@
-#include "command/engines/stepping/counters.h"
-
+/* Finds how far the registers count, so that the trial can move them. */
 #include <string.h>
 
 #include "base/number.h"
+#include "command/engines/stepping/trial.h"
 
 /* A counter that goes this far is a timer. */
 enum { SHORTEST_TIMER = 2048 };
-/* Of an expression that is searched for the parities inside it. */
+/* An XOR that costs this much or more is not searched for further parities inside it. */
 enum { LARGEST_PARITY = 200 };
 
 uint64_t counters_end_of(const struct variable *variable)
@@ -14,15 +14,18 @@ uint64_t counters_end_of(const struct variable *variable)
     return variable->largest_limit ? variable->largest_limit : low_bits(variable->width);
 }
 
+static bool is_comparison(const struct expression *expression)
+{
+    if (expression->kind == EXPRESSION_BINARY)
+        return words_include("< <= > >= == !=", expression->text);
+    return expression->kind == EXPRESSION_CALL && expression->count == 3 &&
+           (strstr(expression->text, "VL_LT") || strstr(expression->text, "VL_GT"));
+}
+
 static bool note_end(struct expression *expression, void *context)
 {
     (void)context;
-    bool is_comparison =
-        expression->kind == EXPRESSION_BINARY
-            ? words_include("< <= > >= == !=", expression->text)
-            : expression->kind == EXPRESSION_CALL && expression->count == 3 &&
-                  (strstr(expression->text, "VL_LT") || strstr(expression->text, "VL_GT"));
-    for (int side = 0; is_comparison && side < 2; side++) {
+    for (int side = 0; side < 2 && is_comparison(expression); side++) {
         struct expression **sides = expression->operands + expression->count - 2;
         const struct expression *limit = expression_core(sides[side]),
                                 *counter = expression_core(sides[!side]);
@@ -35,7 +38,7 @@ static bool note_end(struct expression *expression, void *context)
     return true;
 }
 
-/* Returns the variable that a value adds a constant to, perhaps under a condition; or NULL. */
+/* Returns the variable that a value steps by 1, perhaps under a condition or a mask; or NULL. */
 static struct variable *find_counted(struct expression *value)
 {
     value = expression_core(value);
@@ -46,7 +49,7 @@ static struct variable *find_counted(struct expression *value)
             return expression_core(value->operands[!side])->variable;
     struct variable *counted = NULL;
     if (value->kind == EXPRESSION_CHOICE || expression_is(value, EXPRESSION_BINARY, "&"))
-        for (int i = value->kind == EXPRESSION_CHOICE; i < value->count && !counted; i++)
+        for (int i = value->kind == EXPRESSION_CHOICE ? 1 : 0; i < value->count && !counted; i++)
             counted = find_counted(value->operands[i]);
     return counted;
 }

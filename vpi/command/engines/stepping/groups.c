@@ -29,16 +29,16 @@ struct planner {
     int depth;
 };
 
-/* Whether a default value of the variable may be overridden at each clock. If the two assignments
- * were guarded apart, they would wake each other and every reader for ever. The start of a
- * register's next value is not overridden until the register changes. */
+/* Returns whether a default value of the variable may be overridden at each clock. If the two
+ * assignments had separate guards, they would wake each other and every reader for ever. A _Vdly
+ * variable starts as a copy of its register, and is overridden only when that register changes. */
 static bool may_be_overridden(const struct variable *variable)
 {
     enum { LONGEST_COPY = 4096 };
-    bool is_seen = variable->rewrites > 2 * variable->changes + RARE / 8;
+    bool is_observed = variable->rewrites > 2 * variable->changes + RARE / 8;
     if (variable->dimensions)
-        return is_seen && variable->length <= LONGEST_COPY;
-    return is_seen || !strstr(variable->name, "_Vdly");
+        return is_observed && variable->length <= LONGEST_COPY;
+    return is_observed || !strstr(variable->name, "_Vdly");
 }
 
 bool groups_compare_whole(const struct variable *variable)
@@ -49,7 +49,8 @@ bool groups_compare_whole(const struct variable *variable)
 static void take_faster(struct run *run, const struct run *other)
 {
     run->pace = fmax(run->pace, other->pace);
-    run->timer = run->timer ? run->timer : other->timer;
+    if (!run->timer)
+        run->timer = other->timer;
 }
 
 /* The statements of a block that write one variable. */
@@ -74,9 +75,9 @@ static struct writers *list_writers(const struct block *block, const struct run 
     return writers;
 }
 
-/* Gives the statements that write one variable the same kind. A flag of Verilator's that
- * has one writer here has the other in another block. Returns whether any kind has changed. */
-static bool equal_writers(const struct block *block, struct run *kinds)
+/* Gives the statements that write one variable the same kind. A _Vdly variable with only one writer
+ * here has its other writer in another block. Returns whether any kind has changed. */
+static bool unite_writers(const struct block *block, struct run *kinds)
 {
     const struct writers *writers = list_writers(block, kinds);
     bool has_changed = false;
@@ -99,7 +100,7 @@ static bool equal_writers(const struct block *block, struct run *kinds)
     return has_changed;
 }
 
-/* Returns a run without statements for each statement. */
+/* Returns the kind of each statement, in a block that runs `frequency` times a clock. */
 static struct run *classify(const struct block *block, double frequency)
 {
     enum { MAX_PASSES = 4 };
@@ -107,19 +108,20 @@ static struct run *classify(const struct block *block, double frequency)
     for (int i = 0; i < block->count; i++) {
         const struct uses *uses = uses_of(block->items[i]);
         kinds[i].pace = uses->is_impure ? frequency : 0;
-        for (const struct use *it = uses->items; it < uses->items + uses->count; it++)
-            take_faster(&kinds[i],
-                        &(struct run){.timer = it->variable->timer,
-                                      .pace = fmax(it->variable->changes,
-                                                   it->is_written ? it->variable->resets : 0)});
+        for (const struct use *it = uses->items; it < uses->items + uses->count; it++) {
+            double pace = fmax(it->variable->changes, it->is_written ? it->variable->resets : 0);
+            take_faster(&kinds[i], &(struct run){.timer = it->variable->timer, .pace = pace});
+        }
     }
-    for (int pass = 0; pass < MAX_PASSES && equal_writers(block, kinds); pass++)
-        continue;
+    for (int pass = 0; pass < MAX_PASSES; pass++)
+        if (!unite_writers(block, kinds))
+            break;
     for (struct run *it = kinds; it < kinds + block->count; it++) {
         it->pace = fmin(it->pace, frequency);
         while (it->tempo != SLOW && it->pace < least_share[it->tempo] * frequency)
             it->tempo++;
-        it->timer = it->tempo == SLOW ? it->timer : NULL;
+        if (it->tempo != SLOW)
+            it->timer = NULL;
     }
     return kinds;
 }
@@ -128,7 +130,8 @@ static int count_writes(const struct uses *uses)
 {
     int count = 0;
     for (int i = 0; i < uses->count; i++)
-        count += uses->items[i].is_written;
+        if (uses->items[i].is_written)
+            count++;
     return count;
 }
 
@@ -158,7 +161,7 @@ static void add_group(struct block *block, struct block statements, struct group
     *statement->group = group;
     statement->group->is_apart |=
         uses_of_block(&statements).cost >= (group.is_cold ? COST_OF_CALL : COST_TO_SET_APART);
-    statement->opening = group.flag >= 0 ? HAS_GUARDS : HAS_RARE_BRANCH;
+    statement->opening = group.flag != NO_FLAG ? HAS_GUARDS : HAS_RARE_BRANCH;
     take_opening(statement, &statements);
     block_add(block, statement);
 }
@@ -177,7 +180,7 @@ static void open_wide_ifs(const struct block *block, int depth)
     }
 }
 
-/* Returns for each statement the last that must be in its piece. */
+/* Returns, for each statement, the index of the last statement that must be in the same piece. */
 static int *list_reaches(const struct block *statements)
 {
     int *last_writers = memory_zeroed((size_t)uses_of_block(statements).count + 1, sizeof(int)),
@@ -205,10 +208,12 @@ static struct runs sort_by_register(const struct block *statements)
         const struct uses *uses = uses_of(statements->items[i]);
         const char *name = "";
         for (int j = 0; j < uses->count && !*name; j++)
-            name = uses->items[j].is_written ? uses->items[j].variable->name : name;
+            if (uses->items[j].is_written)
+                name = uses->items[j].variable->name;
         const char *next = strstr(name, "_Vdly__");
         struct name_entry *entry = name_set_add(&registers, next ? next + strlen("_Vdly__") : name);
-        entry->number = entry->number ? entry->number : i + 1;
+        if (!entry->number)
+            entry->number = i + 1;
         kinds[i].tempo = (int)entry->number;
     }
     return schedule_runs(statements, kinds);
@@ -219,7 +224,7 @@ static void add_piece(struct planner planner, struct block *block, struct block 
 {
     group.flag = (*planner.flag_count)++;
     if (group.fast_limit > 0)
-        group.unheard = laziness_stay_awake(&piece, group.fast_limit, group.flag);
+        group.ignored = laziness_stay_awake(&piece, group.fast_limit, group.flag);
     open_wide_ifs(&piece, 0);
     add_group(block, piece, group);
 }
@@ -234,8 +239,8 @@ static void add_pieces(struct planner planner, struct block *block, const struct
     for (int i = 0; i < runs.count; i++)
         block_add_all(&sorted, &runs.items[i].statements);
     const int *reaches = list_reaches(&sorted);
-    int size = (int)max64(COST_OF_PIECE, uses_of_block(&sorted).cost / MAX_PIECES), done = 0,
-        cost = 0, reach = 0;
+    int size = (int)max64(COST_OF_PIECE, uses_of_block(&sorted).cost / MAX_PIECES);
+    int done = 0, cost = 0, reach = 0;
     for (const struct run *run = runs.items; run < runs.items + runs.count; run++) {
         int more = uses_of_block(&run->statements).cost;
         if (piece.count && reach < done && cost + more > size) {
@@ -261,7 +266,8 @@ struct tally {
 static bool count_fast(struct expression *expression, void *context)
 {
     struct tally *tally = context;
-    tally->count += expression->variable && expression->variable->changes >= tally->limit;
+    if (expression->variable && expression->variable->changes >= tally->limit)
+        tally->count++;
     return true;
 }
 
@@ -280,7 +286,7 @@ static void plan_rare(struct planner planner, struct block *block, double freque
     struct block statements = *block;
     if (uses_of_block(block).cost >= COST_TO_SET_APART) {
         *block = (struct block){0};
-        add_group(block, statements, (struct group){-1, .is_cold = !may_draw});
+        add_group(block, statements, (struct group){NO_FLAG, .is_cold = !may_draw});
     }
 }
 
@@ -301,7 +307,8 @@ static void open_if(struct planner planner, struct statement *statement, double 
     }
 }
 
-/* Plans a run that is not slow, which is run so often. Its lazy statements get guards inside it. */
+/* Plans a run that is not slow, and that runs `frequency` times a clock. Its lazy statements get
+ * guards of their own. */
 static struct block plan_run(struct planner planner, const struct run *run, double frequency)
 {
     const struct block *statements = &run->statements;
@@ -310,7 +317,7 @@ static struct block plan_run(struct planner planner, const struct run *run, doub
     for (int i = 0; i < statements->count; i++) {
         laziness_put_slow_terms_first(statements->items[i], limit);
         bool is_lazy = !uses_of(statements->items[i])->is_impure &&
-                       laziness_foresee(statements->items[i], limit).reach < 0.5;
+                       laziness_estimate(statements->items[i], limit).reach < 0.5;
         kinds[i].tempo = is_lazy ? SLOW : BUSY;
     }
     struct runs runs = schedule_runs(statements, kinds);
@@ -318,7 +325,7 @@ static struct block plan_run(struct planner planner, const struct run *run, doub
     for (const struct run *it = runs.items; it < runs.items + runs.count; it++) {
         double cost = 0;
         for (int i = 0; i < it->statements.count && it->tempo == SLOW; i++)
-            cost += laziness_foresee(it->statements.items[i], limit).cost;
+            cost += laziness_estimate(it->statements.items[i], limit).cost;
         if (cost > 3 * COST_OF_GUARD) {
             add_pieces(planner, &planned, &it->statements,
                        (struct group){.is_slow = true, .fast_limit = limit});
@@ -347,7 +354,7 @@ static void plan_block(struct planner planner, struct block *block, double frequ
             add_pieces(planner, block, &planned,
                        (struct group){.is_slow = true, .is_cold = !run->timer});
         else
-            add_group(block, planned, (struct group){(*planner.flag_count)++});
+            add_group(block, planned, (struct group){.flag = (*planner.flag_count)++});
     }
 }
 
@@ -393,7 +400,7 @@ static void plan_region(struct planner planner, struct block *region, int clocks
     join_neighbours(region);
     for (int i = 0; i < region->count; i++) {
         struct statement *it = region->items[i];
-        double frequency = (double)it->value->seen->truths / clocks;
+        double frequency = (double)it->value->profile->truths / clocks;
         it->uses = NULL;
         it->opening = HAS_GUARDS;
         it->chances[0] = frequency;
@@ -405,7 +412,7 @@ static void plan_region(struct planner planner, struct block *region, int clocks
         if (cost_in_line(&it->branches[0]) >= 2 * COST_TO_SET_APART) {
             struct block statements = it->branches[0];
             it->branches[0] = (struct block){0};
-            add_group(&it->branches[0], statements, (struct group){-1});
+            add_group(&it->branches[0], statements, (struct group){NO_FLAG});
         }
     }
 }

@@ -14,8 +14,8 @@ static bool is_fast(const struct variable *variable, double limit)
 
 double laziness_chance_of(const struct expression *condition)
 {
-    const struct sightings *seen = condition->seen;
-    return seen && seen->runs ? (double)seen->truths / seen->runs : 0.5;
+    const struct profile *profile = condition->profile;
+    return profile && profile->runs ? (double)profile->truths / profile->runs : 0.5;
 }
 
 static bool has_fast(const struct expression *expression, double limit)
@@ -31,8 +31,8 @@ static bool is_operator(const struct expression *expression, const char *signs)
     return expression->kind == EXPRESSION_BINARY && words_include(signs, expression->text);
 }
 
-/* Whether its value is surely 0 or 1. Verilator leaves other bits above that of `~a` or `a >> 1`.
- */
+/* Returns whether the term is surely 0 or 1. Verilator leaves stray high bits in the result
+ * of `~a` or `a >> 1`. */
 static bool is_bit(const struct expression *term)
 {
     static const char *const signed_comparisons[] = {"VL_LTS_", "VL_LTES_", "VL_GTS_", "VL_GTES_"};
@@ -62,22 +62,18 @@ static bool is_narrow(const struct expression *term)
         return is_bit(term);
     if (is_operator(term, "< <= > >= == != && ||"))
         return true;
-    bool is_so = term->kind == EXPRESSION_UNARY || term->kind == EXPRESSION_BINARY ||
-                 term->kind == EXPRESSION_CHOICE;
-    for (int i = 0; i < term->count && is_so; i++)
-        is_so = is_narrow(term->operands[i]);
-    return is_so;
+    bool is_operation = term->kind == EXPRESSION_UNARY || term->kind == EXPRESSION_BINARY ||
+                        term->kind == EXPRESSION_CHOICE;
+    for (int i = 0; i < term->count && is_operation; i++)
+        if (!is_narrow(term->operands[i]))
+            return false;
+    return is_operation;
 }
 
 static struct expression *joined(const char *sign, struct expression *left,
                                  struct expression *right)
 {
-    if (!left)
-        return right;
-    struct expression *both = expression_new(EXPRESSION_BINARY, sign);
-    expression_add(both, left);
-    expression_add(both, right);
-    return both;
+    return left ? expression_binary(left, sign, right) : right;
 }
 
 /* The terms of a chain of & or of |. */
@@ -100,8 +96,9 @@ static void sort_terms(struct terms *terms, struct expression *term)
         expression_visit(term, rearrange, &terms->limit);
         terms->fast = joined(terms->sign, terms->fast, term);
     } else {
-        double odd =
-            term->seen && term->seen->runs ? (double)term->seen->odds / term->seen->runs : 0.5;
+        double odd = term->profile && term->profile->runs
+                         ? (double)term->profile->odds / term->profile->runs
+                         : 0.5;
         terms->slow = joined(terms->sign, terms->slow, term);
         terms->needs_fast *= *terms->sign == '&' ? odd : 1 - odd;
     }
@@ -109,12 +106,12 @@ static void sort_terms(struct terms *terms, struct expression *term)
 
 static struct expression *low_bit_of(struct expression *value)
 {
-    return is_bit(value) ? value : joined("&", expression_number(1), value);
+    return is_bit(value) ? value : expression_binary(expression_number(1), "&", value);
 }
 
 static bool rearrange(struct expression *expression, void *limit)
 {
-    enum { SCALE = 1000 };
+    enum { SCALE = 1000 }; /* The new test gets a profile of this many runs. */
     if (!is_operator(expression, "& |") || !is_bit(expression) || !is_narrow(expression))
         return true;
     struct terms terms = {expression->text, *(double *)limit, .needs_fast = 1};
@@ -125,16 +122,16 @@ static bool rearrange(struct expression *expression, void *limit)
     bool is_and = *terms.sign == '&';
     struct expression *choice = expression_new(EXPRESSION_CHOICE, "?"),
                       *test = NEW(struct expression);
-    struct sightings *seen = NEW(struct sightings);
-    *seen = (struct sightings){
+    struct profile *profile = NEW(struct profile);
+    *profile = (struct profile){
         .runs = SCALE,
         .truths = (unsigned)(SCALE * (is_and ? terms.needs_fast : 1 - terms.needs_fast))};
     *test = *low_bit_of(terms.slow);
-    test->seen = seen;
+    test->profile = profile;
     expression_add(choice, test);
     expression_add(choice, is_and ? low_bit_of(terms.fast) : expression_number(1));
     expression_add(choice, is_and ? expression_number(0) : terms.fast);
-    choice->seen = expression->seen;
+    choice->profile = expression->profile;
     *expression = *choice;
     return false;
 }
@@ -144,49 +141,50 @@ void laziness_put_slow_terms_first(const struct statement *statement, double lim
     statement_visit(statement, rearrange, &limit);
 }
 
-static void add_outlook(struct outlook *sum, struct outlook more, double chance)
+static void add_estimate(struct estimate *sum, struct estimate more, double chance)
 {
     sum->reach = 1 - (1 - sum->reach) * (1 - more.reach * chance);
     sum->cost += more.cost * chance;
 }
 
-static struct outlook foresee_expression(const struct expression *expression, double limit)
+static struct estimate estimate_expression(const struct expression *expression, double limit)
 {
-    struct outlook outlook = {expression->variable && is_fast(expression->variable, limit),
-                              expression->kind != EXPRESSION_CAST &&
-                                  expression->kind != EXPRESSION_NUMBER};
-    bool is_choice = expression->kind == EXPRESSION_CHOICE;
-    double chance = is_choice ? laziness_chance_of(expression->operands[0]) : 1;
-    for (int i = 0; i < expression->count; i++)
-        add_outlook(&outlook, foresee_expression(expression->operands[i], limit),
-                    !is_choice || i == 0 ? 1
-                    : i == 1             ? chance
-                                         : 1 - chance);
-    return outlook;
+    bool is_free = expression->kind == EXPRESSION_CAST || expression->kind == EXPRESSION_NUMBER;
+    bool reaches = expression->variable && is_fast(expression->variable, limit);
+    struct estimate estimate = {.reach = reaches ? 1 : 0, .cost = is_free ? 0 : 1};
+    for (int i = 0; i < expression->count; i++) {
+        double chance = 1;
+        if (expression->kind == EXPRESSION_CHOICE && i > 0) {
+            double of_true = laziness_chance_of(expression->operands[0]);
+            chance = i == 1 ? of_true : 1 - of_true;
+        }
+        add_estimate(&estimate, estimate_expression(expression->operands[i], limit), chance);
+    }
+    return estimate;
 }
 
 /* A loop counts as one turn for its reach: a trial fills its memories with noise, so a loop over
  * objects finds far more of them there than it will in the game. */
-struct outlook laziness_foresee(const struct statement *statement, double limit)
+struct estimate laziness_estimate(const struct statement *statement, double limit)
 {
     enum { USUAL_TURNS = 32 };
-    struct outlook outlook = {0};
+    struct estimate estimate = {0};
     bool is_if = statement->kind == STATEMENT_IF;
     if (statement->target)
-        add_outlook(&outlook, foresee_expression(statement->target, limit), 1);
+        add_estimate(&estimate, estimate_expression(statement->target, limit), 1);
     if (statement->value)
-        add_outlook(&outlook, foresee_expression(statement->value, limit), 1);
+        add_estimate(&estimate, estimate_expression(statement->value, limit), 1);
     for (int side = 0; side < 2; side++) {
         const struct block *branch = &statement->branches[side];
         double chance = is_if ? laziness_chance_of(statement->value) : 1;
-        struct outlook inside = {0};
+        struct estimate inside = {0};
         for (int i = 0; i < branch->count; i++)
-            add_outlook(&inside, laziness_foresee(branch->items[i], limit), 1);
-        add_outlook(&outlook, inside, side ? 1 - chance : chance);
+            add_estimate(&inside, laziness_estimate(branch->items[i], limit), 1);
+        add_estimate(&estimate, inside, side ? 1 - chance : chance);
     }
-    if (statement->kind == STATEMENT_WHILE || statement->kind == STATEMENT_DO)
-        outlook.cost *= USUAL_TURNS;
-    return outlook;
+    if (statement_is_loop(statement))
+        estimate.cost *= USUAL_TURNS;
+    return estimate;
 }
 
 /* Whether each evaluation reaches a fast variable, whatever its choices. */
@@ -209,7 +207,8 @@ static struct expression *staying_awake(int flag, struct expression *value)
     return call;
 }
 
-/* The expression itself is not eager. */
+/* Marks each arm of a choice that reaches a fast variable. The whole expression must not be
+ * eager. */
 static void mark_choices(struct expression *expression, double limit, int flag)
 {
     for (int i = 0; expression && i < expression->count; i++) {

@@ -5,13 +5,14 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-/* The runs are made from the last to the first, and are counted in that order here. These are the
- * latest to be made that read a variable, and that write it. */
+/* Runs are made from the last to the first, and are numbered in that order here. For one variable,
+ * these are the highest numbers of a run that reads it and of a run that writes it. */
 struct traffic {
     int reading_run, writing_run;
 };
 
-/* Returns the first run that the statement may be in, given those that follow it. */
+/* Returns the lowest number of a run that the statement may be in, given the statements after
+ * it. */
 static int find_bound(const struct uses *uses, const struct traffic *traffic)
 {
     int run = 0;
@@ -51,7 +52,8 @@ struct runs schedule_runs(const struct block *block, const struct run *kinds)
         const struct uses *uses = uses_of(block->items[i]);
         int bound = uses->is_impure ? backwards.count - 1 : find_bound(uses, traffic);
         places[i] = place(&backwards, &kinds[i], (int)max64(bound, barrier));
-        barrier = uses->is_impure ? places[i] : barrier;
+        if (uses->is_impure)
+            barrier = places[i];
         for (const struct use *it = uses->items; it < uses->items + uses->count; it++) {
             struct traffic *later = &traffic[it->variable->slot];
             int *run = it->is_written ? &later->writing_run : &later->reading_run;

@@ -3,11 +3,12 @@
 
 #include "command/engines/generated/uses.h"
 
-/* Statements are of one kind if they agree in `tempo` and `timer`. */
+/* A run is a list of statements of one kind. They are of one kind if they agree in `tempo`, which
+ * is any number that the caller sorts them by, and in `timer`. */
 struct run {
     int tempo;
     const struct variable *timer;
-    double pace; /* the highest of its statements' */
+    double pace; /* how often in a clock its busiest statement has something new to do */
     struct block statements;
 };
 
@@ -16,5 +17,5 @@ struct runs {
     int count;
 };
 
-/* `kinds` has a run without statements for each statement. */
+/* `kinds[i]` is an empty run that gives the kind of statement i. */
 struct runs schedule_runs(const struct block *block, const struct run *kinds);

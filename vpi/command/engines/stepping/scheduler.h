@@ -3,6 +3,6 @@
 
 #include "command/engines/generated/regions.h"
 
-/* `resets` has the paths of those that are in event lists. */
+/* `resets` has the paths of the resets that are in event lists. */
 void scheduler_write(struct text *text, const struct regions *regions,
                      const struct name_set *resets, bool is_plain);

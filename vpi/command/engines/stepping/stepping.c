@@ -38,8 +38,9 @@ static void sort_sources(struct model *model)
     }
 }
 
-/* Both functions deal with one kind of source. For any other, a past is spelt as its source, so the
- * compiler sees that there is no edge and drops the test. */
+/* Writes acknowledge() and find_triggers(), which each deal with one kind of source. For the other
+ * kinds, a past is spelt as its source, so the compiler sees that there is no edge and drops the
+ * test. */
 static void write_triggers(struct model *model)
 {
     const struct regions *regions = model->regions;
@@ -130,7 +131,7 @@ static bool updates_memories(const struct regions *regions)
     return may_update;
 }
 
-/* Whether the edges may not be those of one clock that only rises. */
+/* Returns false if the only edges that matter are the rising edges of one clock. */
 static bool has_irregular_clocks(const struct clocks *clocks)
 {
     int edges = 0;
@@ -140,7 +141,7 @@ static bool has_irregular_clocks(const struct clocks *clocks)
     return edges > 1;
 }
 
-/* The logic that reads inputs is copied only if a likely clock is data to it. */
+/* The logic that reads inputs goes into stepping.h only if it reads a likely clock as data. */
 static void choose_input_logic(struct model *model)
 {
     struct regions *regions = model->regions;
@@ -184,7 +185,6 @@ static void write_usual_rounds(const struct model *model, const struct round *be
 
 static void write_model(struct model *model)
 {
-    enum { WORD_BITS = 64 };
     struct regions *regions = model->regions;
     const struct {
         struct block *block;
@@ -231,7 +231,7 @@ static void describe(const struct model *model, struct words *details)
     for (const struct clock *it = model->clocks.items;
          it < model->clocks.items + model->clocks.count; it++) {
         const struct variable *pin = it->levels.items[0].variable;
-        if (it->is_likely && (it->pasts.count || it->use != CLOCK_ONLY_RISES))
+        if (clock_is_running(it))
             words_add(details, string_format("%s %s", pin->name, ways[it->use]));
     }
     int groups = model->waking.flag_count - 1;

@@ -7,18 +7,18 @@
 #include "base/words.h"
 
 struct generated_model {
-    const char *code; /* of all its modules */
+    const char *code; /* the C++ of all its modules */
     const char *root_header;
     const struct words *inputs;    /* the members of its root that the host may toggle */
-    const struct words *clocks;    /* those of them that it is likely to */
-    const struct name_set *resets; /* that are in event lists, by each of their paths */
+    const struct words *clocks;    /* those inputs that the host is likely to toggle */
+    const struct name_set *resets; /* each path of each reset that is in an event list */
 };
 
 struct stepping {
     struct text header;
     struct words details;  /* lines for --verbose, on how each clock is stepped */
     const char *why_plain; /* why the model needs plain eval(), or NULL */
-    bool needs_scheduler;  /* for the edges of some likely clock */
+    bool needs_scheduler;  /* Some likely clock's edges are left to Verilator's scheduler. */
 };
 
 struct stepping stepping_write(const struct generated_model *model);

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/number.h"
-#include "command/engines/stepping/counters.h"
 #include "command/engines/stepping/interpreter.h"
 
 enum {
@@ -13,13 +12,14 @@ enum {
     MAX_INPUTS = 24, /* whose other level is tried */
     MAX_COUNTERS = 256,
     CLOCKS_TO_SETTLE = 12, /* after the counters have been moved */
-    LAPSES = 6,
+    DELAYS_TO_SKIP = 6,    /* after power-up */
     SAMPLES = 24,
     CLOCKS_A_SAMPLE = 192,
 };
 /* A counter that ends between these may count pixels or lines. A longer one is a timer. */
 enum { SHORTEST_SWEEP = 100, LONGEST_SWEEP = 4095 };
-/* In operations. It keeps the trial to a small part of the time that the compiler takes. */
+/* Fuel counts operations. It keeps the trial to a small part of the time that the compiler
+ * takes. */
 enum { LEAST_FUEL = 20000000, FUEL_FOR_EACH_INSTRUCTION = 500 };
 
 struct trial {
@@ -73,7 +73,8 @@ static void take_rounds(const struct trial *trial)
         }
         if (!any)
             return;
-        round = interpreter->is_counting ? note_round(trial, round) : round;
+        if (interpreter->is_counting)
+            round = note_round(trial, round);
         if (!any_active) {
             memcpy(interpreter->fired, trial->pending, bytes);
             memset(trial->pending, 0, bytes);
@@ -96,18 +97,13 @@ static void take_edge(const struct trial *trial, const struct clock *clock, uint
     interpreter_note_changes(trial->interpreter);
 }
 
-static bool is_running(const struct clock *clock)
-{
-    return clock->is_likely && (clock->pasts.count || clock->use != CLOCK_ONLY_RISES);
-}
-
 static bool is_pin(const struct clock *clock)
 {
     return clock->levels.items[0].variable->is_input;
 }
 
-/* The clocks take turns. Beside a pin, a PLL's output is taken for a pixel clock, and is slower.
- * Returns how many clocks there was fuel for. */
+/* The clocks take turns. If a pin is a clock too, a PLL's output is assumed to be a slower pixel
+ * clock. Returns how many clocks there was fuel for. */
 static int run_clocks(const struct trial *trial, int count)
 {
     enum { CLOCKS_A_PIXEL = 4 };
@@ -115,10 +111,10 @@ static int run_clocks(const struct trial *trial, int count)
     bool has_pin = false;
     int done = 0;
     for (const struct clock *it = first; it < end; it++)
-        has_pin |= is_running(it) && is_pin(it);
+        has_pin |= clock_is_running(it) && is_pin(it);
     for (; done < count && trial->interpreter->fuel > 0; done++) {
         for (const struct clock *it = first; it < end; it++) {
-            if (is_running(it) && (!has_pin || is_pin(it) || done % CLOCKS_A_PIXEL == 0)) {
+            if (clock_is_running(it) && (!has_pin || is_pin(it) || done % CLOCKS_A_PIXEL == 0)) {
                 take_edge(trial, it, 1);
                 take_edge(trial, it, 0);
             }
@@ -173,7 +169,7 @@ static uint64_t *list_ends(const struct trial *trial, const struct uses *counter
 }
 
 /* Puts each counter that is running just before its end. One that counts down ends at 0. */
-static void lapse(const struct trial *trial)
+static void skip_delays(const struct trial *trial)
 {
     const struct uses counters = list_counters(trial);
     const uint64_t *ends = list_ends(trial, &counters);
@@ -209,12 +205,12 @@ static void power_up(const struct trial *trial)
     run_clocks(trial, CLOCKS_TO_SETTLE / 2);
     set_inputs(trial, false);
     run_clocks(trial, CLOCKS_TO_SETTLE);
-    for (int i = 0; i < LAPSES; i++)
-        lapse(trial);
+    for (int i = 0; i < DELAYS_TO_SKIP; i++)
+        skip_delays(trial);
 }
 
 /* Returns how many counters run with the inputs at their present levels. */
-static int measure_life(const struct trial *trial)
+static int count_running(const struct trial *trial)
 {
     int count = 0;
     power_up(trial);
@@ -222,30 +218,32 @@ static int measure_life(const struct trial *trial)
     run_clocks(trial, 2 * CLOCKS_TO_SETTLE);
     for (int i = 0; i < trial->variables->count; i++) {
         const struct cell *cell = &trial->interpreter->cells[i];
-        count += cell->steps > 2 && cell->mask > 1 && cell->count == 1;
+        if (cell->steps > 2 && cell->mask > 1 && cell->count == 1)
+            count++;
     }
     return count;
 }
 
-/* An input rests at 0, unless more runs while it is all ones, as with a reset that is active low.
- */
+/* An input rests at 0, unless more counters run while it is all ones, as with an active-low
+ * reset. */
 static void find_levels(const struct trial *trial, int64_t fuel_to_keep)
 {
-    int most = measure_life(trial);
+    int most = count_running(trial);
     for (int i = 0;
          i < trial->inputs.count && i < MAX_INPUTS && trial->interpreter->fuel > fuel_to_keep;
          i++) {
         uint64_t *level = &trial->levels[trial->inputs.items[i].variable->number];
         *level = ~*level;
-        int life = measure_life(trial);
-        if (life > most)
-            most = life;
+        int running = count_running(trial);
+        if (running > most)
+            most = running;
         else
             *level = ~*level;
     }
 }
 
-/* Lists the counters that may sweep the screen. Those of lines step only as another one ends. */
+/* Lists the counters that may sweep the screen. A counter of lines steps only as another one ends,
+ * so this takes several turns. */
 static struct uses list_sweeps(const struct trial *trial)
 {
     enum { TURNS = 3 };
@@ -257,7 +255,7 @@ static struct uses list_sweeps(const struct trial *trial)
             if (counters_end_of(it->variable) <= LONGEST_SWEEP &&
                 name_set_add_new(&seen, it->variable->spelling))
                 uses_append(&sweeps, it->variable);
-        lapse(trial);
+        skip_delays(trial);
     }
     return sweeps;
 }
@@ -320,7 +318,8 @@ static bool tests_settling(const struct expression *condition)
     return uses.count && strstr(uses.items[0].variable->name, "_Vstl");
 }
 
-/* These give the first values. Their loops only fill memories, and are left out. */
+/* Reads the functions that give the first values. Their loops only fill memories, and are left
+ * out. */
 static struct block read_start(struct regions *regions)
 {
     static const char *const names[] = {"eval_static", "eval_initial", "eval_stl",
@@ -357,20 +356,20 @@ struct round *trial_run(struct regions *regions, const struct clocks *clocks)
     const struct block start = read_start(regions), acknowledging = acknowledging_of(regions);
     struct interpreter *interpreter = interpreter_new(regions);
     size_t count = (size_t)regions->variables.count;
-    struct trial trial = {&regions->variables,
-                          clocks,
-                          interpreter,
-                          interpreter_prepare(interpreter, &start),
-                          interpreter_prepare(interpreter, &regions->of_inputs),
-                          interpreter_prepare(interpreter, &regions->triggers),
-                          interpreter_prepare(interpreter, &acknowledging),
-                          interpreter_prepare(interpreter, &regions->active),
-                          interpreter_prepare(interpreter, &regions->updating),
-                          memory_zeroed((size_t)regions->words, sizeof *trial.pending),
-                          memory_zeroed(count + 1, sizeof *trial.firsts),
-                          memory_zeroed(count + 1, sizeof *trial.levels),
-                          list_inputs(regions, clocks),
-                          NEW(struct round)};
+    struct trial trial = {.variables = &regions->variables,
+                          .clocks = clocks,
+                          .interpreter = interpreter,
+                          .start = interpreter_prepare(interpreter, &start),
+                          .of_inputs = interpreter_prepare(interpreter, &regions->of_inputs),
+                          .triggers = interpreter_prepare(interpreter, &regions->triggers),
+                          .acknowledging = interpreter_prepare(interpreter, &acknowledging),
+                          .active = interpreter_prepare(interpreter, &regions->active),
+                          .updating = interpreter_prepare(interpreter, &regions->updating),
+                          .pending = memory_zeroed((size_t)regions->words, sizeof *trial.pending),
+                          .firsts = memory_zeroed(count + 1, sizeof *trial.firsts),
+                          .levels = memory_zeroed(count + 1, sizeof *trial.levels),
+                          .inputs = list_inputs(regions, clocks),
+                          .rounds = NEW(struct round)};
     counters_find(regions);
     int64_t fuel =
         LEAST_FUEL + (int64_t)FUEL_FOR_EACH_INSTRUCTION * uses_of_block(&regions->updating).cost;

@@ -12,9 +12,15 @@
 struct round {
     const uint64_t *fired;
     int count;
-    struct round *first_after, *other; /* the next of those that followed the same round */
+    struct round *first_after; /* the first of the rounds that have followed this one */
+    struct round *other;       /* the next of the rounds that have the same parent */
 };
 
-/* Sets each variable's rates, and what is seen of each expression. Returns the root of the rounds.
+/* Sets each variable's rates, and each expression's profile. Returns the root of the rounds.
  * Its count is that of the clocks that were counted, and is at least 1. */
 struct round *trial_run(struct regions *regions, const struct clocks *clocks);
+
+/* counters.c. Sets each variable's `largest_limit`, `timer` and `feeds_parity`. */
+void counters_find(const struct regions *regions);
+/* Returns the value at which the variable would end, if it is a counter. */
+uint64_t counters_end_of(const struct variable *variable);

@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-enum { WORD_BITS = 64 };
-
 struct waking waking_new(const struct variables *variables, int flag_count)
 {
     return (struct waking){memory_zeroed((size_t)variables->count + 1, sizeof(struct audience)),
@@ -20,7 +18,7 @@ void waking_add_listener(struct waking *waking, const struct variable *variable,
 
 static bool listens(const struct group *group, const struct variable *variable)
 {
-    return !name_set_find(&group->unheard, variable->spelling);
+    return !name_set_find(&group->ignored, variable->spelling);
 }
 
 static void add_group(struct waking *waking, struct statement *statement)
@@ -48,7 +46,7 @@ static void add_statements(struct waking *waking, const struct block *block, con
                 (audience->home && audience->home != home) || !uses.items[j].variable->is_plain;
             audience->home = home;
         }
-        if (it->group && it->group->flag >= 0)
+        if (it->group && it->group->flag != NO_FLAG)
             add_group(waking, it);
         for (int side = 0; side < 2 && it->opening; side++)
             add_statements(waking, &it->branches[side], it->group ? it->group : home);

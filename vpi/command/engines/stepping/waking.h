@@ -5,14 +5,15 @@
 
 struct listener {
     const struct group *group;
-    bool reads_first; /* so the group's own change of the variable gives it something new */
+    bool reads_first; /* It reads before it writes, so even its own write must wake it. */
 };
 
+/* The groups that depend on one variable. */
 struct audience {
     struct listener *listeners;
     int count;
-    const void *home; /* of a local: the innermost group, or else the block, that uses it */
-    bool is_shared;   /* it has several homes, and so keeps its value while one is skipped */
+    const void *home; /* A local is declared in the innermost group, or else block, that uses it. */
+    bool is_shared;   /* The local has several homes, so it is static and keeps its value. */
 };
 
 struct waking {
@@ -33,5 +34,6 @@ bool waking_has_listener(const struct waking *waking, const struct variable *var
 
 /* Each of these returns statements that set flags, or NULL if there are none to set. */
 char *waking_for_change(const struct waking *waking, const struct variable *variable);
-/* For code that may do something new each time, and may change all that it writes. */
+/* This one is for impure code, which wakes its own groups and the listeners of all that it
+ * writes. */
 char *waking_for_impure(const struct waking *waking, const struct uses *uses);

@@ -6,26 +6,21 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { WORD_BITS = 64 };
+static void add_expression(struct text *text, const struct expression *expression);
 
-static void add_operands(struct text *text, const struct expression *expression, int first,
-                         const char *between)
-{
-    for (int i = first; i < expression->count; i++) {
-        text_add(text, "%s", i > first ? between : "");
-        writer_add_expression(text, expression->operands[i]);
-    }
-}
-
+/* Writes the operands from `first` on, with these texts before, between and after them. */
 static void add_between(struct text *text, const char *before, const struct expression *expression,
                         int first, const char *between, const char *after)
 {
     text_add(text, "%s", before);
-    add_operands(text, expression, first, between);
+    for (int i = first; i < expression->count; i++) {
+        text_add(text, "%s", i > first ? between : "");
+        add_expression(text, expression->operands[i]);
+    }
     text_add(text, "%s", after);
 }
 
-void writer_add_expression(struct text *text, const struct expression *expression)
+static void add_expression(struct text *text, const struct expression *expression)
 {
     const char *word = expression->text;
     struct expression *const *operands = expression->operands;
@@ -54,7 +49,7 @@ void writer_add_expression(struct text *text, const struct expression *expressio
         break;
     case EXPRESSION_CHOICE:
         text_add(text, "(");
-        writer_add_expression(text, operands[0]);
+        add_expression(text, operands[0]);
         add_between(text, " ? ", expression, 1, " : ", ")");
         break;
     case EXPRESSION_INDEX:
@@ -65,7 +60,7 @@ void writer_add_expression(struct text *text, const struct expression *expressio
         add_between(text, "(", expression, 0, ", ", ")");
         break;
     case EXPRESSION_METHOD:
-        writer_add_expression(text, operands[0]);
+        add_expression(text, operands[0]);
         text_add(text, ".%s", word);
         add_between(text, "(", expression, 1, ", ", ")");
         break;
@@ -85,16 +80,15 @@ void writer_add_expression(struct text *text, const struct expression *expressio
 char *writer_spell(const struct expression *expression)
 {
     struct text text = {0};
-    writer_add_expression(&text, expression);
+    add_expression(&text, expression);
     return text.data;
 }
 
 struct writer {
-    struct text *text;      /* of the function that is being written */
-    struct text *functions; /* that it needs */
+    struct text *text;      /* the body of the function that is being written */
+    struct text *functions; /* the finished functions, which come before it */
     struct waking *waking;
-    struct name_set
-        *compared; /* the variables that a statement further out compares, in `number` */
+    struct name_set *compared; /* `number` is 1 for those that an outer statement compares. */
 };
 
 static int64_t *compared_mark(const struct writer *writer, const struct variable *variable)
@@ -110,22 +104,27 @@ static void add_branch(const struct writer *writer, const struct statement *stat
     text_add(writer->text, "{\n");
     /* Verilator uses the same labels in each function, and several may have been joined. */
     for (int i = 0; statement->is_sealed && i < block->count; i++) {
-        const char *jump = block->items[i]->kind == STATEMENT_JUMP ? block->items[i]->text : "";
-        if (string_ends_with(jump, ":"))
-            text_add(writer->text, "__label__ %.*s;\n", (int)strlen(jump) - 1, jump);
+        const char *label = block->items[i]->text;
+        if (statement_is_label(block->items[i]))
+            text_add(writer->text, "__label__ %.*s;\n", (int)strlen(label) - 1, label);
     }
     add_block(writer, block, statement->opening != IS_CLOSED);
     text_add(writer->text, "}");
 }
 
+static const char *hint_for(const struct statement *statement)
+{
+    if (statement->kind != STATEMENT_IF || !statement->opening)
+        return "";
+    if (statement->chances[0] < RARE)
+        return "VL_UNLIKELY";
+    return statement->chances[1] < RARE ? "VL_LIKELY" : "";
+}
+
 static void add_condition(const struct writer *writer, const struct statement *statement)
 {
-    const char *hint = statement->kind != STATEMENT_IF || !statement->opening ? ""
-                       : statement->chances[0] < RARE                         ? "VL_UNLIKELY"
-                       : statement->chances[1] < RARE                         ? "VL_LIKELY"
-                                                                              : "";
-    text_add(writer->text, "(%s(", hint);
-    writer_add_expression(writer->text, statement->value);
+    text_add(writer->text, "(%s(", hint_for(statement));
+    add_expression(writer->text, statement->value);
     text_add(writer->text, ")) ");
 }
 
@@ -171,6 +170,11 @@ static void add_function(const struct writer *caller, const char *heading,
     text_add(writer.functions, "%s {\n" FUNCTION_START "%s}\n", heading, text_string(writer.text));
 }
 
+static bool is_guarded(const struct statement *statement)
+{
+    return statement->group && statement->group->flag != NO_FLAG;
+}
+
 static uint64_t bit_of(const struct group *group)
 {
     return UINT64_C(1) << group->flag % WORD_BITS;
@@ -180,7 +184,7 @@ static void add_group(const struct writer *writer, const struct statement *state
 {
     static int functions;
     const struct group *group = statement->group;
-    if (group->flag >= 0) {
+    if (is_guarded(statement)) {
         int word = group->flag / WORD_BITS;
         unsigned long long bit = bit_of(group);
         text_add(writer->text,
@@ -199,7 +203,7 @@ static void add_group(const struct writer *writer, const struct statement *state
         add_locals(writer, &statement->branches[0], group);
         add_block(writer, &statement->branches[0], true);
     }
-    if (group->flag >= 0) {
+    if (is_guarded(statement)) {
         text_add(writer->text, "}");
         writer->waking->is_running[group->flag] = false;
     }
@@ -217,7 +221,7 @@ static void add_simple(const struct writer *writer, const struct statement *stat
                  writer_spell(word));
     if (statement->target)
         text_add(writer->text, "%s = ", writer_spell(statement->target));
-    writer_add_expression(writer->text, statement->value);
+    add_expression(writer->text, statement->value);
     text_add(writer->text, ";");
     if (wakes)
         text_add(writer->text, " if (differ(was, word)) { %s } }", wakes);
@@ -265,9 +269,10 @@ struct comparison {
     struct comparison *next_to_start, *next_to_end;
 };
 
+/* What happens around one statement of a block. */
 struct position {
     struct comparison *starting, *ending;
-    int first_flag; /* of the guards from this statement on */
+    int first_flag; /* the lowest flag of a guard in this statement or a later one */
 };
 
 /* The statements that one comparison of a variable is to serve. */
@@ -307,10 +312,11 @@ static int first_flag_of(const struct block *block)
     int first = INT_MAX;
     for (int i = 0; i < block->count && first == INT_MAX; i++) {
         const struct statement *it = block->items[i];
-        if (it->opening == HAS_GUARDS)
-            first =
-                (int)min64(min64(first_flag_of(&it->branches[0]), first_flag_of(&it->branches[1])),
-                           it->group && it->group->flag >= 0 ? it->group->flag : INT_MAX);
+        if (it->opening != HAS_GUARDS)
+            continue;
+        first = (int)min64(first_flag_of(&it->branches[0]), first_flag_of(&it->branches[1]));
+        if (is_guarded(it) && it->group->flag < first)
+            first = it->group->flag;
     }
     return first;
 }
@@ -326,8 +332,8 @@ static struct position *plan_comparisons(const struct writer *writer, const stru
     positions[0].first_flag = first_flag_of(block);
     for (int i = 0; i < block->count; i++) {
         const struct uses *uses = block->items[i]->uses;
-        int end = positions[i + 1].first_flag =
-            flag_after(block->items[i], positions[i].first_flag);
+        int end = flag_after(block->items[i], positions[i].first_flag);
+        positions[i + 1].first_flag = end;
         for (const struct use *it = uses->items; it < uses->items + uses->count; it++) {
             struct stretch *stretch = &stretches[it->variable->slot];
             if (!it->is_written)
@@ -348,7 +354,7 @@ static struct position *plan_comparisons(const struct writer *writer, const stru
 
 static bool is_slow_guard(const struct statement *statement)
 {
-    return statement->group && statement->group->flag >= 0 && statement->group->is_slow;
+    return is_guarded(statement) && statement->group->is_slow;
 }
 
 /* Slow guards that follow each other share a first test, unless a comparison starts or ends between
@@ -375,20 +381,24 @@ static int add_shared_test(const struct writer *writer, const struct block *bloc
 /* In a statement that is not open, all that is written is compared further out. */
 static void add_block(const struct writer *writer, const struct block *block, bool is_open)
 {
-    const struct position *positions = is_open ? plan_comparisons(writer, block) : NULL;
-    for (int i = 0, sharing = 0; i < block->count; i++) {
-        for (const struct comparison *it = is_open ? positions[i].starting : NULL; it;
-             it = it->next_to_start) {
+    if (!is_open) {
+        for (int i = 0; i < block->count; i++)
+            add_statement(writer, block->items[i]);
+        return;
+    }
+    const struct position *positions = plan_comparisons(writer, block);
+    int shared_end = 0; /* the index after the last guard of the latest shared test */
+    for (int i = 0; i < block->count; i++) {
+        for (const struct comparison *it = positions[i].starting; it; it = it->next_to_start) {
             text_add(writer->text, "const auto was_%d = %s;\n", it->number, it->variable->spelling);
             *compared_mark(writer, it->variable) = true;
         }
-        if (is_open && !sharing)
-            sharing = add_shared_test(writer, block, positions, i);
+        if (i >= shared_end)
+            shared_end = i + add_shared_test(writer, block, positions, i);
         add_statement(writer, block->items[i]);
-        if (sharing && !--sharing)
+        if (i + 1 == shared_end)
             text_add(writer->text, "}\n");
-        for (const struct comparison *it = is_open ? positions[i].ending : NULL; it;
-             it = it->next_to_end) {
+        for (const struct comparison *it = positions[i].ending; it; it = it->next_to_end) {
             text_add(writer->text,
                      it->variable->dimensions ? "if (%s(differ(was_%d, %s))) { %s }\n"
                                               : "if (%s(was_%d != %s)) { %s }\n",
@@ -401,7 +411,7 @@ static void add_block(const struct writer *writer, const struct block *block, bo
 
 void writer_add_block(struct text *text, struct waking *waking, const struct block *block)
 {
-    add_block(&(struct writer){text, NULL, waking}, block, false);
+    add_block(&(struct writer){.text = text, .waking = waking}, block, false);
 }
 
 void writer_add_statics(struct text *text, const struct waking *waking,
@@ -415,6 +425,6 @@ void writer_add_statics(struct text *text, const struct waking *waking,
 void writer_add_function(struct text *text, struct waking *waking, const char *heading,
                          const struct block *block)
 {
-    add_function(&(struct writer){NULL, text, waking, &(struct name_set){0}}, heading, block,
-                 block);
+    struct writer writer = {.functions = text, .waking = waking, .compared = &(struct name_set){0}};
+    add_function(&writer, heading, block, block);
 }

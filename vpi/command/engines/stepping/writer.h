@@ -12,10 +12,9 @@
 /* What Verilator's own functions declare first. Unread text may use it. */
 #define FUNCTION_START "Vtop__Syms *const vlSymsp = vlSelf->vlSymsp;\n"
 
-void writer_add_expression(struct text *text, const struct expression *expression);
 char *writer_spell(const struct expression *expression);
-/* Writes the statements alone, for a block that has no locals, and writes no variable of a group.
- */
+/* Writes the statements alone. The block must have no locals, and write nothing that a group
+ * uses. */
 void writer_add_block(struct text *text, struct waking *waking, const struct block *block);
 /* Declares the locals that keep their values. */
 void writer_add_statics(struct text *text, const struct waking *waking,
