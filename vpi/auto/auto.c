@@ -23,26 +23,31 @@
 static handle_t clock_of_sync(const struct clocks *clocks)
 {
     handle_t found = NULL;
-    for (int i = 0, count = 0; i < clocks->count && clocks->count > 1; i++)
-        if (clocks->sources[i]->makes_sync && clocks->sources[i]->is_read)
-            found = count++ ? NULL : clocks->sources[i]->drive.signal;
-    return found;
+    int count = 0;
+    for (int i = 0; i < clocks->count; i++) {
+        if (clocks->sources[i]->makes_sync && clocks->sources[i]->is_read) {
+            found = clocks->sources[i]->drive.signal;
+            count++;
+        }
+    }
+    return clocks->count > 1 && count == 1 ? found : NULL;
 }
 
-/* Options that count clocks mean those of the pin, or of the PLL's output that makes the sync. */
+/* Returns the pixel clock, or NULL to use the main clock. Options that count clocks are about the
+ * clock pin, so with those no inner clock is searched for, unless the design has a PLL. */
 static handle_t guess_clock(const struct video_location *location, const struct driver *driver,
                             const struct wiring *wiring)
 {
-    struct run *run = driver->run;
+    const struct options *plusargs = &driver->run->plusargs;
     bool has_plls = driver->clocks->pll_count > 0;
-    handle_t clock =
-        has_plls || !option_given(&run->plusargs, OPT_CLK) ? clock_of_sync(driver->clocks) : NULL;
-    if (!clock &&
-        (has_plls ||
-         !options_any(&run->plusargs, OPTIONS(OPT_CLK, OPT_CLOCKS, OPT_ORIGIN, OPT_DELAY))) &&
-        !wiring_signal(wiring, WIRE_PIXEL_ENABLE))
+    handle_t sync_clock = clock_of_sync(driver->clocks);
+    if (sync_clock && (has_plls || !option_given(plusargs, OPT_CLK)))
+        return sync_clock;
+    bool means_pin = options_any(plusargs, OPTIONS(OPT_CLK, OPT_CLOCKS, OPT_ORIGIN, OPT_DELAY));
+    handle_t clock = NULL;
+    if ((has_plls || !means_pin) && !wiring_signal(wiring, WIRE_PIXEL_ENABLE))
         clock = search_for_pixel_clock(location);
-    bool is_pin = !clock || (driver_input(driver, clock) && clock != clock_of_sync(driver->clocks));
+    bool is_pin = !clock || driver_input(driver, clock);
     return has_plls && is_pin && driver->fastest ? driver->fastest->drive.signal : clock;
 }
 
@@ -52,26 +57,28 @@ static bool choose_clock(const struct video_location *location, const struct dri
     const char *given = option_text(&driver->run->plusargs, OPT_PIXEL_CLOCK);
     handle_t inner =
         given ? find_pin(location->design, given).signal : guess_clock(location, driver, wiring);
-    const char *made = NULL;
-    for (struct clock_source **it = driver->clocks->sources;
-         it < driver->clocks->sources + driver->clocks->count; it++) {
-        if ((*it)->pll &&
-            (given ? strcmp(given, (*it)->name) == 0 : inner == (*it)->drive.signal)) {
-            inner = (*it)->drive.signal;
-            made = (*it)->name;
+    const char *pll_output = NULL;
+    for (int i = 0; i < driver->clocks->count; i++) {
+        const struct clock_source *it = driver->clocks->sources[i];
+        if (it->pll && (given ? strcmp(given, it->name) == 0 : inner == it->drive.signal)) {
+            inner = it->drive.signal;
+            pll_output = it->name;
         }
     }
+    if (given && !inner)
+        return FAIL(error, "+gamevpi.pixel_clock=%s: it has no such signal of one bit", given);
     wiring->clock = inner ? inner : driver->clock;
-    if (wiring->clock != driver->clock || made)
-        text_add(words, " pixel_clock=%s", made ? made : "");
-    driver->run->samples_inner_clock = wiring->clock != driver->clock && !made;
-    if (driver->run->samples_inner_clock)
+    if (pll_output) {
+        text_add(words, " pixel_clock=%s", pll_output);
+    } else if (wiring->clock != driver->clock) {
+        driver->run->samples_inner_clock = true;
+        text_add(words, " pixel_clock=");
         add_name_within(words, location->design, inner);
-    return inner || !given ||
-           FAIL(error, "+gamevpi.pixel_clock=%s: it has no such signal of one bit", given);
+    }
+    return true;
 }
 
-/* Resets are not guessed by trial in a run that judges, or if the user has described the reset. */
+/* Resets are not guessed by trial in a run with checks, or if the user has described the reset. */
 static bool may_make_trials(struct run *run)
 {
     return !run->has_checks && !options_any(&run->plusargs, OPTIONS(OPT_RESET, OPT_RESET_ACTIVE));
@@ -92,8 +99,8 @@ static void draw_state_if_empty(struct sink *sink, struct screen *screen)
     frame_free(picture);
 }
 
-static void tell_wiring(const struct video_location *location, const struct driver *driver,
-                        const char *video_words)
+static void report_wiring(const struct video_location *location, const struct driver *driver,
+                          const char *video_words)
 {
     struct text words = {0};
     if (driver_input(driver, driver->clock) || !driver->clocks->pll_count) {
@@ -119,7 +126,7 @@ static bool knows_every_rate(const struct clocks *clocks)
     return true;
 }
 
-/* NULL after an error that has been told. */
+/* NULL after an error that has been reported. */
 static struct screen *start_sampling(struct call_site *site, const struct video_location *location,
                                      const struct driver *driver, struct wiring *wiring)
 {
@@ -149,7 +156,7 @@ static struct screen *start_sampling(struct call_site *site, const struct video_
     return video->source.screen;
 }
 
-/* NULL after an error, which is told unless it is in `error`. */
+/* NULL after an error, which has been reported unless it is in `error`. */
 static struct screen *start_known_design(struct call_site *site,
                                          const struct video_location *location, struct error *error)
 {
@@ -159,7 +166,7 @@ static struct screen *start_known_design(struct call_site *site,
         !description_read_options(known, run_plusargs(run, OPTIONS(SOURCE_PLUSARGS)), error))
         return NULL;
     if (!option_is_on(&run->plusargs, OPT_CHECK_RULES))
-        log_note(run, "it is the known %s, and +gamevpi.check_rules would hold it to its rules",
+        log_note(run, "it is the known %s, and +gamevpi.check_rules would check its rules",
                  known->design->kind->name);
     return known->source.screen;
 }
@@ -192,6 +199,7 @@ static bool follow_screen(struct screen *screen, const struct video_location *lo
     return speaker_connect(screen, driver, wiring->clock, error);
 }
 
+/* Trials watch hsync even if the picture uses a data enable, since that starts much later. */
 static void make_trials(const struct video_location *location, struct driver *driver,
                         const struct wiring *wiring)
 {
@@ -199,7 +207,7 @@ static void make_trials(const struct video_location *location, struct driver *dr
     struct slice spare = location->video_pins.spare_hsync;
     for (int i = 0; i < wiring->tap_count && spare.signal; i++)
         if (wiring->taps[i].to == WIRE_LINE)
-            on_trial.taps[i] = (struct tap){spare.signal, spare.from, 1, WIRE_LINE};
+            on_trial.taps[i] = (struct tap){spare.signal, spare.from, .width = 1, .to = WIRE_LINE};
     if (location->is_driven && may_make_trials(driver->run))
         trials_choose_reset(driver, &on_trial);
 }
@@ -232,20 +240,24 @@ static bool wire_up(struct call_site *site, struct video_location *location, str
     }
     if (location->has_no_video && may_make_trials(run))
         trials_choose_reset_for_devices(driver, &pins);
-    if (run->purpose == FOR_TRIAL) /* which has wired itself */
+    if (run->purpose == FOR_TRIAL) /* This is now a copy, and it has started its own driver. */
         return true;
-    tell_wiring(location, driver, text_string(words));
+    report_wiring(location, driver, text_string(words));
     if (location->is_driven)
         driver_start(driver);
     peripherals_make_board(driver);
-    struct screen *screen = location->is_known_design ? start_known_design(site, location, error)
-                            : location->has_no_video
-                                ? peripherals_make_screen(&pins, driver, site)
-                                : start_sampling(site, location, driver, &wiring);
-    if (screen && screen->source->is_board)
+    struct screen *screen;
+    if (location->is_known_design)
+        screen = start_known_design(site, location, error);
+    else if (location->has_no_video)
+        screen = peripherals_make_screen(&pins, driver, site);
+    else
+        screen = start_sampling(site, location, driver, &wiring);
+    if (!screen) /* Only a known design leaves its error for the caller to report. */
+        return !location->is_known_design;
+    if (screen->source->is_board)
         log_note(run, "it has no video signals, so a frame is a sixtieth of a second of its board");
-    return screen ? follow_screen(screen, location, driver, &wiring, &pins, error)
-                  : !location->is_known_design;
+    return follow_screen(screen, location, driver, &wiring, &pins, error);
 }
 
 void auto_start(struct run *run, bool has_own_source)
@@ -262,7 +274,7 @@ void auto_start(struct run *run, bool has_own_source)
     struct error error;
     bool is_found = search_for_video(&location, &run->plusargs, &error);
     if (!is_found && run->has_flags && !run->has_no_testbench && !asks_for_frames(run)) {
-        /* The command listens unasked, and that must not fail a testbench. */
+        /* The command turns on +gamevpi.auto by itself, so that must not fail a testbench. */
         log_note(run, "there is no picture: %s", error.message);
     } else if (!is_found || !wire_up(site, &location, &words, &error)) {
         site_error(site, "%s", error.message);

@@ -60,8 +60,10 @@ void driver_replace_reset(struct driver *driver, struct reset reset)
     int old = 0;
     while (old < driver->reset_count && !pin_is(driver->resets[old].pin, reset.pin))
         old++;
-    old -= old == MAX_RESETS;
-    driver->reset_count += old == driver->reset_count;
+    if (old == MAX_RESETS)
+        old--; /* The list is full, so its last reset is dropped. */
+    else if (old == driver->reset_count)
+        driver->reset_count++;
     driver->resets[old] = driver->resets[0];
     driver->resets[0] = reset;
 }
@@ -160,8 +162,9 @@ static bool idles_high(const char *name)
     static const struct vocabulary enables = {"locked plllocked clklocked",
                                               "en ena enable ce clken"};
     static const struct vocabulary serial = {"rx rxd uartrx ps"};
-    return (name_fit(name, &enables) || name_fit(name, &serial) || name_fit(name, &supply)) !=
-           name_is_active_low(name);
+    bool is_asserted =
+        name_fit(name, &enables) || name_fit(name, &serial) || name_fit(name, &supply);
+    return name_is_active_low(name) ? !is_asserted : is_asserted;
 }
 
 static void add_input(struct driver *driver, handle_t signal)
@@ -179,11 +182,11 @@ static void list_inputs(struct driver *driver, bool is_driven)
     struct handles pins = {0};
     host_list(&pins, driver->design, THE_INPUTS);
     int inputs = pins.count;
-    host_list(&pins, driver->design, inputs || is_driven ? THE_OUTPUTS : THE_SIGNALS);
+    bool is_testbench = !inputs && !is_driven;
+    host_list(&pins, driver->design, is_testbench ? THE_SIGNALS : THE_OUTPUTS);
     for (int i = 0; i < pins.count; i++) {
         const char *name = host_name(pins.items[i], NAME_ALONE);
-        if (i < inputs || !(inputs || is_driven) || name_fit(name, &supply) ||
-            name_fit(name, &ground))
+        if (i < inputs || is_testbench || name_fit(name, &supply) || name_fit(name, &ground))
             add_input(driver, pins.items[i]);
     }
     free(pins.items);
@@ -207,15 +210,18 @@ static bool find_clocks(struct driver *driver, struct error *error)
                                 ? FITS_WHOLE
                                 : name_fit(name, &clock_vocabulary);
         input->is_clock = input->signal == driver->clock || (fit && !input->digits[1]);
-        if (input
-                ->is_clock) /* the second pin of a differential clock is the inverse of the first */
-            *input->digits = name_is_active_low(name) && input->signal != driver->clock ? '1' : '0';
-        if (input->is_clock && !given && *input->digits == '0' && fit > best) {
+        if (!input->is_clock)
+            continue;
+        /* The second pin of a differential clock is the inverse of the first. */
+        bool is_inverted = name_is_active_low(name) && input->signal != driver->clock;
+        *input->digits = is_inverted ? '1' : '0';
+        if (!given && !is_inverted && fit > best) {
             driver->clock = input->signal;
             best = fit;
         }
     }
-    return driver->clock || has_oscillator || FAIL(error, "name its clock with +gamevpi.clk=");
+    return driver->clock || has_oscillator ||
+           FAIL(error, "no input looks like a clock: name its clock with +gamevpi.clk=");
 }
 
 /* An inverted pin belongs to the one whose name starts most like its own. */
@@ -233,36 +239,53 @@ static void pair_pins(const struct driver *driver, struct clock_source *inverted
     }
 }
 
-/* A PLL that has to lock on its source needs a longer reset, for its outputs to run in it. */
-bool driver_time_clocks(struct driver *driver, struct error *error)
+static void add_clock_pins(struct driver *driver)
 {
     struct clocks *clocks = driver->clocks;
-    for (const struct input_pin *it = driver->inputs; it < driver->inputs + driver->input_count;
-         it++) {
-        struct clock_source *pin = it->is_clock ? clocks_add_pin(clocks, it->signal) : NULL;
-        if (pin && (pin->is_main = it->signal == driver->clock))
-            pin->is_read |=
-                option_given(&driver->run->plusargs, OPT_PIXEL_CLOCK) &&
-                strcmp(option_text(&driver->run->plusargs, OPT_PIXEL_CLOCK), pin->name) == 0;
+    const char *pixel_clock = option_text(&driver->run->plusargs, OPT_PIXEL_CLOCK);
+    for (int i = 0; i < driver->input_count; i++) {
+        if (!driver->inputs[i].is_clock)
+            continue;
+        struct clock_source *pin = clocks_add_pin(clocks, driver->inputs[i].signal);
+        pin->is_main = driver->inputs[i].signal == driver->clock;
+        if (pin->is_main && pixel_clock && strcmp(pixel_clock, pin->name) == 0)
+            pin->is_read = true;
     }
     for (int i = 0; i < clocks->count; i++)
         if (!clocks->sources[i]->pll &&
             *driver_input(driver, clocks->sources[i]->drive.signal)->digits == '1')
             pair_pins(driver, clocks->sources[i]);
-    if (!(driver->fastest = clocks_find_rates(clocks, error)))
-        return false;
-    uint64_t period = clock_period(driver->fastest), times = 1;
+}
+
+/* Returns how many periods of the fastest clock make one of the slowest. The output of a PLL that
+ * has to lock first has no period yet. It counts as the slowest allowed, so that it gets to run
+ * during the reset. */
+static uint64_t times_slower(const struct clocks *clocks, uint64_t fastest_period)
+{
+    uint64_t most = 1;
     for (int i = 0; i < clocks->count; i++) {
-        uint64_t own = clock_period(clocks->sources[i]),
-                 slower = own ? (own + period - 1) / period : MOST_TIMES_SLOWER;
-        times = clocks->sources[i]->is_read && slower <= MOST_TIMES_SLOWER && slower > times
-                    ? slower
-                    : times;
+        uint64_t period = clock_period(clocks->sources[i]);
+        uint64_t times =
+            period ? (period + fastest_period - 1) / fastest_period : MOST_TIMES_SLOWER;
+        if (clocks->sources[i]->is_read && times <= MOST_TIMES_SLOWER && times > most)
+            most = times;
     }
-    driver->clock = driver->clock ? driver->clock : driver->fastest->drive.signal;
+    return most;
+}
+
+bool driver_time_clocks(struct driver *driver, struct error *error)
+{
+    struct clocks *clocks = driver->clocks;
+    add_clock_pins(driver);
+    driver->fastest = clocks_find_rates(clocks, error);
+    if (!driver->fastest)
+        return false;
+    if (!driver->clock)
+        driver->clock = driver->fastest->drive.signal;
+    uint64_t period = clock_period(driver->fastest);
     driver->half_period = period / 2;
     clocks->first_edge = period;
-    clocks->reset_ends = RESET_CLOCKS * times * period + driver->half_period;
+    clocks->reset_ends = RESET_CLOCKS * times_slower(clocks, period) * period + driver->half_period;
     return true;
 }
 
@@ -299,10 +322,10 @@ static bool apply_setting(struct driver *driver, const char *setting, struct err
     size_t count = bit.signal ? 1 : strlen(input->digits);
     input->is_set = true;
     input->is_clock = false;
-    return (setting[length] &&
-            logic_parse_digits(setting + length + 1,
-                               bit.signal ? digit_of(driver, bit) : input->digits, count)) ||
-           FAIL(error,
+    char *digits = bit.signal ? digit_of(driver, bit) : input->digits;
+    if (setting[length] && logic_parse_digits(setting + length + 1, digits, count))
+        return true;
+    return FAIL(error,
                 "+gamevpi.set=%s needs a value of at most %zu bit%s, such as 1, 0x1f or 0b101",
                 setting, count, plural((long long)count));
 }
@@ -310,17 +333,16 @@ static bool apply_setting(struct driver *driver, const char *setting, struct err
 static bool apply_settings(struct driver *driver, bool is_driven, struct error *error)
 {
     const struct options *plusargs = &driver->run->plusargs;
-    bool is_applied =
-        is_driven || !option_given(plusargs, OPT_SET) ||
-        FAIL(error, "+gamevpi.set cannot be used under a testbench, which drives the inputs");
-    for (const struct option_value *list = NULL;
-         is_applied && (list = option_next(plusargs, OPT_SET, list));) {
-        char *settings = memory_copy_string(list->text), *rest;
-        for (char *one = strtok_r(settings, ",", &rest); is_applied && one;
-             one = strtok_r(NULL, ",", &rest))
-            is_applied = apply_setting(driver, one, error);
-        free(settings);
-    }
+    if (!is_driven && option_given(plusargs, OPT_SET))
+        return FAIL(error,
+                    "+gamevpi.set cannot be used under a testbench, which drives the inputs");
+    struct words settings = {0};
+    for (const struct option_value *list = NULL; (list = option_next(plusargs, OPT_SET, list));)
+        words_add_split(&settings, list->text, ",");
+    bool is_applied = true;
+    for (int i = 0; i < settings.count && is_applied; i++)
+        is_applied = apply_setting(driver, settings.items[i], error);
+    words_free(&settings);
     return is_applied;
 }
 

@@ -9,8 +9,9 @@ enum { MAX_RESETS = 4 };
 struct input_pin {
     handle_t signal;
     char *digits;
-    bool is_clock, is_set; /* `is_set` means by +gamevpi.set */
-    uint32_t taken_bits;   /* by a device */
+    bool is_clock;
+    bool is_set;         /* +gamevpi.set gives its value */
+    uint32_t taken_bits; /* those that a device has claimed */
 };
 
 struct reset {
@@ -21,14 +22,16 @@ struct reset {
 
 struct driver {
     struct run *run;
-    handle_t design, clock; /* its main clock pin, or else an oscillator's output */
+    handle_t design;
+    handle_t clock; /* the main clock pin, or else an oscillator's output */
     struct input_pin *inputs;
     int input_count;
     struct reset resets[MAX_RESETS];
     int reset_count;
     struct clocks *clocks;
-    const struct clock_source *fastest; /* NULL under a testbench. Inputs change as it falls */
-    uint64_t half_period;               /* of that */
+    /* Inputs change as the fastest clock falls. Under a testbench, these are NULL and 0. */
+    const struct clock_source *fastest;
+    uint64_t half_period;
     bool is_in_reset, is_reset_pressed, is_write_due;
     struct reset_button *reset_button; /* or NULL */
     struct deferred step, write_changes;
@@ -44,7 +47,7 @@ void driver_start(struct driver *driver);
 /* Makes this the first reset. One on the same pin is replaced, and any other is kept behind it.
  * Call before driver_start. */
 void driver_replace_reset(struct driver *driver, struct reset reset);
-/* A shared reset does not count. */
+/* Returns whether the pin is a reset that no key or switch may share. */
 bool driver_has_reset_on(const struct driver *driver, struct pin pin);
 /* Returns whether the pin is an input that is not a clock, a reset, or claimed by a device. */
 bool driver_is_free(const struct driver *driver, struct pin pin);

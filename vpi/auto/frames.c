@@ -15,14 +15,18 @@ enum { FRAMES_OF_SOUND = 60, FRAMES_OF_RULES = 2, FRAMES_OF_BOARD = 2, FRAMES_OF
 static int64_t frames_for_others(struct run *run, const struct screen *screen)
 {
     const struct options *plusargs = &run->plusargs;
-    bool has_other_run = options_compare_runs(plusargs) && !option_given(plusargs, OPT_GOLDEN);
-    return max64(expectations_frames(run),
-                 option_given(plusargs, OPT_INPUT)         ? input_script_frames(run)
-                 : option_given(plusargs, OPT_AUDIO)       ? FRAMES_OF_SOUND
-                 : has_other_run                           ? FRAMES_OF_OTHER_RUN
-                 : option_is_on(plusargs, OPT_CHECK_RULES) ? FRAMES_OF_RULES
-                 : screen && screen->source->is_board      ? FRAMES_OF_BOARD
-                                                           : 0);
+    int64_t frames = 0;
+    if (option_given(plusargs, OPT_INPUT))
+        frames = input_script_frames(run);
+    else if (option_given(plusargs, OPT_AUDIO))
+        frames = FRAMES_OF_SOUND;
+    else if (options_compare_runs(plusargs) && !option_given(plusargs, OPT_GOLDEN))
+        frames = FRAMES_OF_OTHER_RUN;
+    else if (option_is_on(plusargs, OPT_CHECK_RULES))
+        frames = FRAMES_OF_RULES;
+    else if (screen->source->is_board)
+        frames = FRAMES_OF_BOARD;
+    return max64(expectations_frames(run), frames);
 }
 
 /* Enough for each frame that is asked for, for each golden, and for the rest. */
@@ -44,8 +48,7 @@ static bool saves_by_default(const struct run *run, const struct screen *screen)
     return !has_output && (!screen || !screen->source->is_board || run->strip);
 }
 
-/* Whether the user has asked for nothing but a look at the design. */
-static bool is_first_look(const struct run *run, const struct screen *screen)
+static bool wants_only_a_picture(const struct run *run, const struct screen *screen)
 {
     return !run->has_checks && !screen->source->is_board &&
            !options_any(&run->plusargs,
@@ -53,8 +56,8 @@ static bool is_first_look(const struct run *run, const struct screen *screen)
                                 OPT_INPUT, OPT_AUDIO, OPT_EXPLAIN, OPT_PAINT, OPT_DUMP));
 }
 
-/* A run that lasts for the sake of a script, a sound or the rules saves only its last frame. Where
- * a device takes its time over the keys, which frame that is shows only at the end. */
+/* A run whose length is set by a script, a sound or the rules saves only its last frame. If a
+ * device sends the keys at its own pace, that frame's number is not known until the run ends. */
 static void plan_driven_run(struct run *run, struct screen *screen)
 {
     const struct options *given = &run->plusargs;
@@ -66,14 +69,15 @@ static void plan_driven_run(struct run *run, struct screen *screen)
     if (chooses_end)
         plan->frames = frames_needed(run, for_others);
     plan->frames += reference_spare_frames(run);
-    if (is_first_look(run, screen)) {
+    if (wants_only_a_picture(run, screen)) {
         plan->choice.count = 1;
         title_screen_await(screen);
     }
     if (chooses_end && input_has_listener(run) && option_given(given, OPT_INPUT) &&
         !screen->limit) {
         peripherals_await_keys(screen, saves_last_only);
-        plan->record = saves_last_only ? NULL : plan->record;
+        if (saves_last_only)
+            plan->record = NULL;
     } else if (saves_last_only) {
         plan->choice.skip = plan->frames - 1;
         screen->checks_all_frames = run->has_checks;

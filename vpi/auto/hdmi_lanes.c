@@ -62,7 +62,8 @@ static int list_lanes(struct lane lanes[LANES + 1], handle_t scope)
     struct handles scopes = {0};
     host_list(&scopes, scope, THE_INSTANCES);
     int count = 0;
-    for (int i = 0, children = scopes.count; i < scopes.count && count <= LANES; i++) {
+    int children = scopes.count;
+    for (int i = 0; i < scopes.count && count <= LANES; i++) {
         struct lane *lane = &lanes[count];
         *lane = read_lane(scopes.items[i]);
         if (lane->data.count == 1 && lane->control.items[0].signal && lane->control.items[1].signal)

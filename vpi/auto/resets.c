@@ -7,11 +7,11 @@
 #include "base/names.h"
 #include "io/programs/brief.h"
 
-/* A pin that the command has found to reach some blocks' resets. */
+/* A pin that the command has traced to the resets of some blocks: see BRIEF_RESET_PIN. */
 struct reaching_pin {
     struct reset reset;
     long registers;
-    bool is_certain;
+    bool is_certain; /* it reaches an event list, or a signal that is named as a reset */
 };
 
 struct reaching_pins {
@@ -39,7 +39,8 @@ static struct reaching_pins list_reaching(const struct driver *driver)
     return pins;
 }
 
-/* A debouncer clears a register or two while its pin is at rest, so that is no evidence. */
+/* Returns whether the design uses the pin only as an active-low reset. A debouncer clears a
+ * register or two while its pin is at rest, so that does not count. */
 static bool is_only_used_low(const struct driver *driver, struct pin pin)
 {
     struct reaching_pins pins = list_reaching(driver);
@@ -147,7 +148,8 @@ void resets_find_unnamed(struct driver *driver)
             continue;
         if (it->registers > 1)
             add_reaching(driver, it->reset);
-        best = !best || it->registers >= best->registers ? it : best;
+        if (!best || it->registers >= best->registers)
+            best = it;
     }
     if (!driver->reset_count && best)
         add_reaching(driver, best->reset);

@@ -33,7 +33,8 @@ static void explain_doubts(const struct video_location *location, struct error *
     text_free(&text);
 }
 
-/* Whether the video is plainly there. The first doubt about a design's own pins goes to `error`. */
+/* Returns whether the scope has video whose wiring is clear. If the wiring is in doubt, the reason
+ * goes to `error`, unless that is NULL or already has one. */
 static bool try_scope(struct video_location *location, handle_t scope, enum relation relation,
                       const struct options *plusargs, struct error *error)
 {
@@ -50,7 +51,7 @@ static bool try_scope(struct video_location *location, handle_t scope, enum rela
     return false;
 }
 
-/* Looks inside a design whose pins are serial, or have no telling names. An encoder's inputs are
+/* Looks inside a design whose pins are serial, or have unusual names. An encoder's inputs are
  * the last place where the video is parallel, so instances' inputs are tried first. */
 static bool search_inside(struct video_location *location, const struct options *plusargs)
 {
@@ -68,9 +69,10 @@ static bool search_inside(struct video_location *location, const struct options 
     }
     bool has_names =
         options_any(plusargs, OPTIONS(OPT_HSYNC, OPT_VSYNC, OPT_DE, OPT_R, OPT_G, OPT_B, OPT_RGB));
-    for (int i = 0; i < scopes.count && !is_found && !has_names; i++)
-        is_found =
-            (location->scope = hdmi_lanes_find(&location->video_pins, scopes.items[i])) != NULL;
+    for (int i = 0; i < scopes.count && !is_found && !has_names; i++) {
+        location->scope = hdmi_lanes_find(&location->video_pins, scopes.items[i]);
+        is_found = location->scope != NULL;
+    }
     free(scopes.items);
     return is_found;
 }
@@ -78,8 +80,8 @@ static bool search_inside(struct video_location *location, const struct options 
 struct search {
     const struct options *plusargs;
     struct error *error;
-    struct video_location location; /* the first */
-    struct handles found;           /* all */
+    struct video_location location; /* of the first design that has video */
+    struct handles found;           /* every design that has video */
 };
 
 static void try_designs(struct search *search, const struct handles *modules, bool looks_inside)
@@ -89,12 +91,16 @@ static void try_designs(struct search *search, const struct handles *modules, bo
         if (host_describe(module).kind != OBJECT_INSTANCE)
             continue;
         bool is_design = has_ports(module);
-        struct video_location location = {module, is_design && !parent_of(module),
-                                          observer_recognise(module) != NULL};
-        if (looks_inside ? !search_inside(&location, search->plusargs)
-                         : !location.is_known_design &&
-                               !try_scope(&location, module, is_design ? THE_OUTPUTS : THE_SIGNALS,
-                                          search->plusargs, search->error))
+        struct video_location location = {.design = module,
+                                          .is_driven = is_design && !parent_of(module),
+                                          .is_known_design = observer_recognise(module) != NULL};
+        bool has_video = location.is_known_design;
+        if (looks_inside)
+            has_video = search_inside(&location, search->plusargs);
+        else if (!has_video)
+            has_video = try_scope(&location, module, is_design ? THE_OUTPUTS : THE_SIGNALS,
+                                  search->plusargs, search->error);
+        if (!has_video)
             continue;
         handles_add(&search->found, module);
         if (search->found.count == 1)
@@ -156,17 +162,20 @@ static bool has_other_output(const struct board_pins *pins, const struct options
            option_given(plusargs, OPT_EXPECT) || options_compare_runs(plusargs);
 }
 
-/* A plusarg that is wrong is told later, with the rest of the wiring. */
+/* If no video was found, accepts the only design for its devices. It is accepted too if a plusarg
+ * names a wrong pin, so that this is reported later, with the rest of the wiring. */
 static void try_devices(struct search *search, const struct handles *designs,
                         bool (*has_device)(const struct board_pins *, const struct options *))
 {
     struct board_pins pins;
     if (search->found.count || *search->error->message || designs->count != 1 ||
-        parent_of(designs->items[0]) ||
-        (pins_find(&pins, designs->items[0], search->plusargs, &(struct error){""}) &&
-         !has_device(&pins, search->plusargs)))
+        parent_of(designs->items[0]))
         return;
-    search->location = (struct video_location){designs->items[0], true, .has_no_video = true};
+    if (pins_find(&pins, designs->items[0], search->plusargs, &(struct error){""}) &&
+        !has_device(&pins, search->plusargs))
+        return;
+    search->location =
+        (struct video_location){designs->items[0], .is_driven = true, .has_no_video = true};
     handles_add(&search->found, designs->items[0]);
 }
 
@@ -220,7 +229,8 @@ static handle_t clock_of(handle_t scope, enum relation relation)
             host_describe(signals.items[i]).width == 1)
             handles_add(&clocks, signals.items[i]);
     struct handles named = best_fits(&clocks, &for_pixels, 1);
-    handle_t clock = clocks.count == 1 ? clocks.items[0] : named.count == 1 ? named.items[0] : NULL;
+    const struct handles *candidates = clocks.count == 1 ? &clocks : &named;
+    handle_t clock = candidates->count == 1 ? candidates->items[0] : NULL;
     free(signals.items);
     free(clocks.items);
     free(named.items);
@@ -277,16 +287,18 @@ static bool find_briefed_clock(handle_t design, handle_t *clock)
     struct words lines = brief_read(BRIEF_PIXEL_CLOCK);
     char *start = string_format("%s ", host_name(design, NAME_WITH_PATH));
     bool is_found = false;
-    for (int i = 0; i < lines.count && !is_found; i++)
-        if ((is_found = string_starts_with(lines.items[i], start)))
+    for (int i = 0; i < lines.count && !is_found; i++) {
+        is_found = string_starts_with(lines.items[i], start);
+        if (is_found)
             *clock = find_pin(NULL, lines.items[i] + strlen(start)).signal;
+    }
     free(start);
     words_free(&lines);
     return is_found;
 }
 
-/* Names serve only where the source is not at hand, or where the video itself is found inside by
- * its names. */
+/* The command's answer comes first. Names are used only if it has none, as under plain vvp, or if
+ * the video itself was found inside the design. */
 handle_t search_for_pixel_clock(const struct video_location *location)
 {
     handle_t briefed = NULL;

@@ -9,9 +9,9 @@
 struct video_location {
     handle_t design;
     bool is_driven;       /* it is a top-level module with ports, and so has no testbench */
-    bool is_known_design; /* then it has no video pins */
+    bool is_known_design; /* it is one of designs/, and so needs no video pins */
     bool has_no_video;    /* its screen is a device, or it has only a board */
-    handle_t scope;       /* that has the video: the design, or something inside it */
+    handle_t scope;       /* where the video is: the design, or an instance inside it */
     struct video_pins video_pins;
 };
 

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STILL_LOOKS = 3, RUNNING_LINES = 4 };
+enum {
+    STILL_POLLS = 3,   /* a design is dead once this many polls in a row find no change */
+    RUNNING_LINES = 4, /* it is alive once it has drawn more lines than this */
+};
 
 struct stillness {
     const struct driver *driver;
@@ -11,9 +14,9 @@ struct stillness {
     handle_t line_signal;
     struct handles variables;
     struct text state;
-    int still_looks;
+    int still_polls;
     uint64_t interval;
-    struct deferred look;
+    struct deferred poll;
 };
 
 bool stillness_holds(const struct handles *variables, struct text *state)
@@ -27,7 +30,7 @@ bool stillness_holds(const struct handles *variables, struct text *state)
     return holds;
 }
 
-static void look(void *context)
+static void poll_variables(void *context)
 {
     struct stillness *stillness = context;
     struct screen *screen = stillness->screen;
@@ -35,12 +38,12 @@ static void look(void *context)
         return;
     bool is_still = stillness_holds(&stillness->variables, &stillness->state) ||
                     strcmp(host_read_digits(stillness->line_signal), "z") == 0;
-    stillness->still_looks =
-        is_still && !stillness->driver->is_reset_pressed ? stillness->still_looks + 1 : 0;
-    if (stillness->still_looks == STILL_LOOKS)
+    stillness->still_polls =
+        is_still && !stillness->driver->is_reset_pressed ? stillness->still_polls + 1 : 0;
+    if (stillness->still_polls == STILL_POLLS)
         screen_stall(screen);
     else
-        host_defer(AFTER_DELAY, stillness->interval, &stillness->look);
+        host_defer(AFTER_DELAY, stillness->interval, &stillness->poll);
 }
 
 static void free_stillness(void *context)
@@ -56,13 +59,13 @@ void stillness_watch(const struct driver *driver, const struct wiring *wiring,
 {
     struct stillness *stillness = NEW(struct stillness);
     *stillness =
-        (struct stillness){driver,
-                           screen,
-                           wiring_signal(wiring, WIRE_LINE),
-                           variables_within(driver->design, THE_REGISTERS),
+        (struct stillness){.driver = driver,
+                           .screen = screen,
+                           .line_signal = wiring_signal(wiring, WIRE_LINE),
+                           .variables = variables_within(driver->design, THE_REGISTERS),
                            .interval = 2 * (uint64_t)STILLNESS_CLOCKS * driver->half_period,
-                           .look = {look, stillness}};
+                           .poll = {poll_variables, stillness}};
     run_on(driver->run, EVENT_FREE, free_stillness, stillness);
     if (stillness->variables.count)
-        host_defer(AFTER_DELAY, stillness->interval, &stillness->look);
+        host_defer(AFTER_DELAY, stillness->interval, &stillness->poll);
 }

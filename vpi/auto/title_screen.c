@@ -15,9 +15,8 @@ static void on_frame(struct sink *sink, struct screen *screen)
     struct title_wait *title_wait = (struct title_wait *)sink;
     const struct frame *frame = screen_picture(screen, NULL);
     title_wait->is_waiting = frame && frame_is_flat(frame) && frame_is_defined(frame);
-    if (title_wait->is_waiting &&
-        screen->frames <=
-            (screen->run->is_compiled ? MORE_FRAMES_COMPILED : MORE_FRAMES_INTERPRETED)) {
+    int most_frames = screen->run->is_compiled ? MORE_FRAMES_COMPILED : MORE_FRAMES_INTERPRETED;
+    if (title_wait->is_waiting && screen->frames <= most_frames) {
         screen->limit++;
         screen->limit_is_a_wish = true;
     } else if (frame && !title_wait->is_waiting && screen->frames > 1) {

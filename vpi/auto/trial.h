@@ -1,4 +1,4 @@
-/* Finds a reset by trial, for a run that only looks. Each trial is a copy of this process, which
+/* Finds a reset by trial, in a run with no checks. Each trial is a copy of this process, which
  * simulates in silence until it sees a lit pixel, a black frame, or a sync that does not move. */
 #pragma once
 

@@ -7,7 +7,7 @@
 #include "base/words.h"
 #include "io/programs/brief.h"
 
-enum { NO_OPTION = OPTION_COUNT };
+enum { NO_OPTION = OPTION_COUNT, SHORTEST_CONNECTOR_NAME = 3 };
 
 #define NOT_VIDEO "led leds ledr ledg hex seg tmds gpdi cam ov sdram dram sram debug dbg"
 #define NOT_SYNC NOT_VIDEO " count counter cnt start end width pol polarity len"
@@ -72,7 +72,8 @@ struct handles best_fits(const struct handles *signals, const struct vocabulary 
         enum name_fit fit = name_fit(host_name(signals->items[i], NAME_ALONE), vocabulary);
         if (fit < best_fit || host_describe(signals->items[i]).width > most_bits)
             continue;
-        best.count = fit > best_fit ? 0 : best.count;
+        if (fit > best_fit)
+            best.count = 0;
         best_fit = fit;
         handles_add(&best, signals->items[i]);
     }
@@ -140,6 +141,11 @@ static bool is_color(enum role role)
     return role >= ROLE_R && role <= ROLE_RGB;
 }
 
+static bool is_channel(enum role role)
+{
+    return role >= ROLE_R && role <= ROLE_B;
+}
+
 /* Takes "none", or signals and slices with commas between, top bits first. */
 static void fill_as_given(struct matcher *matcher, enum role role, const char *given)
 {
@@ -148,10 +154,11 @@ static void fill_as_given(struct matcher *matcher, enum role role, const char *g
     words_add_split(&names, strcmp(given, "none") == 0 ? "" : given, ",");
     for (int i = names.count; i-- > 0;) {
         struct slice slice = find_slice(matcher->design, names.items[i]);
-        int most_bits = is_color(role) ? roles[role].most_bits - slices_width(slices)
-                                       : slices->count < roles[role].most_signals;
-        if (slice.signal && slice.width <= most_bits &&
-            slice.from + slice.width <= LOGIC_MAX_BITS) {
+        /* In a role that is not a colour, each signal has one bit. */
+        bool has_room = is_color(role)
+                            ? slices_width(slices) + slice.width <= roles[role].most_bits
+                            : slice.width <= 1 && slices->count < roles[role].most_signals;
+        if (slice.signal && has_room && slice.from + slice.width <= LOGIC_MAX_BITS) {
             slices->items[slices->count++] = slice;
             continue;
         }
@@ -162,7 +169,7 @@ static void fill_as_given(struct matcher *matcher, enum role role, const char *g
         if (whole && !slice.signal)
             text_add(doubts, "the bits of %s are [%d:%d]", names.items[i],
                      host_describe(whole).left, host_describe(whole).right);
-        else if (slice.signal && slice.width <= most_bits)
+        else if (slice.signal && has_room)
             text_add(doubts, "only the lowest %d bits of a signal can be read", LOGIC_MAX_BITS);
         else
             text_add(doubts, "it has no such signal of at most %d bit%s", roles[role].most_bits,
@@ -206,19 +213,25 @@ static void keep_those_of_connector(struct handles *candidates, const struct mat
     const struct slices *sync = &found[found[ROLE_HSYNC].count ? ROLE_HSYNC : ROLE_DE];
     struct handles green =
         best_fits(&matcher->signals, &roles[ROLE_G].vocabulary, COLOR_MAX_CHANNEL_BITS);
-    handle_t known = found[ROLE_R].count == 1 ? found[ROLE_R].items[0].signal
-                     : sync->count == 1       ? sync->items[0].signal
-                     : green.count == 1       ? green.items[0]
-                                              : NULL;
+    handle_t known = NULL;
+    if (found[ROLE_R].count == 1)
+        known = found[ROLE_R].items[0].signal;
+    else if (sync->count == 1)
+        known = sync->items[0].signal;
+    else if (green.count == 1)
+        known = green.items[0];
     char *name = memory_copy_string(known ? host_name(known, NAME_ALONE) : "");
     free(green.items);
     size_t most = 0;
     int kept = 0;
     for (int i = 0; i < candidates->count; i++) {
         size_t shared = shared_prefix_length(host_name(candidates->items[i], NAME_ALONE), name);
-        shared = shared < 3 ? 0 : shared;
-        kept = shared > most ? 0 : kept;
-        most = shared > most ? shared : most;
+        if (shared < SHORTEST_CONNECTOR_NAME)
+            shared = 0;
+        if (shared > most) {
+            most = shared;
+            kept = 0;
+        }
         if (shared == most)
             candidates->items[kept++] = candidates->items[i];
     }
@@ -244,9 +257,8 @@ static bool fill_role(struct matcher *matcher, enum role role)
     struct handles signals =
         best_fits(&matcher->signals, &roles[role].vocabulary, roles[role].most_bits);
     keep_those_of_connector(&signals, matcher);
-    bool is_channel = role >= ROLE_R && role <= ROLE_B;
     if (signals.count <= 1 ||
-        (is_channel ? sort_as_bits(&signals) : signals.count <= roles[role].most_signals)) {
+        (is_channel(role) ? sort_as_bits(&signals) : signals.count <= roles[role].most_signals)) {
         fill_with(slices, &signals);
     } else if (role != ROLE_BLANK && option != (enum option)NO_OPTION) {
         text_add(&matcher->video_pins->doubts,
@@ -329,17 +341,21 @@ static bool fill_roles(struct matcher *matcher, bool is_inner)
     /* Against a reference, hsync is checked too, and a data enable only blanks. */
     if (option_given(matcher->plusargs, OPT_REFERENCE) && found[ROLE_HSYNC].count &&
         found[ROLE_VSYNC].count && found[ROLE_DE].count) {
-        found[ROLE_BLANK] = found[ROLE_BLANK].count ? found[ROLE_BLANK] : found[ROLE_DE];
+        if (!found[ROLE_BLANK].count)
+            found[ROLE_BLANK] = found[ROLE_DE];
         found[ROLE_DE].count = 0;
     }
     /* Otherwise a data enable is preferred to hsync, since it gives the picture's exact place. */
     bool uses_hsync = found[ROLE_HSYNC].count &&
                       (!found[ROLE_DE].count || option_given(matcher->plusargs, OPT_HSYNC) ||
                        option_is(matcher->plusargs, OPT_VIEW, "raster"));
-    matcher->video_pins->spare_hsync =
-        !uses_hsync && found[ROLE_HSYNC].count ? found[ROLE_HSYNC].items[0] : (struct slice){0};
-    found[uses_hsync ? ROLE_DE : ROLE_HSYNC].count = 0;
-    found[ROLE_BLANK].count *= uses_hsync;
+    if (uses_hsync) {
+        found[ROLE_DE].count = 0;
+    } else {
+        if (found[ROLE_HSYNC].count)
+            matcher->video_pins->spare_hsync = found[ROLE_HSYNC].items[0];
+        found[ROLE_HSYNC].count = found[ROLE_BLANK].count = 0;
+    }
     fill_role(matcher, ROLE_PIXEL_ENABLE);
     if (!doubts->length && !found[ROLE_HSYNC].count && !found[ROLE_DE].count)
         text_add(doubts, "\nname its horizontal sync with +gamevpi.hsync=");
@@ -378,23 +394,28 @@ static void describe(const struct video_pins *video_pins, handle_t design, struc
 {
     for (enum role role = 0; role < ROLE_COUNT; role++) {
         const struct slices *signals = &video_pins->roles[role];
-        if (role >= ROLE_R && role <= ROLE_B && !signals->count && has_channels(video_pins))
+        if (is_channel(role) && !signals->count && has_channels(video_pins))
             text_add(words, " %s=none", option_specs[roles[role].option].name);
         for (int i = signals->count - 1; i >= 0; i--) {
             if (role == ROLE_TINY_VGA)
                 text_add(words, " (");
             else if (i == signals->count - 1)
                 text_add(words, " %s=", option_specs[roles[role].option].name);
+            else
+                text_add(words, ",");
             add_name_within(words, design, signals->items[i].signal);
             slice_add_range(words, signals->items[i]);
-            text_add(words, role == ROLE_TINY_VGA ? " is a Tiny VGA Pmod)" : i ? "," : "");
+            if (role == ROLE_TINY_VGA)
+                text_add(words, " is a Tiny VGA Pmod)");
         }
     }
 }
 
 const char *video_pins_usual_format(int bits)
 {
-    return bits == 16 ? "rgb565" : bits == 8 ? "rgb332" : NULL;
+    if (bits == 16)
+        return "rgb565";
+    return bits == 8 ? "rgb332" : NULL;
 }
 
 bool video_pins_wire(const struct video_pins *video_pins, handle_t design,

@@ -1,4 +1,4 @@
-/* Which of a module's signals are its video, as far as their names and the plusargs tell. */
+/* Finds which of a module's signals are its video, from their names and the plusargs. */
 #pragma once
 
 #include "base/names.h"
@@ -21,7 +21,7 @@ enum role {
 struct video_pins {
     /* Most roles have one slice or none. Blanking may have two, and colour one for each bit. */
     struct slices roles[ROLE_COUNT];
-    struct slice spare_hsync; /* beside a data enable, which starts much later; or none */
+    struct slice spare_hsync; /* the hsync pin, if the picture uses a data enable instead */
     struct text doubts;       /* a line for each role that is unfilled, or has several candidates */
 };
 
@@ -31,7 +31,7 @@ bool video_pins_find(struct video_pins *video_pins, handle_t design, handle_t sc
                      enum relation relation, const struct options *plusargs);
 void video_pins_free(struct video_pins *video_pins);
 
-/* That of a bus of colour; or NULL if it has three equal channels. */
+/* The usual format for a colour bus of this width, or NULL for three equal channels. */
 const char *video_pins_usual_format(int bits);
 /* Fills in all of a wiring but its clock and reset. Adds " hsync=vga_hs ..." to `words`, as the
  * plusargs would say it. */
@@ -43,7 +43,7 @@ bool video_pins_wire(const struct video_pins *video_pins, handle_t design,
 struct handles best_fits(const struct handles *signals, const struct vocabulary *vocabulary,
                          int most_bits);
 bool role_fits(enum role role, const char *name);
-/* Whether a signal of this name could be taken for any of them. */
+/* Whether a signal of this name could be given any role. */
 bool any_role_fits(const char *name);
 bool has_signal_for(handle_t scope, enum relation relation, enum role role);
 /* Adds a signal's name as seen from the design: "hs" or "vga.hs". */
