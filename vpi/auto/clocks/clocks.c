@@ -20,17 +20,23 @@ static int match(const char *briefed, handle_t handle)
 {
     const char *path = host_name(handle, NAME_WITH_PATH);
     int parts = 0;
-    for (size_t length; *path; path += strcspn(path, "."), path += *path != '\0') {
-        length = strcspn(briefed, ". ");
+    while (*path) {
+        size_t length = strcspn(briefed, ". ");
         if (length && strncmp(briefed, path, length) == 0 && strchr(".[", path[length])) {
-            briefed += length + (briefed[length] == '.');
+            briefed += length;
+            if (*briefed == '.')
+                briefed++;
             parts++;
         }
+        path += strcspn(path, ".");
+        if (*path)
+            path++;
     }
-    return strchr(" ", *briefed) ? parts : 0;
+    return *briefed == ' ' || !*briefed ? parts : 0;
 }
 
-/* Two branches of a generate may have instances of one name, so several lines may fit as well. */
+/* Reads the brief's line for this clock. Two branches of a generate may have instances of one name,
+ * so several lines may fit equally well, and then all of them count. */
 static void follow_brief(struct clocks *clocks, struct clock_source *source, handle_t handle)
 {
     struct words lines = brief_read(BRIEF_CLOCK);
@@ -40,10 +46,11 @@ static void follow_brief(struct clocks *clocks, struct clock_source *source, han
     source->is_read = best == 0;
     for (int i = 0; i < lines.count && best; i++) {
         struct words words = {0};
-        if (match(lines.items[i], handle) == best)
-            words_add_split(&words, lines.items[i], " ");
-        source->is_read |= words.count && strchr(words.items[1], 'r');
-        source->makes_sync |= words.count && strchr(words.items[1], 's');
+        if (match(lines.items[i], handle) != best)
+            continue;
+        words_add_split(&words, lines.items[i], " ");
+        source->is_read |= strchr(words.items[1], 'r') != NULL;
+        source->makes_sync |= strchr(words.items[1], 's') != NULL;
         for (int j = 2; j < words.count; j++) {
             for (struct pll **it = clocks->plls; it < clocks->plls + clocks->pll_count; it++) {
                 int parts = match(words.items[j], (*it)->scope);
@@ -84,6 +91,7 @@ static void add_output(struct clocks *clocks, struct pll *pll, handle_t scope, h
                           memory_copy_string(strchr(host_name(scope, NAME_WITH_PATH), '.') + 1));
     if (string_ends_with(name, "_clock"))
         name[strlen(name) - strlen("_clock")] = '\0';
+    /* The fractions are given in billionths, and a rate of 1 Hz stands for an unknown one. */
     double hz = parameter(scope, "gamevpi_hz");
     output->name = name;
     output->pll = pll;
@@ -97,13 +105,13 @@ static void add_output(struct clocks *clocks, struct pll *pll, handle_t scope, h
 static void add_pll(struct clocks *clocks, handle_t scope, handle_t locked)
 {
     struct pll *pll = RUN_NEW(clocks->run, struct pll);
-    *pll = (struct pll){clocks,
-                        parent_of(scope),
-                        find_in(scope, THE_SIGNALS, "gamevpi_source"),
-                        find_in(scope, THE_SIGNALS, "gamevpi_stop"),
-                        locked,
-                        parameter(scope, "gamevpi_hz"),
-                        parameter(scope, "gamevpi_is_oscillator") != 0};
+    *pll = (struct pll){.clocks = clocks,
+                        .scope = parent_of(scope),
+                        .source = find_in(scope, THE_SIGNALS, "gamevpi_source"),
+                        .stop = find_in(scope, THE_SIGNALS, "gamevpi_stop"),
+                        .locked = locked,
+                        .stated_hz = parameter(scope, "gamevpi_hz"),
+                        .is_oscillator = parameter(scope, "gamevpi_is_oscillator") != 0};
     GROW(clocks->plls, clocks->pll_count);
     clocks->plls[clocks->pll_count++] = pll;
 }
@@ -127,18 +135,21 @@ struct clocks *clocks_of(struct run *run)
     run_on(run, EVENT_FREE, free_clocks, clocks);
     struct words lines = brief_read(BRIEF_CLOCK);
     struct handles scopes = lines.count ? scopes_within(NULL) : (struct handles){0};
-    for (int i = 1; i < scopes.count; i++)
-        if (strcmp(host_name(scopes.items[i], NAME_ALONE), "pll") == 0 &&
-            find_in(scopes.items[i], THE_SIGNALS, "gamevpi_locked"))
-            add_pll(clocks, scopes.items[i],
-                    find_in(scopes.items[i], THE_SIGNALS, "gamevpi_locked"));
+    for (int i = 1; i < scopes.count; i++) {
+        if (strcmp(host_name(scopes.items[i], NAME_ALONE), "pll") != 0)
+            continue;
+        handle_t locked = find_in(scopes.items[i], THE_SIGNALS, "gamevpi_locked");
+        if (locked)
+            add_pll(clocks, scopes.items[i], locked);
+    }
     for (int i = 0; i < clocks->pll_count; i++) {
         struct handles parts = {0};
         host_list(&parts, clocks->plls[i]->scope, THE_INSTANCES);
-        for (int j = 0; j < parts.count; j++)
-            if (find_in(parts.items[j], THE_SIGNALS, "gamevpi_level"))
-                add_output(clocks, clocks->plls[i], parts.items[j],
-                           find_in(parts.items[j], THE_SIGNALS, "gamevpi_level"));
+        for (int j = 0; j < parts.count; j++) {
+            handle_t level = find_in(parts.items[j], THE_SIGNALS, "gamevpi_level");
+            if (level)
+                add_output(clocks, clocks->plls[i], parts.items[j], level);
+        }
         free(parts.items);
     }
     free(scopes.items);
@@ -164,6 +175,9 @@ static void set_period(struct clock_source *source, double ticks)
     source->drive.lasts[1] = (uint64_t)high;
 }
 
+/* Each round takes the fastest clock that has no period yet, and those in a simple ratio with it.
+ * Its period is rounded to an even multiple of `step`, which makes theirs whole too. A step is kept
+ * below 1/200 of the period, so that rounding changes a rate by less than 0.5%. */
 void clocks_set_periods(struct clock_source *const *sources, int count, double ticks_a_second)
 {
     for (int i = 0; i < count; i++)
@@ -171,9 +185,8 @@ void clocks_set_periods(struct clock_source *const *sources, int count, double t
     for (int round = 0; round < count; round++) {
         const struct clock_source *fastest = NULL;
         for (int i = 0; i < count; i++)
-            fastest = !clock_period(sources[i]) && (!fastest || sources[i]->hz > fastest->hz)
-                          ? sources[i]
-                          : fastest;
+            if (!clock_period(sources[i]) && (!fastest || sources[i]->hz > fastest->hz))
+                fastest = sources[i];
         if (!fastest)
             return;
         double hz = fastest->hz, ticks = ticks_a_second / hz;
@@ -183,7 +196,8 @@ void clocks_set_periods(struct clock_source *const *sources, int count, double t
                 multiple = step;
             while (below && multiple % below)
                 multiple += step;
-            step = 200 * multiple < ticks ? multiple : step;
+            if (200 * multiple < ticks)
+                step = multiple;
         }
         ticks = 2.0 * step * fmax(rint(ticks / (2 * step)), 1);
         for (int i = 0; i < count; i++)

@@ -1,9 +1,10 @@
 /* The clocks that gamevpi runs: the pins of a design that has no testbench, and the outputs of the
  * stand-ins for PLLs and oscillators, which stand_ins/common.v declares.
  *
- * The command's brief has a line for each: its path, then "-" with r if anything reads it and s if
- * it makes the video's sync, then the PLLs that it feeds. One that is not read is not run. A PLL
- * that no line names locks on its source as that runs.
+ * The command's brief has a line for each clock, such as "top.clk -rs top.pll": its path, its
+ * flags, and the PLLs that it feeds. The flag r means that something reads it, and s that it makes
+ * the video's sync. A clock that is not read is not run. If no line names a PLL, its source is
+ * measured during the run.
  *
  * Not modelled: jitter, the time that a real PLL takes to lock, and periods that are not whole
  * ticks. */
@@ -11,17 +12,21 @@
 
 #include "run/checks/check.h"
 
+/* A chain of PLLs is followed no further than this, since it may be a loop. */
+enum { MAX_PLL_CHAIN = 8 };
+
 struct clock_source {
     struct host_clock drive;
     const char *name;
     double hz;
-    const char *origin; /* of the rate; NULL for a guess */
+    const char *origin; /* where the rate comes from, or NULL for a guess */
     bool is_read, makes_sync;
-    bool is_main;    /* the pin that an hz= with no name is about */
-    struct pll *pll; /* that makes it, or NULL for a pin */
-    double times, named_hz, delay,
-        duty; /* `delay` is a part of the period; `named_hz` is -1 if unknown */
-    struct clock_source *complement; /* for the inverted pin of a pair, the other */
+    bool is_main;    /* it is the pin that an hz= with no name is about */
+    struct pll *pll; /* the PLL that makes it, or NULL for a pin */
+    double times;    /* its rate divided by that of its PLL's source, or 0 if that is not stated */
+    double named_hz; /* otherwise, the rate that its name states, or -1 if that is unknown */
+    double delay, duty;              /* as fractions of the period */
+    struct clock_source *complement; /* if it is the inverted pin of a pair, the other pin */
 };
 
 struct pll {
@@ -29,17 +34,17 @@ struct pll {
     handle_t scope, source, stop, locked;
     double stated_hz;
     bool is_oscillator;
-    struct clock_source *feeder; /* or NULL */
-    int feeder_match;            /* how well the brief has named it */
+    struct clock_source *feeder; /* the clock at its source, or NULL if that is not known */
+    int feeder_match; /* how many parts of the PLL's path the feeder's line has matched */
 
     /* Kept by pll.c. */
     struct probe source_probe, stop_probe;
     uint64_t rose_at, period, locks_at;
     bool is_running, was_in_reset;
-    bool trusts_source; /* it is known never to change its pace, so it is not watched for now */
-    bool is_watched,
-        is_looking; /* it locks on its source as that runs, and a timer checks that it still does */
-    struct deferred lock, watch;
+    bool is_watched;    /* its source is measured during the run */
+    bool is_polling;    /* a timer checks that its source still runs */
+    bool trusts_source; /* its source is known to keep its pace, so the measuring is paused */
+    struct deferred lock, poll;
 };
 
 struct clocks {
@@ -65,7 +70,7 @@ static inline uint64_t clock_period(const struct clock_source *source)
     return source->drive.lasts[0] + source->drive.lasts[1];
 }
 
-/* rates.c. For a design with no testbench: finds each rate, tells them, and sets the periods.
+/* rates.c. For a design with no testbench: finds each rate, logs them, and sets the periods.
  * Returns the fastest clock that runs, or NULL after an error. */
 struct clock_source *clocks_find_rates(struct clocks *clocks, struct error *error);
 /* What +gamevpi.hz or the project says of a pin, or 0. `is_main` lets an hz= with no name count. */

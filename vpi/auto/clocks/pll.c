@@ -6,20 +6,22 @@
 #include "auto/clocks/clocks.h"
 #include "base/number.h"
 
-enum { CYCLES_TO_LOCK = 64, PERIODS_BETWEEN_LOOKS = 256 };
+enum { CYCLES_TO_LOCK = 64, PERIODS_BETWEEN_POLLS = 256 };
 
 /* If only names give the outputs' rates, and the source's is not known, the source is taken to run
  * at the fastest output's rate. */
 double pll_ratio(const struct clock_source *output, double source_hz)
 {
+    if (output->named_hz == 0)
+        return output->times;
+    if (output->named_hz < 0)
+        return 1;
     const struct clocks *clocks = output->pll->clocks;
     double fastest = 0;
     for (int i = 0; i < clocks->count; i++)
         if (clocks->sources[i]->pll == output->pll)
             fastest = fmax(fastest, clocks->sources[i]->named_hz);
-    return output->named_hz > 0   ? output->named_hz / (source_hz ? source_hz : fastest)
-           : output->named_hz < 0 ? 1
-                                  : output->times;
+    return output->named_hz / (source_hz ? source_hz : fastest);
 }
 
 /* The caller frees the list. */
@@ -51,17 +53,18 @@ static void start(struct pll *pll, uint64_t origin)
     for (int i = 0; i < count; i++) {
         uint64_t period = clock_period(outputs[i]),
                  rise = origin + (uint64_t)llround(outputs[i]->delay * (double)period) % period;
-        rise += rise <= now ? ((now - rise) / period + 1) * period : 0;
+        if (rise <= now)
+            rise += ((now - rise) / period + 1) * period;
         if (!outputs[i]->drive.running)
             host_start_clock(&outputs[i]->drive, rise - now);
         shortest = period < shortest ? period : shortest;
     }
     free(outputs);
-    shortest = count ? shortest : 2;
+    if (!count)
+        shortest = 2;
+    uint64_t cycles_past = now > origin ? (now - origin) / shortest : 0;
     pll->is_running = true;
-    pll->locks_at = origin +
-                    ((now > origin ? (now - origin) / shortest : 0) + CYCLES_TO_LOCK) * shortest +
-                    shortest / 2;
+    pll->locks_at = origin + (cycles_past + CYCLES_TO_LOCK) * shortest + shortest / 2;
     if (!pll->stop_probe.value.bits)
         host_defer(AFTER_DELAY, pll->locks_at - now, &pll->lock);
 }
@@ -79,11 +82,11 @@ static void stop(struct pll *pll)
     pll->is_running = false;
 }
 
-/* A PLL that shares the design's reset runs through the one that gamevpi gives, so that the rest of
- * the design has clock edges in it. */
+/* Returns whether this PLL, or one that feeds it, is held in reset. The first reset, which gamevpi
+ * gives, does not count: the rest of the design needs clock edges during it. */
 static bool is_held(const struct pll *pll)
 {
-    for (int i = 0; pll && i < 8; i++, pll = pll->feeder ? pll->feeder->pll : NULL)
+    for (int i = 0; pll && i < MAX_PLL_CHAIN; i++, pll = pll->feeder ? pll->feeder->pll : NULL)
         if (pll->stop_probe.value.bits &&
             host_now() >= pll->clocks->reset_ends + pll->clocks->first_edge)
             return true;
@@ -109,18 +112,22 @@ static void review(void *context)
     const struct clocks *clocks = context;
     for (int i = 0; i < clocks->pll_count; i++) {
         struct pll *pll = clocks->plls[i];
+        bool is_in_reset = pll->stop_probe.value.bits;
         if (pll->trusts_source && (is_held(pll) || pll->was_in_reset))
             watch_source_again(pll);
         if (is_held(pll) && pll->is_running)
             stop(pll);
         else if (!is_held(pll) && !pll->is_watched &&
-                 (!pll->is_running || pll->was_in_reset != (bool)pll->stop_probe.value.bits))
+                 (!pll->is_running || pll->was_in_reset != is_in_reset))
             start(pll, clocks->first_edge);
-        else if (pll->was_in_reset && !pll->stop_probe.value.bits && pll->is_running)
+        else if (pll->was_in_reset && !is_in_reset && pll->is_running)
             start(pll, pll->rose_at);
-        if ((pll->was_in_reset = pll->stop_probe.value.bits) && pll->is_running)
-            host_write(pll->locked, "0");
-        pll->locks_at = pll->was_in_reset ? 0 : pll->locks_at;
+        pll->was_in_reset = pll->stop_probe.value.bits;
+        if (pll->was_in_reset) {
+            if (pll->is_running)
+                host_write(pll->locked, "0");
+            pll->locks_at = 0;
+        }
     }
 }
 
@@ -138,17 +145,17 @@ static bool is_fed_by_pll(const struct pll *pll)
 
 /* Stops the PLL if its source has stopped, since its outputs would keep the simulation going for
  * ever. */
-static void look_at_source(void *context)
+static void poll_source(void *context)
 {
     struct pll *pll = context;
-    pll->is_looking = pll->is_running && host_now() - pll->rose_at <= 2 * pll->period;
-    if (pll->is_looking && host_now() > pll->locks_at && !is_fed_by_pll(pll) &&
+    pll->is_polling = pll->is_running && host_now() - pll->rose_at <= 2 * pll->period;
+    if (pll->is_polling && host_now() > pll->locks_at && !is_fed_by_pll(pll) &&
         !pll->was_in_reset && host_toggles(pll->source)) {
         host_unwatch(&pll->source_probe);
         pll->trusts_source = true;
-        pll->is_looking = false;
-    } else if (pll->is_looking) {
-        host_defer(AFTER_DELAY, PERIODS_BETWEEN_LOOKS * pll->period, &pll->watch);
+        pll->is_polling = false;
+    } else if (pll->is_polling) {
+        host_defer(AFTER_DELAY, PERIODS_BETWEEN_POLLS * pll->period, &pll->poll);
     } else if (pll->is_running) {
         stop(pll);
     }
@@ -165,7 +172,7 @@ static void set_periods(struct pll *pll, double source_hz, double ticks_a_second
     free(outputs);
 }
 
-/* It locks on two periods that agree, and again whenever the period changes. */
+/* The PLL locks on two periods that agree, and again whenever the period changes. */
 static void on_source(struct probe *probe, struct logic value, uint64_t time)
 {
     struct pll *pll = probe->owner;
@@ -174,18 +181,21 @@ static void on_source(struct probe *probe, struct logic value, uint64_t time)
     uint64_t period = time - pll->rose_at;
     bool is_steady = period && is_near((int64_t)period, (int64_t)pll->period, (int64_t)period / 64);
     pll->rose_at = time;
-    pll->period = is_steady ? pll->period : period;
-    if (!is_steady && pll->is_running)
-        stop(pll);
-    if (!is_steady || pll->is_running || is_held(pll))
+    if (!is_steady) {
+        pll->period = period;
+        if (pll->is_running)
+            stop(pll);
+        return;
+    }
+    if (pll->is_running || is_held(pll))
         return;
     const struct clocks *clocks = pll->clocks;
     bool knows_seconds = clocks->first_edge || !clocks->run->results.unit_ticks;
     set_periods(pll, knows_seconds ? clocks->ticks_a_second / (double)period : pll->stated_hz,
                 clocks->ticks_a_second);
     start(pll, time);
-    if (!pll->is_looking)
-        look_at_source(pll);
+    if (!pll->is_polling)
+        poll_source(pll);
 }
 
 /* Under a testbench with no timescale, an oscillator takes a unit of time for a nanosecond. */
@@ -206,7 +216,7 @@ void plls_start(struct clocks *clocks)
     for (int i = 0; i < clocks->pll_count; i++) {
         struct pll *pll = clocks->plls[i];
         pll->lock = (struct deferred){lock, pll};
-        pll->watch = (struct deferred){look_at_source, pll};
+        pll->poll = (struct deferred){poll_source, pll};
         pll->stop_probe = (struct probe){.on_change = on_stop, .owner = pll};
         pll->source_probe = (struct probe){.on_change = on_source, .owner = pll};
         host_watch(&pll->stop_probe, pll->stop);

@@ -28,19 +28,26 @@ double clocks_stated_rate(struct run *run, const char *pin, bool is_main, const 
         }
     }
     words_free(&lines);
-    *origin = hz ? *origin : NULL;
+    if (!hz)
+        *origin = NULL;
     return hz;
 }
 
 static void find_rate_of_pin(struct clocks *clocks, struct clock_source *pin)
 {
     pin->hz = clocks_stated_rate(clocks->run, pin->name, pin->is_main, &pin->origin);
-    for (int i = 0; i < clocks->pll_count && !pin->hz; i++)
-        if (clocks->plls[i]->feeder == pin && (pin->hz = clocks->plls[i]->stated_hz))
+    for (int i = 0; i < clocks->pll_count && !pin->hz; i++) {
+        if (clocks->plls[i]->feeder == pin && clocks->plls[i]->stated_hz) {
+            pin->hz = clocks->plls[i]->stated_hz;
             pin->origin = "the PLL that it feeds";
-    if (!pin->hz && (pin->hz = name_rate(pin->name)))
+        }
+    }
+    if (!pin->hz && name_rate(pin->name)) {
+        pin->hz = name_rate(pin->name);
         pin->origin = "its name";
-    pin->hz = pin->hz ? pin->hz : usual_hz;
+    }
+    if (!pin->hz)
+        pin->hz = usual_hz;
     if (pin->is_main)
         reference_share_rate(clocks->run, &pin->hz, &pin->origin);
 }
@@ -50,17 +57,21 @@ static void find_rate_of_output(struct clocks *clocks, struct clock_source *outp
 {
     const struct pll *pll = output->pll;
     const struct clock_source *feeder = pll->feeder && pll->feeder->hz ? pll->feeder : NULL;
-    double given = clocks_stated_rate(clocks->run, output->name, false, &output->origin),
-           source_hz = feeder           ? feeder->hz
-                       : pll->stated_hz ? pll->stated_hz
-                                        : usual_hz;
-    output->named_hz = given && !output->times ? given : output->named_hz;
-    output->hz = output->named_hz < 0 ? (feeder && feeder->origin ? usual_hz : source_hz)
-                                      : source_hz * pll_ratio(output, source_hz);
-    if (output->times)
-        output->origin = pll->is_oscillator                                       ? "its oscillator"
-                         : (feeder ? feeder->origin != NULL : pll->stated_hz > 0) ? "its PLL"
-                                                                                  : NULL;
+    double given = clocks_stated_rate(clocks->run, output->name, false, &output->origin);
+    double source_hz = feeder ? feeder->hz : pll->stated_hz;
+    bool is_source_known = feeder ? feeder->origin != NULL : pll->stated_hz > 0;
+    if (!source_hz)
+        source_hz = usual_hz;
+    if (given && !output->times)
+        output->named_hz = given;
+    if (output->named_hz < 0)
+        output->hz = feeder && feeder->origin ? usual_hz : source_hz;
+    else
+        output->hz = source_hz * pll_ratio(output, source_hz);
+    if (output->times && pll->is_oscillator)
+        output->origin = "its oscillator";
+    else if (output->times)
+        output->origin = is_source_known ? "its PLL" : NULL;
     else if (!given)
         output->origin = output->named_hz > 0 ? "its name" : NULL;
 }
@@ -77,7 +88,7 @@ static const struct clock_source *root_of(const struct clocks *clocks,
 
 static bool locks_later(const struct clock_source *source)
 {
-    for (int i = 0; i < 8 && source->pll && source->pll->feeder; i++)
+    for (int i = 0; i < MAX_PLL_CHAIN && source->pll && source->pll->feeder; i++)
         source = source->pll->feeder;
     return source->pll && !source->pll->is_oscillator;
 }
@@ -99,12 +110,13 @@ static bool check_guesses(struct clocks *clocks, struct error *error)
             text_add(&flags, " +gamevpi.hz=%s=RATE", it->name);
         }
     }
-    bool is_valid =
-        !names.length || !clocks->run->has_checks ||
-        FAIL(error,
-             "several clocks run, and nothing gives the rate of %s; a run that judges needs%s",
-             names.data, flags.data);
-    if (names.length && is_valid)
+    bool is_valid = !names.length || !clocks->run->has_checks;
+    if (!is_valid)
+        error_format(
+            error,
+            "several clocks run, and nothing gives the rate of %s; a run that judges needs%s",
+            names.data, flags.data);
+    else if (names.length)
         log_note(clocks->run,
                  "several clocks run, and nothing gives the rate of %s, so the picture may be "
                  "wrong; give%s",
@@ -114,7 +126,7 @@ static bool check_guesses(struct clocks *clocks, struct error *error)
     return is_valid;
 }
 
-static void tell_rates(const struct clocks *clocks)
+static void report_rates(const struct clocks *clocks)
 {
     struct text line = {0};
     for (int i = 0; i < clocks->count; i++) {
@@ -163,6 +175,16 @@ static bool check_names(const struct clocks *clocks, struct error *error)
     return true;
 }
 
+static double choose_ticks_a_second(const struct clocks *clocks, const struct clock_source *fastest,
+                                    int running_count)
+{
+    const struct results *results = &clocks->run->results;
+    if (!results->unit_ticks && results->precision <= -9)
+        return pow(10, -results->precision);
+    bool is_alone = running_count == 1 && clocks->pll_count == (fastest->pll ? 1 : 0);
+    return is_alone ? usual_ticks_a_second * fastest->hz / usual_hz : fine_ticks_a_second;
+}
+
 struct clock_source *clocks_find_rates(struct clocks *clocks, struct error *error)
 {
     for (int i = 0; i < clocks->count; i++)
@@ -172,38 +194,37 @@ struct clock_source *clocks_find_rates(struct clocks *clocks, struct error *erro
         for (int i = 0; i < clocks->count; i++)
             if (clocks->sources[i]->pll)
                 find_rate_of_output(clocks, clocks->sources[i]);
-    struct clock_source **running = run_keep(clocks->run,
-                                             memory_zeroed((size_t)clocks->count, sizeof *running)),
-                        *fastest = NULL;
+    struct clock_source **running =
+        run_keep(clocks->run, memory_zeroed((size_t)clocks->count, sizeof *running));
+    struct clock_source *fastest = NULL;
     int count = 0;
     for (int i = 0; i < clocks->count; i++) {
         struct clock_source *it = clocks->sources[i];
-        it->hz = it->complement ? it->complement->hz : it->hz;
+        if (it->complement)
+            it->hz = it->complement->hz;
         if (it->is_read && it->hz > 0 && !locks_later(it)) {
             running[count++] = it;
-            fastest = !fastest || (it->hz > fastest->hz && !it->complement) || fastest->complement
-                          ? it
-                          : fastest;
+            if (!fastest || fastest->complement || (it->hz > fastest->hz && !it->complement))
+                fastest = it;
         }
     }
     /* If no clock is read, one is run all the same, so that time passes and the missing picture is
      * reported. */
-    for (int i = 0; i < clocks->count && !fastest; i++)
-        if (clocks->sources[i]->hz > 0 && !locks_later(clocks->sources[i]))
-            (fastest = running[count++] = clocks->sources[i])->is_read = true;
+    for (int i = 0; i < clocks->count && !fastest; i++) {
+        if (clocks->sources[i]->hz > 0 && !locks_later(clocks->sources[i])) {
+            fastest = clocks->sources[i];
+            fastest->is_read = true;
+            running[count++] = fastest;
+        }
+    }
     if (!fastest) {
-        error_format(error, "name its clock with +gamevpi.clk=");
+        error_format(error, "there is no clock to run: name its clock with +gamevpi.clk=");
         return NULL;
     }
     if (!check_names(clocks, error) || !check_guesses(clocks, error))
         return NULL;
-    tell_rates(clocks);
-    const struct results *results = &clocks->run->results;
-    bool is_alone = count == 1 && clocks->pll_count == (fastest->pll != NULL);
-    clocks->ticks_a_second = !results->unit_ticks && results->precision <= -9
-                                 ? pow(10, -results->precision)
-                             : is_alone ? usual_ticks_a_second * fastest->hz / usual_hz
-                                        : fine_ticks_a_second;
+    report_rates(clocks);
+    clocks->ticks_a_second = choose_ticks_a_second(clocks, fastest, count);
     clocks_set_periods(running, count, clocks->ticks_a_second);
     return fastest;
 }
