@@ -73,14 +73,15 @@ static void bind_by_name(const struct driver *driver, handle_t input)
 {
     static const struct vocabulary banks = {"uiin btn btns button buttons key keys", NULL, "uio"};
     int width = host_describe(input).width;
-    for (int i = 0; i < COUNT_OF(usual_keys) && width == 1; i++)
-        if (name_fit(host_name(input, NAME_ALONE), &usual_keys[i].vocabulary) &&
-            !bind_if_free(driver, usual_keys[i].keys[0], (struct pin){input}))
-            bind_if_free(driver, usual_keys[i].keys[1], (struct pin){input});
-    for (int bit = 0; width > 1 && bit < width && bit < DIGIT_KEYS &&
-                      name_fit(host_name(input, NAME_ALONE), &banks);
-         bit++)
-        bind_if_free(driver, (char[]){(char)('0' + bit), '\0'}, (struct pin){input, bit});
+    if (width == 1) {
+        for (int i = 0; i < COUNT_OF(usual_keys); i++)
+            if (name_fit(host_name(input, NAME_ALONE), &usual_keys[i].vocabulary) &&
+                !bind_if_free(driver, usual_keys[i].keys[0], (struct pin){input}))
+                bind_if_free(driver, usual_keys[i].keys[1], (struct pin){input});
+    } else if (name_fit(host_name(input, NAME_ALONE), &banks)) {
+        for (int bit = 0; bit < width && bit < DIGIT_KEYS; bit++)
+            bind_if_free(driver, (char[]){(char)('0' + bit), '\0'}, (struct pin){input, bit});
+    }
 }
 
 static bool plug_in_gamepad(struct driver *driver, struct screen *screen, struct error *error)
@@ -101,8 +102,8 @@ static void bind_switch(const struct driver *driver, struct pin pin)
     int key = FIRST_SWITCH + board->switch_count;
     bool is_free = driver_is_free(driver, pin) && !button_on(board, pin),
          is_active_low = name_is_active_low(host_name(pin.signal, NAME_ALONE));
-    struct button *button = board->switches[board->switch_count++] =
-        button_attach(board, pin, is_active_low, &run->plusargs);
+    struct button *button = button_attach(board, pin, is_active_low, &run->plusargs);
+    board->switches[board->switch_count++] = button;
     if (!is_free)
         return;
     button->level = driver_level(driver, pin);

@@ -47,10 +47,11 @@ struct screen *peripherals_make_screen(const struct board_pins *pins, const stru
                  "another",
                  driver->fastest->hz / 1e6);
     board->has_guessed_rate = false;
-    return pins->spi.count ? spi_attach(board, site, pins->spi.items, options)
-           : pins->plot.count
-               ? plotter_attach(board, site, (struct pin){driver->clock}, pins->plot.items, options)
-               : surface_show_board(board, site);
+    if (pins->spi.count)
+        return spi_attach(board, site, pins->spi.items, options);
+    if (pins->plot.count)
+        return plotter_attach(board, site, (struct pin){driver->clock}, pins->plot.items, options);
+    return surface_show_board(board, site);
 }
 
 static struct slices lowest_first(const struct slices *slices)
@@ -74,7 +75,9 @@ static struct pin find_added_pin(const struct driver *driver, const char *prefix
 static struct pin claim(struct driver *driver, struct slice line)
 {
     struct pin pin = find_added_pin(driver, OPEN_DRAIN_PREFIX, line);
-    return pin.signal || !driver_claim(driver, slice_pin(line)) ? pin : slice_pin(line);
+    if (!pin.signal && driver_claim(driver, slice_pin(line)))
+        return slice_pin(line);
+    return pin;
 }
 
 /* Leaves off a device whose pins cannot be driven. That is an error only if a plusarg named
@@ -119,13 +122,14 @@ static bool attach_serial(struct slices *pins, struct driver *driver, bool takes
                           struct error *error)
 {
     struct slice *rx = &pins->items[1];
-    if (rx->signal && takes_keys && !driver_claim(driver, slice_pin(*rx)) &&
+    bool sends_keys = rx->signal && takes_keys;
+    if (sends_keys && !driver_claim(driver, slice_pin(*rx)) &&
         !leave_off(driver->run, OPT_SERIAL, &(struct slices){0}, error))
         return false;
-    if (!rx->signal || !takes_keys || driver_is_free(driver, slice_pin(*rx)) ||
+    if (!sends_keys || driver_is_free(driver, slice_pin(*rx)) ||
         !driver_input(driver, rx->signal)) {
         *rx = (struct slice){0};
-        pins->count = pins->items[0].signal != NULL;
+        pins->count = pins->items[0].signal ? 1 : 0;
     }
     serial_attach(driver->run->board, slice_pin(pins->items[0]), slice_pin(*rx),
                   option_number(&driver->run->plusargs, OPT_BAUD, 0));
@@ -146,20 +150,22 @@ static bool attach_keycode(const struct driver *driver)
 static bool attach_controls(struct board_pins *pins, struct driver *driver, struct screen *screen,
                             struct error *error)
 {
-    if (!driver->fastest)
+    bool is_driven = driver->fastest != NULL;
+    if (!is_driven)
         pins->keyboard.count = pins->pad.count = pins->switches.count = 0;
     if (!keys_are_wanted(driver->run) && !strip_is_wanted(&driver->run->plusargs))
         pins->switches.count = 0;
-    if ((pins->keyboard.count && !attach_keyboard(&pins->keyboard, driver, error)) ||
-        (pins->pad.count && !attach_pad(&pins->pad, driver, error)))
+    if (pins->keyboard.count && !attach_keyboard(&pins->keyboard, driver, error))
         return false;
-    bool has_keyboard = (driver->fastest && attach_keycode(driver)) || pins->keyboard.count;
+    if (pins->pad.count && !attach_pad(&pins->pad, driver, error))
+        return false;
+    bool has_keycode = is_driven && attach_keycode(driver);
+    bool serial_takes_keys =
+        is_driven && !has_keycode && !pins->keyboard.count && keys_are_wanted(driver->run);
+    if (pins->serial.count && !attach_serial(&pins->serial, driver, serial_takes_keys, error))
+        return false;
     struct slices switches = lowest_first(&pins->switches);
-    return (!pins->serial.count ||
-            attach_serial(&pins->serial, driver,
-                          driver->fastest && !has_keyboard && keys_are_wanted(driver->run),
-                          error)) &&
-           (!driver->fastest || keys_bind(driver, screen, &switches, error));
+    return !is_driven || keys_bind(driver, screen, &switches, error);
 }
 
 static bool attach_digits(const struct board_pins *pins, const struct driver *driver,
@@ -199,7 +205,7 @@ bool peripherals_attach(struct board_pins *pins, struct driver *driver, struct s
 
 struct waiter {
     struct sink sink;
-    int frames_owed;
+    int frames_left;
 };
 
 /* The run goes on for two frames after a device's last byte: the one under way, and one that shows
@@ -207,9 +213,12 @@ struct waiter {
 static void extend_run(struct sink *sink, struct screen *screen)
 {
     struct waiter *waiter = (struct waiter *)sink;
-    waiter->frames_owed =
-        screen->run->board->senders ? 2 : waiter->frames_owed - (waiter->frames_owed > 0);
-    screen->limit += waiter->frames_owed && screen->frames == screen->limit;
+    if (screen->run->board->senders)
+        waiter->frames_left = 2;
+    else if (waiter->frames_left > 0)
+        waiter->frames_left--;
+    if (waiter->frames_left && screen->frames == screen->limit)
+        screen->limit++;
 }
 
 static void save_last_frame(struct sink *sink, struct screen *screen)

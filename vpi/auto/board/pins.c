@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include "base/words.h"
 
 #define NOT_A_PANEL "sd sdram flash adc dac accel acl gsensor aud audio eth cam touch"
 #define NOT_SERIAL "led en busy done ready valid active eth enet hdmi tmds cts rts clk p irda"
@@ -32,6 +33,8 @@ static const struct vocabulary segments[] = {{"hex"},
                                              {SEGMENTS, NULL, "an anode anodes sel en enable addr"},
                                              {NULL, "display digit dig cat cath ca atog ss"}};
 
+/* These two tables have the pins in the order of their plusargs. */
+enum { SPI_DC = 2, SPI_CS = 3 };
 static const struct vocabulary spi_pins[] = {{"sck sclk scl clk", NULL, NOT_A_PANEL},
                                              {"mosi sda sdin sdi din sdo data", "dat", NOT_A_PANEL},
                                              {"dc dcx dcn rs", "cd cmd"},
@@ -143,8 +146,10 @@ static struct slices find_all(const struct handles *ports, const struct vocabula
             found.items[found.count++] = port;
     }
     qsort(found.items, (size_t)found.count, sizeof *found.items, highest_first);
-    while (slices_width(&found) > LOGIC_MAX_BITS)
-        memmove(found.items, found.items + 1, (size_t)--found.count * sizeof *found.items);
+    while (slices_width(&found) > LOGIC_MAX_BITS) {
+        found.count--;
+        memmove(found.items, found.items + 1, (size_t)found.count * sizeof *found.items);
+    }
     return found;
 }
 
@@ -157,8 +162,10 @@ static struct slice closest_to(struct slices found, struct slice partner)
     for (int i = found.count - 1, most = INT32_MIN; i >= 0; i--) {
         const char *name = host_name(found.items[i].signal, NAME_ALONE);
         int score = 256 * (int)shared_prefix_length(name, other) - (int)strlen(name);
-        best = score > most ? found.items[i] : best;
-        most = score > most ? score : most;
+        if (score > most) {
+            best = found.items[i];
+            most = score;
+        }
     }
     free(other);
     return best;
@@ -228,7 +235,8 @@ static void guess_digits(struct board_pins *pins, const struct handles *outputs)
         pins->digits.count = 0;
     if (slices_width(&pins->digits) == 7 && points_found.count == 1) {
         memmove(pins->digits.items + 1, pins->digits.items,
-                (size_t)pins->digits.count++ * sizeof(struct slice));
+                (size_t)pins->digits.count * sizeof(struct slice));
+        pins->digits.count++;
         pins->digits.items[0] = points_found.items[0];
     }
 }
@@ -254,7 +262,8 @@ static void set_pins(struct slices *device, const struct slice *pins, int needed
     *device = (struct slices){.count = count};
     for (int i = 0; i < count; i++) {
         device->items[i] = pins[i];
-        device->count = pins[i].signal || i >= needed ? device->count : 0;
+        if (i < needed && !pins[i].signal)
+            device->count = 0;
     }
 }
 
@@ -286,43 +295,54 @@ static void guess_controls(struct board_pins *pins, const struct handles *inputs
 
 static void guess_displays(struct board_pins *pins, const struct handles *outputs)
 {
-    struct slice found[4],
-        dc = closest_to(find_all(outputs, &spi_pins[2], 1, 1), (struct slice){0});
+    static const struct slice none;
+    struct slice found[4];
+    struct slice dc = closest_to(find_all(outputs, &spi_pins[SPI_DC], 1, 1), none);
     for (int i = 0; i < 4; i++)
         found[i] = closest_to(find_all(outputs, &spi_pins[i], 1, 1), dc);
-    set_pins(&pins->spi, found, 3, found[3].signal ? 4 : 3);
+    set_pins(&pins->spi, found, 3, found[SPI_CS].signal ? 4 : 3);
     for (int i = 0; i < 4; i++)
-        found[i] = closest_to(find_all(outputs, &plot_pins[i], 1, i ? 32 : 1), (struct slice){0});
+        found[i] = closest_to(find_all(outputs, &plot_pins[i], 1, i ? 32 : 1), none);
     set_pins(&pins->plot, found, 4, 4);
+}
+
+/* How wide the device's next pin may be. Of the plot pins, all but the first are buses. */
+static int bits_allowed(const struct device *device, const struct slices *so_far)
+{
+    if (!device->most)
+        return LOGIC_MAX_BITS - slices_width(so_far);
+    return device->option == OPT_PLOT && so_far->count ? 32 : 1;
 }
 
 static bool take_given(struct slices *slices, const struct device *device, handle_t design,
                        const char *given, struct error *error)
 {
     const struct option_spec *spec = &option_specs[device->option];
-    char *names = memory_copy_string(strcmp(given, "none") == 0 ? "" : given), *rest;
+    struct words names = {0};
     bool is_valid = true;
+    words_add_split(&names, strcmp(given, "none") == 0 ? "" : given, ",");
     *slices = (struct slices){0};
-    for (char *name = strtok_r(names, ",", &rest); name && is_valid;
-         name = strtok_r(NULL, ",", &rest)) {
+    for (int i = 0; i < names.count && is_valid; i++) {
+        const char *name = names.items[i];
         struct slice slice = find_slice(design, name);
-        int most_bits = !device->most ? LOGIC_MAX_BITS - slices_width(slices)
-                        : device->option == OPT_PLOT && slices->count ? 32
-                                                                      : 1;
-        is_valid =
-            slice.signal
-                ? slice.width <= most_bits && slice.from < 32 && slices->count < MAX_SLICES
-                : device->option == OPT_SERIAL && strcmp(name, "none") == 0 && slices->count < 2;
+        int most_bits = bits_allowed(device, slices);
+        if (slice.signal)
+            is_valid = slice.width <= most_bits && slice.from < 32 && slices->count < MAX_SLICES;
+        else
+            is_valid =
+                device->option == OPT_SERIAL && strcmp(name, "none") == 0 && slices->count < 2;
         if (is_valid)
             slices->items[slices->count++] = slice;
         else
             error_format(error, "+gamevpi.%s=%s: %s is no signal of at most %d bit%s", spec->name,
                          given, name, most_bits, plural(most_bits));
     }
-    free(names);
-    return is_valid && (!device->most || !slices->count ||
-                        (slices->count >= device->least && slices->count <= device->most) ||
-                        FAIL(error, "+gamevpi.%s=%s needs %s", spec->name, given, spec->value));
+    words_free(&names);
+    bool is_count_wrong = device->most && slices->count &&
+                          (slices->count < device->least || slices->count > device->most);
+    if (is_valid && is_count_wrong)
+        return FAIL(error, "+gamevpi.%s=%s needs %s", spec->name, given, spec->value);
+    return is_valid;
 }
 
 static struct slices *pins_of_device(const struct board_pins *pins, const struct device *device)

@@ -1,4 +1,4 @@
-/* Which of a design's pins belong to which device, as far as their names and the plusargs tell. */
+/* Finds which of a design's pins belong to which device, from their names and the plusargs. */
 #pragma once
 
 #include "devices/bus.h"
@@ -16,7 +16,7 @@ bool pins_include(const struct board_pins *pins, handle_t signal);
 /* Adds words such as " keyboard=ps2_clk,ps2_data", as plusargs say them. */
 void pins_describe(const struct board_pins *pins, struct text *words);
 
-/* Whether an output of this name could be taken for a device other than the LEDs, or for an LED. */
+/* Whether an output of this name could be taken for a device other than the LEDs. */
 bool pin_fits_device(const char *name);
 bool pin_fits_led(const char *name);
 bool pin_fits_anode(const char *name);

@@ -1,9 +1,6 @@
-/* The reset as a key. Keys change only between frames, so the button springs back if the reset
- * stops the picture.
- *
- * One design's reset stops its sync, and another's does not. To be compared with a reference, both
- * must have the same frames: so there the button always springs back, and frames are dropped until
- * then. */
+/* One design's reset stops its sync, and another's does not. A design and its reference must have
+ * the same frames either way. So in that comparison the button always springs back, and frames are
+ * dropped until it does. */
 #include "auto/board/reset_button.h"
 
 #include "devices/button.h"
@@ -22,7 +19,7 @@ struct reset_button {
     bool is_waiting;
     int64_t dropped, frames_seen;
     uint64_t pressed_at, released_at;
-    struct deferred look;
+    struct deferred poll;
 };
 
 static uint64_t ticks_of_wait(const struct reset_button *it)
@@ -36,17 +33,19 @@ static void wait_for_frames(struct reset_button *it)
 {
     it->is_waiting = true;
     it->frames_seen = it->screen->frames + it->dropped;
-    host_defer(AFTER_DELAY, ticks_of_wait(it), &it->look);
+    host_defer(AFTER_DELAY, ticks_of_wait(it), &it->poll);
 }
 
 static void set_down(struct reset_button *it, bool is_down)
 {
-    it->driver->run->board->reset->level = it->screen->is_held_in_reset = is_down;
-    it->pressed_at = is_down ? host_now() : it->pressed_at;
+    it->driver->run->board->reset->level = is_down;
+    it->screen->is_held_in_reset = is_down;
+    if (is_down)
+        it->pressed_at = host_now();
     it->released_at = is_down ? UINT64_MAX : host_now();
     driver_press_reset(it->driver, is_down);
     if (is_down && it->is_waiting)
-        it->frames_seen = -1; /* this press gets a wait of its own after that one */
+        it->frames_seen = -1; /* An earlier press is being timed. This makes a new wait follow. */
     else if (is_down && it->driver->run->phase != PHASE_CLOSING)
         wait_for_frames(it);
 }
@@ -58,7 +57,8 @@ static void on_key(void *context, bool is_down)
         set_down(it, is_down);
 }
 
-/* A frame may come long after it was drawn, as frame 0 does. */
+/* Drops a frame that was drawn while the button was down. The time at which it is delivered does
+ * not count, since that may be much later, as it is for frame 0. */
 static bool drops(void *context, const struct frame *frame)
 {
     struct reset_button *it = context;
@@ -71,7 +71,7 @@ static bool drops(void *context, const struct frame *frame)
     return true;
 }
 
-static void look(void *context)
+static void poll_frames(void *context)
 {
     struct reset_button *it = context;
     it->is_waiting = false;
@@ -88,13 +88,13 @@ void reset_button_bind(struct driver *driver, struct screen *screen, int key)
     struct run *run = driver->run;
     if (!driver->reset_button) {
         struct reset_button *it = driver->reset_button = RUN_NEW(run, struct reset_button);
-        *it = (struct reset_button){driver, screen, .look = {look, it}};
+        *it = (struct reset_button){driver, screen, .poll = {poll_frames, it}};
         if (option_given(&run->plusargs, OPT_REFERENCE) && screen->source->has_sync) {
             screen->drops = drops;
             screen->dropper = it;
         }
-        *(run->board->reset = RUN_NEW(run, struct button)) =
-            (struct button){run->board, driver->resets[0].pin, KEY_RESET};
+        run->board->reset = RUN_NEW(run, struct button);
+        *run->board->reset = (struct button){run->board, driver->resets[0].pin, KEY_RESET};
     }
     struct text name = {0};
     pin_add_name(&name, driver->resets[0].pin);

@@ -41,18 +41,19 @@ static int find_channels(handle_t design, struct slice channels[2])
 /* Returns how many were named, or 0 if one is wrong. */
 static int name_channels(handle_t design, const char *given, struct slice channels[2])
 {
-    char *names = memory_copy_string(given), *rest, *name = strtok_r(names, ",", &rest);
-    int count = 0;
-    for (; name && count < 2; name = strtok_r(NULL, ",", &rest)) {
-        channels[count] = find_slice(design, name);
-        if (!channels[count].signal || channels[count++].width > 32)
-            break;
+    struct words names = {0};
+    words_add_split(&names, given, ",");
+    int count = names.count <= 2 ? names.count : 0;
+    for (int i = 0; i < count; i++) {
+        channels[i] = find_slice(design, names.items[i]);
+        if (!channels[i].signal || channels[i].width > 32)
+            count = 0;
     }
-    free(names);
-    return name ? 0 : count;
+    words_free(&names);
+    return count;
 }
 
-static void tell_channels(struct run *run, const struct slice *channels, int count)
+static void report_channels(struct run *run, const struct slice *channels, int count)
 {
     struct text names = {0};
     for (int i = 0; i < count; i++) {
@@ -92,18 +93,29 @@ static void end_second_take(void *context)
         copy_answer(take->copy, TAKE_IS_MADE, NULL, 0);
 }
 
-/* It also returns in the copy, once that is wanted. */
+/* This returns in the copy too, but only if the second take is wanted. */
 static struct second_take *fork_second_take(struct run *run, const char *name)
 {
     struct second_take *take = RUN_NEW(run, struct second_take);
     *take = (struct second_take){
         run, copy_fork(run, FOR_SECOND_TAKE, run_keep(run, files_output_path(run, name)))};
     run_on(run, EVENT_CLOSED, end_second_take, take);
-    if (run_is_copy(run) && copy_receive(run, take->copy, &(struct text){0}) != TAKE_IS_WANTED)
+    if (!run_is_copy(run))
+        return take;
+    if (copy_receive(run, take->copy, &(struct text){0}) != TAKE_IS_WANTED)
         copy_answer(take->copy, COPY_IS_GONE, NULL, 0);
-    if (run_is_copy(run))
-        power_up_from_zeros(run);
+    power_up_from_zeros(run);
     return take;
+}
+
+/* Returns the rate of the clock on which sound is sampled, or 0 if it is not known. */
+static double known_rate(const struct driver *driver)
+{
+    if (driver->fastest)
+        return driver->fastest->origin ? driver->fastest->hz : 0;
+    char *pin = run_keep(driver->run, memory_copy_string(host_name(driver->clock, NAME_ALONE)));
+    const char *origin;
+    return clocks_stated_rate(driver->run, pin, true, &origin);
 }
 
 bool speaker_connect(struct screen *screen, const struct driver *driver, handle_t video_clock,
@@ -125,25 +137,19 @@ bool speaker_connect(struct screen *screen, const struct driver *driver, handle_
     if (!count)
         return !path || FAIL(error, "no output is named for sound: give +gamevpi.speaker=SIGNAL");
     if (path)
-        tell_channels(run, channels, count);
+        report_channels(run, channels, count);
     const struct options *options = run_plusargs(run, OPTIONS(OPT_SIGNED, OPT_UNKNOWN));
-    const char *origin = driver->fastest ? driver->fastest->origin : NULL;
-    double hz =
-        driver->fastest
-            ? driver->fastest->hz
-            : clocks_stated_rate(
-                  run, run_keep(run, memory_copy_string(host_name(driver->clock, NAME_ALONE))),
-                  true, &origin);
-    handle_t clock = !origin           ? video_clock
-                     : driver->fastest ? driver->fastest->drive.signal
-                                       : driver->clock;
+    double hz = known_rate(driver);
+    handle_t clock = video_clock;
+    if (hz)
+        clock = driver->fastest ? driver->fastest->drive.signal : driver->clock;
     /* A copy could not follow the keys of a window. */
     bool may_take_again = path && driver->half_period && run->has_x && !run->has_checks &&
                           !run_is_copy(run) && !option_is_on(&run->plusargs, OPT_ZERO) &&
                           !option_is_on(&run->plusargs, OPT_SHOW);
     struct second_take *take = may_take_again ? fork_second_take(run, path) : NULL;
-    microphone_start(site_of_plusarg(run, "+gamevpi.audio"), design, clock, origin ? hz : 0,
-                     channels, count, path, options);
+    microphone_start(site_of_plusarg(run, "+gamevpi.audio"), design, clock, hz, channels, count,
+                     path, options);
     if (take && run->audio && !run_is_copy(run))
         audio_allow_second_take(run->audio, make_second_take, take);
     return true;

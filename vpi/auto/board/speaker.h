@@ -1,4 +1,4 @@
-/* Sound with no testbench. */
+/* Finds the outputs that carry a design's sound, and attaches a microphone to them. */
 #pragma once
 
 #include "auto/driver.h"

@@ -7,11 +7,7 @@ enum { CHANNELS = 3 };
 
 static bool is_chosen_by_flag(const struct options *plusargs)
 {
-    static const enum option flags[] = {OPT_RGB, OPT_R, OPT_G, OPT_B, OPT_FORMAT, OPT_PALETTE};
-    for (int i = 0; i < COUNT_OF(flags); i++)
-        if (option_given(plusargs, flags[i]))
-            return true;
-    return false;
+    return options_any(plusargs, OPTIONS(OPT_RGB, OPT_R, OPT_G, OPT_B, OPT_FORMAT, OPT_PALETTE));
 }
 
 static struct slices all_color(const struct video_pins *video_pins)

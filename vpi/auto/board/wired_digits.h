@@ -1,6 +1,6 @@
 /* Digits on a board that is known are read as that board has wired them, so a design that drives
- * them otherwise shows what it would show there. The pin file tells of a Digilent board, and names
- * such as HEX0 of a Terasic one. */
+ * them otherwise shows what it would show there. A Digilent board is known by its pin file, and
+ * a Terasic one by names such as HEX0. */
 #pragma once
 
 #include "devices/digits.h"
