@@ -8,7 +8,7 @@ struct netlist {
     struct call_site *site;
     const char *folder;  /* of its takes */
     const char *failure; /* of its run, or NULL */
-    bool has_ended, has_told_of_pins;
+    bool has_ended, has_noted_no_picture;
     int64_t compared;
 };
 
@@ -27,15 +27,16 @@ static void compare_frame(struct sink *sink, struct screen *screen)
         return;
     long long number = screen->frames - 1;
     struct take own = take_now(screen, true), take;
-    if (!own.picture && own.values.length && !netlist->has_told_of_pins)
+    if (!own.picture && own.values.length && !netlist->has_noted_no_picture)
         log_note(run,
                  "there is no picture, so the netlist is compared by its outputs at each frame");
-    netlist->has_told_of_pins |= !own.picture;
+    netlist->has_noted_no_picture |= !own.picture;
     if (!take_read(netlist->folder, number, &take)) {
         fail_for_netlist_run(
             netlist, run_keep(run, string_format("the netlist gives no frame %lld", number)));
     } else if (!frame_choice_leaves_out(run->plan.choice, number) || screen->checks_all_frames) {
-        netlist->compared += own.picture || own.values.length;
+        if (own.picture || own.values.length)
+            netlist->compared++;
         netlist_check_frame(netlist->site, screen, &own, &take);
     }
     take_free(&take);
@@ -50,7 +51,7 @@ static bool has_passed_own_check(const struct run *run)
     return false;
 }
 
-/* A testbench's own checks have judged the netlist too. */
+/* The netlist's run has made the testbench's own checks too, so they count as a comparison. */
 static void conclude(void *context)
 {
     struct netlist *netlist = context;
@@ -71,11 +72,11 @@ static void conclude(void *context)
 
 void netlist_start(struct run *run)
 {
-    bool is_given = option_given(&run->plusargs, OPT_NETLIST);
-    struct call_site *site = is_given ? site_of_plusarg(run, "+gamevpi.netlist")
-                             : option_is_on(&run->plusargs, OPT_CHECK_HARDWARE)
-                                 ? site_of_plusarg(run, "+gamevpi.check_hardware")
-                                 : NULL;
+    struct call_site *site = NULL;
+    if (option_given(&run->plusargs, OPT_NETLIST))
+        site = site_of_plusarg(run, "+gamevpi.netlist");
+    else if (option_is_on(&run->plusargs, OPT_CHECK_HARDWARE))
+        site = site_of_plusarg(run, "+gamevpi.check_hardware");
     if (!site || run->purpose == FOR_TAKES)
         return;
     const char *folder = run_read_brief(run, BRIEF_NETLIST),
@@ -87,8 +88,10 @@ void netlist_start(struct run *run)
     if (!folder)
         return;
     run->netlist = RUN_NEW(run, struct netlist);
-    *run->netlist = (struct netlist){
-        {.frame = compare_frame}, site, folder, run_read_brief(run, BRIEF_NETLIST_FAILURE)};
+    *run->netlist = (struct netlist){.sink = {.frame = compare_frame},
+                                     .site = site,
+                                     .folder = folder,
+                                     .failure = run_read_brief(run, BRIEF_NETLIST_FAILURE)};
     run_on(run, EVENT_CLOSED, conclude, run->netlist);
 }
 

@@ -6,8 +6,8 @@
 #include "picture/compare.h"
 #include "run/outputs/gallery.h"
 
-/* X fails the source's run by itself, where that is a fault. So the netlist may have anything
- * there. */
+/* Where the source has X, the netlist may have any colour. The source's own run reports that X if
+ * it is a fault. */
 static struct frame *fill_unknown_pixels(const struct frame *source, const struct frame *netlist)
 {
     struct frame *filled = frame_copy(source);
@@ -69,7 +69,7 @@ static void fail_as_mismatch(struct call_site *site, const struct screen *screen
     text_free(&cause);
 }
 
-static void judge_pixels(struct call_site *site, const struct screen *screen,
+static void check_pixels(struct call_site *site, const struct screen *screen,
                          const struct frame *source, const struct frame *netlist)
 {
     struct frame *expected = fill_unknown_pixels(source, netlist);
@@ -87,10 +87,11 @@ static void judge_pixels(struct call_site *site, const struct screen *screen,
 static bool values_agree(const char *source, const char *netlist)
 {
     const char *bits = strstr(source, " is 0b");
-    for (size_t i = 0; source[i] || netlist[i]; i++)
-        if (source[i] != netlist[i] &&
-            !(bits && source + i > bits && source[i] && netlist[i] && strchr("xz", source[i])))
+    for (size_t i = 0; source[i] || netlist[i]; i++) {
+        bool is_unknown_bit = bits && source + i > bits && (source[i] == 'x' || source[i] == 'z');
+        if (source[i] != netlist[i] && !(is_unknown_bit && netlist[i]))
             return false;
+    }
     return true;
 }
 
@@ -136,7 +137,7 @@ void netlist_check_frame(struct call_site *site, const struct screen *screen,
     if (source->picture && !netlist->picture) {
         text_add(&rest, "\nit has no picture");
     } else if (source->picture) {
-        judge_pixels(site, screen, source->picture, netlist->picture);
+        check_pixels(site, screen, source->picture, netlist->picture);
         compare_rasters(&rest, &source->picture->raster, &netlist->picture->raster);
         if (*netlist->picture->flaw && !*source->picture->flaw)
             text_add(&rest, "\nit is broken: %s", netlist->picture->flaw);

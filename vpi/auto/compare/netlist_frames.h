@@ -1,4 +1,4 @@
-/* Judges one frame of the netlist against the source's. */
+/* Checks one frame of the netlist against the source's. */
 #pragma once
 
 #include "auto/compare/takes.h"

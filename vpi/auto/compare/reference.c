@@ -5,15 +5,15 @@
 #include "run/checks/golden.h"
 #include "run/log.h"
 
-/* A run is long if at this clock it has done no more than one part in so many. */
-enum { CLOCKS_TO_TELL_LENGTH = 500000, PARTS_OF_LONG_RUN = 8 };
+/* A run is long if, after this many clocks, it has drawn no more than an eighth of its frames. */
+enum { CLOCKS_TO_ESTIMATE_LENGTH = 500000, PARTS_OF_LONG_RUN = 8 };
 
 static bool is_reference(const struct run *run)
 {
     return run->purpose == FOR_TAKES && option_given(&run->plusargs, OPT_REFERENCE);
 }
 
-/* The one more is for digits, which may be a frame early. */
+/* One frame beyond the slack is for the digits, which may be a frame early. */
 int64_t reference_spare_frames(const struct run *run)
 {
     return is_reference(run) ? option_number(&run->plusargs, OPT_SLACK, 0) + 1 : 0;
@@ -31,7 +31,7 @@ void reference_share_rate(struct run *run, double *hz, const char **origin)
     take_free(&take);
 }
 
-static void tell_if_long(void *context)
+static void report_if_long(void *context)
 {
     struct screen *screen = context;
     struct run *run = screen->run;
@@ -46,10 +46,10 @@ static void tell_if_long(void *context)
 static void watch_length(struct screen *screen)
 {
     struct run *run = screen->run;
-    struct deferred *look = RUN_NEW(run, struct deferred);
-    *look = (struct deferred){tell_if_long, screen};
+    struct deferred *estimate = RUN_NEW(run, struct deferred);
+    *estimate = (struct deferred){report_if_long, screen};
     if (run->results.clock_ticks)
-        host_defer(AFTER_DELAY, CLOCKS_TO_TELL_LENGTH * run->results.clock_ticks, look);
+        host_defer(AFTER_DELAY, CLOCKS_TO_ESTIMATE_LENGTH * run->results.clock_ticks, estimate);
 }
 
 static bool leaves_out(const struct sink *sink, const struct screen *screen)
@@ -79,9 +79,9 @@ static bool check_video(struct reference *reference, const struct take *own)
                                "its video pins with +gamevpi.hsync= and the like"));
         run_abort(reference->screen->run);
     } else if (expected) {
-        bool is_sound =
+        bool is_intact =
             *expected->flaw || screen_frame_to_check(reference->screen, reference->timing, NULL);
-        if (is_sound && !option_is(reference->options, OPT_RASTER, "ignore")) {
+        if (is_intact && !option_is(reference->options, OPT_RASTER, "ignore")) {
             reference_check_timing(reference, own, &match);
             reference_check_blanking(reference, own, &match);
         }
@@ -103,7 +103,9 @@ static void on_frame(struct sink *sink, struct screen *screen)
     int64_t most_frames = reference->count + (run->plan.frames ? 0 : reference->slack);
     if (!run_is_copy(run) && screen->frames <= most_frames) {
         bool has_picture = check_video(reference, &own);
-        reference->compared += reference_check_board(reference, &own) || has_picture;
+        bool has_board = reference_check_board(reference, &own);
+        if (has_picture || has_board)
+            reference->compared++;
     }
     take_free(&own);
 }
@@ -113,8 +115,8 @@ static void on_timing(struct sink *sink, const struct timing *timing)
     struct reference *reference = (struct reference *)sink;
     if (timing->raster.line_clocks)
         reference->has_mode = timing->mode != NULL;
-    reference->has_stopped =
-        reference->has_stopped || golden_fail_if_silent(reference->timing, timing);
+    if (!reference->has_stopped)
+        reference->has_stopped = golden_fail_if_silent(reference->timing, timing);
 }
 
 /* A run that has no set end must last as long as the reference's did. */
@@ -139,7 +141,7 @@ static void on_close(struct sink *sink, struct screen *screen)
         reference_check_digit_levels(reference);
 }
 
-static void tell_if_same(void *context)
+static void report_if_same(void *context)
 {
     const struct reference *reference = context;
     struct run *run = reference->picture->run;
@@ -189,5 +191,5 @@ void reference_follow(struct run *run, struct screen *screen)
     run->awaits_frames |= !screen->source->has_sync;
     screen_add_sink(screen, &run->reference->sink);
     /* The twins' verdict comes first, and this hook is added after theirs. */
-    run_on(run, EVENT_CLOSED, tell_if_same, run->reference);
+    run_on(run, EVENT_CLOSED, report_if_same, run->reference);
 }

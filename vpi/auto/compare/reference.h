@@ -1,6 +1,7 @@
-/* Compares a design with a reference: another design that a player should not be able to tell from
- * it. The command first runs the reference, in silence and with the same keys, and that run stores
- * its takes. This run then checks each frame's timing, blanking and picture, and the digits. */
+/* Compares a design with a reference: another design that should look the same to a
+ * player. The command first runs the reference, in silence and with the same keys, and that run
+ * stores its takes. This run then checks each frame's timing, blanking and picture, and the digits.
+ */
 #pragma once
 
 #include "auto/search.h"
@@ -8,7 +9,8 @@
 
 /* Call before time starts. It does nothing unless the run has a reference, or is one. */
 void reference_start(struct run *run);
-/* Holds the video pins to the kinds that the reference has, before they are wired. */
+/* Checks that the design has the same kinds of video pins as the reference, and drops a blanking
+ * pin that the reference lacks. Call before the pins are wired. */
 bool reference_match_pins(struct run *run, struct video_location *location, struct error *error);
 /* Names the screen whose frames count. */
 void reference_follow(struct run *run, struct screen *screen);

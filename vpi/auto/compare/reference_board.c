@@ -1,5 +1,5 @@
 /* Compares the digits and the LEDs with the reference's, from the right. Two games that draw the
- * same frames may count at two places in a frame, and a scanned digit changes only at its next
+ * same frames may update a score at different moments, and a scanned digit changes only at its next
  * turn. So each digit is compared by itself, with the frames on either side too. */
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,7 @@ static void clear_agreeing(struct places *wrong, const struct board_view *expect
 static void write_leds(char *letters, const struct board_view *view, int count)
 {
     for (int i = 0; i < count; i++)
-        letters[count - 1 - i] = (char)(view->leds[i] < 0 ? 'X' : view->leds[i] ? '1' : '0');
+        letters[count - 1 - i] = view->leds[i] ? '1' : '0';
 }
 
 static void describe_leds(struct text *text, const struct board_view *expected,
@@ -150,10 +150,12 @@ bool reference_check_board(struct reference *reference, const struct take *own)
     struct check *check = site_checker(reference->board);
     struct text text = {0};
     check->has_seen = true;
-    if (wrong.digits || wrong.leds) {
-        (wrong.digits ? describe_digits : describe_leds)(&text, &expected, &own->board, number);
+    if (wrong.digits)
+        describe_digits(&text, &expected, &own->board, number);
+    else if (wrong.leds)
+        describe_leds(&text, &expected, &own->board, number);
+    if (text.length)
         check_fail(reference->board, check, &(struct failure){"board", text.data});
-    }
     text_free(&text);
     return true;
 }

@@ -13,11 +13,12 @@ struct reference {
     struct sink sink;
     struct screen *screen;
     const char *folder;
-    int64_t count, slack; /* of its takes, and as slack= gives it */
+    int64_t count; /* of its takes */
+    int64_t slack; /* as slack= gives it */
     const struct options *options;
     struct call_site *timing, *blanking, *picture, *board; /* each has one check */
     bool has_mode;                                         /* the design's timing is in the table */
-    bool has_stopped;                                      /* its sync has */
+    bool has_stopped;                                      /* the design's sync has stopped */
     int64_t compared;
 
     /* A lagging picture is moved back by one of these shifts, which must be the same in every
@@ -28,10 +29,11 @@ struct reference {
 
 /* How the design's picture lies against the reference's. All are in columns of the design's. */
 struct alignment {
-    double clocks; /* of the reference's, to a column */
-    double pixel;  /* more than 1 if a pixel is sampled several times, for want of a mode */
-    double offset; /* by which its crop starts later after hsync */
-    int shift;     /* by which its picture lies further right in that crop */
+    double clocks; /* how many of the reference's clocks make one column */
+    double
+        pixel; /* a pixel's width: more than 1 if no mode is known and it is sampled repeatedly */
+    double offset; /* how much later after hsync the design's crop starts */
+    int shift;     /* how much further right its picture lies in that crop */
 };
 
 /* reference_picture.c. A frame, and the take that is most like it. */

@@ -21,7 +21,7 @@ static struct alignment align(const struct reference *reference, struct take *ta
 {
     struct frame *expected = take->picture;
     const struct raster *raster = &expected->raster;
-    struct alignment it = {raster->clocks_per_pixel, 1};
+    struct alignment it = {.clocks = raster->clocks_per_pixel, .pixel = 1};
     if (!raster->line_clocks || !own->raster.line_clocks)
         return it;
     int changes, width = expected->width;
@@ -95,7 +95,7 @@ static int64_t furthest_reached(const struct reference *reference)
     return furthest;
 }
 
-/* A crop that has moved takes up another part of the lag, so every shift may be right again. */
+/* If the crop has moved, a different shift makes up the rest of the lag. So all count again. */
 static void follow_crop(struct reference *reference, double offset)
 {
     int64_t furthest = furthest_reached(reference);
@@ -122,13 +122,15 @@ static bool try_take(const struct reference *reference, const struct frame *own,
             continue;
         }
         reached[i] = expected->number;
-        match->alignment.shift = match->is_found ? match->alignment.shift : shift_at(i);
+        if (!match->is_found)
+            match->alignment.shift = shift_at(i);
         match->is_found = true;
     }
     return is_any_left;
 }
 
-/* For the message alone. A shift is taken only if it accounts for most of the difference. */
+/* Chooses the shift that a failure is described with. A shift is taken only if it accounts for most
+ * of the difference. */
 static void choose_best_shift(const struct reference *reference, const struct frame *own,
                               struct match *match)
 {
@@ -169,9 +171,12 @@ struct match reference_match_picture(struct reference *reference, const struct f
         }
         struct match match = read_take(reference, at, own);
         goes_on = match.take.picture && try_take(reference, own, &match, reached);
-        bool is_first = match.is_found && !best.is_found;
-        take_free(is_first ? &best.take : &match.take);
-        best = is_first ? match : best;
+        if (match.is_found && !best.is_found) {
+            take_free(&best.take);
+            best = match;
+        } else {
+            take_free(&match.take);
+        }
     }
     for (int i = 0; i < SHIFT_COUNT && best.is_found; i++)
         reference->reached[i] = reached[i];
@@ -231,12 +236,12 @@ void reference_check_picture(struct reference *reference, const struct frame *ow
     const struct frame *actual = moved ? moved : own;
     struct box ignored[MAX_IGNORED];
     struct leeway leeway = leeway_for(reference, expected, actual, ignored);
-    struct mismatch mismatch = {reference->picture,
-                                site_checker(reference->picture),
-                                screen,
-                                expected,
-                                actual,
-                                &leeway,
+    struct mismatch mismatch = {.site = reference->picture,
+                                .check = site_checker(reference->picture),
+                                .screen = screen,
+                                .expected = expected,
+                                .actual = actual,
+                                .leeway = &leeway,
                                 .name = "the reference",
                                 .captured = screen->source->scope ? own : NULL,
                                 .dx = -shift};

@@ -27,7 +27,7 @@ static bool refuse_video(const struct video_location *location, handle_t inner, 
     return false;
 }
 
-/* A signal that a flag names is meant, wherever it is. */
+/* Returns a video signal that reaches no pin, or NULL. Signals that flags name may be anywhere. */
 static handle_t find_inner_signal(struct run *run, const struct video_location *location)
 {
     if (options_any(&run->plusargs, OPTIONS(OPT_HSYNC, OPT_DE)) &&

@@ -46,7 +46,8 @@ static struct raster expected_raster(const struct match *match, const struct ras
     raster.origin_x = fabs(it->offset + it->shift) <= MOST_LAG * it->pixel
                           ? own->origin_x
                           : (int)lround(raster.origin_x * times);
-    raster.origin_y = is_near(raster.origin_y, own->origin_y, 1) ? own->origin_y : raster.origin_y;
+    if (is_near(raster.origin_y, own->origin_y, 1))
+        raster.origin_y = own->origin_y;
     return raster;
 }
 

@@ -8,7 +8,6 @@
 #include "auto/video_pins.h"
 #include "devices/leds.h"
 #include "io/files/file.h"
-#include "io/files/path.h"
 #include "io/programs/brief.h"
 
 struct header {
@@ -22,7 +21,7 @@ struct header {
     struct take_pins pins;
 };
 
-/* One that is all X or Z would match anything, and so does not count as compared. */
+/* An output that is all X or Z would match anything, so it is left out. */
 static void add_outputs(struct text *values)
 {
     struct handles roots = {0}, outputs = {0};
@@ -47,10 +46,10 @@ static struct board_view view_board(const struct board *board)
         view.digit_levels = digits_levels(board->digits);
         view.are_digits_scanned = digits_are_scanned(board->digits);
     }
-    view.led_count = board && board->leds ? leds_count(board->leds) : 0;
+    view.led_count = board ? leds_count(board->leds) : 0;
     for (int i = 0; i < view.led_count; i++) {
-        struct led led = leds_read(board->leds, i);
-        view.leds[i] = led.is_undriven ? 0 : led.brightness;
+        int brightness = leds_read(board->leds, i).brightness;
+        view.leds[i] = brightness == LED_UNKNOWN ? 0 : brightness;
     }
     return view;
 }
@@ -61,10 +60,13 @@ static struct take_rates measure_rates(struct run *run, const struct frame *pict
     const struct clocks *clocks = clocks_of(run);
     double ticks_a_second =
         run->results.clock_ticks ? clocks->ticks_a_second : results_ticks_a_second(&run->results);
-    struct take_rates rates = {run->clock_period ? ticks_a_second / (double)run->clock_period : 0};
+    struct take_rates rates = {0};
+    if (run->clock_period)
+        rates.clock_hz = ticks_a_second / (double)run->clock_period;
     for (int i = 0; i < clocks->count; i++)
         if (clocks->sources[i]->is_main)
-            rates = (struct take_rates){clocks->sources[i]->hz, !clocks->sources[i]->origin};
+            rates = (struct take_rates){.clock_hz = clocks->sources[i]->hz,
+                                        .is_guessed = !clocks->sources[i]->origin};
     for (int i = 0; i < clocks->count; i++)
         rates.has_unknown_pll |= clocks->sources[i]->is_read && clocks->sources[i]->named_hz < 0;
     if (picture && picture->raster.line_clocks && picture->height > 2) {

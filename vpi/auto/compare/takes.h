@@ -8,26 +8,27 @@
 
 /* What the board shows. */
 struct board_view {
-    struct readout digits;   /* it has none if their count is 0 */
-    struct glyph_sets shown; /* since the frame before: a digit may change between two readings */
+    struct readout digits;   /* their count is 0 if the board has none */
+    struct glyph_sets shown; /* all that each digit has shown since the frame before */
     struct digit_levels digit_levels;
     bool are_digits_scanned;
     bool stands_alone; /* the design has no picture */
     int led_count;
-    int leds[LOGIC_MAX_BITS]; /* each one's brightness, from the right */
+    int leds[LOGIC_MAX_BITS]; /* each one's brightness, from the right; X and Z count as 0 */
 };
 
 /* How fast the design runs. */
 struct take_rates {
     double clock_hz; /* of the main clock pin */
     bool is_guessed;
-    bool has_unknown_pll; /* a clock wrapper, whose settings are missing */
+    bool has_unknown_pll; /* it has a clock wrapper whose settings are missing */
     double line_seconds;  /* 0 if the picture has no lines */
 };
 
 /* The kinds of pins that the video comes from. */
 struct take_pins {
-    bool are_outputs; /* of a design that gamevpi drives; only a stored take 0 has this */
+    bool are_outputs; /* they are outputs of a design with no testbench; set only in a stored take 0
+                       */
     bool has_hsync;
     int blanking_count;
     bool is_blanking_named_low, has_data_enable;
