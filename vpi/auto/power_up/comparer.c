@@ -2,7 +2,6 @@
  * where its first reset was. Then it forks the scouts and the twins, and compares what they send
  * with the run's frames and values. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "auto/power_up/parts.h"
@@ -22,7 +21,9 @@ struct twin {
 static struct {
     struct survey survey;
     struct twin twins[MAX_STATES + 2]; /* one for each state, and then those for X */
-    int count, state_count, merged;
+    int count;
+    int state_count; /* of the twins that start from a scout's state */
+    int merged;      /* of those that were dropped for becoming equal to another */
     struct text digits_from_zeros;
     struct tally tally;
     struct raster raster;   /* of the run's frame */
@@ -34,20 +35,22 @@ static void count_unset_words(const char *digits, const char *others)
 {
     const struct survey *survey = &comparer.survey;
     for (struct variable *it = survey->variables; it < survey->variables + survey->count; it++) {
-        for (int word = 0; word < max64(it->words, 1); word++) {
-            it->unset_words += strcmp(digits, others) != 0;
+        for (int word = 0; word < word_count(it); word++) {
+            if (strcmp(digits, others) != 0)
+                it->unset_words++;
             digits += strlen(digits) + 1;
             others += strlen(others) + 1;
         }
     }
 }
 
+/* The first two states are always ones and zeros. Their scouts run even if no twins are wanted,
+ * since they show which words of a memory are unset. */
 static void begin(const struct moments *moments)
 {
     struct survey *survey = &comparer.survey;
-    const struct state *states = survey->states;
     struct copy scouts[MAX_STATES];
-    struct text first = {0}, other = {0};
+    struct text from_ones = {0}, other = {0};
     if (moments->count && !option_is_on(&survey->run->plusargs, OPT_ZERO))
         variables_list(survey, survey->run);
     comparer.tally.differences = memory_zeroed((size_t)survey->count + 1, sizeof(uint64_t));
@@ -57,12 +60,16 @@ static void begin(const struct moments *moments)
     int count = is_any_unset ? survey->state_count : 0;
     int scout_count = moments->wants_twins ? count : (int)min64(count, 2);
     for (int i = 0; i < scout_count; i++)
-        scouts[i] = survey_scout(survey, states[i]);
+        scouts[i] = survey_scout(survey, survey->states[i]);
     for (int i = 0; i < scout_count; i++) {
-        struct text *digits = i == 0 ? &first : i == 1 ? &comparer.digits_from_zeros : &other;
+        struct text *digits = &other;
+        if (i == 0)
+            digits = &from_ones;
+        else if (i == 1)
+            digits = &comparer.digits_from_zeros;
         bool has_come = copy_receive(survey->run, scouts[i], digits) == MESSAGE_DIGITS;
-        if (has_come && i == 1 && first.length == digits->length)
-            count_unset_words(first.data, digits->data);
+        if (has_come && i == 1 && from_ones.length == digits->length)
+            count_unset_words(from_ones.data, digits->data);
         if (has_come && moments->wants_twins)
             comparer.twins[comparer.count++].copy =
                 twin_fork(survey, (struct twin_setting){digits->data, i == 0 ? X_IS_ONES : X_STAYS,
@@ -71,7 +78,7 @@ static void begin(const struct moments *moments)
     for (int i = 0; i < scout_count; i++)
         copy_dismiss(&scouts[i]);
     comparer.state_count = comparer.count;
-    text_free(&first);
+    text_free(&from_ones);
     text_free(&other);
 }
 
@@ -130,7 +137,7 @@ static void drop_equal_twins(void)
 }
 
 /* Takes the twin's next message, and returns its kind. */
-static int hear(struct twin *twin, struct text *message)
+static int receive_from(struct twin *twin, struct text *message)
 {
     if (twin->is_waiting)
         copy_send(twin->copy, MESSAGE_GO_ON, NULL, 0);
@@ -178,8 +185,8 @@ static bool mark_differences(struct text *frame, const struct text *other, bool 
     return true;
 }
 
-/* Hears the twins in turn, until each has ended or has sent a frame. With no frame to compare, it
- * waits for their ends. */
+/* Reads from the twins in turn, until each has ended or has sent a frame, and returns whether any
+ * frame differs. If `frame` is NULL, it waits for all of them to end. */
 static bool compare_frames(struct text *frame)
 {
     static struct text message;
@@ -191,18 +198,21 @@ static bool compare_frames(struct text *frame)
             if (has_sent[i] || !is_running(twin))
                 continue;
             is_waiting = true;
-            has_sent[i] = hear(twin, &message) == MESSAGE_FRAME && frame;
-            differs |= has_sent[i] && mark_differences(frame, &message, twin->has_other_raster);
+            int kind = receive_from(twin, &message);
+            if (frame && kind == MESSAGE_FRAME) {
+                has_sent[i] = true;
+                differs |= mark_differences(frame, &message, twin->has_other_raster);
+            }
         }
     }
     return differs;
 }
 
 /* Finds a call site whose values in the first list are not those in the second. */
-static void compare_judged(struct twin *twin, const struct text *list, const struct text *others)
+static void compare_values(struct twin *twin, const struct text *list, const struct text *others)
 {
-    for (size_t at = 0; at < list->length; at += sizeof(struct judged)) {
-        const struct judged *it = (const struct judged *)(list->data + at);
+    for (size_t at = 0; at < list->length; at += sizeof(struct checked_value)) {
+        const struct checked_value *it = (const struct checked_value *)(list->data + at);
         if (at < others->length && memcmp(it, others->data + at, sizeof *it) == 0)
             continue;
         const struct place *place = &it->site->place;
@@ -213,21 +223,35 @@ static void compare_judged(struct twin *twin, const struct text *list, const str
     }
 }
 
-/* A wire only passes on the value of a variable, unless nothing drives it. */
+enum suspect_kind { SUSPECT_UNSET, SUSPECT_DIFFERING, SUSPECT_WIRE };
+
+static enum suspect_kind kind_of_suspect(const struct variable *variable)
+{
+    if (!host_describe(variable->handle).is_writable)
+        return SUSPECT_WIRE;
+    return variable->is_unset ? SUSPECT_UNSET : SUSPECT_DIFFERING;
+}
+
+static void add_suspects(struct suspects *suspects, enum suspect_kind kind)
+{
+    for (int i = 0; i < comparer.survey.count; i++) {
+        const struct variable *it = &comparer.survey.variables[i];
+        bool has_differed = (comparer.tally.differences[i] & low_bits(LAST_MOMENT)) &&
+                            !it->is_left_alone && !it->words;
+        if ((it->is_unset || has_differed) && kind_of_suspect(it) == kind)
+            suspects_add(suspects, it->handle, it->is_unset, it->unset_words);
+    }
+}
+
+/* Wires are listed only if there is no other suspect. A wire just passes on the value of a
+ * variable, unless nothing drives it. */
 static void send_suspects(struct copy user)
 {
-    const struct survey *survey = &comparer.survey;
     struct suspects suspects = {0};
-    for (int round = 0; round < 3 && !(round == 2 && suspects.count); round++) {
-        for (int i = 0; i < survey->count; i++) {
-            const struct variable *it = &survey->variables[i];
-            int own_round = !host_describe(it->handle).is_writable ? 2 : it->is_unset ? 0 : 1;
-            if (own_round == round &&
-                (it->is_unset || (comparer.tally.differences[i] & low_bits(LAST_MOMENT) &&
-                                  !it->is_left_alone && !it->words)))
-                suspects_add(&suspects, it->handle, it->is_unset, it->unset_words);
-        }
-    }
+    add_suspects(&suspects, SUSPECT_UNSET);
+    add_suspects(&suspects, SUSPECT_DIFFERING);
+    if (!suspects.count)
+        add_suspects(&suspects, SUSPECT_WIRE);
     copy_send(user, MESSAGE_SUSPECTS, suspects.lines.data, suspects.lines.length);
     text_free(&suspects.lines);
 }
@@ -240,8 +264,10 @@ static void send_note(struct copy user)
     for (int i = 0; i < survey->count; i++) {
         const struct variable *it = &survey->variables[i];
         bool still_differs = comparer.tally.differences[i] >> LAST_MOMENT;
-        if (it->is_unset && still_differs && host_describe(it->handle).is_writable &&
-            count++ < MOST_IN_NOTE)
+        if (!it->is_unset || !still_differs || !host_describe(it->handle).is_writable)
+            continue;
+        count++;
+        if (count <= MOST_IN_NOTE)
             text_add(&names, "%s%s%s", names.length ? ", " : "", it->words ? "some words of " : "",
                      host_name(it->handle, NAME_WITH_PATH));
     }
@@ -254,14 +280,14 @@ static void send_note(struct copy user)
     copy_answer(user, MESSAGE_NOTE, names.data, names.length);
 }
 
-static void finish(struct copy user, const struct text *judged)
+static void finish(struct copy user, const struct text *values)
 {
-    if (judged)
+    if (values)
         compare_frames(NULL);
     for (struct twin *twin = comparer.twins; twin < comparer.twins + comparer.count; twin++) {
-        if (judged && twin->has_ended) {
-            compare_judged(twin, judged, &twin->end);
-            compare_judged(twin, &twin->end, judged);
+        if (values && twin->has_ended) {
+            compare_values(twin, values, &twin->end);
+            compare_values(twin, &twin->end, values);
         }
         copy_dismiss(&twin->copy);
     }

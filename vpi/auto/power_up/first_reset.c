@@ -1,5 +1,6 @@
-/* Watches the run for the end of its first reset. A reset on a pin leads. One inside the
- * design may end a few clocks later, as it does behind a synchroniser, and then that is the end. */
+/* Watches the run for the end of its first reset. A reset that comes from a pin or a testbench
+ * "leads": when it ends, the first reset is taken to end. If another ends within a few clocks of
+ * that, as one behind a synchroniser does, the later time counts. */
 #include <stdlib.h>
 
 #include "auto/driver.h"
@@ -21,12 +22,15 @@ struct first_reset {
     struct run *run;
     struct reset_probe *probes;
     int count;
-    struct moments early;
-    uint64_t ends, ends_if_inverted; /* 0 until then; the second is for a name that misleads */
-    bool has_led, is_counting;
-    bool awaits_all; /* of those that lead. One that is only tested may be an enable, which stays
-                        off */
-    int steps_left;  /* in which any reset may end */
+    struct moments early;      /* the first steps of time */
+    uint64_t ends;             /* 0 until it has ended */
+    uint64_t ends_if_inverted; /* the same, in case a name suggests the wrong active level */
+    bool has_led;              /* a leading reset has ended */
+    /* Every leading reset must end. This is false if the resets are only tested in an `if`, since
+     * one of those may really be an enable that stays off. */
+    bool awaits_all;
+    bool is_counting;
+    int steps_left; /* while these are counted down, the end of any reset counts */
     struct deferred step;
     void (*on_over)(void);
 };
@@ -39,19 +43,23 @@ static bool is_active(const struct reset_probe *it)
 static void on_step(void *context)
 {
     struct first_reset *reset = context;
-    bool is_over = reset->has_led;
     if (reset->early.count <= EARLY_STEPS)
         reset->early.times[reset->early.count++] = host_now();
-    if ((reset->is_counting = --reset->steps_left > 0)) {
+    reset->steps_left--;
+    reset->is_counting = reset->steps_left > 0;
+    if (reset->is_counting) {
         host_defer(AT_THE_NEXT_STEP, 0, &reset->step);
         return;
     }
     for (int i = 0; i < reset->count; i++)
-        is_over &= !(reset->probes[i].leads && is_active(&reset->probes[i]));
+        if (reset->probes[i].leads && is_active(&reset->probes[i]))
+            return;
+    if (!reset->has_led)
+        return;
     /* Watching costs Verilator speed. */
-    while (is_over && reset->count)
+    while (reset->count)
         host_unwatch(&reset->probes[--reset->count].probe);
-    if (is_over && host_now() > clocks_of(reset->run)->reset_ends)
+    if (host_now() > clocks_of(reset->run)->reset_ends)
         reset->on_over();
 }
 
@@ -71,13 +79,15 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
     if (time == 0 || value.unknown || probe->value.unknown)
         return;
     if (!is_active(it)) {
-        it->leads &= !reset->has_led && (reset->is_counting || !reset->run->results.passes);
+        if (reset->has_led || (!reset->is_counting && reset->run->results.passes))
+            it->leads = false;
         if (it->leads && !reset->ends_if_inverted)
             reset->ends_if_inverted = time;
     } else if (it->leads) {
-        for (struct reset_probe *other = reset->probes; other < reset->probes + reset->count;
-             other++)
-            other->leads &= other != it && reset->awaits_all;
+        it->leads = false;
+        if (!reset->awaits_all)
+            for (int i = 0; i < reset->count; i++)
+                reset->probes[i].leads = false;
         reset->has_led = true;
         reset->ends = time;
         count_steps(reset, STEPS_OF_SYNCHRONISER);
@@ -123,9 +133,9 @@ static void add_resets_of_blocks(struct first_reset *reset, const struct words *
                       leads);
 }
 
-/* The resets that gamevpi drives lead, or one that the user has named. Otherwise, under a
- * testbench, the resets that it gives do: those in event lists, or else the others. Names decide
- * only where the command has found none. */
+/* The leading resets are the first of these that there are: those that gamevpi drives or the user
+ * has named; a testbench's that are in event lists; a testbench's that are only tested; and pins
+ * that are named as resets. */
 static void add_resets(struct first_reset *reset)
 {
     struct words lines = brief_read(BRIEF_RESET);
@@ -154,7 +164,8 @@ static void add_resets(struct first_reset *reset)
 struct first_reset *first_reset_watch(struct run *run, void (*on_over)(void))
 {
     struct first_reset *reset = RUN_NEW(run, struct first_reset);
-    *reset = (struct first_reset){run, .early.count = 1, .step = {on_step, reset}, on_over};
+    *reset =
+        (struct first_reset){run, .early.count = 1, .step = {on_step, reset}, .on_over = on_over};
     add_resets(reset);
     for (int i = 0; i < reset->count; i++)
         host_watch(&reset->probes[i].probe, reset->probes[i].probe.handle);

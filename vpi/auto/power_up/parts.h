@@ -17,15 +17,15 @@ enum message {
     MESSAGE_LAST_SUMS,  /* the same, as a twin ends */
     MESSAGE_DIGITS,     /* each word of each variable, ending in a NUL */
     MESSAGE_CHECKPOINT, /* struct checkpoint, which follows a twin's sums */
-    MESSAGE_GO_ON,      /* from a checkpoint */
-    MESSAGE_RASTER,     /* that of the frame which follows */
-    MESSAGE_FRAME,      /* its pixels */
-    MESSAGE_SAME,       /* every twin has the run's frame; it holds their number */
-    MESSAGE_END,        /* a struct judged for each call site that has judged values */
+    MESSAGE_GO_ON,      /* lets a twin continue from a checkpoint */
+    MESSAGE_RASTER,     /* struct raster, of the frame that follows */
+    MESSAGE_FRAME,      /* a frame's pixels */
+    MESSAGE_SAME,       /* every twin has the run's frame; an int gives the number of states */
+    MESSAGE_END,        /* a struct checked_value for each call site that has checked values */
     MESSAGE_STOP,       /* there are no twins left, or the run has no more use for them */
     MESSAGE_FINDING,    /* struct finding */
     MESSAGE_SUSPECTS,   /* a line for each variable that has differed */
-    MESSAGE_NOTE,       /* what a run that passes says of those that still do */
+    MESSAGE_NOTE,       /* for a run that passes: a note on the variables that never got a value */
 };
 
 /* The times at which the twins might start, from 0 upwards. */
@@ -38,11 +38,12 @@ struct moments {
 
 struct checkpoint {
     uint64_t time;
-    uint32_t state, history; /* the second sums up what has been seen and not yet compared */
-    uint64_t seen_until;     /* the history is whole up to this time */
+    uint32_t state;      /* a checksum of every variable */
+    uint32_t history;    /* a checksum of the output that has not been compared yet */
+    uint64_t seen_until; /* the history is whole up to this time */
 };
 
-struct judged {
+struct checked_value {
     const struct call_site *site;
     const char *subject;
     uint64_t sum;
@@ -60,14 +61,21 @@ struct variable {
     handle_t handle;
     int width, words;   /* a register has no words */
     bool is_left_alone; /* it keeps the value that it has in the run */
-    bool is_unset;      /* as the twins start */
+    bool is_unset;      /* it still has no value when the twins start */
     int unset_words;
-    int column; /* of its first bit, among those whose pairs are all tried */
+    int column; /* of its first bit, or NO_COLUMN: see states.c */
 };
+
+/* A register counts as one word. */
+static inline int word_count(const struct variable *variable)
+{
+    return variable->words ? variable->words : 1;
+}
 
 struct state {
     enum { STATE_ONES, STATE_ZEROS, STATE_ONE_HOT, STATE_MIXED, STATE_LOW } kind;
-    int row, rows; /* its place among those of its kind; how many share out the columns, or 0 */
+    int row;  /* its place among the states of its kind */
+    int rows; /* how many mixed states share out the columns, or 0 */
     unsigned short seed[3];
 };
 
@@ -88,7 +96,7 @@ struct survey {
     int state_count;
 };
 
-/* first_reset.c. `on_over` is called if it becomes sure that the reset is over. */
+/* first_reset.c. `on_over` is called once the reset is known to be over. */
 struct first_reset *first_reset_watch(struct run *run, void (*on_over)(void));
 struct moments first_reset_moments(const struct first_reset *reset);
 
@@ -106,7 +114,7 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
 
 /* survey.c. Finds when the twins are to start and what is unset then. False if nothing is. */
 bool survey_make(struct survey *survey, const struct moments *moments);
-/* Forks a scout, which answers with the digits that the variables have by then. */
+/* Forks a scout, which answers with the digits that the variables have when the twins start. */
 struct copy survey_scout(struct survey *survey, struct state state);
 struct copy survey_fork(const struct survey *survey, enum purpose purpose);
 void tally_add(struct tally *tally, int moment, const struct text *sums);
@@ -114,15 +122,15 @@ void tally_add(struct tally *tally, int moment, const struct text *sums);
 struct twin_setting {
     const char *digits; /* from a scout; NULL if nothing is unset */
     enum x_replacement replacement;
-    bool has_peers;        /* so it may become equal to another */
-    int64_t silent_frames; /* it comes too late for these to be compared */
+    bool has_peers;        /* there are other twins, to which it may become equal */
+    int64_t silent_frames; /* how many frames the run had passed before this twin was forked */
 };
 
 /* twin.c */
 struct copy twin_fork(struct survey *survey, struct twin_setting setting);
 /* These two serve the run as well. The sink hears of each screen's frames before any other. */
 void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct screen *screen));
-struct text list_judged(const struct run *run);
+struct text list_checked_values(const struct run *run);
 
 /* comparer.c. Answers the run, and returns only in a scout or a twin. */
 void comparer_serve(struct run *run, struct copy user);

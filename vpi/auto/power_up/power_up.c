@@ -2,13 +2,12 @@
  */
 #include "auto/power_up/power_up.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "auto/power_up/parts.h"
 #include "run/log.h"
 
-/* A run that does not judge has twins only to show X, and only for this many frames. */
+/* A run with no checks has twins only to show X, and only for this many frames. */
 enum { FRAMES_COMPARED = 3 };
 
 static struct {
@@ -16,20 +15,20 @@ static struct {
     struct first_reset *reset;
     uint64_t reset_ends;
     int64_t frames;              /* of all screens */
-    enum x_replacement replaced; /* the last for which there is a twin */
+    enum x_replacement replaced; /* the last replacement of X that has a twin */
     bool has_begun, needs_frames, has_named_suspects;
 } power_up;
 
 static void begin(bool wants_twins)
 {
-    if (!power_up.has_begun) {
-        struct moments moments = first_reset_moments(power_up.reset);
-        moments.wants_twins = wants_twins;
-        power_up.reset_ends =
-            moments.count && moments.ends_with_reset ? moments.times[moments.count - 1] : 0;
-        copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
-    }
+    if (power_up.has_begun)
+        return;
     power_up.has_begun = true;
+    struct moments moments = first_reset_moments(power_up.reset);
+    moments.wants_twins = wants_twins;
+    if (moments.count && moments.ends_with_reset)
+        power_up.reset_ends = moments.times[moments.count - 1];
+    copy_send(power_up.comparer, MESSAGE_MOMENTS, &moments, sizeof moments);
 }
 
 /* Has the comparer fork the twins that are needed by now. */
@@ -81,15 +80,15 @@ static void mark_frame(struct sink *sink, struct screen *screen)
     ask(MESSAGE_RASTER, &frame->raster, sizeof frame->raster);
     copy_send(power_up.comparer, MESSAGE_FRAME, frame->pixels, bytes);
     int kind = copy_receive(run, power_up.comparer, &answer);
-    bool had_x = kind == MESSAGE_FRAME && frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
     if (kind == MESSAGE_FRAME) {
+        bool had_x = frame_count(frame, PIXEL_UNKNOWN, NULL) > 0;
         memcpy(frame->pixels, answer.data, bytes);
         copy_receive(run, power_up.comparer, &answer);
-    }
-    if (kind == MESSAGE_FRAME && !had_x) {
-        text_add(&screen->hidden_x, "\nthey differ from one power-up state to another");
-        add_suspects(&screen->hidden_x, &answer);
-        power_up.has_named_suspects = true;
+        if (!had_x) {
+            text_add(&screen->hidden_x, "\nthey differ from one power-up state to another");
+            add_suspects(&screen->hidden_x, &answer);
+            power_up.has_named_suspects = true;
+        }
     }
     bool has_unset_sound = run->audio && kind == MESSAGE_SAME && *(int *)answer.data > 1;
     power_up.needs_frames =
@@ -106,11 +105,12 @@ static void report(struct run *run, struct finding *finding, const struct text *
     text_add(&text,
              finding->is_of_value ? "%s depends on power-up" : "from another power-up state: %s",
              finding->text);
-    if (finding->is_of_value && !run->has_checks)
+    bool is_only_a_note = finding->is_of_value && !run->has_checks;
+    if (is_only_a_note)
         text_add(&text,
                  ", and is recorded with every register starting at 0; a chip may sound otherwise");
     add_suspects(&text, suspects);
-    if (finding->is_of_value && !run->has_checks) {
+    if (is_only_a_note) {
         log_note(run, "%s", text.data);
     } else {
         text_add(&text, "\n+gamevpi.zero starts everything at 0, as an FPGA does");
@@ -120,11 +120,12 @@ static void report(struct run *run, struct finding *finding, const struct text *
     text_free(&text);
 }
 
-/* A run that has failed needs no twin, but may lack an X to show its cause. */
+/* A run that has failed needs no twins. On a host with no X, it still lists the unset variables,
+ * since they may be the cause. */
 static void finish(void *context)
 {
     struct run *run = context;
-    struct text judged = list_judged(run), answer = {0}, suspects = {0}, note = {0};
+    struct text values = list_checked_values(run), answer = {0}, suspects = {0}, note = {0};
     bool has_failed = run->results.failures > 0,
          awaits_twins =
              !has_failed && !run_was_cut_short(run) && (run->has_checks || power_up.needs_frames);
@@ -132,7 +133,7 @@ static void finish(void *context)
         call_for_twins();
     else
         begin(false);
-    ask(awaits_twins ? MESSAGE_END : MESSAGE_STOP, judged.data, judged.length);
+    ask(awaits_twins ? MESSAGE_END : MESSAGE_STOP, values.data, values.length);
     bool has_answer = copy_receive(run, power_up.comparer, &answer) &&
                       copy_receive(run, power_up.comparer, &suspects) &&
                       copy_receive(run, power_up.comparer, &note);
@@ -147,7 +148,7 @@ static void finish(void *context)
              suspects.length)
         log_note(run, "these have no value after the reset, and started at 0:%s", suspects.data);
     copy_dismiss(&power_up.comparer);
-    text_free(&judged);
+    text_free(&values);
     text_free(&suspects);
     text_free(&note);
 }
@@ -177,14 +178,14 @@ void power_up_start(struct run *run, bool has_window)
     if (option_is_on(&run->plusargs, OPT_ZERO))
         power_up_from_zeros(run);
     /* A dump is made around the first failure, which may be one that only twins show. */
-    bool is_judged = !run_is_copy(run) || (run->purpose == FOR_DRY_RUN && run->dump);
-    if (!is_judged || !needs_twins(run))
+    bool gives_verdict = !run_is_copy(run) || (run->purpose == FOR_DRY_RUN && run->dump);
+    if (!gives_verdict || !needs_twins(run))
         return;
-    const char *obstacle =
-        has_window ? "a twin cannot follow the keys of a window"
-        : run->has_unguarded_writes
-            ? "under plain vvp, a twin would write the design's dump or memory file"
-            : NULL;
+    const char *obstacle = NULL;
+    if (has_window)
+        obstacle = "a twin cannot follow the keys of a window";
+    else if (run->has_unguarded_writes)
+        obstacle = "under plain vvp, a twin would write the design's dump or memory file";
     if (obstacle && run->has_checks)
         log_note(run, "no other power-up state is tried, since %s", obstacle);
     if (obstacle)

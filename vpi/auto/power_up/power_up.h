@@ -3,10 +3,9 @@
  *
  *     the run   0 ------ reset ------------------------>   prints, files, frames, the verdict
  *     scouts    0 ------ reset --+                         each from its own power-up state
- *     twins     0 ------ reset --+--------------------->   as the run, then with a scout's
- * registers
+ *     twins     0 ------ reset --+--------------------->   as the run, then from a scout's state
  *
- * The run fails if a twin fails, or gives another judged pixel or value. What a testbench sees of
+ * The run fails if a twin fails, or gives another checked pixel or value. What a testbench sees of
  * the design before the reset is the same in every twin, and so raises no alarm. */
 #pragma once
 

@@ -19,7 +19,13 @@ static const int low_values[] = {4, 36, 150};
 
 static int64_t bits_of(const struct variable *variable)
 {
-    return variable->width * max64(variable->words, 1);
+    return (int64_t)variable->width * word_count(variable);
+}
+
+/* The multiplier is arbitrary. It only keeps the seeds far apart. */
+static unsigned short seed_of_row(int row)
+{
+    return (unsigned short)(0x9E37 * (row + 1));
 }
 
 void states_choose(struct survey *survey)
@@ -43,19 +49,23 @@ void states_choose(struct survey *survey)
         rows++;
     for (int row = 0; row < rows; row++)
         survey->states[survey->state_count++] =
-            (struct state){STATE_MIXED, row, rows, {0, 0, (unsigned short)(0x9E37 * (row + 1))}};
+            (struct state){STATE_MIXED, row, rows, .seed = {0, 0, seed_of_row(row)}};
     for (int row = 0; row < COUNT_OF(low_values) && has_position; row++)
         survey->states[survey->state_count++] =
-            (struct state){STATE_LOW, row, .seed = {1, 0, (unsigned short)(0x9E37 * (row + 1))}};
+            (struct state){STATE_LOW, row, .seed = {1, 0, seed_of_row(row)}};
 }
 
-/* A bit for each mixed row in which this column is 1. */
-static unsigned rows_of_column(int column, int rows)
+/* Whether a column is 1 in this mixed state. Column n follows the nth number that has half of its
+ * bits set, with one bit for each row. */
+static bool is_set_in_row(const struct state *state, int column)
 {
-    unsigned chosen = 0;
-    while (__builtin_popcount(chosen) != rows / 2 || column-- > 0)
-        chosen++;
-    return chosen;
+    for (unsigned chosen = 0;; chosen++) {
+        if (__builtin_popcount(chosen) != state->rows / 2)
+            continue;
+        if (column == 0)
+            return chosen >> state->row & 1;
+        column--;
+    }
 }
 
 void state_fill(struct state *state, const struct variable *variable, int word, char *digits)
@@ -69,9 +79,7 @@ void state_fill(struct state *state, const struct variable *variable, int word, 
         if (is_low)
             level = bit < 8 && low >> bit & 1;
         else if (state->rows && variable->column != NO_COLUMN)
-            level =
-                rows_of_column(variable->column + word * width + bit, state->rows) >> state->row &
-                1;
+            level = is_set_in_row(state, variable->column + word * width + bit);
         else if (state->kind >= STATE_MIXED)
             level = erand48(state->seed) < 0.5;
         if (digits[width - 1 - bit] == 'x')

@@ -29,7 +29,8 @@ static void report(void *context)
 {
     (void)context;
     struct text text = {0};
-    bool is_last = ++scout.reached == scout.moments.count;
+    scout.reached++;
+    bool is_last = scout.reached == scout.moments.count;
     if (scout.sends_digits)
         variables_add_digits(scout.survey, &scout.state, &text);
     else
@@ -41,7 +42,7 @@ static void report(void *context)
     text_free(&text);
 }
 
-/* The run reports a comparer that is gone, so a state that could not be tried does not pass. */
+/* If the fork fails, the comparer exits. The run reports that, so an untried state cannot pass. */
 struct copy survey_fork(const struct survey *survey, enum purpose purpose)
 {
     struct copy copy = copy_fork(survey->run, purpose, NULL);
@@ -71,7 +72,7 @@ static struct copy fork_scout(struct survey *survey, struct state state,
 
 struct copy survey_scout(struct survey *survey, struct state state)
 {
-    return fork_scout(survey, state, &(struct moments){{survey->start}, 1}, true);
+    return fork_scout(survey, state, &(struct moments){.times = {survey->start}, .count = 1}, true);
 }
 
 void tally_add(struct tally *tally, int moment, const struct text *sums)
@@ -84,8 +85,9 @@ void tally_add(struct tally *tally, int moment, const struct text *sums)
             tally->differences[at / sizeof(uint32_t)] |= UINT64_C(1) << moment;
 }
 
-/* A variable that has a first value may count what the design shows before its reset. That is no
- * fault in a testbench. In a design alone it is one, which X shows where there is X. */
+/* Returns whether a variable that has a first value may be left alone. It may come to differ only
+ * because it counts what the design shows before its reset. In a testbench that is no fault. In a
+ * design with no testbench it is one, but a host that has X shows it without any twin. */
 static bool may_trust_first_value(const struct run *run, const struct moments *moments,
                                   handle_t variable)
 {
@@ -105,7 +107,7 @@ static int choose_start(const struct survey *survey, const struct moments *momen
     for (int i = 0; i < survey->count; i++) {
         if (survey->variables[i].is_left_alone || !differences[i] || differences[i] >> last)
             continue;
-        int set_at = 64 - __builtin_clzll(differences[i]);
+        int set_at = 64 - __builtin_clzll(differences[i]); /* one after the last that differs */
         if (has_reset ? set_at > start : start == 0 || set_at < start)
             start = set_at;
     }
@@ -170,9 +172,11 @@ bool survey_make(struct survey *survey, const struct moments *moments)
     }
     int start = choose_start(survey, moments, tally.differences);
     bool is_any_unset = false;
-    for (int i = 0; i < survey->count; i++)
-        is_any_unset |= survey->variables[i].is_unset =
-            !survey->variables[i].is_left_alone && tally.differences[i] >> start;
+    for (int i = 0; i < survey->count; i++) {
+        struct variable *it = &survey->variables[i];
+        it->is_unset = !it->is_left_alone && tally.differences[i] >> start;
+        is_any_unset |= it->is_unset;
+    }
     survey->start = moments->times[start];
     return is_any_unset;
 }

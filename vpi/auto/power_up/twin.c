@@ -14,7 +14,7 @@ static struct {
     const struct survey *survey;
     struct copy comparer;
     struct twin_setting setting;
-    uint64_t checked_at, due; /* the latest checkpoint, and the next */
+    uint64_t checked_at, due; /* the times of the latest checkpoint and of the next */
 } twin;
 
 static struct sink sinks[MAX_SCREENS];
@@ -39,13 +39,13 @@ void follow_screens(struct run *run, void (*on_frame)(struct sink *sink, struct 
     run_on(run, EVENT_NEW_SCREEN, follow_new_screens, run);
 }
 
-struct text list_judged(const struct run *run)
+struct text list_checked_values(const struct run *run)
 {
     struct text list = {0};
     for (const struct call_site *site = run->latest_site; site; site = site->earlier)
         if (site->subject)
-            text_add_bytes(&list, &(struct judged){site, site->subject, site->value_sum},
-                           sizeof(struct judged));
+            text_add_bytes(&list, &(struct checked_value){site, site->subject, site->value_sum},
+                           sizeof(struct checked_value));
     return list;
 }
 
@@ -54,8 +54,12 @@ static void send_frame(struct sink *sink, struct screen *screen)
     (void)sink;
     const struct frame *frame = screen->latest;
     screen->history.sum = 0;
-    if (!frame || twin.setting.silent_frames-- > 0)
+    if (!frame)
         return;
+    if (twin.setting.silent_frames > 0) {
+        twin.setting.silent_frames--;
+        return;
+    }
     if (screen->history.until < frame_time_of(frame, 0))
         screen->history.until = frame_time_of(frame, 0);
     copy_send(twin.comparer, MESSAGE_RASTER, &frame->raster, sizeof frame->raster);
@@ -65,12 +69,13 @@ static void send_frame(struct sink *sink, struct screen *screen)
 
 static void send_failure(void *context)
 {
-    const struct reported_failure *told = &((struct run *)context)->last_failure;
-    const struct place *place = &told->result->place;
-    struct finding finding = {.line = place->line, .time = told->result->first_failure_time};
+    const struct reported_failure *failure = &((struct run *)context)->last_failure;
+    const struct place *place = &failure->result->place;
+    struct finding finding = {.line = place->line, .time = failure->result->first_failure_time};
     snprintf(finding.task, sizeof finding.task, "%s", place->task);
     snprintf(finding.file, sizeof finding.file, "%s", place->file ? place->file : "");
-    snprintf(finding.text, sizeof finding.text, "%.*s", (int)strcspn(told->text, "\n"), told->text);
+    snprintf(finding.text, sizeof finding.text, "%.*s", (int)strcspn(failure->text, "\n"),
+             failure->text);
     copy_answer(twin.comparer, MESSAGE_FINDING, &finding, sizeof finding);
 }
 
@@ -93,9 +98,9 @@ static uint32_t send_sums(enum message kind)
 
 static void send_end(void *context)
 {
-    struct text judged = list_judged(context);
+    struct text values = list_checked_values(context);
     send_sums(MESSAGE_LAST_SUMS);
-    copy_answer(twin.comparer, MESSAGE_END, judged.data, judged.length);
+    copy_answer(twin.comparer, MESSAGE_END, values.data, values.length);
 }
 
 /* A screen with no sync keeps no history of samples. Its unfinished picture serves instead, though
@@ -104,14 +109,17 @@ static void add_history(struct checkpoint *it, const struct screen *screen)
 {
     const struct source *source = screen->source;
     struct frame *so_far = source->has_sync ? NULL : screen_preview(screen, NULL);
-    uint64_t until = screen->queue_count               ? 0
-                     : so_far || source->kind->picture ? twin.checked_at + 1
-                                                       : screen->history.until;
+    uint64_t until = screen->history.until;
+    if (screen->queue_count)
+        until = 0;
+    else if (so_far || source->kind->picture)
+        until = twin.checked_at + 1;
     it->history = sum_of(it->history, &screen->history.sum, sizeof screen->history.sum);
     if (so_far)
         it->history =
             sum_of(it->history, so_far->pixels, (size_t)frame_area(so_far) * sizeof(pixel_t));
-    it->seen_until = until < it->seen_until ? until : it->seen_until;
+    if (until < it->seen_until)
+        it->seen_until = until;
     frame_free(so_far);
 }
 
@@ -121,19 +129,19 @@ static void send_checkpoint(void *context)
 {
     static struct deferred next_step = {await_checkpoint};
     const struct run *run = twin.survey->run;
-    struct text judged = list_judged(run);
+    struct text values = list_checked_values(run);
     (void)context;
-    struct checkpoint it = {host_now(), send_sums(MESSAGE_SUMS),
-                            sum_of(expectations_sum_up(run), judged.data, judged.length),
-                            host_now()};
+    struct checkpoint it = {.time = host_now(), .seen_until = host_now()};
+    it.state = send_sums(MESSAGE_SUMS);
+    it.history = sum_of(expectations_sum_up(run), values.data, values.length);
     for (int i = 0; i < run->screen_count; i++)
         add_history(&it, run->screens[i]);
     twin.checked_at = host_now();
     copy_send(twin.comparer, MESSAGE_CHECKPOINT, &it, sizeof it);
-    if (twin.setting
-            .has_peers) /* most are about to be dropped, and would waste the processor meanwhile */
-        copy_receive(run, twin.comparer, &judged);
-    text_free(&judged);
+    /* Wait for MESSAGE_GO_ON. Most twins are about to be dropped, so running on would be wasted. */
+    if (twin.setting.has_peers)
+        copy_receive(run, twin.comparer, &values);
+    text_free(&values);
     host_defer(AT_THE_NEXT_STEP, 0, &next_step);
 }
 
@@ -144,7 +152,7 @@ static void reach_checkpoint(void *context)
     host_defer(WHEN_SETTLED, 0, &settled);
 }
 
-/* It is called only if time goes on by itself, so checkpoints cannot keep a simulation alive for
+/* This is called only if time goes on by itself, so checkpoints cannot keep a simulation alive for
  * ever. */
 static void await_checkpoint(void *context)
 {

@@ -54,12 +54,16 @@ static void fill_unknown_bits(void *context)
     (void)context;
     const struct survey *survey = chosen.survey;
     struct text digits = {0};
-    for (const struct variable *it = survey->variables; it < survey->variables + survey->count;
-         it++)
-        for (int word = 0; word < max64(it->words, 1) && !it->is_left_alone;
-             word++, digits.length = 0)
+    for (int i = 0; i < survey->count; i++) {
+        const struct variable *it = &survey->variables[i];
+        if (it->is_left_alone)
+            continue;
+        for (int word = 0; word < word_count(it); word++) {
+            digits.length = 0;
             if (add_word(&digits, it, word, &chosen.state))
                 host_write(word_of(it, word), digits.data);
+        }
+    }
     text_free(&digits);
 }
 
@@ -77,10 +81,11 @@ void variables_add_sums(const struct survey *survey, struct state *state, bool h
                         struct text *sums)
 {
     struct text digits = {0};
-    for (const struct variable *it = survey->variables; it < survey->variables + survey->count;
-         it++) {
+    for (int i = 0; i < survey->count; i++) {
+        const struct variable *it = &survey->variables[i];
+        int words = it->words && !has_memories ? 0 : word_count(it);
         digits.length = 0;
-        for (int word = 0; word < (it->words ? it->words * has_memories : 1); word++)
+        for (int word = 0; word < words; word++)
             add_word(&digits, it, word, state);
         uint32_t sum = (uint32_t)crc32_z(0, (const Bytef *)digits.data, digits.length);
         text_add_bytes(sums, &sum, sizeof sum);
@@ -90,17 +95,19 @@ void variables_add_sums(const struct survey *survey, struct state *state, bool h
 
 void variables_add_digits(const struct survey *survey, struct state *state, struct text *digits)
 {
-    for (const struct variable *it = survey->variables; it < survey->variables + survey->count;
-         it++)
-        for (int word = 0; word < max64(it->words, 1); word++)
-            add_word(digits, it, word, state);
+    for (int i = 0; i < survey->count; i++)
+        for (int word = 0; word < word_count(&survey->variables[i]); word++)
+            add_word(digits, &survey->variables[i], word, state);
 }
 
 void variables_write(const struct survey *survey, const char *digits)
 {
-    for (const struct variable *it = survey->variables; it < survey->variables + survey->count;
-         it++)
-        for (int word = 0; word < max64(it->words, 1); word++, digits += strlen(digits) + 1)
+    for (int i = 0; i < survey->count; i++) {
+        const struct variable *it = &survey->variables[i];
+        for (int word = 0; word < word_count(it); word++) {
             if (!it->is_left_alone && strcmp(host_read_digits(word_of(it, word)), digits) != 0)
                 host_write(word_of(it, word), digits);
+            digits += strlen(digits) + 1;
+        }
+    }
 }
