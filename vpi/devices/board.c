@@ -25,9 +25,12 @@ static void on_frame(struct sink *sink, struct screen *screen)
 
 struct board *board_of(struct run *run)
 {
-    if (!run->board)
-        *(run->board = RUN_NEW(run, struct board)) = (struct board){
-            {on_frame, on_timing}, run, .ticks_a_second = results_ticks_a_second(&run->results)};
+    if (!run->board) {
+        run->board = RUN_NEW(run, struct board);
+        *run->board = (struct board){.sink = {.frame = on_frame, .timing = on_timing},
+                                     .run = run,
+                                     .ticks_a_second = results_ticks_a_second(&run->results)};
+    }
     return run->board;
 }
 

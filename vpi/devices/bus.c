@@ -23,7 +23,8 @@ static void on_slice(struct probe *probe, struct logic whole, uint64_t time)
 void bus_watch(struct bus *bus, const struct slices *slices)
 {
     bus->slices = *slices;
-    for (int i = 0, place = 0; i < slices->count; place += slices->items[i++].width) {
+    int place = 0;
+    for (int i = 0; i < slices->count; i++) {
         struct probe *probe = &bus->probes[i];
         uint64_t others = ~(low_bits(slices->items[i].width) << slices->items[i].from);
         *probe = (struct probe){.on_change = on_slice,
@@ -33,6 +34,7 @@ void bus_watch(struct bus *bus, const struct slices *slices)
                                 .read_bits = others};
         host_watch(probe, slices->items[i].signal);
         bus->value = with_slice(bus, probe, probe->value);
+        place += slices->items[i].width;
     }
 }
 

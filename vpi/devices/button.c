@@ -16,7 +16,9 @@ static void wait_for_flip(struct button *button)
 static void flip(void *context)
 {
     struct button *button = context;
-    board_drive(button->board, button->pin, button->level != (--button->flips_left % 2));
+    button->flips_left--;
+    board_drive(button->board, button->pin,
+                button->flips_left % 2 ? !button->level : button->level);
     if (button->flips_left)
         wait_for_flip(button);
 }
@@ -33,13 +35,14 @@ static void set_level(void *target, bool level)
         writes_put(button->board->run, button->pin.signal, level);
     if (bounces && !button->flips_left)
         wait_for_flip(button);
-    button->flips_left = bounces ? FLIPS : button->flips_left;
+    if (bounces)
+        button->flips_left = FLIPS;
 }
 
 struct button *button_on(const struct board *board, struct pin pin)
 {
     struct button *button = board->latest_button;
-    while (button && (button->pin.signal != pin.signal || button->pin.bit != pin.bit))
+    while (button && !pin_is(button->pin, pin))
         button = button->earlier;
     return button;
 }
@@ -53,15 +56,16 @@ struct button *button_attach(struct board *board, struct pin pin, bool is_active
     int64_t microseconds =
         option_number(options, OPT_BOUNCE, option_number(&board->run->plusargs, OPT_BOUNCE, 0));
     button = RUN_NEW(board->run, struct button);
-    *button = (struct button){board,
-                              pin,
-                              KEY_NONE,
-                              is_active_low,
-                              is_active_low,
-                              (double)microseconds / 1e6,
+    *button = (struct button){.board = board,
+                              .pin = pin,
+                              .key = KEY_NONE,
+                              .level = is_active_low,
+                              .is_active_low = is_active_low,
+                              .bounce_seconds = (double)microseconds / 1e6,
                               .flip = {flip, button},
                               .earlier = board->latest_button};
-    return board->latest_button = button;
+    board->latest_button = button;
+    return button;
 }
 
 void button_bind(struct button *button, int key)
@@ -69,7 +73,8 @@ void button_bind(struct button *button, int key)
     struct board *board = button->board;
     if (button->key == KEY_NONE && !key_is_switch(key) && board->button_count < MAX_SHOWN_BUTTONS)
         board->buttons[board->button_count++] = button;
-    button->key = button->key == KEY_NONE ? key : button->key;
+    if (button->key == KEY_NONE)
+        button->key = key;
     struct text name = {0};
     pin_add_name(&name, button->pin);
     input_bind(board->run,

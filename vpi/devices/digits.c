@@ -1,6 +1,5 @@
 #include "devices/digits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/names.h"
@@ -9,6 +8,8 @@
 /* In seconds: a digit stays visible for `persistence` after its turn, and patterns that change
  * faster than `blur` run together. */
 static const double persistence = 0.1, blur = 0.01;
+
+enum { NOT_GIVEN = -1 };
 
 /* A turn is the time for which one digit's anode stays on. */
 struct turn {
@@ -31,9 +32,9 @@ struct scan {
 struct digits {
     struct board *board;
     struct bus segments, anodes;
-    int count, bits;     /* digits, and bits in each */
-    int given_levels[2]; /* of segments and anodes, or -1 */
-    char given_order[9]; /* or "" */
+    int count, bits;                            /* digits, and bits in each */
+    int given_segment_level, given_anode_level; /* 0, 1 or NOT_GIVEN */
+    char given_order[9];                        /* or "" */
     struct digits_wiring wiring;
     bool counts_up; /* the bus is declared as [0:6], so segment a is likely its top bit */
     uint64_t changed_at, last_hold;
@@ -50,18 +51,17 @@ struct encoding {
 
 static struct logic pattern_of(const struct digits *digits, int digit)
 {
-    return slice_value(
-        (struct slice){NULL, digits->anodes.slices.count ? 0 : digit * digits->bits, digits->bits},
-        digits->segments.value);
+    int from = digits_are_scanned(digits) ? 0 : digit * digits->bits;
+    return slice_value((struct slice){.from = from, .width = digits->bits}, digits->segments.value);
 }
 
 static uint64_t enabled_at(const struct digits *digits, bool is_high)
 {
     struct logic anodes = digits->anodes.value;
-    return (!digits->anodes.slices.count ? UINT64_MAX
-            : is_high                    ? anodes.bits
-                                         : ~anodes.bits) &
-           ~anodes.unknown & low_bits(digits->count);
+    uint64_t active = UINT64_MAX;
+    if (digits_are_scanned(digits))
+        active = is_high ? anodes.bits : ~anodes.bits;
+    return active & ~anodes.unknown & low_bits(digits->count);
 }
 
 /* Updates the scan for the time from the pins' last change until `now`. */
@@ -69,18 +69,24 @@ static void follow_scan(const struct digits *digits, struct scan *scan, uint64_t
                         uint64_t now)
 {
     uint64_t held = now - digits->changed_at;
-    scan->turns += enabled && enabled != scan->enabled;
-    scan->enabled = enabled ? enabled : scan->enabled;
+    if (enabled && enabled != scan->enabled) {
+        scan->turns++;
+        scan->enabled = enabled;
+    }
     for (int digit = 0; digit < digits->count; digit++) {
         struct turn *turn = &scan->under_way[digit];
         struct logic pattern = pattern_of(digits, digit);
         if (enabled >> digit & 1) {
-            *turn = (struct turn){held >= turn->held ? pattern : turn->longest,
-                                  held >= turn->held ? held : turn->held, now,
-                                  turn->patterns + !logic_same(pattern, digits->recent[0]),
-                                  scan->turns};
+            if (held >= turn->held) {
+                turn->longest = pattern;
+                turn->held = held;
+            }
+            if (!logic_same(pattern, digits->recent[0]))
+                turn->patterns++;
+            turn->ended_at = now;
+            turn->number = scan->turns;
             scan->busy += (double)held;
-            scan->is_seen[pattern.bits] |= !pattern.unknown && !digits->anodes.slices.count;
+            scan->is_seen[pattern.bits] |= !pattern.unknown && !digits_are_scanned(digits);
         } else if (turn->number) {
             scan->is_seen[turn->longest.bits] |= !turn->longest.unknown;
             if (scan->whole[digit].number && scan->whole[digit].number != turn->number)
@@ -106,8 +112,8 @@ static void on_change(void *owner, struct logic value, uint64_t time)
 {
     (void)value;
     struct digits *digits = owner;
-    for (int level = 0; level <= (digits->anodes.slices.count > 0) && time > digits->changed_at;
-         level++) {
+    int levels = digits_are_scanned(digits) ? 2 : 1;
+    for (int level = 0; level < levels && time > digits->changed_at; level++) {
         follow_scan(digits, &digits->scans[level], enabled_at(digits, level), time);
         note_patterns(digits, level, time);
     }
@@ -125,16 +131,28 @@ static struct logic lit_by(struct logic pattern, struct encoding encoding)
     for (size_t count = strlen(encoding.order), bit = 0; bit < count; bit++) {
         char letter = encoding.order[count - 1 - bit];
         uint64_t segment = letter == 'p' ? DECIMAL_POINT : 1U << (letter - 'a');
-        lit.unknown |= pattern.unknown >> bit & 1 ? segment : 0;
-        lit.bits |=
-            logic_level(pattern, (int)bit) == (enum level)encoding.segments_high ? segment : 0;
+        enum level level = logic_level(pattern, (int)bit);
+        if (level == LEVEL_UNKNOWN)
+            lit.unknown |= segment;
+        else if (level == (encoding.segments_high ? LEVEL_HIGH : LEVEL_LOW))
+            lit.bits |= segment;
     }
     return lit;
 }
 
 enum visibility { SEEN_DARK, SEEN_CLEARLY, SEEN_BLURRED };
 
-/* A digit that stays on while the bus is scanned shows all its patterns at once. */
+/* A digit that stays on while the bus is scanned shows all its patterns at once. The scan must be
+ * faster than an eye, and must not have stopped. */
+static bool is_blurred(const struct digits *digits, const struct turn *turn, uint64_t now)
+{
+    if (!digits_are_scanned(digits) || digits->count <= 1 || turn->patterns < 2 * digits->count)
+        return false;
+    int64_t hold = (int64_t)digits->last_hold, unchanged = (int64_t)(now - digits->changed_at);
+    return max64(hold, unchanged / 2) < min64((int64_t)board_ticks(digits->board, blur), 2 * hold);
+}
+
+/* Finds the pattern that an eye would see on this digit now. */
 static enum visibility find_pattern(const struct digits *digits, bool anodes_high, int digit,
                                     struct logic *pattern)
 {
@@ -147,10 +165,7 @@ static enum visibility find_pattern(const struct digits *digits, bool anodes_hig
                      now - whole->ended_at <= board_ticks(digits->board, persistence) &&
                      (!scan.periods[digit] || now - whole->ended_at <= 3 * scan.periods[digit]),
          is_on = enabled >> digit & 1;
-    if (is_on && digits->anodes.slices.count && digits->count > 1 &&
-        under_way->patterns >= 2 * digits->count &&
-        max64((int64_t)digits->last_hold, (int64_t)(now - digits->changed_at) / 2) <
-            min64((int64_t)board_ticks(digits->board, blur), 2 * (int64_t)digits->last_hold))
+    if (is_on && is_blurred(digits, under_way, now))
         return SEEN_BLURRED;
     if (digits->anodes.value.unknown >> digit & 1)
         *pattern = (struct logic){0, low_bits(digits->bits)};
@@ -181,11 +196,11 @@ static struct encoding guess_encoding(const struct digits *digits)
 {
     static const char *const orders[2][4] = {{"gfedcba", "abcdefg"},
                                              {"pgfedcba", "abcdefgp", "pabcdefg", "gfedcbap"}};
-    struct encoding best = {.anodes_high =
-                                digits->given_levels[1] >= 0
-                                    ? digits->given_levels[1]
-                                    : digits->anodes.slices.count && digits->count > 1 &&
-                                          1.5 * digits->scans[1].busy < digits->scans[0].busy};
+    struct encoding best = {0};
+    if (digits->given_anode_level != NOT_GIVEN)
+        best.anodes_high = digits->given_anode_level;
+    else if (digits_are_scanned(digits) && digits->count > 1)
+        best.anodes_high = 1.5 * digits->scans[1].busy < digits->scans[0].busy;
     bool is_seen[1 << 8];
     memcpy(is_seen, digits->scans[best.anodes_high].is_seen, sizeof is_seen);
     for (int digit = 0; digit < digits->count; digit++) {
@@ -193,14 +208,22 @@ static struct encoding guess_encoding(const struct digits *digits)
         if (find_pattern(digits, best.anodes_high, digit, &pattern) == SEEN_CLEARLY)
             is_seen[pattern.bits] |= !pattern.unknown;
     }
-    for (int i = 0, most = -1; i < 8; i++) {
-        const char *order = orders[digits->bits == 8][i / 2 ^ digits->counts_up];
-        struct encoding encoding = {digits->given_levels[0] >= 0 ? digits->given_levels[0] : i % 2,
-                                    best.anodes_high,
-                                    *digits->given_order ? digits->given_order : order};
-        int score = encoding.order ? likelihood(is_seen, encoding) : -1;
-        best = score > most ? encoding : best;
-        most = score > most ? score : most;
+    int most = -1;
+    for (int i = 0; i < COUNT_OF(orders[0]); i++) {
+        /* The orders come in pairs, and a bus that counts up tries each pair's second first. */
+        const char *order = orders[digits->bits == 8][digits->counts_up ? i ^ 1 : i];
+        if (*digits->given_order)
+            order = digits->given_order;
+        for (int level = 0; order && level < 2; level++) {
+            if (digits->given_segment_level != NOT_GIVEN && level != digits->given_segment_level)
+                continue;
+            struct encoding encoding = {.segments_high = level, best.anodes_high, order};
+            int score = likelihood(is_seen, encoding);
+            if (score > most) {
+                best = encoding;
+                most = score;
+            }
+        }
     }
     return best;
 }
@@ -248,11 +271,10 @@ bool digits_are_scanned(const struct digits *digits)
 void digits_describe(const struct digits *digits, struct text *words)
 {
     struct encoding encoding = guess_encoding(digits);
-    text_add(words, "lit=%s%s segments=%s", encoding.segments_high ? "high" : "low",
-             !digits->anodes.slices.count ? ""
-             : encoding.anodes_high       ? ",high"
-                                          : ",low",
-             encoding.order);
+    text_add(words, "lit=%s", encoding.segments_high ? "high" : "low");
+    if (digits_are_scanned(digits))
+        text_add(words, ",%s", encoding.anodes_high ? "high" : "low");
+    text_add(words, " segments=%s", encoding.order);
     if (*digits->wiring.board)
         text_add(words, ", as on %s", digits->wiring.board);
 }
@@ -310,23 +332,27 @@ bool digits_attach(struct board *board, const struct slices *segments, const str
             MAX_DIGITS, width, plural(width), anode_count, plural(anode_count));
     struct digits *digits = RUN_NEW(board->run, struct digits);
     struct object first = host_describe(segments->items[0].signal);
-    *digits = (struct digits){board,
-                              {on_change, digits},
-                              {on_change, digits},
-                              anode_count ? anode_count : width / bits,
-                              bits,
+    *digits = (struct digits){.board = board,
+                              .segments = {on_change, digits},
+                              .anodes = {on_change, digits},
+                              .count = anode_count ? anode_count : width / bits,
+                              .bits = bits,
+                              .given_segment_level = NOT_GIVEN,
+                              .given_anode_level = NOT_GIVEN,
                               .counts_up = first.left < first.right && segments->items[0].width > 1,
                               .changed_at = host_now()};
-    for (int i = 0; i < 2; i++)
-        digits->given_levels[i] =
-            option_given(options, OPT_LIT) ? option_part(options, OPT_LIT, i) : -1;
+    if (option_given(options, OPT_LIT)) {
+        digits->given_segment_level = option_part(options, OPT_LIT, 0);
+        digits->given_anode_level = option_part(options, OPT_LIT, 1);
+    }
     if (option_given(options, OPT_SEGMENTS) &&
         !take_order(digits, option_text(options, OPT_SEGMENTS), error))
         return false;
     bus_watch(&digits->segments, segments);
     struct slices by_index = order_by_index(anodes);
     bus_watch(&digits->anodes, &by_index);
-    run_on(board->run, EVENT_END, log_last_reading, board->digits = digits);
+    board->digits = digits;
+    run_on(board->run, EVENT_END, log_last_reading, digits);
     return true;
 }
 
@@ -334,8 +360,8 @@ void digits_set_wiring(struct digits *digits, struct digits_wiring wiring)
 {
     static const char *const orders[2][2] = {{"gfedcba", "abcdefg"}, {"pgfedcba", "abcdefgp"}};
     const char *order = orders[digits->bits == 8][digits->counts_up];
-    if (*wiring.board && digits->given_levels[0] < 0) {
-        digits->given_levels[0] = digits->given_levels[1] = 0;
+    if (*wiring.board && digits->given_segment_level == NOT_GIVEN) {
+        digits->given_segment_level = digits->given_anode_level = 0;
         digits->wiring = wiring;
     }
     if (wiring.has_order && !*digits->given_order)

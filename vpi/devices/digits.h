@@ -19,11 +19,11 @@ bool digits_attach(struct board *board, const struct slices *segments, const str
                    const struct options *options, struct error *error);
 
 struct digits_wiring {
-    char board[32]; /* on which low levels light a digit; empty if the board is not known */
+    char board[32]; /* the name of a known board, on which low levels light a digit; or empty */
     bool has_order; /* segment a has the lowest index */
 };
 
-/* Nothing that the wiring tells is guessed. What the options give still counts. */
+/* Uses the wiring in place of guesses. The options lit= and segments= override it. */
 void digits_set_wiring(struct digits *digits, struct digits_wiring wiring);
 
 /* A readout lists the digits from left to right. Segment a is bit 0. */

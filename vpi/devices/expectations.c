@@ -7,7 +7,7 @@
 #include "devices/digits.h"
 #include "devices/serial.h"
 
-enum { AT_THE_LAST_FRAME = -1, SHOWN_BYTES = 60, EARLY_LOOKS = 12 };
+enum { AT_THE_LAST_FRAME = -1, SHOWN_BYTES = 60, EARLY_EDGES = 12 };
 
 struct finding {
     struct text why_not; /* empty if the expectation holds */
@@ -23,14 +23,14 @@ struct expectation {
     uint64_t value;
 
     /* These describe the latest frame at which it was evaluated. */
-    bool is_seen, is_judged;
+    bool is_seen, is_reported;
     struct finding finding;
     int64_t seen_at_frame;
 
     /* A decoder may deliver its first frames late, when the signals have moved on. So the
      * expectation is also evaluated at each of the first edges of vsync, and the results are
      * kept. */
-    struct finding early[EARLY_LOOKS];
+    struct finding early[EARLY_EDGES];
     int early_count;
 };
 
@@ -116,7 +116,7 @@ static void on_vsync(struct sink *sink, struct screen *screen)
     (void)screen;
     struct expectations *all = (struct expectations *)sink;
     for (struct expectation *it = all->items; it < all->items + all->count; it++)
-        if (it->early_count < EARLY_LOOKS)
+        if (it->early_count < EARLY_EDGES)
             it->early[it->early_count++] = evaluate(it, all->board);
 }
 
@@ -135,10 +135,10 @@ static struct finding evaluate_at_frame(const struct expectation *it, const stru
     return evaluate(it, board);
 }
 
-static void judge(const struct expectations *all, struct expectation *it, struct screen *screen)
+static void report(const struct expectations *all, struct expectation *it, struct screen *screen)
 {
     struct check *check = site_check(all->site, it->words);
-    it->is_judged = true;
+    it->is_reported = true;
     if (!it->finding.why_not.length) {
         check_pass(all->site, check);
         return;
@@ -166,7 +166,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
         it->is_seen = true;
         it->seen_at_frame = screen->frames - 1;
         if (it->frame != AT_THE_LAST_FRAME)
-            judge(all, it, screen);
+            report(all, it, screen);
     }
 }
 
@@ -174,7 +174,7 @@ static void on_close(struct sink *sink, struct screen *screen)
 {
     struct expectations *all = (struct expectations *)sink;
     for (struct expectation *it = all->items; it < all->items + all->count; it++) {
-        if (it->is_judged)
+        if (it->is_reported)
             continue;
         if (run_was_cut_short(all->site->run)) {
             site_skip(all->site, it->words, "not reached, since the run was cut short");
@@ -184,7 +184,7 @@ static void on_close(struct sink *sink, struct screen *screen)
         } else {
             if (!it->is_seen)
                 it->finding = evaluate(it, all->board);
-            judge(all, it, screen);
+            report(all, it, screen);
         }
     }
 }
@@ -228,7 +228,8 @@ static int depth_of(handle_t signal)
 {
     int depth = 0;
     for (const char *at = host_name(signal, NAME_WITH_PATH); *at; at++)
-        depth += *at == '.';
+        if (*at == '.')
+            depth++;
     return depth;
 }
 
@@ -236,7 +237,7 @@ static bool read_value(struct expectation *it, struct slice of)
 {
     char digits[LOGIC_MAX_BITS];
     bool is_negative = *it->wanted == '-';
-    if (!logic_parse_digits(it->wanted + is_negative, digits, (size_t)of.width))
+    if (!logic_parse_digits(is_negative ? it->wanted + 1 : it->wanted, digits, (size_t)of.width))
         return host_find_constant(of.signal, it->wanted, &it->value) &&
                it->value <= low_bits(of.width);
     it->value = logic_from_digits(digits, (size_t)of.width).bits;
@@ -252,7 +253,10 @@ static bool find_signal(struct expectation *it, struct error *error)
     for (int i = 0; i < scopes.count && !rival.signal; i++) {
         struct slice slice =
             scopes.items[i] ? find_slice(scopes.items[i], it->name) : (struct slice){0};
-        *(found.signal ? &rival : &found) = slice;
+        if (found.signal)
+            rival = slice;
+        else
+            found = slice;
     }
     free(scopes.items);
     if (!found.signal || found.from + found.width > LOGIC_MAX_BITS)
@@ -285,19 +289,23 @@ static bool parse(struct run *run, struct expectation *it, struct error *error)
         return FAIL(error, "write NAME=VALUE or NAME=VALUE@FRAME, as in digits=0030@120");
     *equals = '\0';
     it->wanted = equals + 1;
-    it->subject = strcmp(it->name, "digits") == 0   ? OF_DIGITS
-                  : strcmp(it->name, "serial") == 0 ? OF_SERIAL
-                                                    : OF_SIGNAL;
-    if (it->subject == OF_SERIAL) {
+    if (strcmp(it->name, "digits") == 0) {
+        it->subject = OF_DIGITS;
+        return true;
+    }
+    if (strcmp(it->name, "serial") == 0) {
+        it->subject = OF_SERIAL;
         struct text wanted = {0};
         text_add(&wanted, "%s", it->wanted);
         text_replace(&wanted, "\\n", "\n");
         text_replace(&wanted, "\\r", "\r");
         it->wanted = run_keep(run, wanted.data);
+        return true;
     }
+    it->subject = OF_SIGNAL;
     /* A netlist may lack the signal. Its run needs only the frame, to last as long as the source's.
      */
-    return it->subject != OF_SIGNAL || run->purpose == FOR_TAKES || find_signal(it, error);
+    return run->purpose == FOR_TAKES || find_signal(it, error);
 }
 
 static void free_expectations(void *context)
@@ -317,11 +325,11 @@ void expectations_start(struct run *run)
     if (!given->count)
         return;
     struct expectations *all = run->expectations = RUN_NEW(run, struct expectations);
-    *all = (struct expectations){{.frame = on_frame, .vsync = on_vsync, .close = on_close},
-                                 site_of_plusarg(run, "+gamevpi.expect"),
-                                 board_of(run),
-                                 memory_zeroed((size_t)given->count, sizeof *all->items),
-                                 given->count};
+    *all = (struct expectations){.sink = {.frame = on_frame, .vsync = on_vsync, .close = on_close},
+                                 .site = site_of_plusarg(run, "+gamevpi.expect"),
+                                 .board = board_of(run),
+                                 .items = memory_zeroed((size_t)given->count, sizeof *all->items),
+                                 .count = given->count};
     run_on(run, EVENT_FREE, free_expectations, all);
     for (int i = 0; i < all->count; i++) {
         struct error error;

@@ -7,7 +7,7 @@
 void expectations_start(struct run *run);
 /* Returns how many frames the expectations with an @N need, or 0. */
 int64_t expectations_frames(const struct run *run);
-/* Names the screen whose frames they count. With NULL, they are judged as the run ends. */
+/* Names the screen whose frames they count. With NULL, they are checked as the run ends. */
 void expectations_follow(struct run *run, struct screen *screen);
 
 /* A checksum of what they see now, by which twins are compared. */

@@ -38,11 +38,11 @@ static void send_phase(void *context)
 {
     struct gamepad *gamepad = context;
     int bit = gamepad->phase / PHASES_A_BIT;
-    bool is_pulse = gamepad->phase++ % PHASES_A_BIT == 1;
+    bool is_pulse = gamepad->phase % PHASES_A_BIT == 1;
     drive(gamepad, bit < REPORT_BITS ? CLOCK : LATCH, is_pulse);
     drive(gamepad, DATA,
           bit < SNES_BUTTONS || (bit < REPORT_BITS && gamepad->is_pressed[bit - SNES_BUTTONS]));
-    gamepad->phase %= (REPORT_BITS + 1) * PHASES_A_BIT;
+    gamepad->phase = (gamepad->phase + 1) % ((REPORT_BITS + 1) * PHASES_A_BIT);
     gamepad->is_sending = false;
     if (gamepad->phase)
         send_after(gamepad, CLOCKS_A_PHASE);

@@ -40,11 +40,15 @@ static char letter_of(uint64_t lit)
 int glyph_likelihood(unsigned lit)
 {
     char letter = letter_of(lit);
-    return letter == '0'                ? 7
-           : strchr("12345679", letter) ? 6
-           : strchr(" 8", letter)       ? 5
-           : strchr("AbCdEF", letter)   ? 4
-                                        : 2 * (letter != '?');
+    if (letter == '0')
+        return 7;
+    if (strchr("12345679", letter))
+        return 6;
+    if (strchr(" 8", letter))
+        return 5;
+    if (strchr("AbCdEF", letter))
+        return 4;
+    return letter == '?' ? 0 : 2;
 }
 
 void readout_add_text(struct text *text, const struct readout *readout)
@@ -68,16 +72,20 @@ bool readout_matches(const struct readout *readout, const char *text)
     const struct logic *lit = readout->lit, *end = lit + readout->count;
     int letters = 0;
     for (const char *at = text; *at; at++)
-        letters += *at != '.';
+        if (*at != '.')
+            letters++;
     if (letters != readout->count) {
         text += strspn(text, " ");
         while (lit < end && !((lit->bits | lit->unknown) & counted))
             lit++;
     }
     for (; lit < end; lit++) {
-        char letter = (char)(*text && *text != '.' ? *text++ : ' ');
+        char letter = ' ';
+        if (*text && *text != '.')
+            letter = *text++;
         bool has_point = *text == '.';
-        text += has_point;
+        if (has_point)
+            text++;
         if (lit->unknown & counted || !may_be_read_as(lit->bits, letter) ||
             has_point != ((lit->bits & counted) >= DECIMAL_POINT))
             return false;

@@ -8,7 +8,6 @@
  * Not modelled: scan code sets 1 and 3, and a buffer that overflows. */
 #include "devices/keyboard.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "devices/bus.h"
@@ -31,6 +30,8 @@ enum {
     RESEND = 0xFE,
     RESET
 };
+/* Where the parity and the stop bit are in a byte's frame. */
+enum { PARITY_BIT = 9, STOP_BIT = 10 };
 enum { TEST_PASSED = 0xAA, BREAK = 0xF0, ACKNOWLEDGE = 0xFA };
 
 struct keyboard {
@@ -39,11 +40,12 @@ struct keyboard {
     struct bus lines;
     struct text answers, codes; /* to be sent, in that order */
     enum { IDLE, SENDING, RECEIVING } state;
-    int quarter;                /* counts quarters of a bit, from the byte's start */
-    unsigned bits;              /* of the byte, with its frame */
-    struct text *queue;         /* that the byte is from */
-    uint8_t last_sent, command; /* `command` awaits its argument, or is 0 */
-    uint8_t repeat;             /* as SET_REPEAT gives it */
+    int quarter;        /* counts quarters of a bit, from the byte's start */
+    unsigned bits;      /* of the byte, with its frame */
+    struct text *queue; /* that the byte is from */
+    uint8_t last_sent;
+    uint8_t command; /* the one that awaits its argument, or 0 */
+    uint8_t repeat;  /* SET_REPEAT's argument: the delay in bits 6:5, and the period in bits 4:0 */
     bool is_enabled, is_stepping, is_counted, is_timing_repeat;
     int repeated_key;
     uint64_t repeats_at;
@@ -100,12 +102,13 @@ static void repeat_key(void *context)
 
 static void count_as_sender(struct keyboard *keyboard, bool is_counted)
 {
-    keyboard->board->senders += is_counted - keyboard->is_counted;
+    if (is_counted != keyboard->is_counted)
+        keyboard->board->senders += is_counted ? 1 : -1;
     keyboard->is_counted = is_counted;
 }
 
 /* The key that was pressed last repeats. */
-static void hear_key(void *device, int key, bool down)
+static void on_key(void *device, int key, bool down)
 {
     struct keyboard *keyboard = device;
     if (!keyboard->is_enabled)
@@ -126,7 +129,7 @@ static void end_test(void *context)
     send(keyboard, &keyboard->answers, TEST_PASSED);
     for (int key = 0; key < KEYBOARD_KEYS; key++)
         if (input_is_down(keyboard->board->run, key))
-            hear_key(keyboard, key, true);
+            on_key(keyboard, key, true);
 }
 
 static void take_argument(struct keyboard *keyboard, uint8_t byte)
@@ -143,23 +146,31 @@ static void take_argument(struct keyboard *keyboard, uint8_t byte)
     keyboard->command = 0;
 }
 
+static int answer_to(const struct keyboard *keyboard, uint8_t command)
+{
+    if (command == ECHO)
+        return ECHO;
+    if (command == RESEND)
+        return keyboard->last_sent;
+    bool is_unknown = command < SET_LEDS || command == 0xEF || command == 0xF1;
+    return is_unknown ? RESEND : ACKNOWLEDGE;
+}
+
 static void take_command(struct keyboard *keyboard, uint8_t byte)
 {
     keyboard->answers.length = 0;
     keyboard->command = byte == SET_LEDS || byte == SCAN_CODE_SET || byte == SET_REPEAT ? byte : 0;
-    send(keyboard, &keyboard->answers,
-         byte == ECHO                                      ? ECHO
-         : byte == RESEND                                  ? keyboard->last_sent
-         : byte < SET_LEDS || byte == 0xEF || byte == 0xF1 ? RESEND
-                                                           : ACKNOWLEDGE);
+    send(keyboard, &keyboard->answers, answer_to(keyboard, byte));
     if (byte == IDENTIFY) {
         send(keyboard, &keyboard->answers, 0xAB);
         send(keyboard, &keyboard->answers, 0x83);
     } else if (byte == RESET || (byte >= ENABLE && byte <= SET_DEFAULTS)) {
         keyboard->codes.length = 0;
         keyboard->repeated_key = KEY_NONE;
-        keyboard->repeat = byte == ENABLE ? keyboard->repeat : USUAL_REPEAT;
-        keyboard->is_enabled = byte == ENABLE || (byte == SET_DEFAULTS && keyboard->is_enabled);
+        if (byte != ENABLE)
+            keyboard->repeat = USUAL_REPEAT;
+        if (byte != SET_DEFAULTS)
+            keyboard->is_enabled = byte == ENABLE;
     }
     if (byte == RESET)
         board_wait(keyboard->board, self_test, &keyboard->end_test);
@@ -174,30 +185,36 @@ static bool is_low(const struct keyboard *keyboard, unsigned line)
 static void finish_byte(struct keyboard *keyboard)
 {
     uint8_t byte = (uint8_t)(keyboard->bits >> 1);
+    bool has_odd_parity = __builtin_parity(keyboard->bits >> 1 & 0x1FF); /* data and parity bit */
     if (keyboard->state == SENDING) {
         memmove(keyboard->queue->data, keyboard->queue->data + 1, keyboard->queue->length--);
-        keyboard->last_sent = byte == RESEND ? keyboard->last_sent : byte;
-    } else if (!__builtin_parity(keyboard->bits & 0x3FE) || !(keyboard->bits >> 10 & 1)) {
+        if (byte != RESEND)
+            keyboard->last_sent = byte;
+    } else if (!has_odd_parity || !(keyboard->bits >> STOP_BIT & 1)) {
         send(keyboard, &keyboard->answers, RESEND);
+    } else if (keyboard->command && byte < SET_LEDS) {
+        take_argument(keyboard, byte);
     } else {
-        (keyboard->command && byte < SET_LEDS ? take_argument : take_command)(keyboard, byte);
+        take_command(keyboard, byte);
     }
 }
 
+/* Call while the keyboard is idle. */
 static void choose_work(struct keyboard *keyboard)
 {
     keyboard->queue = keyboard->answers.length ? &keyboard->answers : &keyboard->codes;
-    keyboard->state = is_low(keyboard, CLOCK)   ? IDLE
-                      : is_low(keyboard, DATA)  ? RECEIVING
-                      : keyboard->queue->length ? SENDING
-                                                : IDLE;
-    unsigned byte = keyboard->state == SENDING ? (uint8_t)*keyboard->queue->data : 0;
-    keyboard->bits = keyboard->state == SENDING
-                         ? byte << 1 | (unsigned)!__builtin_parity(byte) << 9 | 1U << 10
-                         : 0;
+    keyboard->bits = 0;
     keyboard->quarter = 0;
-    if (keyboard->state == IDLE)
+    bool is_inhibited = is_low(keyboard, CLOCK);
+    if (!is_inhibited && is_low(keyboard, DATA)) {
+        keyboard->state = RECEIVING;
+    } else if (!is_inhibited && keyboard->queue->length) {
+        unsigned byte = (uint8_t)*keyboard->queue->data, parity = !__builtin_parity(byte);
+        keyboard->state = SENDING;
+        keyboard->bits = byte << 1 | parity << PARITY_BIT | 1U << STOP_BIT;
+    } else {
         count_as_sender(keyboard, false);
+    }
 }
 
 /* A bit takes four steps: the data is set, the clock falls, nothing, and the clock rises. */
@@ -209,7 +226,8 @@ static void step(void *context)
     keyboard->is_stepping = keyboard->state != IDLE;
     if (keyboard->state == IDLE)
         return;
-    int bit = keyboard->quarter / 4, part = keyboard->quarter++ % 4;
+    int bit = keyboard->quarter / 4, part = keyboard->quarter % 4;
+    keyboard->quarter++;
     bool is_sending = keyboard->state == SENDING, is_done = bit == FRAME_BITS;
     if (is_done || (is_sending && part <= 1 && is_low(keyboard, CLOCK))) {
         board_drive(keyboard->board, keyboard->pins.data, true);
@@ -217,9 +235,10 @@ static void step(void *context)
             finish_byte(keyboard);
         keyboard->state = IDLE;
     } else if (part == 0) {
-        keyboard->bits |= (unsigned)(!is_sending && !is_low(keyboard, DATA)) << bit;
+        if (!is_sending && !is_low(keyboard, DATA))
+            keyboard->bits |= 1U << bit;
         board_drive(keyboard->board, keyboard->pins.data,
-                    is_sending ? keyboard->bits >> bit & 1 : bit < FRAME_BITS - 1);
+                    is_sending ? keyboard->bits >> bit & 1 : bit < STOP_BIT);
     } else if (part != 2) {
         board_drive(keyboard->board, keyboard->pins.clock, part == 3);
     }
@@ -246,7 +265,7 @@ void keyboard_attach(struct board *board, struct ps2_pins pins)
     struct keyboard *keyboard = RUN_NEW(board->run, struct keyboard);
     *keyboard = (struct keyboard){board,
                                   pins,
-                                  {on_lines, keyboard, true},
+                                  {on_lines, keyboard, .is_answered = true},
                                   .last_sent = TEST_PASSED,
                                   .repeat = USUAL_REPEAT,
                                   .is_enabled = true,
@@ -262,5 +281,5 @@ void keyboard_attach(struct board *board, struct ps2_pins pins)
                                    2});
     board_drive(board, pins.clock, true);
     board_drive(board, pins.data, true);
-    input_listen(board->run, "keyboard", hear_key, keyboard);
+    input_listen(board->run, "keyboard", on_key, keyboard);
 }

@@ -1,4 +1,5 @@
-/* Keyboards, which take every key. */
+/* Keyboards, which pass every key to the design: as PS/2 scan codes, or as a USB code in a
+ * register. */
 #pragma once
 
 #include "devices/board.h"

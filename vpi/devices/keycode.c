@@ -10,7 +10,7 @@ struct keycode {
     int count;
 };
 
-static void hear_key(void *device, int key, bool down)
+static void on_key(void *device, int key, bool down)
 {
     struct keycode *keycode = device;
     int kept = 0;
@@ -27,5 +27,5 @@ void keycode_attach(struct board *board, handle_t target)
 {
     struct keycode *keycode = RUN_NEW(board->run, struct keycode);
     *keycode = (struct keycode){board->run, target};
-    input_listen(board->run, "keycode", hear_key, keycode);
+    input_listen(board->run, "keycode", on_key, keycode);
 }

@@ -68,9 +68,9 @@ struct led leds_read(const struct leds *leds, int index)
     double duty = lamp.last.changes >= FLICKERING_CHANGES
                       ? (double)lamp.last.lit_ticks / (double)leds->interval_ticks
                       : is_lit(leds, index);
-    return (struct led){
-        leds->pins.value.unknown >> index & 1 ? LED_UNKNOWN : (int)lround(LED_FULL * sqrt(duty)),
-        leds->green >> index & 1, (leds->pins.value.unknown & ~leds->pins.value.bits) >> index & 1};
+    bool is_unknown = leds->pins.value.unknown >> index & 1;
+    return (struct led){.brightness = is_unknown ? LED_UNKNOWN : (int)lround(LED_FULL * sqrt(duty)),
+                        .is_green = leds->green >> index & 1};
 }
 
 void leds_attach(struct board *board, const struct slices *pins)
@@ -79,12 +79,14 @@ void leds_attach(struct board *board, const struct slices *pins)
     struct leds *leds = board->leds = RUN_NEW(board->run, struct leds);
     *leds = (struct leds){{on_change, leds},
                           .interval_ticks = board_ticks(board, 1.0 / INTERVALS_A_SECOND)};
-    for (const struct slice *it = pins->items; it < pins->items + pins->count;
-         leds->count += it++->width) {
+    for (const struct slice *it = pins->items; it < pins->items + pins->count; it++) {
         const char *name = host_name(it->signal, NAME_ALONE);
         uint64_t bits = low_bits(it->width) << leds->count;
-        leds->active_low |= name_is_active_low(name) ? bits : 0;
-        leds->green |= name_fit(name, &green) ? bits : 0;
+        if (name_is_active_low(name))
+            leds->active_low |= bits;
+        if (name_fit(name, &green))
+            leds->green |= bits;
+        leds->count += it->width;
     }
     bus_watch(&leds->pins, pins);
 }

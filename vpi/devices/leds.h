@@ -9,7 +9,6 @@ enum { LED_FULL = 4, LED_UNKNOWN = -1 };
 struct led {
     int brightness; /* from 0 to LED_FULL, or LED_UNKNOWN */
     bool is_green;
-    bool is_undriven; /* it is unknown for being Z */
 };
 
 /* The LED on the right has the lowest bit. A pin's name says whether it is active low, or green. */

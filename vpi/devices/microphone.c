@@ -13,35 +13,40 @@ struct microphone {
     struct probe clock, probes[2];
     struct reader reader;
     struct slice channels[2];
-    struct logic heard[2];
+    struct logic latest[2];
     int count;
     bool is_signed, has_changed;
     int64_t clocks;
     struct audio *audio;
     struct unknowns *unknowns;
-    bool has_looked;
+    bool has_inspected;
 };
 
 /* The level is from -1 to 1 if signed, else from 0 to 1; or NAN. */
-static void hear(struct microphone *microphone, int index, struct logic sample, int64_t clock,
-                 uint64_t time)
+static void record_sample(struct microphone *microphone, int index, struct logic sample,
+                          int64_t clock, uint64_t time)
 {
     uint64_t mask = low_bits(microphone->channels[index].width), half = mask / 2 + 1;
-    microphone->heard[index] = sample;
-    audio_change(microphone->audio, index, clock,
-                 sample.unknown          ? NAN
-                 : microphone->is_signed ? (double)(sample.bits ^ half) / (double)half - 1
-                                         : (double)sample.bits / (double)mask,
-                 time);
+    microphone->latest[index] = sample;
+    double level;
+    if (sample.unknown)
+        level = NAN;
+    else if (microphone->is_signed)
+        level = (double)(sample.bits ^ half) / (double)half - 1;
+    else
+        level = (double)sample.bits / (double)mask;
+    audio_change(microphone->audio, index, clock, level, time);
 }
 
 /* Notes which registers are X, the first time that a channel is X. */
-static void look_for_cause(struct microphone *microphone)
+static void inspect_if_unknown(struct microphone *microphone)
 {
-    for (int i = 0; i < microphone->count && !microphone->has_looked; i++)
-        if ((microphone->has_looked =
-                 slice_value(microphone->channels[i], microphone->probes[i].value).unknown != 0))
+    for (int i = 0; i < microphone->count && !microphone->has_inspected; i++) {
+        if (slice_value(microphone->channels[i], microphone->probes[i].value).unknown) {
+            microphone->has_inspected = true;
             unknowns_inspect(microphone->unknowns, 0);
+        }
+    }
 }
 
 static void on_sample(struct probe *probe, struct logic value, uint64_t time)
@@ -76,9 +81,10 @@ static void take(struct reader *reader, const struct edges *edges)
                     edges->bytes[i][byte], edge + 1, next,
                     (uint8_t)(low_bits(channel->width) << channel->from >> 8 * byte));
             }
-            if (!logic_same(slice_value(*channel, value), microphone->heard[i]))
-                hear(microphone, i, slice_value(*channel, value), microphone->clocks + edge,
-                     edges->time + (uint64_t)edge * edges->period);
+            if (!logic_same(slice_value(*channel, value), microphone->latest[i]))
+                record_sample(microphone, i, slice_value(*channel, value),
+                              microphone->clocks + edge,
+                              edges->time + (uint64_t)edge * edges->period);
         }
     }
     microphone->clocks += edges->count;
@@ -92,12 +98,13 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
         return;
     for (int i = 0; microphone->has_changed && i < microphone->count; i++) {
         struct logic sample = slice_value(microphone->channels[i], microphone->probes[i].value);
-        if (!microphone->clocks || !logic_same(sample, microphone->heard[i]))
-            hear(microphone, i, sample, microphone->clocks, time);
+        if (!microphone->clocks || !logic_same(sample, microphone->latest[i]))
+            record_sample(microphone, i, sample, microphone->clocks, time);
     }
-    bool is_due = ++microphone->clocks % CLOCKS_BETWEEN_FLUSHES == 0;
+    microphone->clocks++;
+    bool is_due = microphone->clocks % CLOCKS_BETWEEN_FLUSHES == 0;
     if ((microphone->has_changed || is_due) && microphone->clocks >= AUDIO_FILLING_CLOCKS)
-        look_for_cause(microphone);
+        inspect_if_unknown(microphone);
     microphone->has_changed = false;
     if (is_due)
         audio_reach(microphone->audio, microphone->clocks);
@@ -107,7 +114,7 @@ static void on_end(void *context)
 {
     struct microphone *microphone = context;
     struct text causes = {0};
-    look_for_cause(microphone);
+    inspect_if_unknown(microphone);
     unknowns_name(microphone->unknowns, 0, &causes);
     audio_end(microphone->audio, microphone->clocks, text_string(&causes));
     text_free(&causes);

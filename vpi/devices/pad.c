@@ -13,7 +13,7 @@ struct pad {
     struct board *board;
     struct pin data;
     struct bus lines;
-    bool is_pressed[SNES_BUTTONS], is_snes, has_told;
+    bool is_pressed[SNES_BUTTONS], is_snes, has_noted_console;
     unsigned bits; /* the levels that are still to come, the next one lowest */
     int clocks;    /* since the latch */
 };
@@ -51,22 +51,25 @@ static void on_lines(void *owner, struct logic value, uint64_t time)
     (void)time;
     struct pad *pad = owner;
     struct logic old = pad->lines.value;
-    if (value.bits & ~old.bits & LATCH && !pad->is_snes && !pad->has_told &&
-        pad->clocks >= SNES_BUTTONS - 1 && pad->clocks <= SNES_BITS) {
+    bool latch_rises = value.bits & ~old.bits & LATCH;
+    bool was_read_as_snes = pad->clocks >= SNES_BUTTONS - 1 && pad->clocks <= SNES_BITS;
+    if (latch_rises && was_read_as_snes && !pad->is_snes && !pad->has_noted_console) {
         log_note(pad->board->run,
                  "the design clocks its NES pad %d times; for a Super NES pad, give console=snes",
                  pad->clocks);
-        pad->has_told = true;
+        pad->has_noted_console = true;
     }
     unsigned level = pad->bits & 1;
     if ((value.bits | old.bits) & LATCH) {
         load(pad);
     } else if (value.bits & ~(old.bits | old.unknown) & CLOCK) {
         pad->bits >>= 1;
-        pad->clocks += pad->clocks <= SNES_BITS;
+        if (pad->clocks <= SNES_BITS)
+            pad->clocks++;
     }
     if (level != (pad->bits & 1))
         board_drive(pad->board, pad->data, pad->bits & 1);
+    /* Once only zeros are left, the clock, which is slice 1, needs no answer. */
     bus_answer(&pad->lines, 1, pad->bits != 0);
 }
 
@@ -74,7 +77,7 @@ void pad_attach(struct board *board, struct pin latch, struct pin clock, struct 
                 bool is_snes)
 {
     struct pad *pad = RUN_NEW(board->run, struct pad);
-    *pad = (struct pad){board, data, {on_lines, pad, true}, .is_snes = is_snes};
+    *pad = (struct pad){board, data, {on_lines, pad, .is_answered = true}, .is_snes = is_snes};
     load(pad);
     bus_watch(&pad->lines,
               &(struct slices){{{latch.signal, latch.bit, 1}, {clock.signal, clock.bit, 1}}, 2});

@@ -1,4 +1,4 @@
-/* Game controllers. */
+/* Game controllers, whose buttons follow the keys and are sent to the design a bit at a time. */
 #pragma once
 
 #include "devices/board.h"

@@ -36,12 +36,12 @@ struct serial {
     struct text received;
     size_t printed;
     int lines_printed;
-    bool has_told_garbling;
+    bool has_noted_garbling;
 
     struct pin to_design;
     struct text typed;
     int next_bit;
-    bool has_told_rate;
+    bool has_noted_rate;
     struct deferred send_bit;
 };
 
@@ -53,13 +53,15 @@ static double bit_ticks(const struct serial *serial)
 
 void serial_add_escaped(struct text *text, const char *bytes, size_t count)
 {
-    for (const unsigned char *at = (const unsigned char *)bytes; count--; at++)
-        text_add(text,
-                 *at == '\n'              ? "\\n"
-                 : *at == '\r'            ? "\\r"
-                 : *at < ' ' || *at > '~' ? "\\x%02x"
-                                          : "%c",
-                 *at);
+    for (size_t i = 0; i < count; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte == '\n')
+            text_add(text, "\\n");
+        else if (byte == '\r')
+            text_add(text, "\\r");
+        else
+            text_add(text, byte < ' ' || byte > '~' ? "\\x%02x" : "%c", byte);
+    }
 }
 
 static void print_lines(struct serial *serial, bool is_last)
@@ -73,16 +75,18 @@ static void print_lines(struct serial *serial, bool is_last)
             return;
         size_t length = end ? (size_t)(end - start) : left;
         struct text line = {0};
-        serial_add_escaped(&line, start, length - (end && length && end[-1] == '\r'));
+        bool ends_in_return = end && length && end[-1] == '\r';
+        serial_add_escaped(&line, start, ends_in_return ? length - 1 : length);
+        serial->lines_printed++;
         log_note(serial->board->run, "serial: %s%s", text_string(&line),
-                 ++serial->lines_printed == MOST_LINES ? "\nno more lines are printed" : "");
-        serial->printed += length + (end != NULL);
+                 serial->lines_printed == MOST_LINES ? "\nno more lines are printed" : "");
+        serial->printed += end ? length + 1 : length;
         text_free(&line);
     }
 }
 
-/* Reads the byte that starts at this change, at the middle of each bit. Returns the change that
- * starts the next. */
+/* Reads the byte that starts at this change, at the middle of each bit. It is -1 if it is garbled.
+ * Returns the change that starts the next byte. */
 static int read_byte(const struct serial *serial, int first, double bit, int *byte)
 {
     const struct change *changes = serial->changes;
@@ -96,11 +100,14 @@ static int read_byte(const struct serial *serial, int first, double bit, int *by
         enum level level = changes[at].level;
         is_valid &= level != LEVEL_UNKNOWN && (i != 0 || level == LEVEL_LOW) &&
                     (i != STOP_BIT || level == LEVEL_HIGH);
-        *byte |= (i > 0 && i < STOP_BIT && level == LEVEL_HIGH) << (i > 0 ? i - 1 : 0);
+        if (i > 0 && i < STOP_BIT && level == LEVEL_HIGH)
+            *byte |= 1 << (i - 1);
     }
-    *byte = is_valid ? *byte : -1;
-    while (++at < serial->change_count && changes[at - 1].level != LEVEL_HIGH)
-        continue;
+    if (!is_valid)
+        *byte = -1;
+    at++;
+    while (at < serial->change_count && changes[at - 1].level != LEVEL_HIGH)
+        at++;
     return at;
 }
 
@@ -152,13 +159,13 @@ static void measure(struct serial *serial)
 static void take_byte(struct serial *serial, int byte)
 {
     struct run *run = serial->board->run;
-    if (byte < 0 && !serial->has_told_garbling)
+    if (byte < 0 && !serial->has_noted_garbling)
         log_note(run, "serial: a byte has no stop bit or has an X, at baud=%.0f%s",
                  serial->board->ticks_a_second / bit_ticks(serial),
                  serial->board->has_guessed_rate
                      ? "; the clock's rate is a guess, so give +gamevpi.hz="
                      : "");
-    serial->has_told_garbling |= byte < 0;
+    serial->has_noted_garbling |= byte < 0;
     if (serial->received.length < MOST_BYTES)
         text_add_bytes(&serial->received, &(uint8_t){byte < 0 ? SERIAL_GARBLED : (uint8_t)byte}, 1);
 }
@@ -175,9 +182,11 @@ static void decode(struct serial *serial, bool is_last)
         first = read_byte(serial, first, bit_ticks(serial), &byte);
         take_byte(serial, byte);
     }
-    if (first)
+    if (first) {
+        serial->change_count -= first;
         memmove(serial->changes, serial->changes + first,
-                (size_t)(serial->change_count -= first) * sizeof *serial->changes);
+                (size_t)serial->change_count * sizeof *serial->changes);
+    }
     print_lines(serial, is_last);
 }
 
@@ -185,16 +194,18 @@ static void decode(struct serial *serial, bool is_last)
 static void on_line(void *owner, struct logic value, uint64_t time)
 {
     struct serial *serial = owner;
-    if (serial->change_count >= (serial->board->has_guessed_rate ? MOST_WAITING_EDGES
-                                 : bit_ticks(serial)             ? 1
-                                                                 : EDGES_TO_MEASURE))
+    int most_waiting = bit_ticks(serial) ? 1 : EDGES_TO_MEASURE;
+    if (serial->board->has_guessed_rate) /* A video mode may yet correct the rate. */
+        most_waiting = MOST_WAITING_EDGES;
+    if (serial->change_count >= most_waiting)
         decode(serial, false);
     struct change change = {time, logic_level(value, 0)};
     int count = serial->change_count;
     bool is_glitch = count && serial->changes[count - 1].time == time;
-    count -= is_glitch;
-    if (count ? serial->changes[count - 1].level != change.level
-              : time && !is_glitch && logic_is(serial->line.value, 1)) {
+    if (is_glitch)
+        count--;
+    bool starts_byte = !count && time && !is_glitch && logic_is(serial->line.value, 1);
+    if (starts_byte || (count && serial->changes[count - 1].level != change.level)) {
         GROW(serial->changes, count);
         serial->changes[count++] = change;
     }
@@ -225,10 +236,10 @@ static void follow_first_screen(void *context)
 static void send_after_a_bit(struct serial *serial)
 {
     struct board *board = serial->board;
-    if (!bit_ticks(serial) && !serial->has_told_rate)
+    if (!bit_ticks(serial) && !serial->has_noted_rate)
         log_note(board->run, "serial: keys are sent at baud=%d, since nothing gives the rate",
                  USUAL_BAUD);
-    serial->has_told_rate = true;
+    serial->has_noted_rate = true;
     board_wait(board,
                bit_ticks(serial) ? bit_ticks(serial) / board->ticks_a_second : 1.0 / USUAL_BAUD,
                &serial->send_bit);
@@ -245,16 +256,17 @@ static void send_bit(void *context)
         serial->board->senders--;
         return;
     }
-    board_drive(serial->board, serial->to_design,
-                ((uint8_t)*serial->typed.data << 1 | 1 << STOP_BIT) >> serial->next_bit++ & 1);
+    int frame = (uint8_t)*serial->typed.data << 1 | 1 << STOP_BIT;
+    board_drive(serial->board, serial->to_design, frame >> serial->next_bit & 1);
+    serial->next_bit++;
     send_after_a_bit(serial);
 }
 
-static void hear_key(void *device, int key, bool down)
+static void on_key(void *device, int key, bool down)
 {
     struct serial *serial = device;
     const char *typed = key_codes[key].typed;
-    bool is_capital = !typed[*typed != '\0'] &&
+    bool is_capital = strlen(typed) == 1 &&
                       input_is_down(serial->board->run, key_named("Shift", &(struct error){""}));
     if (!down || !*typed)
         return;
@@ -283,7 +295,7 @@ void serial_attach(struct board *board, struct pin from_design, struct pin to_de
     struct run *run = board->run;
     struct serial *serial = RUN_NEW(run, struct serial);
     *serial = (struct serial){.board = board,
-                              baud,
+                              .baud = baud,
                               .line = {on_line, serial},
                               .to_design = to_design,
                               .send_bit = {send_bit, serial}};
@@ -297,6 +309,6 @@ void serial_attach(struct board *board, struct pin from_design, struct pin to_de
     }
     if (to_design.signal) {
         board_drive(board, to_design, true);
-        input_listen(run, "serial", hear_key, serial);
+        input_listen(run, "serial", on_key, serial);
     }
 }

@@ -98,8 +98,9 @@ static void draw_button(struct frame *strip, struct box place, const struct butt
 {
     static const char marks[] = "<>^v_"; /* for the arrow keys and Space */
     bool is_down = button->level != button->is_active_low;
-    char label[] = {
-        *((size_t)button->key < strlen(marks) ? marks + button->key : key_name(button->key)), '\0'};
+    bool has_mark = (size_t)button->key < strlen(marks);
+    const char *name = has_mark ? &marks[button->key] : key_name(button->key);
+    char label[] = {*name, '\0'};
     fill(strip, place, 0, METAL);
     pixel_t cap = button->key == KEY_RESET ? RED : PLASTIC;
     draw_circle(strip, place.x + 7, place.y + 7, 6, true, is_down ? COPPER : cap);

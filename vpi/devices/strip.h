@@ -1,5 +1,5 @@
 /* The strip under the picture: a board with the digits, LEDs, switches and buttons. Goldens made
- * with +gamevpi.strip hold its pixels, so its look must not change. */
+ * with +gamevpi.strip hold its pixels, so its drawing must not change. */
 #pragma once
 
 #include "devices/board.h"
