@@ -102,6 +102,7 @@ void clocked_watch(struct clocked *clocked, struct pin clock)
                                             .id = i,
                                             .passive_bits = UINT64_MAX,
                                             .read_bits = UINT32_MAX};
-        host_watch(clocked->reader.wires[i] = &clocked->probes[i], clocked->pins[i].signal);
+        clocked->reader.wires[i] = &clocked->probes[i];
+        host_watch(&clocked->probes[i], clocked->pins[i].signal);
     }
 }

@@ -30,5 +30,5 @@ struct clocked {
 
 /* Set the public members first. */
 void clocked_watch(struct clocked *clocked, struct pin clock);
-/* Tells `after_edge` of the last edge, if that was before this time. */
+/* Calls `after_edge` for the latest edge, if that was before this time. */
 void clocked_catch_up(struct clocked *clocked, uint64_t time);

@@ -38,14 +38,14 @@ static const struct glass {
     const struct controller *controller;
     int width, height;
     bool is_ips, is_bgr;
-    bool is_telling; /* no other controller has a module or a usual window of this size */
+    bool is_unique; /* no other controller has a module or a usual window of this size */
 } glasses[] = {{&ili9341, 240, 320, .is_bgr = true},
                {&st7789, 240, 320, .is_ips = true},
                {&st7789, 240, 240, .is_ips = true},
-               {&st7789, 135, 240, .is_ips = true, .is_telling = true},
-               {&st7789, 240, 280, .is_ips = true, .is_telling = true},
-               {&st7789, 172, 320, .is_ips = true, .is_telling = true},
-               {&st7789, 170, 320, .is_ips = true, .is_telling = true},
+               {&st7789, 135, 240, .is_ips = true, .is_unique = true},
+               {&st7789, 240, 280, .is_ips = true, .is_unique = true},
+               {&st7789, 172, 320, .is_ips = true, .is_unique = true},
+               {&st7789, 170, 320, .is_ips = true, .is_unique = true},
                {&st7735, 128, 160},
                {&st7735, 128, 128, .is_bgr = true},
                {&st7735, 80, 160, .is_ips = true, .is_bgr = true}};
@@ -57,8 +57,8 @@ static const char harmless[] =
 bool is_size_of_st7789_alone(int columns, int rows)
 {
     for (const struct glass *it = glasses; it < glasses + COUNT_OF(glasses); it++)
-        if (it->is_telling && ((columns == it->width && rows == it->height) ||
-                               (columns == it->height && rows == it->width)))
+        if (it->is_unique && ((columns == it->width && rows == it->height) ||
+                              (columns == it->height && rows == it->width)))
             return true;
     return false;
 }
@@ -67,7 +67,9 @@ static void orient(struct panel *panel, uint8_t bits)
 {
     panel->address_mode = bits;
     panel->orientation =
-        (struct orientation){bits >> 5 & 1, (bits >> 6 & 1) != panel->reverses_sources, bits >> 7};
+        (struct orientation){.exchanges = bits >> 5 & 1,
+                             .mirrors_x = (bits >> 6 & 1) != panel->reverses_sources,
+                             .mirrors_y = bits >> 7};
     panel->swaps_red_and_blue = bits >> 3 & 1;
 }
 
@@ -78,7 +80,8 @@ static void reset(struct panel *panel)
     panel->is_asleep = true;
     panel->column = (struct address){0, panel->controller->width - 1};
     panel->row = (struct address){0, panel->controller->height - 1};
-    panel->mode = panel->mode ? panel->mode : 24;
+    if (!panel->color_bits) /* A software reset keeps the format. */
+        panel->color_bits = 24;
     panel->scroll_top = panel->scroll_rows = panel->scroll = 0;
     orient(panel, 0);
 }
@@ -88,7 +91,8 @@ static void fit_glass(struct panel *panel)
     struct box window = {panel->column.first, panel->row.first,
                          panel->column.last - panel->column.first + 1,
                          panel->row.last - panel->row.first + 1};
-    window = panel->given_glass.width ? panel->given_glass : window;
+    if (panel->given_glass.width)
+        window = panel->given_glass;
     bool is_turned = panel->orientation.exchanges, is_usual = true;
     for (const struct glass *it = glasses; it < glasses + COUNT_OF(glasses); it++) {
         if (it->controller != panel->controller)
@@ -143,10 +147,11 @@ static bool is_unmodelled(const struct panel *panel, int position, uint8_t byte)
         return (panel->command == RAM_CONTROL && position == 2 && byte & 0x08) ||
                (panel->command == MODULE_CONTROL && position == 1 && (byte & 0x7B) != 0x28) ||
                (panel->command == GATE_CONTROL && position == 3 && byte & 0x05);
-    return panel->controller == &ili9341 &&
-           (panel->command == INTERFACE_CONTROL
-                ? (position == 1 && byte & 0xE8) || (position == 3 && byte & 0x20)
-                : panel->command == FUNCTION_CONTROL && position == 2 && byte & GATES_SPLIT);
+    if (panel->controller != &ili9341)
+        return false;
+    if (panel->command == INTERFACE_CONTROL)
+        return (position == 1 && byte & 0xE8) || (position == 3 && byte & 0x20);
+    return panel->command == FUNCTION_CONTROL && position == 2 && byte & GATES_SPLIT;
 }
 
 static void take_argument(struct panel *panel, uint8_t byte)
@@ -155,18 +160,22 @@ static void take_argument(struct panel *panel, uint8_t byte)
     int command = panel->command, count = panel->argument_count, height = panel->controller->height;
     if ((command == SET_COLUMNS || command == SET_ROWS) && count % 2 == 0 && count <= 4) {
         struct address *address = command == SET_COLUMNS ? &panel->column : &panel->row;
-        *(count == 2 ? &address->first : &address->last) = word_at(panel, count - 2);
+        if (count == 2)
+            address->first = word_at(panel, 0);
+        else
+            address->last = word_at(panel, 2);
     } else if (command == SET_ORIENTATION && count == 1) {
         orient(panel, byte);
     } else if (command == SET_PIXEL_FORMAT && count == 1) {
-        panel->mode = (byte & 7) == 3 ? 12 : (byte & 7) == 5 ? 16 : 24;
+        static const int color_bits[] = {24, 24, 24, 12, 24, 16, 24, 24};
+        panel->color_bits = color_bits[byte & 7];
     } else if (command == SET_SCROLL_AREA && count == 4) {
         panel->scroll_top = (int)min64(word_at(panel, 0), height);
         panel->scroll_rows = (int)min64(word_at(panel, 2), height - panel->scroll_top);
     } else if (command == SET_SCROLL_START && count == 2) {
         panel->scroll = (int)max64(word_at(panel, 0) - panel->scroll_top, 0);
-        panel->scroll_rows =
-            panel->scroll_rows || !panel->scroll ? panel->scroll_rows : height - panel->scroll_top;
+        if (panel->scroll && !panel->scroll_rows)
+            panel->scroll_rows = height - panel->scroll_top;
     } else if (is_unmodelled(panel, count, byte)) {
         panel_refuse_command(panel);
     } else if (command == FUNCTION_CONTROL && count == 2 && panel->controller == &ili9341) {
@@ -184,7 +193,7 @@ static void take_data(struct panel *panel, struct logic byte)
     if (panel->command != WRITE_MEMORY && panel->command != CONTINUE_WRITING) {
         if (panel->argument_count < PANEL_MAX_ARGUMENTS)
             take_argument(panel, (uint8_t)byte.bits);
-    } else if (panel_take_color(panel, byte, panel->mode, &color)) {
+    } else if (panel_take_color(panel, byte, panel->color_bits, &color)) {
         panel_write(panel, panel->column.now, panel->row.now, color);
         if (address_step(&panel->column))
             address_step(&panel->row);

@@ -1,6 +1,7 @@
 #include "devices/displays/panel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "picture/color.h"
 
@@ -57,8 +58,10 @@ void panel_write(struct panel *panel, int column, int row, pixel_t color)
     panel->has_written = true;
     map(panel, panel->orientation, &column, &row);
     panel->has_written_low |= 2 * row >= panel->controller->height;
-    (box_contains(panel->glass, column, row) ? surface_write : surface_keep)(
-        &panel->surface, column, row, color, panel->time);
+    if (box_contains(panel->glass, column, row))
+        surface_write(&panel->surface, column, row, color, panel->time);
+    else
+        surface_keep(&panel->surface, column, row, color, panel->time);
 }
 
 static pixel_t widen_channel(uint32_t value, int from, int bits)
@@ -86,22 +89,28 @@ bool panel_take_color(struct panel *panel, struct logic byte, int bits, pixel_t 
 {
     panel->pixel = (struct logic){panel->pixel.bits << 8 | byte.bits,
                                   panel->pixel.unknown << 8 | byte.unknown};
-    if ((panel->pixel_bits += 8) < bits)
+    panel->pixel_bits += 8;
+    if (panel->pixel_bits < bits)
         return false;
+    panel->pixel_bits -= bits;
     struct logic pixel =
-        slice_value((struct slice){NULL, panel->pixel_bits -= bits, bits}, panel->pixel);
+        slice_value((struct slice){.from = panel->pixel_bits, .width = bits}, panel->pixel);
     *color = pixel.unknown ? PIXEL_UNKNOWN : unpack_color((uint32_t)pixel.bits, bits);
     return true;
 }
 
-bool panel_gather_command(struct panel *panel, uint8_t byte, int (*arguments_of)(int command))
+bool panel_gather_command(struct panel *panel, uint8_t byte,
+                          const char *const by_count[PANEL_MAX_ARGUMENTS + 1])
 {
     if (panel->argument_count < panel->arguments_due) {
         panel->arguments[panel->argument_count++] = byte;
     } else {
         panel->command = byte;
         panel->argument_count = 0;
-        panel->arguments_due = arguments_of(byte);
+        panel->arguments_due = 0;
+        for (int count = 1; count <= PANEL_MAX_ARGUMENTS; count++)
+            if (byte && by_count[count] && strchr(by_count[count], byte))
+                panel->arguments_due = count;
     }
     return panel->argument_count == panel->arguments_due;
 }
@@ -109,11 +118,13 @@ bool panel_gather_command(struct panel *panel, uint8_t byte, int (*arguments_of)
 void panel_report_fault(struct panel *panel, uint8_t which, const char *text)
 {
     struct screen *screen = panel->surface.source.screen;
-    if (!panel->is_told[which] && (screen->run->has_checks || !panel->surface.board->driver))
+    if (panel->is_reported[which])
+        return;
+    if (screen->run->has_checks || !panel->surface.board->driver)
         site_error(screen->site, "%s", text);
-    else if (!panel->is_told[which])
+    else
         screen_remark(screen, text);
-    panel->is_told[which] = true;
+    panel->is_reported[which] = true;
 }
 
 void panel_refuse_command(struct panel *panel)
@@ -132,15 +143,16 @@ static bool needs_inversion(const struct panel *panel)
 
 static pixel_t as_seen(const struct panel *panel, pixel_t color)
 {
-    color = panel->is_all_lit ? PIXEL_RGB : color;
+    if (panel->is_all_lit)
+        color = PIXEL_RGB;
     if (!panel->is_on || panel->is_asleep || panel->lacks_supply)
         return 0;
     if (!pixel_is_known(color))
         return color;
     if (panel->swaps_red_and_blue != panel->has_bgr_glass)
         color = color >> 16 | (color & 0xFF00) | (color & 0xFF) << 16;
-    return panel->is_inverted ^ panel->reverses_levels ^ needs_inversion(panel) ? color ^ PIXEL_RGB
-                                                                                : color;
+    bool is_negative = panel->is_inverted ^ panel->reverses_levels ^ needs_inversion(panel);
+    return is_negative ? color ^ PIXEL_RGB : color;
 }
 
 /* The wide modules with 16 or 32 lines are wired to the COM pins in sequence, and the others to the
@@ -164,9 +176,11 @@ static int row_on_line(const struct panel *panel, int line)
         (!is_wired_in_sequence(panel) || panel->given_glass.width || !pins->rows))
         return panel->glass.y + (panel->scans_upward ? panel->glass.height - 1 - line : line);
     int half = COM_PINS / 2, pin = is_wired_in_sequence(panel) ? line : line / 2 + line % 2 * half;
-    pin = (pin + pins->swaps_sides * half) % COM_PINS;
+    pin = (pins->swaps_sides ? pin + half : pin) % COM_PINS;
     int row = pins->alternate ? pin % half * 2 + pin / half : pin;
-    return row >= pins->rows ? NO_ROW : panel->scans_upward ? pins->rows - 1 - row : row;
+    if (row >= pins->rows)
+        return NO_ROW;
+    return panel->scans_upward ? pins->rows - 1 - row : row;
 }
 
 static bool shows_rows_in_order(const struct panel *panel)
@@ -178,7 +192,7 @@ static bool shows_rows_in_order(const struct panel *panel)
     return true;
 }
 
-static void tell_of_module(const struct panel *panel)
+static void remark_on_module(const struct panel *panel)
 {
     struct screen *screen = panel->surface.source.screen;
     if (panel->lacks_supply)
@@ -202,19 +216,26 @@ static void fix_view(struct panel *panel)
     struct orientation *held = &panel->view_orientation;
     *held = panel->orientation;
     held->mirrors_y ^= panel->scans_upward;
-    if ((held->exchanges ^ held->mirrors_x ^ held->mirrors_y) != panel->controller->is_mirrored)
-        *(held->exchanges ? &held->mirrors_y : &held->mirrors_x) ^= true;
+    /* A module can be turned but not mirrored, so a mirroring must stay in the picture. */
+    bool is_mirroring = held->exchanges ^ held->mirrors_x ^ held->mirrors_y;
+    if (is_mirroring != panel->controller->is_mirrored) {
+        if (held->exchanges)
+            held->mirrors_y = !held->mirrors_y;
+        else
+            held->mirrors_x = !held->mirrors_x;
+    }
     panel->is_view_fixed = true;
-    tell_of_module(panel);
+    remark_on_module(panel);
 }
 
 struct frame *panel_view(struct surface *surface)
 {
     struct panel *panel = (struct panel *)surface;
-    if (!panel->is_view_fixed && !(panel->is_on && !panel->is_asleep && panel->has_written))
-        return NULL;
-    if (!panel->is_view_fixed)
+    if (!panel->is_view_fixed) {
+        if (!panel->is_on || panel->is_asleep || !panel->has_written)
+            return NULL;
         fix_view(panel);
+    }
     struct box glass = panel->glass;
     struct orientation held = panel->view_orientation;
     struct frame *frame = frame_new_timed(held.exchanges ? glass.height : glass.width,
@@ -225,9 +246,9 @@ struct frame *panel_view(struct surface *surface)
         if (scrolled >= 0 && scrolled < panel->scroll_rows)
             row = panel->scroll_top + (scrolled + panel->scroll) % panel->scroll_rows;
         for (int x = 0; x < glass.width; x++) {
-            int from =
-                    row * PANEL_LARGEST_SIDE + glass.x + (held.mirrors_x ? glass.width - 1 - x : x),
-                to = held.exchanges ? x * frame->width + y : y * frame->width + x;
+            int column = glass.x + (held.mirrors_x ? glass.width - 1 - x : x);
+            int from = row * PANEL_LARGEST_SIDE + column;
+            int to = held.exchanges ? x * frame->width + y : y * frame->width + x;
             frame->pixels[to] = row == NO_ROW ? 0 : as_seen(panel, surface->memory->pixels[from]);
             frame->times[to] = row == NO_ROW ? panel->time : surface->memory->times[from];
         }

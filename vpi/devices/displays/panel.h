@@ -28,8 +28,8 @@ struct orientation {
 
 /* Which COM pin of an OLED's controller drives each row. */
 struct com_pins {
-    int rows;       /* that are driven; 0 for an LCD */
-    bool alternate; /* between the pins on the left and those on the right */
+    int rows;       /* how many are driven; 0 for an LCD */
+    bool alternate; /* the rows take turns between the pins on the left and those on the right */
     bool swaps_sides;
 };
 
@@ -45,10 +45,12 @@ struct panel {
     bool is_ips; /* its glass shows true colours only with inversion on */
     bool has_bgr_glass, reverses_sources, reverses_levels, lacks_supply;
     struct com_pins com_pins;
-    uint8_t address_mode;                /* as 36h has set it */
-    int scroll_top, scroll_rows, scroll; /* these rows of the memory are shown this many rows up */
+    uint8_t address_mode;        /* as 36h has set it */
+    int scroll_top, scroll_rows; /* the part of the memory that scrolls */
+    int scroll;                  /* how many rows further up that part is shown */
     struct address column, row;
-    int mode; /* of addressing, or the bits of a pixel */
+    int addressing; /* the SSD1306's addressing mode */
+    int color_bits; /* how many bits are sent for a pixel, on the other controllers */
     bool is_vertical, fills;
     bool scans_upward; /* the glass shows the last row of the memory first */
     int command, argument_count, arguments_due;
@@ -61,10 +63,11 @@ struct panel {
     int given_ips;          /* -1 if there is no ips= */
 
     /* panel.c keeps these. */
-    bool has_written, has_written_low; /* the second is below the middle of the memory */
+    bool has_written;
+    bool has_written_low; /* a pixel has been written below the middle of the memory */
     bool is_view_fixed;
     struct orientation view_orientation; /* as at the first frame */
-    bool is_told[1 << 8];
+    bool is_reported[1 << 8];
 };
 
 struct controller {
@@ -83,7 +86,7 @@ extern const struct controller *const panel_controllers[PANEL_CONTROLLERS];
 void panel_set_controller(struct panel *panel, const struct controller *controller);
 /* What the glass shows; NULL while it has yet to be turned on. */
 struct frame *panel_view(struct surface *surface);
-/* Reports a fault once for each `which`. That fails a run that judges. */
+/* Reports a fault once for each `which`. That fails a run with checks. */
 void panel_report_fault(struct panel *panel, uint8_t which, const char *text);
 /* dcs.c. Whether a window has the size of a module that no other controller has. */
 bool is_size_of_st7789_alone(int columns, int rows);
@@ -95,12 +98,15 @@ void panel_start_anew(struct panel *panel);
 /* Writes to the place that an address is mapped to. */
 void panel_write(struct panel *panel, int column, int row, pixel_t color);
 /* For a controller whose modules come in several sizes: makes this box of addresses the glass,
- * unless the user has given a size, or a pixel has been written. Returns whether it did. */
+ * unless a pixel has been written. Returns whether it did. A size that the user has given replaces
+ * it at the first pixel. */
 bool panel_fit_glass(struct panel *panel, struct box addresses);
 /* Takes in a byte of colour. True, with the colour, if that completes a pixel of 8, 12, 16 or 24
  * bits; the last has 6 bits in each byte. */
 bool panel_take_color(struct panel *panel, struct logic byte, int bits, pixel_t *color);
-/* For a controller whose arguments come as commands. True when the command has all of them. */
-bool panel_gather_command(struct panel *panel, uint8_t byte, int (*arguments_of)(int command));
-/* Reports, once for each command, that it is not modelled. That fails a run that judges. */
+/* For a controller whose arguments come as commands. `by_count[n]` lists the commands that take n
+ * arguments, or is NULL. Returns true when the command has all of them. */
+bool panel_gather_command(struct panel *panel, uint8_t byte,
+                          const char *const by_count[PANEL_MAX_ARGUMENTS + 1]);
+/* Reports, once for each command, that it is not modelled. That fails a run with checks. */
 void panel_refuse_command(struct panel *panel);

@@ -11,14 +11,14 @@ struct plotter {
     struct color_format format;
     struct color_table colors;
     int width, height;
-    bool has_plotted, has_told;
+    bool has_plotted, has_remarked;
 };
 
 static void leave_out(struct plotter *plotter, const char *why)
 {
-    if (!plotter->has_told)
+    if (!plotter->has_remarked)
         screen_remark(plotter->surface.source.screen, why);
-    plotter->has_told = true;
+    plotter->has_remarked = true;
 }
 
 static void on_edge(void *owner, const struct logic *pins, uint64_t time)
@@ -40,15 +40,19 @@ static void on_edge(void *owner, const struct logic *pins, uint64_t time)
     }
     /* The screen doubles until it holds the pixel. A pixel just past the edge is taken for an
      * off-by-one error, and does not enlarge it. */
-    while (x > plotter->width || y > plotter->height)
-        surface->shown_pixels = (plotter->width *= 2) * (plotter->height *= 2);
+    while (x > plotter->width || y > plotter->height) {
+        plotter->width *= 2;
+        plotter->height *= 2;
+        surface->shown_pixels = plotter->width * plotter->height;
+    }
     plotter->has_plotted = true;
-    (x < plotter->width && y < plotter->height ? surface_write : surface_keep)(
-        surface, (int)x, (int)y,
-        pins[PLOT_COLOR].unknown
-            ? color_decode(&plotter->format, pins[PLOT_COLOR])
-            : color_table_look_up(&plotter->colors, (uint32_t)pins[PLOT_COLOR].bits),
-        time);
+    pixel_t color = pins[PLOT_COLOR].unknown
+                        ? color_decode(&plotter->format, pins[PLOT_COLOR])
+                        : color_table_look_up(&plotter->colors, (uint32_t)pins[PLOT_COLOR].bits);
+    if (x < plotter->width && y < plotter->height)
+        surface_write(surface, (int)x, (int)y, color, time);
+    else
+        surface_keep(surface, (int)x, (int)y, color, time);
 }
 
 static struct frame *view(struct surface *surface)
@@ -83,10 +87,10 @@ struct screen *plotter_attach(struct board *board, struct call_site *site, struc
     static const struct surface_kind kind = {view, explain};
     bool has_size = option_given(options, OPT_SIZE);
     struct plotter *plotter = RUN_NEW(board->run, struct plotter);
-    *plotter = (struct plotter){
-        .pins = {on_edge, plotter, {pins[0], pins[1], pins[2], pins[3]}, PLOT_PINS, true},
-        .width = has_size ? option_part(options, OPT_SIZE, 0) : LEAST_WIDTH,
-        .height = has_size ? option_part(options, OPT_SIZE, 1) : LEAST_HEIGHT};
+    plotter->pins = (struct clocked){
+        on_edge, plotter, {pins[0], pins[1], pins[2], pins[3]}, PLOT_PINS, .skips_repeats = true};
+    plotter->width = has_size ? option_part(options, OPT_SIZE, 0) : LEAST_WIDTH;
+    plotter->height = has_size ? option_part(options, OPT_SIZE, 1) : LEAST_HEIGHT;
     struct error error;
     if (!frame_size_allowed(plotter->width, plotter->height, &error) ||
         !color_format_choose(&plotter->format, pins[PLOT_COLOR].width,
@@ -97,11 +101,11 @@ struct screen *plotter_attach(struct board *board, struct call_site *site, struc
     }
     int growth = has_size ? 1 : GROWTH;
     plotter->colors = color_table_new(&plotter->format);
-    plotter->surface =
-        (struct surface){.kind = &kind,
-                         board,
-                         frame_new_timed(growth * plotter->width, growth * plotter->height),
-                         plotter->width * plotter->height};
+    plotter->surface = (struct surface){
+        .kind = &kind,
+        .board = board,
+        .memory = frame_new_timed(growth * plotter->width, growth * plotter->height),
+        .shown_pixels = plotter->width * plotter->height};
     run_on(site->run, EVENT_FREE, free_colors, &plotter->colors);
     struct screen *screen = surface_start(&plotter->surface, site, options);
     if (screen)

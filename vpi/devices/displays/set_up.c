@@ -28,7 +28,7 @@ static int count_data_after(const struct set_up *set_up, int command)
     return count;
 }
 
-/* Where the command comes last, or -1. */
+/* Returns the position at which the command was last sent, or -1. */
 static int find(const struct set_up *set_up, char command)
 {
     int at = set_up->count - 1;
@@ -50,7 +50,8 @@ int set_up_count_usual(const struct set_up *set_up)
     int count = 0;
     for (const char *it = "\x11\x29\x2A\x2B\x2C\x36\x3A\x75\x81\x8D\xA1\xA8\xAE\xAF\xC8\xD5"; *it;
          it++)
-        count += find(set_up, *it) >= 0;
+        if (find(set_up, *it) >= 0)
+            count++;
     return count;
 }
 
@@ -65,21 +66,35 @@ static int window_side(const struct set_up *set_up, char command)
            (int)(ends[0].bits.bits << 8 | ends[1].bits.bits);
 }
 
+static int count_votes(const struct set_up *set_up, const struct controller *controller)
+{
+    int votes = 0;
+    if (controller == &st7789 &&
+        is_size_of_st7789_alone(window_side(set_up, '\x2A'), window_side(set_up, '\x2B')))
+        votes++;
+    for (const struct special *it = specials; it < specials + COUNT_OF(specials); it++) {
+        for (const char *command = it->commands; it->controller == controller && *command;
+             command++) {
+            int at = find(set_up, *command);
+            if (at >= 0 && count_data_after(set_up, at) == it->data_bytes)
+                votes++;
+        }
+    }
+    return votes;
+}
+
 const struct controller *set_up_find_controller(const struct set_up *set_up)
 {
     const struct controller *best = NULL;
     int most = 0;
     for (int i = 0; i < PANEL_CONTROLLERS; i++) {
-        int votes =
-            panel_controllers[i] == &st7789 &&
-            is_size_of_st7789_alone(window_side(set_up, '\x2A'), window_side(set_up, '\x2B'));
-        for (const struct special *it = specials; it < specials + COUNT_OF(specials); it++)
-            for (const char *command = it->commands;
-                 it->controller == panel_controllers[i] && *command; command++)
-                votes += find(set_up, *command) >= 0 &&
-                         count_data_after(set_up, find(set_up, *command)) == it->data_bytes;
-        best = votes > most ? panel_controllers[i] : votes == most ? NULL : best;
-        most = votes > most ? votes : most;
+        int votes = count_votes(set_up, panel_controllers[i]);
+        if (votes > most) {
+            best = panel_controllers[i];
+            most = votes;
+        } else if (votes == most) {
+            best = NULL;
+        }
     }
     return best;
 }

@@ -18,7 +18,7 @@ struct set_up {
 
 /* Whether pixels have begun, or there is no room for more. */
 bool set_up_is_over(const struct set_up *set_up);
-/* How many of the commands that nearly every design sends it has. */
+/* Counts the commands in the set-up that nearly every design sends. */
 int set_up_count_usual(const struct set_up *set_up);
-/* The controller to which some of its commands are special, or NULL. */
+/* Returns the controller whose own commands the set-up has most of, or NULL for a tie. */
 const struct controller *set_up_find_controller(const struct set_up *set_up);

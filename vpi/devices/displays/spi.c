@@ -5,8 +5,15 @@
 #include "devices/displays/clocked.h"
 #include "devices/displays/set_up.h"
 
-/* So many bytes are enough to see whether the data changes as SCK rises. */
-enum { EXAMINED_BYTES = 32, TELLING_RACES = 2 };
+/* A race is a change of the data as SCK rises. This many bytes are enough to show whether a design
+ * has races. */
+enum { EXAMINED_BYTES = 32, RACES_TO_BE_SURE = 2 };
+
+/* The places of the pins that are read at each edge of SCK. */
+enum { AT_DATA, AT_IS_DATA, AT_DESELECT };
+
+/* Pauses of SCK, in seconds: see take_bit and catch_up. */
+static const double glitch_pause = 1e-4, short_pause = 1e-3, long_pause = 0.6, final_pause = 2;
 
 /* One way to read the bits: as they were before each edge, or as they are after it. */
 struct reading {
@@ -25,7 +32,7 @@ struct spi_panel {
     const struct controller *given;
     int races;
     int64_t bytes;
-    bool is_refused;
+    bool has_select, is_refused;
 };
 
 static void send(struct spi_panel *spi, struct spi_byte byte)
@@ -40,7 +47,7 @@ static void send(struct spi_panel *spi, struct spi_byte byte)
         panel->controller->take_command(panel, (uint8_t)byte.bits.bits);
 }
 
-static void tell_of_race(struct spi_panel *spi, const struct reading *reading)
+static void report_race(struct spi_panel *spi, const struct reading *reading)
 {
     char *text = string_format("MOSI changes as SCK rises, so a real panel may take either bit; "
                                "change it as SCK falls\n%s",
@@ -62,23 +69,22 @@ static void refuse(struct spi_panel *spi)
     run_abort(screen->run);
 }
 
-/* Chooses the reading and the controller, and sends that the bytes so far. Pixels that have not
- * begun leave time for a command that shows the controller. */
+/* Chooses the reading and the controller, and passes on the bytes that have been kept. If no
+ * command has shown the controller yet, it waits for more, unless this is the last chance. */
 static void choose(struct spi_panel *spi, bool is_last_chance)
 {
     struct screen *screen = spi->panel.surface.source.screen;
-    bool has_race = spi->races >= TELLING_RACES;
-    const struct reading *reading =
-        has_race && !screen->run->has_checks &&
-                set_up_count_usual(&spi->after.set_up) > set_up_count_usual(&spi->before.set_up)
-            ? &spi->after
-            : &spi->before;
+    bool has_race = spi->races >= RACES_TO_BE_SURE;
+    const struct reading *reading = &spi->before;
+    if (has_race && !screen->run->has_checks &&
+        set_up_count_usual(&spi->after.set_up) > set_up_count_usual(&spi->before.set_up))
+        reading = &spi->after;
     const struct controller *controller =
         spi->given ? spi->given : set_up_find_controller(&reading->set_up);
     if (spi->chosen || spi->is_refused || !(controller || is_last_chance))
         return;
     if (has_race)
-        tell_of_race(spi, reading);
+        report_race(spi, reading);
     if (!controller) {
         refuse(spi);
         return;
@@ -97,14 +103,15 @@ static void choose(struct spi_panel *spi, bool is_last_chance)
 static void take_byte(struct spi_panel *spi, struct reading *reading, struct spi_byte byte)
 {
     struct set_up *set_up = &reading->set_up;
-    spi->bytes += reading == &spi->before;
+    if (reading == &spi->before)
+        spi->bytes++;
     if (spi->chosen == reading)
         send(spi, byte);
     if (spi->chosen || set_up->count == LONGEST_SET_UP)
         return;
     set_up->bytes[set_up->count++] = byte;
     if (set_up_is_over(set_up) ||
-        (spi->given && spi->races < TELLING_RACES && set_up->count == EXAMINED_BYTES))
+        (spi->given && spi->races < RACES_TO_BE_SURE && set_up->count == EXAMINED_BYTES))
         choose(spi, true);
 }
 
@@ -113,26 +120,24 @@ static void take_byte(struct spi_panel *spi, struct reading *reading, struct spi
 static void take_bit(struct spi_panel *spi, struct reading *reading, const struct logic *pins,
                      uint64_t time)
 {
-    struct logic data = pins[SPI_DATA - 1], is_data = pins[SPI_IS_DATA - 1];
-    if (spi->pins.count < SPI_PINS - 1 && reading->bit_count == 1 && !reading->set_up.count &&
-        !spi->bytes && time - reading->edge_time > board_ticks(spi->panel.surface.board, 1e-4))
+    struct logic data = pins[AT_DATA], is_data = pins[AT_IS_DATA];
+    if (!spi->has_select && reading->bit_count == 1 && !reading->set_up.count && !spi->bytes &&
+        time - reading->edge_time > board_ticks(spi->panel.surface.board, glitch_pause))
         reading->bit_count = 0;
     reading->edge_time = time;
     struct logic *shifted = &reading->shifted;
     *shifted = (struct logic){shifted->bits << 1 | data.bits, shifted->unknown << 1 | data.unknown};
-    if (++reading->bit_count < 8)
+    reading->bit_count++;
+    if (reading->bit_count < 8)
         return;
     reading->bit_count = 0;
-    take_byte(
-        spi, reading,
-        (struct spi_byte){{shifted->bits & 0xFF, is_data.unknown ? 0xFF : shifted->unknown & 0xFF},
-                          is_data.bits,
-                          time});
+    struct logic byte = {shifted->bits & 0xFF, is_data.unknown ? 0xFF : shifted->unknown & 0xFF};
+    take_byte(spi, reading, (struct spi_byte){byte, .is_data = is_data.bits, .time = time});
 }
 
 static bool is_selected(const struct spi_panel *spi, const struct logic *pins)
 {
-    return spi->pins.count < SPI_PINS - 1 || logic_is(pins[SPI_DESELECT - 1], 0);
+    return !spi->has_select || logic_is(pins[AT_DESELECT], 0);
 }
 
 static void on_edge(void *owner, const struct logic *pins, uint64_t time)
@@ -148,8 +153,9 @@ static void after_edge(void *owner, const struct logic *old_pins, const struct l
     struct spi_panel *spi = owner;
     if (!is_selected(spi, pins) && !is_selected(spi, old_pins))
         return;
-    spi->races += is_selected(spi, pins) && spi->before.bit_count && spi->races < TELLING_RACES &&
-                  pins[SPI_DATA - 1].bits != old_pins[SPI_DATA - 1].bits;
+    if (is_selected(spi, pins) && spi->before.bit_count && spi->races < RACES_TO_BE_SURE &&
+        pins[AT_DATA].bits != old_pins[AT_DATA].bits)
+        spi->races++;
     take_bit(spi, &spi->after, pins, time);
 }
 
@@ -162,30 +168,33 @@ static void on_deselect(struct probe *probe, struct logic value, uint64_t time)
         spi->before.bit_count = spi->after.bit_count = 0;
 }
 
-/* A pause may come in the middle of the set-up, so it ends that only if it is long. A testbench may
- * ask for the picture at any time. */
+/* A design may pause in the middle of its set-up, so only a long pause ends the set-up. A short one
+ * is enough if nothing is left to guess. A testbench may ask for the picture at any time. */
 static void catch_up(struct surface *surface, bool is_asked)
 {
     struct spi_panel *spi = (struct spi_panel *)surface;
-    clocked_catch_up(&spi->pins, host_now() + is_asked);
+    clocked_catch_up(&spi->pins, is_asked ? host_now() + 1 : host_now());
     uint64_t pause = host_now() - spi->before.edge_time;
-    if (!spi->chosen && spi->bytes &&
-        (is_asked || pause > board_ticks(surface->board,
-                                         spi->given && spi->races < TELLING_RACES ? 1e-3 : 0.6)))
-        choose(spi, is_asked || pause > board_ticks(surface->board, 2));
+    double needed = spi->given && spi->races < RACES_TO_BE_SURE ? short_pause : long_pause;
+    if (!spi->chosen && spi->bytes && (is_asked || pause > board_ticks(surface->board, needed)))
+        choose(spi, is_asked || pause > board_ticks(surface->board, final_pause));
 }
 
 static void explain(const struct surface *surface, struct text *why)
 {
     const struct spi_panel *spi = (const struct spi_panel *)surface;
-    text_add(why, "the panel has had %lld byte%s, and %s", (long long)spi->bytes,
-             plural(spi->bytes),
-             !spi->bytes ? "so SCK has not run while CS was low; if the panel has no CS, leave "
-                           "that pin out of +gamevpi.spi="
-             : !spi->panel.has_written ? "no pixel among them"
-             : spi->panel.is_asleep    ? "is still asleep: it needs the command 11h"
-             : !spi->panel.is_on       ? "no command has turned it on"
-                                       : "its picture is still being written");
+    text_add(why, "the panel has had %lld byte%s, and ", (long long)spi->bytes, plural(spi->bytes));
+    if (!spi->bytes)
+        text_add(why, "so SCK has not run while CS was low; if the panel has no CS, leave that pin "
+                      "out of +gamevpi.spi=");
+    else if (!spi->panel.has_written)
+        text_add(why, "no pixel among them");
+    else if (spi->panel.is_asleep)
+        text_add(why, "is still asleep: it needs the command 11h");
+    else if (!spi->panel.is_on)
+        text_add(why, "no command has turned it on");
+    else
+        text_add(why, "its picture is still being written");
 }
 
 struct screen *spi_attach(struct board *board, struct call_site *site,
@@ -193,14 +202,17 @@ struct screen *spi_attach(struct board *board, struct call_site *site,
 {
     static const struct surface_kind kind = {panel_view, explain, catch_up};
     struct slice deselect = pins[SPI_DESELECT];
-    bool has_select = deselect.signal && !host_describe(deselect.signal).is_constant;
     struct spi_panel *spi = RUN_NEW(board->run, struct spi_panel);
-    spi->panel.surface = (struct surface){
-        .kind = &kind, board, frame_new_timed(PANEL_LARGEST_SIDE, PANEL_LARGEST_SIDE), 1};
-    spi->pins = (struct clocked){on_edge,
-                                 spi,
-                                 {pins[SPI_DATA], pins[SPI_IS_DATA], deselect},
-                                 2 + has_select,
+    spi->has_select = deselect.signal && !host_describe(deselect.signal).is_constant;
+    spi->panel.surface =
+        (struct surface){.kind = &kind,
+                         .board = board,
+                         .memory = frame_new_timed(PANEL_LARGEST_SIDE, PANEL_LARGEST_SIDE),
+                         .shown_pixels = 1};
+    spi->pins = (struct clocked){.on_edge = on_edge,
+                                 .owner = spi,
+                                 .pins = {pins[SPI_DATA], pins[SPI_IS_DATA], deselect},
+                                 .count = spi->has_select ? 3 : 2,
                                  .is_exact = true,
                                  .after_edge = after_edge};
     spi->panel.given_glass =
@@ -216,7 +228,7 @@ struct screen *spi_attach(struct board *board, struct call_site *site,
     clocked_watch(&spi->pins, slice_pin(pins[SPI_CLOCK]));
     spi->deselect = (struct probe){
         .on_change = on_deselect, .owner = spi, .id = deselect.from, .passive_bits = UINT64_MAX};
-    if (has_select)
+    if (spi->has_select)
         host_watch(&spi->deselect, deselect.signal);
     return screen;
 }

@@ -1,5 +1,5 @@
 /* A display on four-wire SPI. A bit is taken at each rising edge of SCK while CS is low, top bit
- * first, and DC tells a command from data at a byte's last bit.
+ * first, and DC at a byte's last bit says whether it is a command or data.
  *
  * Not modelled: reading back, the reset pin, and the waits that a data sheet asks for. */
 #pragma once

@@ -29,26 +29,17 @@ enum { HORIZONTAL, VERTICAL, BY_PAGE };
 /* These commands set voltages and rates, or prepare a scroll without starting it. */
 static const char harmless[] = "\x81\xAD\xD5\xD9\xDB\xE3\x26\x27\x29\x2A\x2E\xA3";
 
-static int arguments_of(int command)
-{
-    static const char *const by_count[] = {"",
-                                           "\x20\x23\x81\x8D\xA8\xAD\xD3\xD5\xD6\xD9\xDA\xDB",
-                                           "\x21\x22\xA3",
-                                           "",
-                                           "",
-                                           "\x29\x2A",
-                                           "\x26\x27"};
-    for (int count = 1; count < COUNT_OF(by_count); count++)
-        if (command && strchr(by_count[count], command))
-            return count;
-    return 0;
-}
+static const char *const commands_by_argument_count[PANEL_MAX_ARGUMENTS + 1] = {
+    [1] = "\x20\x23\x81\x8D\xA8\xAD\xD3\xD5\xD6\xD9\xDA\xDB",
+    [2] = "\x21\x22\xA3",
+    [5] = "\x29\x2A",
+    [6] = "\x26\x27"};
 
 static void reset(struct panel *panel)
 {
     panel->column = (struct address){0, WIDTH - 1};
     panel->row = (struct address){0, HEIGHT / 8 - 1};
-    panel->mode = BY_PAGE;
+    panel->addressing = BY_PAGE;
     panel->scroll_rows = HEIGHT;
     panel->com_pins = (struct com_pins){HEIGHT, .alternate = true};
     panel->lacks_supply = true;
@@ -61,7 +52,7 @@ static void execute(struct panel *panel, int command, const uint8_t *arguments)
         panel->column.now =
             ((panel->column.now & ~(0xF << shift)) | (command & 0xF) << shift) % WIDTH;
     } else if (command == SET_ADDRESSING) {
-        panel->mode = arguments[0] & 3;
+        panel->addressing = arguments[0] & 3;
     } else if (command == SET_COLUMNS) {
         panel->column =
             (struct address){arguments[0] % WIDTH, arguments[1] % WIDTH, arguments[0] % WIDTH};
@@ -89,14 +80,17 @@ static void execute(struct panel *panel, int command, const uint8_t *arguments)
         panel->com_pins.swaps_sides = arguments[0] & 0x20;
     } else if (command == SET_CHARGE_PUMP) {
         panel->lacks_supply = !(arguments[0] & 0x04);
-    } else if (command == SET_OFFSET ? arguments[0] : !strchr(harmless, command)) {
+    } else if (command == SET_OFFSET) {
+        if (arguments[0] != 0)
+            panel_refuse_command(panel);
+    } else if (!strchr(harmless, command)) {
         panel_refuse_command(panel);
     }
 }
 
 static void take_command(struct panel *panel, uint8_t byte)
 {
-    if (panel_gather_command(panel, byte, arguments_of))
+    if (panel_gather_command(panel, byte, commands_by_argument_count))
         execute(panel, panel->command, panel->arguments);
 }
 
@@ -107,9 +101,10 @@ static void take_data(struct panel *panel, struct logic byte)
         panel_write(panel, panel->column.now, 8 * panel->row.now + bit,
                     level == LEVEL_UNKNOWN ? PIXEL_UNKNOWN : level * PIXEL_RGB);
     }
-    if (address_step(panel->mode == VERTICAL ? &panel->row : &panel->column) &&
-        panel->mode < BY_PAGE)
-        address_step(panel->mode == VERTICAL ? &panel->column : &panel->row);
+    bool is_vertical = panel->addressing == VERTICAL;
+    bool has_wrapped = address_step(is_vertical ? &panel->row : &panel->column);
+    if (has_wrapped && panel->addressing < BY_PAGE)
+        address_step(is_vertical ? &panel->column : &panel->row);
 }
 
 const struct controller ssd1306 = {"ssd1306", WIDTH, HEIGHT, false, reset, take_command, take_data};

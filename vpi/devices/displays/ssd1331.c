@@ -1,6 +1,5 @@
 /* The SSD1331: 96x64 colour pixels, and commands that draw lines and rectangles. A command's
  * arguments follow it as commands. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "devices/displays/panel.h"
@@ -32,31 +31,26 @@ enum { WIDTH = 96, HEIGHT = 64 };
 static const char harmless[] =
     "\x27\x2E\x81\x82\x83\x87\x8A\x8B\x8C\xAB\xAD\xB0\xB1\xB3\xB8\xB9\xBB\xBC\xBD\xBE\xE3\xFD";
 
-static int arguments_of(int command)
-{
-    static const char *const by_count[] = {
-        [1] = "\x26\x81\x82\x83\x87\x8A\x8B\x8C\xA0\xA1\xA2\xA8\xAD\xB0\xB1\xB3\xBB\xBE\xFD",
-        [2] = "\x15\x75",
-        [4] = "\x24\x25",
-        [5] = "\x27\xAB",
-        [6] = "\x23",
-        [7] = "\x21",
-        [10] = "\x22",
-        [32] = "\xB8"};
-    for (int count = 1; count < COUNT_OF(by_count); count++)
-        if (command && by_count[count] && strchr(by_count[count], command))
-            return count;
-    return 0;
-}
+static const char *const commands_by_argument_count[PANEL_MAX_ARGUMENTS + 1] = {
+    [1] = "\x26\x81\x82\x83\x87\x8A\x8B\x8C\xA0\xA1\xA2\xA8\xAD\xB0\xB1\xB3\xBB\xBE\xFD",
+    [2] = "\x15\x75",
+    [4] = "\x24\x25",
+    [5] = "\x27\xAB",
+    [6] = "\x23",
+    [7] = "\x21",
+    [10] = "\x22",
+    [32] = "\xB8"};
 
 static void remap(struct panel *panel, uint8_t bits)
 {
+    static const int color_bits[] = {8, 16, 24, 24};
     panel->is_vertical = bits & 1;
     panel->orientation.mirrors_x = bits >> 1 & 1;
     panel->swaps_red_and_blue = bits >> 2 & 1;
     panel->scans_upward = bits >> 4 & 1;
-    panel->com_pins = (struct com_pins){HEIGHT, bits >> 5 & 1, bits >> 3 & 1};
-    panel->mode = bits >> 6 == 0 ? 8 : bits >> 6 == 1 ? 16 : 24;
+    panel->com_pins =
+        (struct com_pins){HEIGHT, .alternate = bits >> 5 & 1, .swaps_sides = bits >> 3 & 1};
+    panel->color_bits = color_bits[bits >> 6];
 }
 
 static void reset(struct panel *panel)
@@ -112,9 +106,11 @@ static void execute(struct panel *panel, int command, const uint8_t *arguments)
         panel->is_inverted = command >= SHOW_ALL_DARK;
     } else if (command == DISPLAY_DIM || command == DISPLAY_OFF || command == DISPLAY_ON) {
         panel->is_on = command != DISPLAY_OFF;
-    } else if (command == SET_OFFSET      ? arguments[0] != 0
-               : command == SET_MULTIPLEX ? arguments[0] != HEIGHT - 1
-                                          : !strchr(harmless, command)) {
+    } else if (command == SET_OFFSET || command == SET_MULTIPLEX) {
+        int usual = command == SET_OFFSET ? 0 : HEIGHT - 1;
+        if (arguments[0] != usual)
+            panel_refuse_command(panel);
+    } else if (!strchr(harmless, command)) {
         panel_refuse_command(panel);
     }
 }
@@ -122,18 +118,18 @@ static void execute(struct panel *panel, int command, const uint8_t *arguments)
 static void take_command(struct panel *panel, uint8_t byte)
 {
     panel->pixel_bits = 0;
-    if (panel_gather_command(panel, byte, arguments_of))
+    if (panel_gather_command(panel, byte, commands_by_argument_count))
         execute(panel, panel->command, panel->arguments);
 }
 
 /* In the format of three bytes, each has its 6 bits at the bottom. */
 static void take_data(struct panel *panel, struct logic byte)
 {
-    int shift = panel->mode == 24 ? 2 : 0;
+    int shift = panel->color_bits == 24 ? 2 : 0;
     pixel_t color;
     if (!panel_take_color(panel,
                           (struct logic){byte.bits << shift & 0xFF, byte.unknown << shift & 0xFF},
-                          panel->mode, &color))
+                          panel->color_bits, &color))
         return;
     panel_write(panel, panel->column.now, panel->row.now, color);
     if (address_step(panel->is_vertical ? &panel->row : &panel->column))

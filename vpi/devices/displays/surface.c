@@ -6,15 +6,15 @@
 
 enum {
     NOWHERE = -1,
-    LOOKS_A_FRAME = 16,
+    POLLS_A_FRAME = 16,
     FRAMES_A_SECOND = 60,
-    PAUSE_LOOKS = 4,
+    PAUSE_POLLS = 4,
     TIMEOUT_SECONDS = 3
 };
 
-static uint64_t look_ticks(const struct surface *surface)
+static uint64_t poll_ticks(const struct surface *surface)
 {
-    return board_ticks(surface->board, 1.0 / (FRAMES_A_SECOND * LOOKS_A_FRAME));
+    return board_ticks(surface->board, 1.0 / (FRAMES_A_SECOND * POLLS_A_FRAME));
 }
 
 static void begin_pass(struct surface *surface)
@@ -28,7 +28,8 @@ static void end_pass(struct surface *surface)
 {
     frame_free(surface->whole);
     surface->whole = surface->kind->view(surface);
-    surface->origin = surface->origin == NOWHERE ? surface->first : surface->origin;
+    if (surface->origin == NOWHERE)
+        surface->origin = surface->first;
     surface->has_restarted = surface->is_dirty = false;
     begin_pass(surface);
 }
@@ -49,9 +50,12 @@ static void begin_pixel(struct surface *surface, int index)
         surface->has_restarted = true;
         begin_pass(surface);
     }
-    surface->first = surface->written ? surface->first : index;
-    surface->is_overdrawn |= surface->passes[index] == surface->pass;
-    surface->written += surface->passes[index] != surface->pass;
+    if (!surface->written)
+        surface->first = index;
+    if (surface->passes[index] == surface->pass)
+        surface->is_overdrawn = true;
+    else
+        surface->written++;
     surface->passes[index] = surface->pass;
     surface->previous = index;
 }
@@ -81,7 +85,7 @@ void surface_keep(struct surface *surface, int x, int y, pixel_t color, uint64_t
 static bool is_mid_pass(const struct surface *surface)
 {
     return surface->written && !surface->is_overdrawn && !surface->has_restarted &&
-           host_now() - surface->written_at < PAUSE_LOOKS * look_ticks(surface);
+           host_now() - surface->written_at < PAUSE_POLLS * poll_ticks(surface);
 }
 
 static void deliver(struct surface *surface)
@@ -89,7 +93,8 @@ static void deliver(struct surface *surface)
     struct frame *frame = surface->whole ? surface->whole : surface->kind->view(surface);
     if (!frame)
         return;
-    surface->is_dirty &= surface->whole != NULL;
+    if (!surface->whole)
+        surface->is_dirty = false;
     surface->whole = NULL;
     surface->has_restarted = false;
     if (surface->is_overdrawn)
@@ -98,23 +103,28 @@ static void deliver(struct surface *surface)
     screen_deliver(surface->source.screen, frame);
 }
 
-static void wait_for_look(void *context)
+static void wait_for_poll(void *context)
 {
     struct surface *surface = context;
     const struct run *run = surface->board->run;
-    surface->look.is_passive = surface->board->driver && host_now() && !run->awaits_frames;
-    host_defer(AFTER_DELAY, surface->looks_at > host_now() ? surface->looks_at - host_now() : 0,
-               &surface->look);
+    surface->poll.is_passive = surface->board->driver && host_now() && !run->awaits_frames;
+    host_defer(AFTER_DELAY, surface->polls_at > host_now() ? surface->polls_at - host_now() : 0,
+               &surface->poll);
 }
 
-static void look(void *context)
+/* The option timeout= counts clocks. */
+static uint64_t timeout_ticks(const struct surface *surface)
+{
+    uint64_t ticks = (uint64_t)surface->source.timeout * surface->board->run->results.clock_ticks;
+    return ticks ? ticks : board_ticks(surface->board, TIMEOUT_SECONDS);
+}
+
+static void poll_surface(void *context)
 {
     struct surface *surface = context;
     struct screen *screen = surface->source.screen;
     const struct board *board = surface->board;
-    uint64_t waited = host_now() - surface->delivered_at,
-             timeout = (uint64_t)surface->source.timeout;
-    bool is_due = waited >= LOOKS_A_FRAME * look_ticks(surface);
+    bool is_due = host_now() - surface->delivered_at >= POLLS_A_FRAME * poll_ticks(surface);
     if (surface->kind->catch_up)
         surface->kind->catch_up(surface, false);
     if (is_full(surface))
@@ -122,15 +132,13 @@ static void look(void *context)
     if (surface->whole ? is_due || !screen->frames || !board->driver
                        : is_due && !is_mid_pass(surface))
         deliver(surface);
-    if (host_now() - surface->delivered_at > (timeout && board->run->results.clock_ticks
-                                                  ? timeout * board->run->results.clock_ticks
-                                                  : board_ticks(board, TIMEOUT_SECONDS)))
+    if (host_now() - surface->delivered_at > timeout_ticks(surface))
         screen_stall(screen);
     screen_pulse(screen);
     /* A testbench that has nothing left to do must be able to end. */
-    surface->looks_at = host_now() + look_ticks(surface);
+    surface->polls_at = host_now() + poll_ticks(surface);
     if (board->driver)
-        wait_for_look(surface);
+        wait_for_poll(surface);
     else
         host_defer(AT_THE_NEXT_STEP, 0, &surface->wake);
 }
@@ -158,6 +166,7 @@ static struct frame *preview(const struct source *source, const struct palette *
     return source->screen->frames ? surface->kind->view(surface) : NULL;
 }
 
+/* A surface is never stale. It has this function since only a source that does must give frames. */
 static bool is_stale(const struct source *source, struct text *why)
 {
     (void)source;
@@ -182,8 +191,8 @@ static void free_surface(void *context)
 struct screen *surface_start(struct surface *surface, struct call_site *site,
                              const struct options *options)
 {
-    static const struct source_kind kind = {catch_up, .preview = preview, .is_stale = is_stale,
-                                            explain};
+    static const struct source_kind kind = {
+        .catch_up = catch_up, .preview = preview, .is_stale = is_stale, .explain = explain};
     struct run *run = site->run;
     surface->source = (struct source){&kind, .timeout = option_number(options, OPT_TIMEOUT, 0)};
     surface->passes = memory_zeroed((size_t)frame_area(surface->memory), sizeof *surface->passes);
@@ -191,9 +200,9 @@ struct screen *surface_start(struct surface *surface, struct call_site *site,
     surface->previous = surface->origin = NOWHERE;
     surface->allows_unknown = option_is(options, OPT_UNKNOWN, "allow");
     surface->delivered_at = host_now();
-    surface->looks_at = host_now() + look_ticks(surface);
-    surface->look = (struct deferred){look, surface};
-    surface->wake = (struct deferred){wait_for_look, surface};
+    surface->polls_at = host_now() + poll_ticks(surface);
+    surface->poll = (struct deferred){poll_surface, surface};
+    surface->wake = (struct deferred){wait_for_poll, surface};
     run_on(run, EVENT_FREE, free_surface, surface);
     struct screen *screen = screen_new(site, option_text(options, OPT_NAME), &surface->source);
     if (!screen) {
@@ -201,7 +210,7 @@ struct screen *surface_start(struct surface *surface, struct call_site *site,
         return NULL;
     }
     pixel_audit_start(screen, &surface->allows_unknown);
-    wait_for_look(surface);
+    wait_for_poll(surface);
     return screen;
 }
 
@@ -225,12 +234,13 @@ static void explain_board(const struct surface *surface, struct text *why)
     text_add(why, "a design with no video has a frame every sixtieth of a second");
 }
 
-/* Digits that are X are judged only by a check that covers them. */
+/* Digits that are X fail only a check that covers them. */
 struct screen *surface_show_board(struct board *board, struct call_site *site)
 {
     static const struct surface_kind kind = {view_board, explain_board};
     struct surface *surface = RUN_NEW(site->run, struct surface);
-    *surface = (struct surface){.kind = &kind, board, frame_new_timed(1, 1), 1};
+    *surface = (struct surface){
+        .kind = &kind, .board = board, .memory = frame_new_timed(1, 1), .shown_pixels = 1};
     struct screen *screen = surface_start(surface, site, &(struct options){0});
     surface->source.is_board = surface->allows_unknown = true;
     return screen;

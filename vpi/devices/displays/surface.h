@@ -21,18 +21,20 @@ struct surface {
     struct source source;
     const struct surface_kind *kind;
     struct board *board;
-    struct frame *memory; /* timed */
-    int shown_pixels;     /* so many make a whole pass; the device may change it */
+    struct frame *memory; /* it keeps the time of each pixel */
+    int shown_pixels;     /* how many make a whole pass; the device may change this */
 
     /* Private. */
-    uint32_t *passes, pass; /* for each pixel, the pass that last wrote it */
-    int written, first, previous;
+    uint32_t pass;                    /* the number of the pass that is under way */
+    uint32_t *passes;                 /* for each pixel, the pass that last wrote it */
+    int written;                      /* how many pixels this pass has written */
+    int first, previous;              /* the first pixel of this pass, and the latest one */
     int origin;                       /* where the first whole pass began */
     bool is_overdrawn, has_restarted; /* signs that the design draws figures, and does not scan */
     bool is_dirty, allows_unknown;
     struct frame *whole; /* the view as the latest pass ended, until it is delivered */
-    uint64_t written_at, delivered_at, looks_at;
-    struct deferred look, wake;
+    uint64_t written_at, delivered_at, polls_at;
+    struct deferred poll, wake;
 };
 
 /* The device sets `kind`, `board`, `memory` and `shown_pixels` first. It reads name=, timeout= and
