@@ -1,7 +1,6 @@
 #include "picture/palette.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "picture/color.h"

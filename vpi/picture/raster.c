@@ -26,7 +26,8 @@ bool raster_parse(struct raster *raster, const char *text, struct error *error)
     raster->hsync_high = hsync_high;
     raster->vsync_high = vsync_high;
     if (end == 0 || text[end] || raster->line_clocks <= 0)
-        return FAIL(error, "its raster is damaged, or from a later gamevpi: \"%.100s\"", text);
+        return FAIL(
+            error, "the timing stored in it is damaged, or from a later gamevpi: \"%.100s\"", text);
     return true;
 }
 

@@ -1,6 +1,5 @@
-/* A raster is the timing around a picture. A capture finds the picture wherever it is, as a monitor
- * does, so a picture that has moved gives the same pixels. A golden stores its raster to catch
- * that. */
+/* A raster is the timing around a picture. A capture finds the picture wherever it is, so one that
+ * has moved gives the same pixels. A golden stores its raster to catch that. */
 #pragma once
 
 #include "base/error.h"

@@ -1,7 +1,6 @@
 /* The decoder for video with a data enable, as DVI, HDMI and LCD panels have. The enable gives the
  * picture's size and place. It shows nothing of hsync, nor of lines that are lost in blanking. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/number.h"
