@@ -1,6 +1,6 @@
-/* What only the compiled file tells: the names of the sources, and who writes to a register. VPI
- * says that a value changed, never who changed it, and a poke must be told from a design that jumps
- * by itself. The lines that matter are the same in Icarus 11 to 13:
+/* Reads from the compiled file what VPI does not offer: the names of the sources, and which code
+ * writes to a register. That separates a testbench's poke from a design that jumps by itself. The
+ * lines that matter are the same in Icarus 11 to 13:
  *
  *     S_0x2 .scope module, "uut" "breakout" 3 2, 3 1 0, S_0x1;     a scope, and its parent
  *     v0x3_0 .var "ball_x", 9 0;                                   a variable of that scope
@@ -15,7 +15,6 @@
 #include <sys/stat.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 #include "icarus/icarus.h"
 
 enum { MAX_DEPTH = 256, NO_SIGNAL = -1, IN_DESIGN = -2 };
@@ -34,12 +33,14 @@ struct scan {
     const char *const *names;
     unsigned *pokes;
     int count;
-    vpiHandle path[MAX_DEPTH]; /* the scopes from the root down to the design */
-    int depth, matched;        /* how many there are, and how many have been found */
+    vpiHandle path[MAX_DEPTH]; /* the design's scope, and those around it up to the root */
+    int depth;
+    int matched; /* how many of those scopes have been found in the file */
     struct label last_matched;
     struct known_label *labels;
     int label_count;
-    bool in_design_itself, in_design;
+    bool in_design_itself; /* the latest scope to be defined is the design's own */
+    bool in_design;        /* the code being read is in the design, at any depth */
 };
 
 /* The label that starts here. */
@@ -64,31 +65,38 @@ static void remember(struct scan *scan, struct label label, int signal)
     scan->labels[scan->label_count++] = (struct known_label){label, signal};
 }
 
+/* Whether the first quoted string of the line is this name, once its backslashes are removed. */
 static bool is_named(const char *line, const char *name)
 {
     const char *quoted = strchr(line, '"');
-    for (quoted += quoted != NULL; quoted && *name; quoted++, name++)
-        if (*(quoted += *quoted == '\\') != *name)
+    if (!quoted)
+        return false;
+    for (quoted++; *name; quoted++, name++) {
+        if (*quoted == '\\')
+            quoted++;
+        if (*quoted != *name)
             return false;
-    return quoted && *quoted == '"';
+    }
+    return *quoted == '"';
 }
 
 static bool defines_scope(const char *line)
 {
-    return strncmp(line, "S_", 2) == 0 && strstr(line, " .scope ");
+    return string_starts_with(line, "S_") && strstr(line, " .scope ");
 }
 
 static void find_design(struct scan *scan, const char *line)
 {
     if (defines_scope(line)) {
         const char *last_word = strrchr(line, ' ') + 1;
-        struct label parent = label_at(strncmp(last_word, "S_", 2) == 0 ? last_word : "");
+        struct label parent = label_at(string_starts_with(last_word, "S_") ? last_word : "");
         bool is_next =
             scan->matched < scan->depth && strcmp(parent.text, scan->last_matched.text) == 0 &&
             is_named(line, vpi_get_str(vpiName, scan->path[scan->depth - 1 - scan->matched]));
-        if (is_next)
+        if (is_next) {
             scan->last_matched = label_at(line);
-        scan->matched += is_next;
+            scan->matched++;
+        }
         scan->in_design_itself = is_next && scan->matched == scan->depth;
         if (scan->in_design_itself || look_up(scan, parent) == IN_DESIGN)
             remember(scan, label_at(line), IN_DESIGN);
@@ -124,12 +132,13 @@ static void find_writes(struct scan *scan, const char *line)
     const char *code = line + strspn(line, " \t");
     if (defines_scope(line))
         scan->in_design = look_up(scan, label_at(line)) == IN_DESIGN;
-    if (strncmp(code, ".scope ", strlen(".scope ")) == 0)
+    if (string_starts_with(code, ".scope "))
         scan->in_design = look_up(scan, label_at(code + strlen(".scope "))) == IN_DESIGN;
     for (int i = 0; i < COUNT_OF(writes) && !scan->in_design; i++) {
         const char *operand = strstr(code, writes[i].text);
         while (operand && (operand = strstr(operand, " v"))) {
-            int signal = look_up(scan, label_at(++operand));
+            operand++;
+            int signal = look_up(scan, label_at(operand));
             if (signal >= 0)
                 scan->pokes[signal] |= writes[i].poke;
             if (*writes[i].text == '%') /* an instruction writes only its first operand */
@@ -157,7 +166,8 @@ char **compiled_file_list_sources(int *count, bool *writes_files)
     *count = 1;
     FILE *file = compiled_file_open();
     size_t capacity = 0;
-    for (bool is_list = false; file && getline(&line, &capacity, file) > 0;) {
+    bool is_list = false;
+    while (file && getline(&line, &capacity, file) > 0) {
         const char *first = strchr(line, '"'), *last = strrchr(line, '"');
         if (is_list && first < last) {
             GROW(sources, *count);
@@ -179,7 +189,7 @@ void host_find_pokes(handle_t instance, const char *const *names, int count, uns
 {
     static void (*const passes[])(struct scan *, const char *) = {find_design, find_other_names,
                                                                   find_writes};
-    struct scan scan = {names, pokes, count};
+    struct scan scan = {.names = names, .pokes = pokes, .count = count};
     for (vpiHandle scope = vpi_of(instance); scope && scan.depth < MAX_DEPTH;
          scope = vpi_handle(vpiScope, scope))
         scan.path[scan.depth++] = scope;

@@ -40,7 +40,7 @@ vpiHandle module_around(vpiHandle object)
     return object;
 }
 
-/* NULL if it has none, as a dynamic array may. */
+/* Returns NULL if the memory has no words, as with an empty dynamic array. */
 static vpiHandle first_word(vpiHandle memory)
 {
     vpiHandle iterator = vpi_iterate(vpiMemoryWord, memory);
@@ -50,8 +50,8 @@ static vpiHandle first_word(vpiHandle memory)
     return word;
 }
 
-/* A callback on a memory of bit or int crashes Icarus 11 and 12. Nothing tells such a memory from
- * another, except that it does not start as X. */
+/* A callback on a memory of bit or int crashes Icarus 11 and 12. The only sign of such a memory is
+ * that it does not start as X. */
 static bool can_be_watched(vpiHandle memory)
 {
     return *host_read_digits((handle_t)first_word(memory)) == 'x';
@@ -65,11 +65,12 @@ static enum object_kind kind_of_words(vpiHandle memory)
         return OBJECT_OTHER;
     s_vpi_value value = {.format = vpiObjTypeVal};
     vpi_get_value(word, &value);
-    return value.format == vpiRealVal     ? OBJECT_REAL
-           : value.format == vpiStringVal ? OBJECT_STRING
-                                          : OBJECT_SIGNAL;
+    if (value.format == vpiRealVal)
+        return OBJECT_REAL;
+    return value.format == vpiStringVal ? OBJECT_STRING : OBJECT_SIGNAL;
 }
 
+/* Completes the object with its kind and, if it has bits, their number and sign. */
 static struct object as(struct object object, enum object_kind kind, const char *description)
 {
     vpiHandle handle = vpi_of(object.handle);
@@ -93,6 +94,7 @@ static struct object describe_constant(struct object object, bool is_constant)
         return is_constant ? as(object, OBJECT_CONSTANT, "a constant")
                            : as(object, OBJECT_EXPRESSION, "an expression");
     object = as(object, OBJECT_STRING, "a string");
+    /* Icarus passes an omitted argument as a string of one space. */
     bool is_omitted = is_constant && strcmp(host_read(&object).text, " ") == 0;
     return is_omitted ? as(object, OBJECT_OMITTED, "missing") : object;
 }

@@ -1,4 +1,4 @@
-/* Icarus's own tasks that end a simulation. VPI does not tell whether one was reached, or the
+/* Icarus's own tasks that end a simulation. VPI does not say whether one was reached, or the
  * events ran out, so the plugin takes them over. */
 #pragma once
 

@@ -43,18 +43,22 @@ static char *command_line(const s_vpi_vlog_info *info, const char *folder)
     return line.data;
 }
 
-/* It is made on first use, since vvp has no callback that precedes the first compiletf. */
+/* The testbench is made on first use, since vvp has no callback that precedes the first compiletf.
+ */
 static struct testbench *testbench(void)
 {
     if (the_testbench)
         return the_testbench;
     s_vpi_vlog_info info;
     vpi_get_vlog_info(&info);
-    struct launch launch = {path_stem(info.argv[0]), own_folder(), vpi_get(vpiTimePrecision, NULL),
-                            info.argv + 1, info.argc - 1};
+    struct launch launch = {.title = path_stem(info.argv[0]),
+                            .folder = own_folder(),
+                            .precision = vpi_get(vpiTimePrecision, NULL),
+                            .arguments = info.argv + 1,
+                            .argument_count = info.argc - 1,
+                            .has_x = true};
     launch.sources = compiled_file_list_sources(&launch.source_count, &launch.has_unguarded_writes);
     launch.command = command_line(&info, launch.folder);
-    launch.has_x = true;
     the_testbench = testbench_new(&launch);
     signals_follow(the_testbench->run, host_now);
     interrupts_catch();
@@ -83,8 +87,8 @@ static PLI_INT32 on_call(ICARUS_VPI_CONST PLI_BYTE8 *row)
     struct call *call = vpi_get_userdata(handle);
     interrupts_take_over();
     testbench_run_call(the_testbench, call);
-    s_vpi_vecval word = {(PLI_INT32)(call->result.bits | call->result.unknown),
-                         (PLI_INT32)call->result.unknown};
+    s_vpi_vecval word = {.aval = (PLI_INT32)(call->result.bits | call->result.unknown),
+                         .bval = (PLI_INT32)call->result.unknown};
     if (call->task->is_function)
         vpi_put_value(handle, &(s_vpi_value){vpiVectorVal, {.vector = &word}}, NULL, vpiNoDelay);
     if (call->run->signal) /* a process that never waits would keep the scheduler from noticing */

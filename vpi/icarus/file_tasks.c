@@ -18,9 +18,12 @@ static char *name_in(const struct object *argument)
     const char *digits = host_read_digits(argument->handle);
     size_t count = strlen(digits), length = 0;
     char *name = memory_zeroed(count / 8 + 2, 1);
-    for (size_t at = 0, bits = (count + 7) % 8 + 1; at < count; at += bits, bits = 8)
-        if ((name[length] = (char)logic_from_digits(digits + at, bits).bits))
-            length++;
+    /* Only the first letter may have fewer than 8 bits. */
+    for (size_t at = 0, bits = (count + 7) % 8 + 1; at < count; at += bits, bits = 8) {
+        char letter = (char)logic_from_digits(digits + at, bits).bits;
+        if (letter)
+            name[length++] = letter;
+    }
     return name;
 }
 
@@ -37,12 +40,13 @@ static void read_memory_file(struct call *call)
         return;
     }
     int64_t lowest = lowest_address(vpi_of(memory->handle)), highest = lowest + memory->words - 1;
-    struct memory_load load = {string_ends_with(call->task->name, "h") ? MEMORY_HEX : MEMORY_BINARY,
-                               memory->width,
-                               lowest,
-                               highest,
-                               put_word,
-                               memory->handle};
+    struct memory_load load = {.format = string_ends_with(call->task->name, "h") ? MEMORY_HEX
+                                                                                 : MEMORY_BINARY,
+                               .width = memory->width,
+                               .first = lowest,
+                               .last = highest,
+                               .put = put_word,
+                               .context = memory->handle};
     if (call->count > 2 && object_is_numeric(&call->arguments[2]))
         argument_integer(&call->arguments[2], &load.first);
     if (call->count > 3 && object_is_numeric(&call->arguments[3]))
@@ -66,12 +70,12 @@ static void open_file(struct call *call)
         site_error(call->site, "it takes a file's name, and a mode such as \"r\"");
         return;
     }
-    char *name = name_in(&call->arguments[0]),
-         *mode = call->count > 1 ? name_in(&call->arguments[1]) : NULL;
+    char *name = name_in(&call->arguments[0]);
+    char *mode = call->count > 1 ? name_in(&call->arguments[1]) : NULL;
     char *path = data_files_path(call->site, name, mode ? mode : "w");
-    call->result = (struct logic){!path  ? 0
-                                  : mode ? (uint32_t)vpi_fopen(path, mode)
-                                         : vpi_mcd_open(path)};
+    call->result = (struct logic){0};
+    if (path)
+        call->result.bits = mode ? (uint32_t)vpi_fopen(path, mode) : vpi_mcd_open(path);
     free(name);
     free(mode);
     free(path);

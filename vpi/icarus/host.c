@@ -64,9 +64,10 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
         schedule(cbAfterDelay, delay, on_moment, deferred);
     else if (moment == AFTER_UPDATES)
         schedule(cbReadWriteSynch, 0, on_moment, deferred);
+    else if (moment == WHEN_SETTLED)
+        schedule(cbReadOnlySynch, 0, on_moment, deferred);
     else
-        schedule(cbReadOnlySynch, 0,
-                 moment == WHEN_SETTLED ? on_moment : on_settled_before_next_step, deferred);
+        schedule(cbReadOnlySynch, 0, on_settled_before_next_step, deferred);
 }
 
 void host_power_up(struct deferred *fill)
@@ -106,6 +107,13 @@ static char *undo_escapes(char *text)
     return text;
 }
 
+static s_vpi_value read_as(vpiHandle handle, PLI_INT32 format)
+{
+    s_vpi_value value = {.format = format};
+    vpi_get_value(handle, &value);
+    return value;
+}
+
 static const char *time_as_digits(const s_vpi_time *time)
 {
     static char digits[LOGIC_MAX_BITS + 1];
@@ -117,8 +125,7 @@ static const char *time_as_digits(const s_vpi_time *time)
  * same value. */
 static bool word_is_signed(vpiHandle word)
 {
-    s_vpi_value value = {.format = vpiDecStrVal};
-    vpi_get_value(word, &value);
+    s_vpi_value value = read_as(word, vpiDecStrVal);
     bool is_negative = value.format == vpiDecStrVal && value.value.str && *value.value.str == '-';
     return is_negative || *host_read_digits((handle_t)word) == '0';
 }
@@ -131,18 +138,14 @@ struct value host_read(const struct object *object)
             vpi_get(vpiType, handle) == vpiMemoryWord ? word_is_signed(handle) : object->is_signed;
         return (struct value){host_read_digits(object->handle), .is_signed = is_signed};
     }
-    s_vpi_value value = {.format = object->kind == OBJECT_REAL   ? vpiRealVal
-                                   : object->kind == OBJECT_TIME ? vpiTimeVal
-                                                                 : vpiStringVal};
-    vpi_get_value(handle, &value);
     if (object->kind == OBJECT_REAL)
-        return (struct value){.real = value.value.real};
+        return (struct value){.real = read_as(handle, vpiRealVal).value.real};
     if (object->kind == OBJECT_TIME)
-        return (struct value){time_as_digits(value.value.time)};
-    if (!value.value.str)
+        return (struct value){.digits = time_as_digits(read_as(handle, vpiTimeVal).value.time)};
+    char *text = read_as(handle, vpiStringVal).value.str;
+    if (!text)
         return (struct value){.text = ""};
-    return (struct value){.text = object->is_constant ? value.value.str
-                                                      : undo_escapes(value.value.str)};
+    return (struct value){.text = object->is_constant ? text : undo_escapes(text)};
 }
 
 /* Driving a clock from here costs less than Verilog would. */
@@ -161,7 +164,7 @@ static PLI_INT32 on_edge(p_cb_data data)
         free(clock);
         return 0;
     }
-    clock->level.value.scalar ^= vpi0 ^ vpi1;
+    clock->level.value.scalar ^= 1; /* vpi0 is 0, and vpi1 is 1 */
     vpi_put_value(clock->input, &clock->level, NULL, vpiNoDelay);
     clock->next_edge.time = &clock->lasts[clock->level.value.scalar];
     vpi_register_cb(&clock->next_edge);
@@ -170,10 +173,11 @@ static PLI_INT32 on_edge(p_cb_data data)
 
 void host_start_clock(struct host_clock *clock, uint64_t delay)
 {
-    struct driven_clock *driven = clock->running = NEW(struct driven_clock);
+    struct driven_clock *driven = NEW(struct driven_clock);
+    clock->running = driven;
     *driven = (struct driven_clock){
-        vpi_of(clock->signal),
-        {vpiScalarVal, {.scalar = *host_read_digits(clock->signal) == '1' ? vpi1 : vpi0}},
+        .input = vpi_of(clock->signal),
+        .level = {vpiScalarVal, {.scalar = *host_read_digits(clock->signal) == '1' ? vpi1 : vpi0}},
         .next_edge = {cbAfterDelay, on_edge, .user_data = (PLI_BYTE8 *)driven}};
     for (int level = 0; level < 2; level++)
         driven->lasts[level] = (s_vpi_time){vpiSimTime, (PLI_UINT32)(clock->lasts[level] >> 32),

@@ -24,10 +24,10 @@ int lowest_address(vpiHandle memory);
 /* The module that an object is in, or NULL. */
 vpiHandle module_around(vpiHandle object);
 
-/* compiled_file.c. NULL for a pipe, which has been read already: opening it again could block. */
+/* compiled_file.c. Returns NULL for a pipe: vvp has read that, and opening it again could block. */
 FILE *compiled_file_open(void);
-/* The compiled file and the sources that it names. They are never freed. It also
- * finds whether the design calls $dumpvars or $writemem. */
+/* Lists the compiled file and the sources that it names. The list is never freed. Sets
+ * `writes_files` if the design calls $dumpvars or $writemem. */
 char **compiled_file_list_sources(int *count, bool *writes_files);
 
 /* unknowns.c */

@@ -7,7 +7,7 @@
 /* vvp's own handler. Given SIGTERM, it makes the scheduler finish before its next event. */
 static void (*vvp_handler)(int);
 
-/* vvp leaves SIGALRM alone, so that need never wait. */
+/* SIGALRM is left out: vvp has no handler for it, so it never has to be blocked. */
 static void add_ending_signals(sigset_t *signals)
 {
     for (int i = 0; i < COUNT_OF(ending_signals); i++)
@@ -16,7 +16,7 @@ static void add_ending_signals(sigset_t *signals)
 }
 
 /* vvp restores the default handlers as its scheduler ends, so a second signal could kill it before
- * the verdict. Further ones wait until interrupts_catch. */
+ * the verdict. Further ones are blocked until interrupts_catch. */
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)info;

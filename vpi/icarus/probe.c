@@ -1,9 +1,8 @@
-/* Probes. A read through VPI costs about 1,000 instructions and a callback about 140, so following
- * the changes is far cheaper than reading on each clock. */
-#include <string.h>
-
+/* Keeps probes up to date, by callbacks. A read through VPI costs about 1,000 instructions and a
+ * callback about 140, so following the changes is far cheaper than reading on each clock. */
 #include "base/number.h"
 #include "icarus/icarus.h"
+#include "watch/hierarchy.h"
 
 static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_cb_data *data)
 {
@@ -17,8 +16,8 @@ static inline PLI_INT32 update(struct probe *probe, struct logic value, const s_
 static PLI_INT32 on_scalar(p_cb_data data)
 {
     PLI_INT32 scalar = data->value->value.scalar;
-    return update((struct probe *)data->user_data, (struct logic){scalar == vpi1, scalar > vpi1},
-                  data);
+    struct logic value = {.bits = scalar == vpi1, .unknown = scalar > vpi1};
+    return update((struct probe *)data->user_data, value, data);
 }
 
 /* Above the signal's width, the words hold garbage. */
@@ -31,16 +30,10 @@ static PLI_INT32 on_vector(p_cb_data data)
     return update(probe, (struct logic){bits & ~unknown, unknown}, data);
 }
 
-static struct logic read_now(const struct probe *probe)
-{
-    const char *digits = host_read_digits(probe->handle);
-    return logic_from_digits(digits, strlen(digits));
-}
-
 static PLI_INT32 on_other(p_cb_data data)
 {
     struct probe *probe = (struct probe *)data->user_data;
-    return update(probe, read_now(probe), data);
+    return update(probe, read_logic(probe->handle), data);
 }
 
 static PLI_INT32 on_blind(p_cb_data data)
@@ -51,8 +44,8 @@ static PLI_INT32 on_blind(p_cb_data data)
     return 0;
 }
 
-static void call_back(vpiHandle object, PLI_INT32 format, PLI_INT32 (*callback)(p_cb_data),
-                      struct probe *probe)
+static void register_callback(vpiHandle object, PLI_INT32 format, PLI_INT32 (*callback)(p_cb_data),
+                              struct probe *probe)
 {
     probe->callback = vpi_register_cb(
         &(s_cb_data){cbValueChange, callback, object, &(s_vpi_time){.type = vpiSimTime},
@@ -64,26 +57,27 @@ void host_watch(struct probe *probe, handle_t handle)
     vpiHandle object = vpi_of(handle);
     PLI_INT32 type = vpi_get(vpiType, object), width = vpi_get(vpiSize, object);
     probe->handle = handle;
-    probe->value = probe->is_blind ? (struct logic){0} : read_now(probe);
+    probe->value = probe->is_blind ? (struct logic){0} : read_logic(handle);
     probe->mask = low_bits(width);
     probe->callback = NULL;
     if (type == vpiConstant || type == vpiParameter)
         return;
     /* A part select's callback would carry the whole vector anyway, and cost more. */
     vpiHandle whole = type == vpiPartSelect ? vpi_handle(vpiParent, object) : object;
-    probe->shift = type == vpiMemory ? lowest_address(object)
-                   : type == vpiPartSelect
-                       ? vpi_get(vpiRightRange, object) - vpi_get(vpiRightRange, whole)
-                       : 0;
+    probe->shift = 0;
+    if (type == vpiMemory)
+        probe->shift = lowest_address(object);
+    else if (type == vpiPartSelect)
+        probe->shift = vpi_get(vpiRightRange, object) - vpi_get(vpiRightRange, whole);
     if (probe->is_blind)
-        call_back(whole, vpiSuppressVal, on_blind, probe);
+        register_callback(whole, vpiSuppressVal, on_blind, probe);
     else if (is_signal(object) && width == 1)
-        call_back(object, vpiScalarVal, on_scalar, probe);
+        register_callback(object, vpiScalarVal, on_scalar, probe);
     else if (is_signal(whole) && probe->shift >= 0 &&
              probe->shift + width <= min64(vpi_get(vpiSize, whole), 32))
-        call_back(whole, vpiVectorVal, on_vector, probe);
+        register_callback(whole, vpiVectorVal, on_vector, probe);
     else
-        call_back(whole, vpiSuppressVal, on_other, probe);
+        register_callback(whole, vpiSuppressVal, on_other, probe);
 }
 
 void host_unwatch(struct probe *probe)

@@ -1,5 +1,5 @@
-/* VPI cannot list the processes that wait, so the compiled file is asked which of them have a
- * $finish on every path:
+/* Finds a process that has a $finish on every path. VPI cannot list the processes that wait, so
+ * this reads their code in the compiled file:
  *
  *     T_0 ;                                   a thread, and below it a label within one
  *         %jmp/0xz T_0.1, 8;                  a branch
@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/name_set.h"
 #include "base/words.h"
 #include "icarus/icarus.h"
@@ -21,15 +20,16 @@ struct program {
     struct words lines;
     struct name_set labels;   /* the number is the label's line */
     struct name_set disabled; /* scopes that some `disable` may leave early */
-    struct name_set answers;  /* of certain_finish, plus 1 */
+    struct name_set answers;  /* by label: the number is what certain_finish returned */
 };
 
 struct walk {
     struct name_set seen;
     bool stops_at_finish;
-    int line; /* of a $finish on the way */
+    int line; /* the highest line of a $finish on the way, or 0 */
 };
 
+/* Empty words pad the list, so that an instruction's operands can be read without counting them. */
 static struct words words_of(const char *line)
 {
     struct words words = {0};
@@ -49,17 +49,21 @@ static bool reaches_end(struct program *program, struct walk *walk, const char *
     bool has_reached = false, goes_on = true;
     for (int64_t at = place->number; goes_on && at < program->lines.count; at++) {
         struct words words = words_of(program->lines.items[at]);
-        char **word = words.items + !strchr(" \t", *program->lines.items[at]);
+        bool has_label = !strchr(" \t", *program->lines.items[at]);
+        char **word = has_label ? words.items + 1 : words.items;
         bool is_call = string_starts_with(word[0], "%vpi_call");
-        int line = is_call && words_include("\"$finish\" \"$stop\"", word[3])
-                       ? (int)strtol(word[2], NULL, 10)
-                       : 0;
-        if (strcmp(word[0], "%fork") == 0 && !name_set_find(&program->disabled, word[2]))
+        int line = 0;
+        if (is_call && words_include("\"$finish\" \"$stop\"", word[3]))
+            line = (int)strtol(word[2], NULL, 10);
+        else if (strcmp(word[0], "%fork") == 0 && !name_set_find(&program->disabled, word[2]))
             line = certain_finish(program, word[1]);
         bool ends_run = line || (is_call && strcmp(word[3], "\"$fatal\"") == 0);
-        walk->line = line > walk->line ? line : walk->line;
-        has_reached |= strcmp(word[0], "%end") == 0 ||
-                       (string_starts_with(word[0], "%jmp") && reaches_end(program, walk, word[1]));
+        if (line > walk->line)
+            walk->line = line;
+        if (strcmp(word[0], "%end") == 0)
+            has_reached = true;
+        else if (string_starts_with(word[0], "%jmp"))
+            has_reached |= reaches_end(program, walk, word[1]);
         goes_on = !words_include("%end %jmp", word[0]) && !(ends_run && walk->stops_at_finish);
         words_free(&words);
     }
@@ -71,17 +75,17 @@ static bool reaches_end(struct program *program, struct walk *walk, const char *
 /* NOLINTNEXTLINE(misc-no-recursion): a task that calls itself finds its own answer, 0 so far */
 static int certain_finish(struct program *program, const char *label)
 {
-    struct name_entry *answer = name_set_add(&program->answers, label);
+    struct name_entry *answer = name_set_find(&program->answers, label);
+    if (answer)
+        return (int)answer->number;
+    answer = name_set_add(&program->answers, label);
     struct walk through = {0}, up_to = {.stops_at_finish = true};
-    if (!answer->number) {
-        answer->number = 1;
-        if (reaches_end(program, &through, label) && through.line &&
-            !reaches_end(program, &up_to, label))
-            answer->number += up_to.line;
-    }
+    if (reaches_end(program, &through, label) && through.line &&
+        !reaches_end(program, &up_to, label))
+        answer->number = up_to.line;
     name_set_free(&through.seen);
     name_set_free(&up_to.seen);
-    return (int)answer->number - 1;
+    return (int)answer->number;
 }
 
 int host_find_certain_finish(void)

@@ -56,16 +56,33 @@ static void add_ports(struct handles *list, vpiHandle module, bool are_inputs)
 void host_list(struct handles *list, handle_t scope, enum relation relation)
 {
     vpiHandle parent = vpi_of(scope);
-    if (relation == THE_INSTANCES)
-        add_all(list, scope ? vpiInternalScope : vpiModule, parent, scope ? NULL : is_module);
-    else if (relation == THE_SIGNALS || relation == THE_REGISTERS)
+    switch (relation) {
+    case THE_INSTANCES:
+        if (scope)
+            add_all(list, vpiInternalScope, parent, NULL);
+        else
+            add_all(list, vpiModule, NULL, is_module);
+        break;
+    case THE_INPUTS:
+    case THE_OUTPUTS:
+        if (is_module(parent))
+            add_ports(list, parent, relation == THE_INPUTS);
+        break;
+    case THE_SIGNALS:
+    case THE_REGISTERS:
         add_signals(list, parent);
-    else if (relation == THE_MEMORIES || relation == THE_PARAMETERS)
-        add_all(list, relation == THE_MEMORIES ? vpiMemory : vpiParameter, parent, NULL);
-    else if (relation == THE_PARENT && module_around(parent))
-        handles_add(list, (handle_t)module_around(parent));
-    else if (relation != THE_PARENT && is_module(parent))
-        add_ports(list, parent, relation == THE_INPUTS);
+        break;
+    case THE_MEMORIES:
+        add_all(list, vpiMemory, parent, NULL);
+        break;
+    case THE_PARAMETERS:
+        add_all(list, vpiParameter, parent, NULL);
+        break;
+    case THE_PARENT:
+        if (module_around(parent))
+            handles_add(list, (handle_t)module_around(parent));
+        break;
+    }
 }
 
 handle_t host_word(handle_t memory, int index)
@@ -103,7 +120,7 @@ static vpiHandle constant_in(vpiHandle scope, const char *name)
     return found;
 }
 
-/* Icarus 11 lists packages among the modules, and later versions apart. */
+/* Icarus 11 lists packages among the modules, and later versions list them apart. */
 bool host_find_constant(handle_t signal, const char *name, uint64_t *value)
 {
     struct handles roots = {0};
@@ -116,9 +133,7 @@ bool host_find_constant(handle_t signal, const char *name, uint64_t *value)
     if (!found ||
         (vpi_get(vpiType, found) == vpiParameter && vpi_get(vpiConstType, found) == vpiRealConst))
         return false;
-    const char *digits = host_read_digits((handle_t)found);
-    size_t count = strlen(digits), skipped = count > LOGIC_MAX_BITS ? count - LOGIC_MAX_BITS : 0;
-    struct logic bits = logic_from_digits(digits + skipped, count - skipped);
+    struct logic bits = read_logic((handle_t)found);
     *value = bits.bits;
     return !bits.unknown;
 }

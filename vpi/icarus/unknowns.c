@@ -5,7 +5,8 @@
 #include "io/programs/brief.h"
 
 static struct {
-    uint64_t latest_in_if, latest_in_case, replaced_from;
+    uint64_t latest_in_if, latest_in_case; /* the times at which each last met an X */
+    uint64_t replaced_from;
     enum x_replacement replacement;
     bool has_testbench;
 } unknowns;
@@ -40,6 +41,7 @@ static PLI_INT32 on_x(ICARUS_VPI_CONST PLI_BYTE8 *latest)
     return answer(unknowns.replacement != X_STAYS && host_now() >= unknowns.replaced_from);
 }
 
+/* Answers with the bits that replace an X: all ones, or a hash of the time. */
 static PLI_INT32 give_bits(ICARUS_VPI_CONST PLI_BYTE8 *unused)
 {
     (void)unused;
