@@ -1,5 +1,5 @@
-/* The picture is at the top, with the board's strip and then the bar under it. A note takes the
- * right side. */
+/* Lays out the window. The picture is at the top, with the board's strip and then the bar under it.
+ * A note takes the right side. */
 #include <string.h>
 
 #include "viewer/viewer.h"
@@ -10,7 +10,9 @@ enum {
     LEAST_WIDTH = 480,
     NOTE_COLUMNS = 72,
     NOTE_ROWS = 40,
-    WIDE_DESKTOP = 1800
+    WIDE_DESKTOP = 1800,
+    WIDE_WINDOW =
+        3 * NOTE_COLUMNS * LETTER_WIDTH + 200 /* a note in large text leaves enough room */
 };
 
 /* Returns the picture's size once it is stretched to its aspect. Neither side shrinks, so no pixel
@@ -28,7 +30,8 @@ static SDL_Point base_size(const struct viewer *viewer)
 static SDL_Point fitted(SDL_Point size, int width, int height)
 {
     double scale = SDL_min((double)width / size.x, (double)height / size.y);
-    scale = scale > 1 ? (int)scale : scale;
+    if (scale > 1)
+        scale = (int)scale;
     return (SDL_Point){SDL_max((int)(size.x * scale), 1), SDL_max((int)(size.y * scale), 1)};
 }
 
@@ -46,10 +49,8 @@ static int note_width(const struct viewer *viewer, int text_scale)
 
 struct layout lay_out(const struct viewer *viewer, int width, int height)
 {
-    struct layout layout = {.text_scale = width >= 3 * NOTE_COLUMNS * LETTER_WIDTH + 200 ||
-                                                  (!*viewer->note && width >= 2 * LEAST_WIDTH)
-                                              ? 2
-                                              : 1};
+    bool has_large_text = width >= WIDE_WINDOW || (!*viewer->note && width >= 2 * LEAST_WIDTH);
+    struct layout layout = {.text_scale = has_large_text ? 2 : 1};
     int side = SDL_min(note_width(viewer, layout.text_scale), 2 * width / 3), rest = width - side;
     SDL_Point strip = strip_size(viewer, rest);
     int room = SDL_max(height - BAR_HEIGHT - strip.y, 1);
@@ -66,16 +67,16 @@ struct layout lay_out(const struct viewer *viewer, int width, int height)
 SDL_Point preferred_size(const struct viewer *viewer, SDL_Rect desktop)
 {
     SDL_Point base = base_size(viewer);
-    int scale = viewer->status.scale, below = BAR_HEIGHT + (viewer->strip ? viewer->strip->h : 0);
+    int scale = viewer->status.scale;
+    int below = BAR_HEIGHT + (viewer->strip ? viewer->strip->h : 0);
     SDL_Point picture = scale ? (SDL_Point){base.x * scale, base.y * scale}
                               : fitted(base, desktop.w * 9 / 10, desktop.h * 9 / 10 - below);
     int width = SDL_max(picture.x, viewer->strip ? viewer->strip->w : LEAST_WIDTH);
     if (!*viewer->note)
         return (SDL_Point){width, picture.y + below};
-    return (SDL_Point){
-        SDL_max(SDL_min(width + note_width(viewer, desktop.w >= WIDE_DESKTOP ? 2 : 1), desktop.w),
-                width),
-        SDL_max(picture.y + below, NOTE_ROWS * ROW_HEIGHT)};
+    int with_note = width + note_width(viewer, desktop.w >= WIDE_DESKTOP ? 2 : 1);
+    return (SDL_Point){SDL_max(SDL_min(with_note, desktop.w), width),
+                       SDL_max(picture.y + below, NOTE_ROWS * ROW_HEIGHT)};
 }
 
 SDL_Point point_in(const SDL_Surface *surface, SDL_Rect place, SDL_Point point)
@@ -90,16 +91,23 @@ bool next_row(struct row *row, struct layout layout)
     int columns = SDL_max((layout.note.w - 2 * MARGIN) / (LETTER_WIDTH * layout.text_scale), 1);
     int indent = row->indent ? row->indent : (int)strspn(row->text, "+ ") + HANGING;
     row->text += row->length;
-    row->line += *row->text == '\n';
-    row->indent = row->length && *row->text != '\n' ? SDL_min(indent, columns / 2) : 0;
-    row->text += row->length && *row->text == ' ' ? 1 : *row->text == '\n';
+    row->indent = 0;
+    if (*row->text == '\n') {
+        row->line++;
+        row->text++;
+    } else if (row->length) { /* the row before was wrapped */
+        row->indent = SDL_min(indent, columns / 2);
+        if (*row->text == ' ')
+            row->text++;
+    }
     columns -= row->indent;
     row->length = (int)strcspn(row->text, "\n");
-    if (row->length > columns) {
+    if (row->length > columns) { /* wrap at a space, if the row's second half has one */
         row->length = columns;
         while (row->length > columns / 2 && row->text[row->length] != ' ')
             row->length--;
-        row->length = row->length > columns / 2 ? row->length : columns;
+        if (row->length <= columns / 2)
+            row->length = columns;
     }
     return *row->text;
 }

@@ -7,12 +7,20 @@
 
 #include "viewer/viewer.h"
 
-enum { MAX_SIDE = 16384, WAIT_MS = 4, MAX_SOUND_BYTES = 1 << 17, ROWS_A_NOTCH = 3 };
+enum { MAX_SIDE = 16384, WAIT_MS = 4, MAX_SOUND_BYTES = 1 << 17, ROWS_PER_NOTCH = 3 };
 
 static _Noreturn void fail(const char *reason)
 {
     printf(VIEWER_SAYS_ERROR "%s\n", reason);
     exit(EXIT_FAILURE);
+}
+
+/* With no display, SDL falls back on a driver that shows nothing. The user may also ask for one. */
+static bool has_invisible_driver(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return !getenv("SDL_VIDEODRIVER") &&
+           (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
 }
 
 static void connect_to_display(void)
@@ -21,10 +29,8 @@ static void connect_to_display(void)
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, getenv("DISPLAY") ? "0" : "1");
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    /* With no display, SDL falls back on drivers that show nothing. */
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
-        (!getenv("SDL_VIDEODRIVER") && (strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0 ||
-                                        strcmp(SDL_GetCurrentVideoDriver(), "dummy") == 0)))
+
+    if (SDL_Init(SDL_INIT_VIDEO) != 0 || has_invisible_driver())
         fail("there is no display: check DISPLAY, or record a .gif instead");
 }
 
@@ -54,7 +60,8 @@ static void resize(SDL_Surface **surface, int width, int height)
 
 static bool receive_pixels(SDL_Surface **surface, int width, int height)
 {
-    if (width < 0 || width > MAX_SIDE || height < (width > 0) || height > MAX_SIDE)
+    int least_height = width > 0 ? 1 : 0;
+    if (width < 0 || width > MAX_SIDE || height < least_height || height > MAX_SIDE)
         return false;
     resize(surface, width, height);
     return !width || read_fully((*surface)->pixels, (size_t)(*surface)->pitch * (size_t)height);
@@ -74,10 +81,10 @@ static void fit_window(struct viewer *viewer)
     } else if (size.x != fitted.x || size.y != fitted.y) {
         SDL_GetWindowPosition(viewer->window, &at.x, &at.y);
         SDL_SetWindowSize(viewer->window, size.x, size.y);
-        if (at.x >= desktop.x && at.x < desktop.x + desktop.w &&
-            at.x + size.x > desktop.x + desktop.w)
-            SDL_SetWindowPosition(viewer->window,
-                                  SDL_max(desktop.x + desktop.w - size.x, desktop.x), at.y);
+        int right_edge = desktop.x + desktop.w;
+        bool sticks_out = at.x >= desktop.x && at.x < right_edge && at.x + size.x > right_edge;
+        if (sticks_out)
+            SDL_SetWindowPosition(viewer->window, SDL_max(right_edge - size.x, desktop.x), at.y);
     }
     fitted = size;
     if (!viewer->window)
@@ -86,6 +93,7 @@ static void fit_window(struct viewer *viewer)
         SDL_SetWindowTitle(viewer->window, viewer->status.title);
 }
 
+/* Reads one message. Returns false at the end of the stream, or if the message is not valid. */
 static bool receive(struct viewer *viewer)
 {
     static char samples[MAX_SOUND_BYTES];
@@ -102,9 +110,11 @@ static bool receive(struct viewer *viewer)
     if (!read_fully(viewer->note, (size_t)header.note_bytes) ||
         !read_fully(samples, (size_t)header.sound_bytes))
         return false;
-    viewer->note[header.note_bytes] = header.status.legend[sizeof header.status.legend - 1] =
-        header.status.title[sizeof header.status.title - 1] = '\0';
-    viewer->scroll = header.status.has_list ? viewer->scroll : 0;
+    viewer->note[header.note_bytes] = '\0';
+    header.status.legend[sizeof header.status.legend - 1] = '\0';
+    header.status.title[sizeof header.status.title - 1] = '\0';
+    if (!header.status.has_list)
+        viewer->scroll = 0;
     if (!header.width && viewer->picture) {
         memcpy(header.status.pixel_aspect, viewer->status.pixel_aspect,
                sizeof header.status.pixel_aspect);
@@ -126,11 +136,12 @@ static struct layout layout_of(const struct viewer *viewer)
     return lay_out(viewer, width, height);
 }
 
+/* Asks for the frame that is at the pointer's place along the track. */
 static void scrub(struct viewer *viewer)
 {
     SDL_Rect track = layout_of(viewer).track;
-    int64_t along = SDL_max(SDL_min(viewer->pointer.x - track.x, track.w - 1), 0),
-            frames = 1 + (along * (viewer->status.furthest - 1) + track.w / 2) / (track.w - 1);
+    int64_t along = SDL_max(SDL_min(viewer->pointer.x - track.x, track.w - 1), 0);
+    int64_t frames = 1 + (along * (viewer->status.furthest - 1) + track.w / 2) / (track.w - 1);
     if (!viewer->is_scrubbing || frames != viewer->scrubbed_to)
         printf(VIEWER_SAYS_SEEK "%lld\n", (long long)frames);
     viewer->is_scrubbing = true;
@@ -149,8 +160,10 @@ static void click(struct viewer *viewer)
         printf(VIEWER_SAYS_PRESS "%d %d\n", at.x, at.y);
     } else if (SDL_PointInRect(&at, &layout.bar) && viewer->status.is_paused) {
         scrub(viewer);
-    } else if ((at = letter_at(viewer, layout, at)).y >= 0) {
-        printf(VIEWER_SAYS_LINE "%d %d\n", at.y, at.x);
+    } else {
+        at = letter_at(viewer, layout, at);
+        if (at.y >= 0)
+            printf(VIEWER_SAYS_LINE "%d %d\n", at.y, at.x);
     }
 }
 
@@ -169,7 +182,7 @@ static void handle_mouse(struct viewer *viewer, const SDL_Event *event)
         if (viewer->is_scrubbing)
             scrub(viewer);
     } else if (event->type == SDL_MOUSEWHEEL) {
-        scroll(viewer, -ROWS_A_NOTCH * event->wheel.y);
+        scroll(viewer, -ROWS_PER_NOTCH * event->wheel.y);
     } else if (event->button.button == SDL_BUTTON_LEFT && event->type == SDL_MOUSEBUTTONDOWN) {
         viewer->pointer = (SDL_Point){event->button.x, event->button.y};
         click(viewer);
@@ -179,7 +192,7 @@ static void handle_mouse(struct viewer *viewer, const SDL_Event *event)
     }
 }
 
-static void tell_key(const SDL_KeyboardEvent *key)
+static void send_key(const SDL_KeyboardEvent *key)
 {
     /* "Left Shift" and "Right Shift" are both Shift, and "Keypad 1" is 1. */
     const char *name = SDL_GetKeyName(key->keysym.sym), *space = strrchr(name, ' ');
@@ -197,7 +210,7 @@ static bool handle_events(struct viewer *viewer)
             (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE))
             return false;
         if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)
-            tell_key(&event.key);
+            send_key(&event.key);
         bool is_of_mouse = event.type >= SDL_MOUSEMOTION && event.type <= SDL_MOUSEWHEEL;
         if (is_of_mouse)
             handle_mouse(viewer, &event);
@@ -220,14 +233,17 @@ int main(void)
 
     static char note[VIEWER_MAX_NOTE_BYTES + 1];
     struct viewer viewer = {.note = note, .pointer = {-1, -1}};
-    for (bool running = true; running;) {
-        struct pollfd input = {STDIN_FILENO, POLLIN, 0};
+    for (;;) {
         if (!handle_events(&viewer)) {
             puts(VIEWER_SAYS_CLOSED);
-            running = false;
-        } else if (poll(&input, 1, WAIT_MS) > 0 && (running = receive(&viewer))) {
-            paint(&viewer);
+            break;
         }
+        struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+        if (poll(&input, 1, WAIT_MS) <= 0)
+            continue;
+        if (!receive(&viewer))
+            break;
+        paint(&viewer);
     }
     SDL_FreeSurface(viewer.picture);
     SDL_FreeSurface(viewer.overlay);

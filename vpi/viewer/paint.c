@@ -13,10 +13,11 @@ enum {
     ACCENT = 0x58A6FF,
     ALARM = 0xFF2020,
     WHITE = 0xFFFFFF,
-    IS_UNKNOWN = 1 << 24,
-    IS_UNWRITTEN = 1 << 25,
     OVERLAY_ALPHA = 200
 };
+
+/* A pixel has these flags above its colour. */
+enum { IS_UNKNOWN = 1 << 24, IS_UNWRITTEN = 1 << 25 };
 
 static void fill(SDL_Surface *screen, SDL_Rect place, Uint32 rgb)
 {
@@ -36,14 +37,17 @@ static void write_text(SDL_Surface *screen, SDL_Point at, const char *text, int 
                      rgb);
 }
 
+/* The outline is a red frame with white edges, from 3 to 6 pixels outside the box. */
 static void paint_outline(SDL_Surface *screen, const struct viewer *viewer, SDL_Rect place)
 {
     const int32_t *box = viewer->status.outline;
+    if (!box[2])
+        return;
     int left = place.x + box[0] * place.w / viewer->picture->w,
         top = place.y + box[1] * place.h / viewer->picture->h,
         right = place.x + (box[0] + box[2]) * place.w / viewer->picture->w,
         bottom = place.y + (box[1] + box[3]) * place.h / viewer->picture->h;
-    for (int gap = 3; gap <= 6 && box[2]; gap++) {
+    for (int gap = 3; gap <= 6; gap++) {
         Uint32 rgb = gap == 3 || gap == 6 ? WHITE : ALARM;
         int width = right - left + 2 * gap, height = bottom - top + 2 * gap;
         fill(screen, (SDL_Rect){left - gap, top - gap, width, 1}, rgb);
@@ -79,7 +83,8 @@ static void paint_legend(SDL_Surface *screen, const char *legend, struct layout 
 {
     int height = ROW_HEIGHT * layout.text_scale, y = layout.note.h - MARGIN;
     for (struct row row = {legend}; next_row(&row, layout);)
-        y -= row.line && row.indent ? 0 : height;
+        if (!(row.line && row.indent))
+            y -= height;
     fill(screen, (SDL_Rect){layout.note.x, y - MARGIN, layout.note.w, layout.note.h - y + MARGIN},
          HIGHLIGHT);
     for (struct row row = {legend}; next_row(&row, layout);) {
@@ -95,11 +100,13 @@ static void describe_pointer(char *text, size_t size, const struct viewer *viewe
 {
     SDL_Point at = point_in(viewer->picture, layout.picture, viewer->pointer);
     Uint32 pixel = ((const Uint32 *)viewer->picture->pixels)[at.y * viewer->picture->w + at.x];
-    int length = snprintf(text, size,
-                          pixel & IS_UNKNOWN     ? "(%d,%d) is X"
-                          : pixel & IS_UNWRITTEN ? "(%d,%d) was never written"
-                                                 : "(%d,%d) is 24'h%06x",
-                          at.x, at.y, pixel);
+    int length;
+    if (pixel & IS_UNKNOWN)
+        length = snprintf(text, size, "(%d,%d) is X", at.x, at.y);
+    else if (pixel & IS_UNWRITTEN)
+        length = snprintf(text, size, "(%d,%d) was never written", at.x, at.y);
+    else
+        length = snprintf(text, size, "(%d,%d) is 24'h%06x", at.x, at.y, pixel);
     if (viewer->status.can_explain && !(pixel & IS_UNWRITTEN))
         snprintf(text + length, size - (size_t)length, ": click to see why");
 }
@@ -107,10 +114,10 @@ static void describe_pointer(char *text, size_t size, const struct viewer *viewe
 static void paint_track(SDL_Surface *screen, const struct viewer *viewer, SDL_Rect track)
 {
     const struct viewer_status *status = &viewer->status;
-    int64_t last = SDL_max(SDL_max(status->furthest, status->target) - 1, 1),
-            goal = viewer->is_scrubbing ? viewer->scrubbed_to
-                   : status->target     ? status->target
-                                        : status->frames;
+    int64_t last = SDL_max(SDL_max(status->furthest, status->target) - 1, 1);
+    int64_t goal = status->target ? status->target : status->frames;
+    if (viewer->is_scrubbing)
+        goal = viewer->scrubbed_to;
     SDL_Rect line = {track.x, track.y + track.h / 2 - 1, track.w, 4};
     fill(screen, line, HIGHLIGHT);
     line.w = (int)(track.w * SDL_max(status->frames - 1, 0) / last);
@@ -119,6 +126,28 @@ static void paint_track(SDL_Surface *screen, const struct viewer *viewer, SDL_Re
          (SDL_Rect){track.x + (int)(track.w * SDL_max(goal - 1, 0) / last) - 3, track.y + 3, 6,
                     track.h - 4},
          INK);
+}
+
+static void describe_position(char *text, size_t size, const struct viewer_status *status)
+{
+    long long frame = SDL_max(status->frames - 1, 0);
+    if (status->target)
+        snprintf(text, size, "frame %lld, on the way to %lld", frame,
+                 (long long)status->target - 1);
+    else if (status->is_paused)
+        snprintf(text, size, "frame %lld of %lld", frame, (long long)status->furthest - 1);
+    else
+        snprintf(text, size, "frame %lld", frame);
+}
+
+static const char *useful_keys(const struct viewer_status *status)
+{
+    if (status->has_ended)
+        return "F7 back  F2 restart";
+    if (status->target)
+        return "F2 starts afresh";
+    return status->is_paused ? "F5 play  F6 step  F7 back  F2 restart"
+                             : "F1 keys  F5 pause  F7 back";
 }
 
 static void paint_bar(SDL_Surface *screen, const struct viewer *viewer, struct layout layout)
@@ -130,17 +159,8 @@ static void paint_bar(SDL_Surface *screen, const struct viewer *viewer, struct l
         return;
     if (status->is_paused || status->target)
         paint_track(screen, viewer, layout.track);
-    snprintf(place, sizeof place,
-             status->target      ? "frame %lld, on the way to %lld"
-             : status->is_paused ? "frame %lld of %lld"
-                                 : "frame %lld",
-             (long long)SDL_max(status->frames - 1, 0),
-             (long long)(status->target ? status->target : status->furthest) - 1);
-    snprintf(hint, sizeof hint, "%s",
-             status->has_ended   ? "F7 back  F2 restart"
-             : status->target    ? "F2 starts afresh"
-             : status->is_paused ? "F5 play  F6 step  F7 back  F2 restart"
-                                 : "F1 keys  F5 pause  F7 back");
+    describe_position(place, sizeof place, status);
+    snprintf(hint, sizeof hint, "%s", useful_keys(status));
     if (status->is_paused && !status->target && SDL_PointInRect(&viewer->pointer, &layout.picture))
         describe_pointer(hint, sizeof hint, viewer, layout);
     int scale = layout.text_scale, y = layout.bar.y + layout.bar.h - 12 - 4 * scale;

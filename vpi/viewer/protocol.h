@@ -15,7 +15,7 @@ enum { VIEWER_SOUND_RATE = 48000, VIEWER_MAX_NOTE_BYTES = 1 << 18 };
 /* These are counts of frames, not numbers: a count of 1 shows frame 0. */
 struct viewer_status {
     int64_t frames, furthest;
-    int64_t target; /* that the run is on its way to, or 0 */
+    int64_t target; /* the count that the run is seeking, or 0 */
     int32_t is_paused;
     int32_t has_list;   /* the note's lines can be chosen */
     int32_t outline[4]; /* x, y, width and height in the picture */
@@ -27,11 +27,11 @@ struct viewer_status {
 };
 
 struct viewer_header {
-    int32_t width, height; /* 0 keeps the picture and the strip that there are */
+    int32_t width, height; /* a width of 0 keeps the present picture and strip */
     int32_t has_overlay;   /* a second picture, which is laid over the first */
     int32_t strip_width, strip_height;
-    int32_t note_bytes;            /* of text, to show beside the picture */
-    int32_t sound_bytes, channels; /* of 16-bit samples */
+    int32_t note_bytes;            /* the length of the text to show beside the picture */
+    int32_t sound_bytes, channels; /* the samples have 16 bits */
     struct viewer_status status;
 };
 

@@ -11,7 +11,9 @@ void play_sound(const char *samples, int bytes, int channels)
     static SDL_AudioDeviceID speaker; /* 0 if there is none */
     static int open_channels;
     if (open_channels != channels) {
-        SDL_AudioSpec wanted = {VIEWER_SOUND_RATE, AUDIO_S16SYS, channels > 1 ? 2 : 1,
+        SDL_AudioSpec wanted = {.freq = VIEWER_SOUND_RATE,
+                                .format = AUDIO_S16SYS,
+                                .channels = channels > 1 ? 2 : 1,
                                 .samples = 512};
         SDL_CloseAudioDevice(speaker);
         speaker = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0
@@ -22,10 +24,10 @@ void play_sound(const char *samples, int bytes, int channels)
     }
     if (!speaker)
         return;
-    Uint32 bytes_a_ms = VIEWER_SOUND_RATE / 1000 * (channels > 1 ? 4 : 2),
-           queued = SDL_GetQueuedAudioSize(speaker);
+    Uint32 bytes_per_ms = VIEWER_SOUND_RATE / 1000 * (channels > 1 ? 4 : 2);
+    Uint32 queued = SDL_GetQueuedAudioSize(speaker);
     if (queued == 0)
-        SDL_QueueAudio(speaker, silence, CUSHION_MS * bytes_a_ms);
-    if (queued < MAX_LAG_MS * bytes_a_ms)
+        SDL_QueueAudio(speaker, silence, CUSHION_MS * bytes_per_ms);
+    if (queued < MAX_LAG_MS * bytes_per_ms)
         SDL_QueueAudio(speaker, samples, (Uint32)bytes);
 }

@@ -11,9 +11,9 @@ struct viewer {
     SDL_Surface *picture, *overlay, *strip; /* the last two may be NULL */
     char *note;                             /* "" if there is none */
     struct viewer_status status;
-    SDL_Point pointer; /* -1, -1 while it is outside */
-    int scroll;        /* rows of the note that are above its top */
-    bool is_scrubbing;
+    SDL_Point pointer; /* -1, -1 while the mouse is outside the window */
+    int scroll;        /* how many rows of the note are scrolled out of sight */
+    bool is_scrubbing; /* the user is dragging along the track of frames */
     int64_t scrubbed_to;
 };
 
@@ -26,7 +26,7 @@ struct layout {
 struct layout lay_out(const struct viewer *viewer, int width, int height);
 /* The size that suits what is to be shown, on this desktop. */
 SDL_Point preferred_size(const struct viewer *viewer, SDL_Rect desktop);
-/* A point of the window as a pixel of a surface that is shown in this place. */
+/* Returns the surface's pixel that is under a point of the window. `place` is where it is shown. */
 SDL_Point point_in(const SDL_Surface *surface, SDL_Rect place, SDL_Point point);
 
 enum { LETTER_WIDTH = 6, ROW_HEIGHT = 11, MARGIN = 8 };
@@ -35,7 +35,7 @@ enum { LETTER_WIDTH = 6, ROW_HEIGHT = 11, MARGIN = 8 };
 struct row {
     const char *text;
     int length, line;
-    int indent; /* of a row that continues its line, and 0 for the first */
+    int indent; /* 0 for the first row of a line */
 };
 
 /* Moves to the next row. False at the end. Start with only `text` set. */
