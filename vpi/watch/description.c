@@ -1,5 +1,5 @@
-/* How a known design differs from the lesson's: what its parameters and the testbench's options
- * say. The rules and the picture both follow it. */
+/* Reads a known design's settings, such as a paddle's width, from its parameters and from the
+ * testbench's options. The rules and the picture both follow them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +27,7 @@ static handle_t find_named(const struct design *design, enum relation relation, 
     return found;
 }
 
-/* The picture is refused where the design plainly is something else. */
+/* Sets `misfit` if the design has a parameter or a signal that would make its picture untrue. */
 static void review_fit(struct design_source *source)
 {
     struct design *design = source->design;
@@ -75,16 +75,22 @@ void description_read_parameters(struct design_source *source)
     review_fit(source);
 }
 
+/* Returns the index of the setting that this option gives, or -1. */
+static int find_setting(const struct design_kind *kind, const struct option_spec *spec)
+{
+    for (int i = 0; i < DESIGN_MAX_SETTINGS && kind->settings[i].option; i++)
+        if (spec_of(&kind->settings[i]) == spec)
+            return i;
+    return -1;
+}
+
 static bool apply(struct design_source *source, const struct option_value *value,
                   struct error *error)
 {
     struct design *design = source->design;
     const struct option_spec *spec = &option_specs[value->option];
-    int i = 0;
-    while (i < DESIGN_MAX_SETTINGS && design->kind->settings[i].option &&
-           spec_of(&design->kind->settings[i]) != spec)
-        i++;
-    if (i == DESIGN_MAX_SETTINGS || !design->kind->settings[i].option)
+    int i = find_setting(design->kind, spec);
+    if (i < 0)
         return FAIL(error, "%s= does not describe a %s", spec->name, design->kind->name);
     handle_t signal = value->text ? find_by_path(observer_instance(design), value->text) : NULL;
     struct object object = signal ? host_describe(signal) : (struct object){.kind = OBJECT_OTHER};
@@ -97,9 +103,10 @@ static bool apply(struct design_source *source, const struct option_value *value
     if (has_bit(source->described, i) && source->source.screen->run->phase == PHASE_LOADING)
         return true;
     source->described |= 1U << i;
-    observer_set(design, FIRST_SETTING + i, signal,
-                 parameter ? read_logic(parameter).bits
-                           : (uint64_t)value->numbers[0] + (spec->takes == TAKES_CHOICE));
+    uint64_t number = parameter ? read_logic(parameter).bits : (uint64_t)value->numbers[0];
+    if (!parameter && spec->takes == TAKES_CHOICE)
+        number++; /* a design counts its choices from 1 */
+    observer_set(design, FIRST_SETTING + i, signal, number);
     return true;
 }
 
@@ -117,6 +124,22 @@ bool description_read_options(struct design_source *source, const struct options
     return is_read;
 }
 
+/* `list` is what pokes= gives, and `names` has the design's registers. */
+static bool declare_pokes(struct design *design, const char *list, const char *names,
+                          struct error *error)
+{
+    for (const char *word = list + strspn(list, ","); *word; word += strspn(word, ",")) {
+        size_t length = strcspn(word, ",");
+        int found = words_find(names, ", ", word, length);
+        if (found < 0)
+            return FAIL(error, "pokes= names no register \"%.*s\"; these are: %s", (int)length,
+                        word, names);
+        design->declared |= 1U << (design->kind->first_register + found);
+        word += length;
+    }
+    return true;
+}
+
 bool description_read_pokes(struct design_source *source, const struct options *options,
                             struct error *error)
 {
@@ -126,16 +149,8 @@ bool description_read_pokes(struct design_source *source, const struct options *
         text_add_item(&names, design->names[id]);
     bool is_read = true;
     for (const struct option_value *list = NULL;
-         is_read && (list = option_next(options, OPT_POKES, list));) {
-        for (const char *word = list->text; is_read && *(word += strspn(word, ","));) {
-            int length = (int)strcspn(word, ","),
-                found = words_find(names.data, ", ", word, (size_t)length);
-            is_read = found >= 0 || FAIL(error, "pokes= names no register \"%.*s\"; these are: %s",
-                                         length, word, names.data);
-            design->declared |= is_read ? 1U << (design->kind->first_register + found) : 0;
-            word += length;
-        }
-    }
+         is_read && (list = option_next(options, OPT_POKES, list));)
+        is_read = declare_pokes(design, list->text, names.data, error);
     observer_expect_pokes(design, design->declared);
     text_free(&names);
     return is_read;

@@ -32,7 +32,7 @@ struct handles scopes_within(handle_t scope)
 struct handles variables_within(handle_t scope, enum relation relation)
 {
     struct handles scopes = scopes_within(scope), found = {0};
-    for (int i = !scope; i < scopes.count; i++)
+    for (int i = scope ? 0 : 1; i < scopes.count; i++)
         host_list(&found, scopes.items[i], relation);
     int kept = 0;
     for (int i = 0; i < found.count; i++) {
@@ -45,16 +45,23 @@ struct handles variables_within(handle_t scope, enum relation relation)
     return found;
 }
 
-/* An input only repeats a signal outside its instance. */
+/* An inner instance's input is left out, since it only repeats a signal outside that instance. */
 struct handles signals_named(handle_t scope, const char *name)
 {
-    struct handles scopes = scopes_within(scope), found = {0};
-    handle_t exact =
-        find_by_path(scope, name) ? find_by_path(scope, name) : find_by_path(NULL, name);
-    for (int i = 0; i < scopes.count && !(exact && i > 0); i++) {
-        handle_t signal = exact ? exact : find_by_path(scopes.items[i], name);
+    struct handles found = {0};
+    handle_t exact = find_by_path(scope, name);
+    if (!exact)
+        exact = find_by_path(NULL, name);
+    if (exact) {
+        if (host_describe(exact).kind == OBJECT_SIGNAL)
+            handles_add(&found, exact);
+        return found;
+    }
+    struct handles scopes = scopes_within(scope);
+    for (int i = 1; i < scopes.count; i++) {
+        handle_t signal = find_by_path(scopes.items[i], name);
         if (signal && host_describe(signal).kind == OBJECT_SIGNAL &&
-            (i == 0 || !find_in(scopes.items[i], THE_INPUTS, name)))
+            !find_in(scopes.items[i], THE_INPUTS, name))
             handles_add(&found, signal);
     }
     free(scopes.items);
@@ -88,7 +95,7 @@ handle_t find_by_path(handle_t scope, const char *path)
         handle_t signal = scope ? find_in(scope, THE_SIGNALS, path) : NULL;
         if (signal)
             return signal;
-        char *name = string_format("%.*s", (int)strcspn(path, "."), path);
+        char *name = memory_copy_start(path, strcspn(path, "."));
         scope = find_in(scope, THE_INSTANCES, name);
         path += strlen(name);
         free(name);
@@ -105,29 +112,31 @@ size_t shared_prefix_length(const char *name, const char *other)
     return length;
 }
 
-/* Where a bit is, counted from the lowest. It moves `text` past the index; -1 if there is none. */
+/* Reads an index, and moves `text` past it. Returns that bit's position, counted from the lowest,
+ * or -1 if there is no index. */
 static long read_bit(const struct object *signal, const char **text)
 {
     char *end;
     long index = strtol(*text, &end, 10);
     bool is_there = end > *text && labs(index) < INT32_MAX;
     *text = end;
-    return !is_there                       ? -1
-           : signal->left >= signal->right ? index - signal->right
-                                           : signal->right - index;
+    if (!is_there)
+        return -1;
+    return signal->left >= signal->right ? index - signal->right : signal->right - index;
 }
 
 static struct slice find_bits(handle_t scope, const char *text)
 {
     const char *at = string_ends_with(text, "]") ? strrchr(text, '[') : NULL;
-    char *path = string_format("%.*s", (int)(at ? (size_t)(at - text) : strlen(text)), text);
+    char *path = memory_copy_start(text, at ? (size_t)(at - text) : strlen(text));
     handle_t found = find_by_path(scope, path);
     free(path);
     struct object signal = found ? host_describe(found) : (struct object){0};
     if (!found || !object_has_bits(&signal))
         return (struct slice){0};
-    if (!at++)
+    if (!at)
         return slice_of(found);
+    at++;
     long top = read_bit(&signal, &at), bottom = top;
     if (*at == ':') {
         at++;

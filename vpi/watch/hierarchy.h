@@ -6,7 +6,7 @@
 #include "picture/bit_memory.h"
 #include "run/host.h"
 
-/* What the command adds to a design has a name that starts so. */
+/* The names that the command adds to a design start with this. */
 #define ADDED_PREFIX "gamevpi_"
 
 void handles_add(struct handles *list, handle_t item);
@@ -15,13 +15,14 @@ bool handles_include(const struct handles *list, handle_t item);
 struct handles scopes_within(handle_t scope);
 /* The registers, or the memories, of all those scopes. */
 struct handles variables_within(handle_t scope, enum relation relation);
-/* The signal with this path from the scope or from the top; or else all of that name inside. */
+/* The signal with this path, from the scope or from the top. If there is none, every signal of that
+ * name in the instances inside the scope. */
 struct handles signals_named(handle_t scope, const char *name);
 /* The module around an instance, or NULL. */
 handle_t parent_of(handle_t instance);
 /* NULL if the scope has nothing of that name. */
 handle_t find_in(handle_t scope, enum relation relation, const char *name);
-/* A signal or an instance, through instances, as in "sync.hs". With no scope, from the top. */
+/* Finds a signal or an instance by a path such as "sync.hs". A NULL scope starts at the top. */
 handle_t find_by_path(handle_t scope, const char *path);
 
 /* Returns how many letters two names share at their start. The pins of one connector share many. */
@@ -57,8 +58,7 @@ struct slices {
 };
 
 int slices_width(const struct slices *slices);
-/* Those bits of `slices` that a list such as "seg[6],seg[5]" names, in its order, one to a slice.
- */
+/* Returns a slice for each bit of `slices` that a list such as "seg[6],seg[5]" names, in order. */
 struct slices slices_pick_bits(const char *list, const struct slices *slices, handle_t scope);
 
 /* Takes "rgb", "vga.rgb[3]" or "rgb[7:4]". */
@@ -88,7 +88,7 @@ void add_wave_name(struct text *names, handle_t handle);
 
 /* The low 64 bits. */
 struct logic read_logic(handle_t handle);
-/* False if it is past the size limit. */
+/* Fails if the memory is past the size limit. */
 bool read_memory(const struct object *memory, struct bit_memory *contents, struct error *error);
 /* Writes as many words as `contents` has. */
 void write_memory(handle_t memory, const struct bit_memory *contents);

@@ -6,21 +6,23 @@
 #include "watch/hierarchy.h"
 #include "watch/watchdog.h"
 
+/* The screen gets a pulse once in this many clocks. */
 enum { PULSE_CLOCKS = 1024 };
 
 struct observer {
-    struct clock clock;
+    struct clock clock; /* first, so that its probe can be cast to the observer */
     struct run *run;
     struct design *design;
     struct design_source *source;
     handle_t instance, signals[DESIGN_MAX_SIGNALS];
     struct probe probes[DESIGN_MAX_SIGNALS], tables[DESIGN_MAX_MEMORIES];
     bool has_started, step_is_open, burst_is_open;
-    uint64_t updated_at;
+    uint64_t updated_at; /* when the registers took their values after the latest edge */
     struct deferred end_of_burst, end_of_step, end_of_idling;
     struct reader reader;
     uint64_t period, idle_until;
-    int burst, change_room;
+    int burst;       /* the index of the first change in the latest burst */
+    int change_room; /* the capacity of the step's `changes` */
 };
 
 static inline void finish_step(struct observer *observer)
@@ -54,7 +56,8 @@ static void on_end_of_burst(void *context)
     ((struct observer *)context)->burst_is_open = false;
 }
 
-/* A host may tell of the next edge only once that has had its effect on the counter. */
+/* A step with no edge is finished here, since a host may report the next edge only after that edge
+ * has changed the counter. */
 static void on_end_of_step(void *context)
 {
     struct observer *observer = context;
@@ -79,7 +82,8 @@ static inline void add_change(struct observer *observer, int signal, struct logi
 {
     struct time_step *step = &observer->design->step;
     bool opens_burst = !observer->burst_is_open && observer->design->poked;
-    observer->burst = opens_burst ? step->change_count : observer->burst;
+    if (opens_burst)
+        observer->burst = step->change_count;
     step->changes[step->change_count++] = (struct change){signal, observer->burst, value};
     step->changed |= 1U << signal;
     step->after[signal] = value;
@@ -222,15 +226,15 @@ static void watch(struct observer *observer, struct probe *probe, int id)
     struct design *design = observer->design;
     bool is_setting = id >= FIRST_SETTING && id < FIRST_OWN_SIGNAL;
     *probe = (struct probe){
-        .on_change = id == SIGNAL_CLK ? on_clock
-                     : is_setting     ? on_setting
-                                      : on_signal,
-        .is_blind = id == design->kind->counter,
-        .is_on_clock = id == SIGNAL_CLK,
-        .owner = observer,
-        .id = id,
-        .passive_bits = id == design->kind->counter ? UINT64_MAX : 0,
-        .reader = id == SIGNAL_CLK && design->kind->count_idle ? &observer->reader : NULL};
+        .on_change = is_setting ? on_setting : on_signal, .owner = observer, .id = id};
+    if (id == SIGNAL_CLK) {
+        probe->on_change = on_clock;
+        probe->is_on_clock = true;
+        probe->reader = design->kind->count_idle ? &observer->reader : NULL;
+    } else if (id == design->kind->counter) {
+        probe->is_blind = true;
+        probe->passive_bits = UINT64_MAX;
+    }
     host_watch(probe, observer->signals[id]);
     design->step.before[id] = design->step.after[id] = probe->value;
 }
@@ -264,8 +268,10 @@ static void find_pokes(struct observer *observer)
     host_find_pokes(observer->instance, design->names, DESIGN_MAX_SIGNALS, pokes);
     for (int id = design->kind->first_register; id < DESIGN_MAX_SIGNALS && design->names[id];
          id++) {
-        blocking |= (pokes[id] & POKE_BLOCKING ? 1U : 0) << id;
-        observer->source->undeclared |= (pokes[id] & POKE_NONBLOCKING_OR_FORCE ? 1U : 0) << id;
+        if (pokes[id] & POKE_BLOCKING)
+            blocking |= 1U << id;
+        if (pokes[id] & POKE_NONBLOCKING_OR_FORCE)
+            observer->source->undeclared |= 1U << id;
     }
     observer_expect_pokes(design, blocking);
 }
@@ -309,7 +315,8 @@ static void find_signals(struct observer *observer)
 {
     struct design *design = observer->design;
     for (int id = 0; id < DESIGN_MAX_SIGNALS; id++) {
-        if (!(design->names[id] = design->kind->signals[id].name))
+        design->names[id] = design->kind->signals[id].name;
+        if (!design->names[id])
             continue;
         observer->signals[id] = find_in(observer->instance, THE_SIGNALS, design->names[id]);
         design->widths[id] = host_describe(observer->signals[id]).width;

@@ -10,7 +10,7 @@ struct design_source *observer_find(struct call_site *site, handle_t instance,
                                     const struct design_kind *kind, struct error *error);
 /* False, after an error that ends the run, if the design is more than its model can follow. */
 bool observer_fits(struct call_site *site, const struct design_source *source);
-/* Holds it to its rules from now on. The options are RULE_OPTIONS. */
+/* Checks the design's rules from now on. The options are RULE_OPTIONS. */
 void observer_check(struct call_site *site, struct design_source *source,
                     const struct options *options);
 /* For +gamevpi.check_rules. Call before time starts. */
@@ -30,7 +30,7 @@ struct design_source *observer_new(struct call_site *site, const char *name, han
                                    const struct design_kind *kind);
 handle_t observer_instance(const struct design *design);
 handle_t observer_memory(const struct design *design, int memory);
-/* A setting follows the signal from now on; or with no signal, has this value. */
+/* From now on the setting follows the signal. If the signal is NULL, it has this fixed value. */
 void observer_set(struct design *design, int setting, handle_t signal, uint64_t value);
 /* From now on the order of changes matters, since the testbench writes these registers. */
 void observer_expect_pokes(struct design *design, unsigned registers);

@@ -127,13 +127,17 @@ void observers_check_all(struct run *run)
     struct call_site *site = site_of_plusarg(run, "+gamevpi.check_rules");
     struct handles scopes = scopes_within(NULL);
     struct error error = {"no instance is a Breakout or an NES background, whose rules are known"};
-    bool is_any_held = false, is_valid = true;
-    for (int i = 1; i < scopes.count && is_valid; i++)
-        if (host_describe(scopes.items[i]).kind == OBJECT_INSTANCE &&
-            observer_recognise(scopes.items[i]))
-            is_any_held = is_valid = check_instance(site, scopes.items[i], &error);
+    bool is_checking = false;
+    for (int i = 1; i < scopes.count; i++) {
+        if (host_describe(scopes.items[i]).kind != OBJECT_INSTANCE ||
+            !observer_recognise(scopes.items[i]))
+            continue;
+        is_checking = check_instance(site, scopes.items[i], &error);
+        if (!is_checking)
+            break;
+    }
     free(scopes.items);
-    if (!is_any_held) {
+    if (!is_checking) {
         site_error(site, "%s", error.message);
         run_abort(run);
     }

@@ -3,9 +3,10 @@
 #include "run/screens/screen.h"
 #include "watch/hierarchy.h"
 
+/* The order of the signals. */
 enum { CLOCK, OK, FIRST_SHOWN };
 
-/* A signal's last two changes, which is enough to tell its value at the last two edges. */
+/* A signal's last two changes, which are enough to give its value at the last two edges. */
 struct history {
     struct probe probe;
     struct past {
@@ -21,19 +22,20 @@ struct rule_checker {
     const char *message;
     uint64_t began, edge_time;
     bool is_holding; /* the wire has been 1 since before the last edge */
-    bool has_failed; /* at the last edge */
+    bool has_failed; /* the wire was not 1 at the last edge */
     int count;
     struct history signals[];
 };
 
-/* Several changes between two edges count as one. One in the time step of an edge comes after it.
- */
+/* Several changes between two edges count as one. A change in the time step of an edge counts as
+ * coming after that edge. */
 static void on_signal(struct probe *probe, struct logic value, uint64_t time)
 {
     (void)value;
     struct rule_checker *checker = probe->owner;
     struct past *pasts = ((struct history *)probe)->pasts;
-    checker->is_holding &= probe->id != OK;
+    if (probe->id == OK)
+        checker->is_holding = false;
     if (pasts[0].until == time)
         return;
     if (pasts[1].until < checker->edge_time || pasts[0].until < checker->edge_time)
@@ -43,17 +45,16 @@ static void on_signal(struct probe *probe, struct logic value, uint64_t time)
 
 static struct logic value_before(const struct history *signal, uint64_t time)
 {
-    return signal->pasts[1].until >= time   ? signal->pasts[1].value
-           : signal->pasts[0].until >= time ? signal->pasts[0].value
-                                            : signal->probe.value;
+    if (signal->pasts[1].until >= time)
+        return signal->pasts[1].value;
+    return signal->pasts[0].until >= time ? signal->pasts[0].value : signal->probe.value;
 }
 
 static void add_value(struct text *text, handle_t signal, struct logic value)
 {
     struct object object = host_describe(signal);
-    int spare = LOGIC_MAX_BITS - object.width;
     if (object.is_signed && !value.unknown)
-        text_add(text, "%lld", (long long)((int64_t)(value.bits << spare) >> spare));
+        text_add(text, "%lld", (long long)bits_as_signed(value.bits, object.width));
     else
         text_add(text, "%s", logic_name(value).text);
 }
@@ -80,7 +81,7 @@ static void fail(struct rule_checker *checker, struct logic ok, uint64_t time)
 }
 
 /* A wire that stays 0 for many clocks has failed once. */
-static __attribute__((noinline)) void judge(struct rule_checker *checker, uint64_t time)
+static __attribute__((noinline)) void check_edge(struct rule_checker *checker, uint64_t time)
 {
     if (time == checker->began || run_was_cut_short(checker->site->run))
         return;
@@ -99,7 +100,7 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
     if (!value.bits)
         return;
     if (!checker->is_holding)
-        judge(checker, time);
+        check_edge(checker, time);
     checker->edge_time = time;
 }
 
@@ -126,12 +127,12 @@ void rule_checker_start(struct call_site *site, const char *message, const handl
     struct run *run = site->run;
     struct rule_checker *checker =
         run_keep(run, memory_zeroed(1, sizeof *checker + (size_t)count * sizeof *checker->signals));
-    *checker = (struct rule_checker){site,
-                                     site_checker(site),
-                                     {may_lag, reader_takes_all, take, checker},
-                                     run_keep(run, memory_copy_string(message)),
-                                     host_now(),
-                                     host_now() + 1,
+    *checker = (struct rule_checker){.site = site,
+                                     .check = site_checker(site),
+                                     .reader = {may_lag, reader_takes_all, take, checker},
+                                     .message = run_keep(run, memory_copy_string(message)),
+                                     .began = host_now(),
+                                     .edge_time = host_now() + 1,
                                      .count = count};
     check_rename(checker->check, message);
     struct text names = {0};

@@ -6,10 +6,10 @@
 #include "watch/causes/unknowns.h"
 #include "watch/watchdog.h"
 
-enum { BATCH_SAMPLES = 256 };
+enum { BATCH_SAMPLES = 256, MOST_SKIPPED_CLOCKS = 64 };
 
 struct sampler {
-    struct clock clock;
+    struct clock clock; /* first, so that its probe can be cast to the sampler */
     struct reader reader;
     struct wiring wiring;
     struct probe probes[MAX_TAPS]; /* neighbouring taps of one signal share the first one's */
@@ -20,25 +20,25 @@ struct sampler {
     /* The wires as they stand, and as they stood before the time step `changed_at`. */
     struct logic now[2], before[2];
     uint64_t changed_at;
-    bool has_changed;    /* since `sample` was made */
-    bool enable_is_owed; /* it rose with the last edge, so it may be gated by the clock */
-    bool reset_is_owed;  /* it has been active since the last sample, however briefly */
-    bool is_reset_spent;
+    bool has_changed;       /* a wire has changed since `sample` was made */
+    bool enable_is_pending; /* the data enable rose with the last edge: the clock may gate it */
+    bool reset_is_pending;  /* the reset has been active since the last sample, however briefly */
+    bool is_reset_spent;    /* the wiring resets only once, and that reset has ended */
 
     struct sample sample;
     struct logic x, y;
-    bool is_disabled;
+    bool is_disabled; /* the pixel enable is 0 */
     int skipped_clocks;
 
     struct sample samples[BATCH_SAMPLES + READER_SPARE_EDGES];
     struct batch batch;
     uint64_t next_time;
-    int urgent_batches; /* so many more batches may end a frame */
+    int urgent_batches; /* how many of the coming batches may end a frame */
     bool is_awaited, takes_blocks;
 };
 
-static void take_in(struct sampler *sampler, const struct probe *probe, struct logic value,
-                    uint64_t time)
+static void update_wires(struct sampler *sampler, const struct probe *probe, struct logic value,
+                         uint64_t time)
 {
     static const uint64_t reset = UINT64_C(1) << WIRE_RESET;
     const struct tap *tap = &sampler->wiring.taps[probe->id];
@@ -53,11 +53,11 @@ static void take_in(struct sampler *sampler, const struct probe *probe, struct l
         word->unknown = (word->unknown & ~(mask << shift)) | unknown << shift;
     } while (++tap < sampler->wiring.taps + sampler->wiring.tap_count &&
              tap->signal == tap[-1].signal);
-    sampler->is_reset_spent |=
-        sampler->wiring.resets_once && old_bits & ~sampler->now[0].bits & reset && time > 0;
+    if (sampler->wiring.resets_once && (old_bits & ~sampler->now[0].bits & reset) && time > 0)
+        sampler->is_reset_spent = true;
     if (sampler->is_reset_spent)
         sampler->now[0].bits &= ~reset;
-    sampler->reset_is_owed |= sampler->now[0].bits >> WIRE_RESET & 1;
+    sampler->reset_is_pending |= sampler->now[0].bits >> WIRE_RESET & 1;
     sampler->has_changed = true;
 }
 
@@ -65,21 +65,22 @@ static void on_wire(struct probe *probe, struct logic value, uint64_t time)
 {
     struct sampler *sampler = probe->owner;
     if (time != sampler->changed_at) {
-        sampler->enable_is_owed |=
-            (sampler->now[0].bits & ~sampler->before[0].bits) >> WIRE_LINE & 1 &&
-            sampler->changed_at == sampler->clock.edge_time && sampler->wiring.kind == VIDEO_DE;
+        bool line_rose = (sampler->now[0].bits & ~sampler->before[0].bits) >> WIRE_LINE & 1;
+        if (line_rose && sampler->changed_at == sampler->clock.edge_time &&
+            sampler->wiring.kind == VIDEO_DE)
+            sampler->enable_is_pending = true;
         sampler->before[0] = sampler->now[0];
         sampler->before[1] = sampler->now[1];
         sampler->changed_at = time;
     }
-    take_in(sampler, probe, value, time);
+    update_wires(sampler, probe, value, time);
 }
 
 static uint32_t pins_from(const struct sampler *sampler, struct logic word)
 {
     return pins_of(logic_level(word, WIRE_LINE), logic_level(word, WIRE_VSYNC)) |
            (uint32_t)(word.bits >> WIRE_BLANKING & 3) << PINS_BLANKING_SHIFT |
-           (word.bits >> WIRE_RESET & 1 || sampler->reset_is_owed ? PINS_IN_RESET : 0) |
+           (word.bits >> WIRE_RESET & 1 || sampler->reset_is_pending ? PINS_IN_RESET : 0) |
            (word.unknown & sampler->color_bits ? PINS_COLOR_UNKNOWN : 0);
 }
 
@@ -87,7 +88,8 @@ static void feed_batch(struct sampler *sampler)
 {
     struct batch batch = sampler->batch;
     sampler->batch.count = 0;
-    sampler->urgent_batches -= sampler->urgent_batches > 0;
+    if (sampler->urgent_batches > 0)
+        sampler->urgent_batches--;
     if (batch.count && sampler->wiring.kind != VIDEO_PIXELS)
         video_source_feed(sampler->video, &batch);
 }
@@ -105,16 +107,17 @@ static bool make_sample(struct sampler *sampler, uint64_t time)
 {
     bool is_too_new = sampler->changed_at == time;
     const struct logic *words = is_too_new ? sampler->before : sampler->now;
-    struct logic pins = {words[0].bits | (uint64_t)sampler->enable_is_owed << WIRE_LINE,
+    struct logic pins = {words[0].bits | (uint64_t)sampler->enable_is_pending << WIRE_LINE,
                          words[0].unknown};
     uint32_t old_pins = sampler->sample.pins;
     sampler->sample = (struct sample){(uint32_t)words[0].bits, pins_from(sampler, pins)};
     sampler->is_disabled = logic_level(words[0], WIRE_PIXEL_ENABLE) == LEVEL_LOW;
     sampler->x = (struct logic){(uint32_t)words[1].bits, (uint32_t)words[1].unknown};
     sampler->y = (struct logic){words[1].bits >> 32, words[1].unknown >> 32};
-    sampler->has_changed = is_too_new || sampler->reset_is_owed || sampler->enable_is_owed;
-    sampler->enable_is_owed = false;
-    sampler->reset_is_owed &= sampler->is_disabled;
+    sampler->has_changed = is_too_new || sampler->reset_is_pending || sampler->enable_is_pending;
+    sampler->enable_is_pending = false;
+    if (!sampler->is_disabled)
+        sampler->reset_is_pending = false;
     if ((old_pins ^ sampler->sample.pins) & (PINS_IN_RESET | 3U << PINS_VSYNC_SHIFT))
         sampler->urgent_batches = 2;
     if (old_pins != sampler->sample.pins && shows_unknown(sampler->sample.pins) &&
@@ -142,9 +145,8 @@ static void on_clock(struct probe *probe, struct logic value, uint64_t time)
     bool is_urgent = sampler->has_changed && make_sample(sampler, time);
     if (is_urgent)
         screen_mark_vsync(sampler->video->source.screen);
-    /* A pixel enable that is stuck lets a sample through now and then, so that the capture says so.
-     */
-    if (sampler->is_disabled && ++sampler->skipped_clocks < 64)
+    /* A stuck pixel enable lets a sample through now and then, so the capture can report it. */
+    if (sampler->is_disabled && ++sampler->skipped_clocks < MOST_SKIPPED_CLOCKS)
         return;
     sampler->skipped_clocks = 0;
 
@@ -175,14 +177,14 @@ static uint64_t bits_for(const struct sampler *sampler, int first_tap, uint64_t 
     return bits;
 }
 
-static void set_patience(struct sampler *sampler)
+static void set_passive_bits(struct sampler *sampler)
 {
     uint64_t urgent =
         sampler->is_awaited ? UINT64_C(1) << WIRE_VSYNC | UINT64_C(1) << WIRE_RESET : 0;
     for (int i = 0; i < sampler->wiring.tap_count; i++) {
         sampler->probes[i].passive_bits = ~bits_for(sampler, i, urgent);
         sampler->probes[i].read_bits =
-            ~bits_for(sampler, i, ~low_bits(WIRE_LINE)) & (sampler->takes_blocks ? UINT64_MAX : 0);
+            sampler->takes_blocks ? ~bits_for(sampler, i, ~low_bits(WIRE_LINE)) : 0;
     }
 }
 
@@ -196,7 +198,7 @@ static bool may_lag(struct reader *reader)
         return true;
     if (!sampler->is_awaited) {
         sampler->is_awaited = true;
-        set_patience(sampler);
+        set_passive_bits(sampler);
         host_review_probes();
     }
     uint32_t changed_pins = pins_from(sampler, sampler->now[0]) ^ sampler->sample.pins;
@@ -208,11 +210,12 @@ static bool may_lag(struct reader *reader)
 static int room(struct reader *reader, uint64_t time, uint64_t period)
 {
     const struct sampler *sampler = reader->owner;
-    bool is_steady =
-        time == sampler->next_time && period == sampler->batch.period && !sampler->enable_is_owed &&
-        pins_from(sampler, sampler->now[0]) == sampler->sample.pins && !sampler->reset_is_owed &&
-        !sampler->is_disabled && logic_level(sampler->now[0], WIRE_PIXEL_ENABLE) == LEVEL_HIGH &&
-        sampler->takes_blocks;
+    bool is_steady = time == sampler->next_time && period == sampler->batch.period &&
+                     !sampler->enable_is_pending &&
+                     pins_from(sampler, sampler->now[0]) == sampler->sample.pins &&
+                     !sampler->reset_is_pending && !sampler->is_disabled &&
+                     logic_level(sampler->now[0], WIRE_PIXEL_ENABLE) == LEVEL_HIGH &&
+                     sampler->takes_blocks;
     return is_steady ? BATCH_SAMPLES - 1 - sampler->batch.count : 0;
 }
 
@@ -234,7 +237,8 @@ static void take(struct reader *reader, const struct edges *edges)
     uint32_t colors[BATCH_SAMPLES + READER_SPARE_EDGES], pins = sampler->sample.pins;
     memset(colors, 0, (size_t)(edges->count + READER_SPARE_EDGES) * sizeof *colors);
     for (int i = 0, wire = -1; i < sampler->wiring.tap_count; i++) {
-        wire += i == 0 || taps[i].signal != taps[i - 1].signal;
+        if (i == 0 || taps[i].signal != taps[i - 1].signal)
+            wire++;
         for (int done = 0, width; taps[i].to < WIRE_LINE && done < taps[i].width; done += width) {
             int from = taps[i].from + done;
             width = (int)min64(8 - from % 8, taps[i].width - done);
@@ -247,7 +251,8 @@ static void take(struct reader *reader, const struct edges *edges)
     for (int done = 0; done < edges->count; done += READER_SPARE_EDGES)
         for (int i = 0; i < READER_SPARE_EDGES; i++)
             (samples + done)[i] = (struct sample){(colors + done)[i], pins};
-    batch->time = batch->count ? batch->time : edges->time;
+    if (batch->count == 0)
+        batch->time = edges->time;
     batch->count += edges->count;
     sampler->has_changed = true;
     sampler->next_time += (uint64_t)edges->count * edges->period;
@@ -288,10 +293,10 @@ static void attach_probes(struct sampler *sampler)
         *probe = (struct probe){.on_change = on_wire, .owner = sampler, .id = i};
         host_watch(probe, wiring->taps[i].signal);
         sampler->reader.wires[sampler->reader.wire_count++] = probe;
-        take_in(sampler, probe, probe->value, 0);
+        update_wires(sampler, probe, probe->value, 0);
         add_wave_name(&names, wiring->taps[i].signal);
     }
-    set_patience(sampler);
+    set_passive_bits(sampler);
     sampler->video->source.signals = run_keep(sampler->video->source.screen->run, names.data);
 }
 
@@ -311,8 +316,10 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
         .format = wiring->format,
         .forgives_vsync = wiring->kind == VIDEO_DE && !site->run->has_checks,
         .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_signal(wiring, WIRE_VSYNC),
-        .blanking_pins =
-            !!wiring_signal(wiring, WIRE_BLANKING) + !!wiring_signal(wiring, WIRE_BLANKING + 1)};
+    };
+    for (int wire = WIRE_BLANKING; wire <= WIRE_BLANKING + 1; wire++)
+        if (wiring_signal(wiring, wire))
+            settings.blanking_pins++;
     struct video_source *video = video_source_new(site, wiring->kind, settings, options);
     if (!video) {
         run_abort(site->run);
@@ -321,7 +328,8 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
     struct sampler *sampler = RUN_NEW(site->run, struct sampler);
     *sampler = (struct sampler){
         .clock.probe = {.on_change = on_clock, .is_on_clock = true, .reader = &sampler->reader},
-        .reader = {may_lag, room, take, sampler, option_is(options, OPT_EDGE, "falling")},
+        .reader = {may_lag, room, take, sampler,
+                   .is_on_falling_edge = option_is(options, OPT_EDGE, "falling")},
         .unknowns = unknowns_new(site->run, wiring->scope),
         .wiring = *wiring,
         .video = video,

@@ -12,8 +12,8 @@ struct tally_checker {
     struct tally_rules rules;
     struct probe bricks, score;
     struct tally last; /* has no bricks until the game has begun */
-    struct deferred look;
-    bool look_is_due;
+    struct deferred poll;
+    bool poll_is_due;
 };
 
 /* Before its first reset a game's registers are X, or perhaps all zero. */
@@ -23,47 +23,49 @@ static bool has_begun(struct tally now)
            (strchr(now.bricks, '1') || now.score.bits);
 }
 
-static void judge(struct tally_checker *checker, const struct tally *now)
+static void check_tally(struct tally_checker *checker, const struct tally *now)
 {
     const struct tally *before = checker->last.bricks ? &checker->last : NULL;
     struct check *check = site_checker(checker->site);
-    check->has_seen |= before && (strcmp(before->bricks, now->bricks) != 0 ||
-                                  !logic_same(before->score, now->score));
+    if (before &&
+        (strcmp(before->bricks, now->bricks) != 0 || !logic_same(before->score, now->score)))
+        check->has_seen = true;
     struct text text = {0};
-    int brick, rule = tally_check(&checker->rules, before, now, &text, &brick);
-    if (rule != NO_RULE && !before)
-        text_add(&text, "\nfor a game that starts with fewer bricks, add bricks=N");
+    int brick;
+    int rule = tally_check(&checker->rules, before, now, &text, &brick);
     if (rule != NO_RULE) {
+        if (!before)
+            text_add(&text, "\nfor a game that starts with fewer bricks, add bricks=N");
         const char *kind = rules_add_name(&text, BREAKOUT_RULES, rule);
         check_fail(checker->site, check, &(struct failure){kind, text.data});
     }
     text_free(&text);
 }
 
-static void look(void *context)
+static void poll_tally(void *context)
 {
     struct tally_checker *checker = context;
-    checker->look_is_due = false;
+    checker->poll_is_due = false;
     struct tally now = {.score = read_logic(checker->score.handle)};
     now.bricks = memory_copy_string(host_read_digits(checker->bricks.handle));
     if (!checker->last.bricks && !has_begun(now)) {
         free((char *)now.bricks);
         return;
     }
-    judge(checker, &now);
+    check_tally(checker, &now);
     free((char *)checker->last.bricks);
     checker->last = now;
 }
 
-/* The two change one after the other, so they are judged at the end of the time step. */
+/* Bricks and score change one after the other, so they are checked at the end of the time step. */
 static void on_change(struct probe *probe, struct logic value, uint64_t time)
 {
     (void)value;
     (void)time;
     struct tally_checker *checker = probe->owner;
-    if (!checker->look_is_due)
-        host_defer(WHEN_SETTLED, 0, &checker->look);
-    checker->look_is_due = true;
+    if (!checker->poll_is_due)
+        host_defer(WHEN_SETTLED, 0, &checker->poll);
+    checker->poll_is_due = true;
 }
 
 static void on_end(void *context)
@@ -81,8 +83,9 @@ void tally_checker_start(struct call_site *site, handle_t bricks, handle_t score
                          const struct options *options)
 {
     struct tally_rules rules = {
-        option_number(options, OPT_POINTS, 1),
-        (int)option_number(options, OPT_BRICKS, host_describe(bricks).width), .may_restart = true};
+        .points = option_number(options, OPT_POINTS, 1),
+        .at_start = (int)option_number(options, OPT_BRICKS, host_describe(bricks).width),
+        .may_restart = true};
     if (!rules_turn_off(site, options, BREAKOUT_RULES,
                         1U << RULE_UNKNOWN | 1U << RULE_SCORE | 1U << RULE_COMEBACK,
                         &rules.rules_off))
@@ -90,7 +93,11 @@ void tally_checker_start(struct call_site *site, handle_t bricks, handle_t score
     rules.points_vary = has_bit(rules.rules_off, RULE_COMEBACK);
     struct tally_checker *checker = RUN_NEW(site->run, struct tally_checker);
     struct probe probe = {.on_change = on_change, .is_blind = true, .owner = checker};
-    *checker = (struct tally_checker){site, rules, probe, probe, .look = {look, checker}};
+    *checker = (struct tally_checker){.site = site,
+                                      .rules = rules,
+                                      .bricks = probe,
+                                      .score = probe,
+                                      .poll = {poll_tally, checker}};
     host_watch(&checker->bricks, bricks);
     host_watch(&checker->score, score);
     on_change(&checker->bricks, probe.value, 0);

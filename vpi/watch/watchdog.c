@@ -2,8 +2,8 @@
 
 enum {
     FIRST_EDGES = 2, /* taking a first value, and then going X, can each look like an edge */
-    UNKNOWN_STEPS = 1000000,
-    CLOCKS_BETWEEN_LOOKS = 1024,
+    UNKNOWN_STEPS = 1000000, /* how long a clock may stay X before it starts */
+    CLOCKS_BETWEEN_POLLS = 1024,
     STEPS_OF_A_PAUSE = 64, /* a divided clock is still for fewer than these in each cycle */
 };
 
@@ -45,8 +45,8 @@ static bool has_waited_enough(const struct clock *clock)
     return screen_is_awaited(clock->screen) && clock->idle_steps > 2 * timeout;
 }
 
-/* A clock that ticks is looked at now and then. One that does not is looked at in every step. */
-static void look(void *context)
+/* A clock that ticks is polled now and then. One that does not is polled in every step. */
+static void poll_clock(void *context)
 {
     struct clock *clock = context;
     uint64_t edges = clock->edges - clock->edges_seen;
@@ -64,20 +64,21 @@ static void look(void *context)
     clock->edge_time_seen = clock->edge_time;
     if (period) {
         clock->screen->run->clock_period = period;
-        clock->looked_at = host_now() + CLOCKS_BETWEEN_LOOKS * period;
-        host_defer(AFTER_DELAY, CLOCKS_BETWEEN_LOOKS * period, &clock->look);
+        clock->next_poll_time = host_now() + CLOCKS_BETWEEN_POLLS * period;
+        host_defer(AFTER_DELAY, CLOCKS_BETWEEN_POLLS * period, &clock->poll);
     } else if (has_waited_enough(clock)) {
         report(clock, true);
     } else {
-        host_defer(AT_THE_NEXT_STEP, 0, &clock->look);
+        host_defer(AT_THE_NEXT_STEP, 0, &clock->poll);
     }
 }
 
 uint64_t clock_now(const struct clock *clock)
 {
     uint64_t now = host_now();
-    return now == clock->looked_at && clock->screen->run->phase == PHASE_CLOSING ? clock->edge_time
-                                                                                 : now;
+    return now == clock->next_poll_time && clock->screen->run->phase == PHASE_CLOSING
+               ? clock->edge_time
+               : now;
 }
 
 static void on_end(void *context)
@@ -92,7 +93,7 @@ static void on_end(void *context)
 void watchdog_start(struct clock *clock, struct screen *screen)
 {
     clock->screen = screen;
-    clock->look = (struct deferred){look, clock, .is_passive = true};
-    host_defer(AT_THE_NEXT_STEP, 0, &clock->look);
+    clock->poll = (struct deferred){poll_clock, clock, .is_passive = true};
+    host_defer(AT_THE_NEXT_STEP, 0, &clock->poll);
     run_on(screen->run, EVENT_END, on_end, clock);
 }

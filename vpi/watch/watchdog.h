@@ -9,17 +9,17 @@ struct clock {
     uint64_t edges, edge_time;
     struct screen *screen;
 
-    /* The watchdog's own. */
-    uint64_t edges_seen, edge_time_seen, looked_at;
+    /* Only the watchdog uses these. */
+    uint64_t edges_seen, edge_time_seen, next_poll_time;
     int64_t idle_steps;
-    struct deferred look;
+    struct deferred poll;
 };
 
 /* Call once the probe is attached, and the simulation has started. */
 void watchdog_start(struct clock *clock, struct screen *screen);
 
-/* The present time. If only the watchdog's own timer has kept the simulation going, the last
- * edge's. */
+/* Returns the present time, or the time of the last edge if only the watchdog's own timer has kept
+ * the simulation going. */
 uint64_t clock_now(const struct clock *clock);
 
 /* Call on each edge that samples. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/names.h"
-#include "base/number.h"
 
 static void add_tap(struct wiring *wiring, struct tap tap)
 {
@@ -30,7 +29,7 @@ handle_t wiring_signal(const struct wiring *wiring, int to)
     return NULL;
 }
 
-/* Returns how many bits it has added. A plain 0 for a channel has 32, which is more than `most`. */
+/* Adds up to `most` bits, and returns how many. A channel that is given as a plain 0 has 32. */
 static int add_slices(struct wiring *wiring, const struct slices *slices, int to, int most)
 {
     int added = 0;
@@ -52,20 +51,23 @@ bool wiring_add_color(struct wiring *wiring, const struct slices *color, const c
                                option_palette(options), error);
 }
 
-static bool refuse_format(const struct options *options, struct error *error)
+static bool check_no_format(const struct options *options, struct error *error)
 {
-    return !(option_given(options, OPT_FORMAT) || option_palette(options)) ||
-           FAIL(error, "format= and palette= are for colour that comes as one signal");
+    if (option_given(options, OPT_FORMAT) || option_palette(options))
+        return FAIL(error, "format= and palette= are for colour that comes as one signal");
+    return true;
 }
 
 bool wiring_add_channels(struct wiring *wiring, const struct slices channels[3],
                          const struct options *options, struct error *error)
 {
     int widths[3] = {0};
-    for (int channel = 2, to = WIRE_COLOR; channel >= 0; to += widths[channel--])
+    for (int channel = 2, to = WIRE_COLOR; channel >= 0; channel--) {
         widths[channel] = add_slices(wiring, &channels[channel], to, COLOR_MAX_CHANNEL_BITS);
+        to += widths[channel];
+    }
     color_format_channels(&wiring->format, widths[0], widths[1], widths[2]);
-    return refuse_format(options, error);
+    return check_no_format(options, error);
 }
 
 bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct options *options,
@@ -75,7 +77,7 @@ bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct op
     add_tap(wiring, (struct tap){uo_out, TINY_VGA_HSYNC_BIT, 1, WIRE_LINE});
     add_tap(wiring, (struct tap){uo_out, TINY_VGA_VSYNC_BIT, 1, WIRE_VSYNC});
     wiring->format = color_format_tiny_vga;
-    return refuse_format(options, error);
+    return check_no_format(options, error);
 }
 
 bool reset_is_active_low(handle_t reset, const struct options *options)
@@ -113,9 +115,10 @@ bool wiring_find_reset(struct wiring *wiring, handle_t scope, const struct optio
     struct pin reset = given ? find_pin(scope, given) : (struct pin){find_usual_reset(scope)};
     if (given && !reset.signal)
         reset = find_pin(NULL, given);
+    if (given && !reset.signal)
+        return FAIL(error, "reset=%s names no signal of one bit in %s", given,
+                    host_name(scope, NAME_WITH_PATH));
     if (reset.signal)
         wiring_add_reset(wiring, reset, reset_is_active_low(reset.signal, options));
-    return reset.signal || !given ||
-           FAIL(error, "reset=%s names no signal of one bit in %s", given,
-                host_name(scope, NAME_WITH_PATH));
+    return true;
 }

@@ -11,7 +11,7 @@ enum {
     WIRE_VSYNC,
     WIRE_RESET,
     WIRE_PIXEL_ENABLE, /* clocks at which it is 0 are not sampled */
-    WIRE_BLANKING,     /* and the next, for a second pin */
+    WIRE_BLANKING,     /* a second blanking pin takes the place after this one */
     WIRE_X = 64,
     WIRE_Y = 96,
 };
@@ -51,8 +51,8 @@ bool wiring_add_channels(struct wiring *wiring, const struct slices channels[3],
 bool wiring_add_tiny_vga(struct wiring *wiring, handle_t uo_out, const struct options *options,
                          struct error *error);
 
-/* The reset that reset= names, or else the one with the usual name in the scope; or none. */
+/* Adds the reset that reset= names, or else the scope's signal with a usual name, if it has one. */
 bool wiring_find_reset(struct wiring *wiring, handle_t scope, const struct options *options,
                        struct error *error);
-/* By reset_active=, or else by the signal's name. */
+/* Goes by reset_active= if that is given, or else by the signal's name. */
 bool reset_is_active_low(handle_t reset, const struct options *options);
