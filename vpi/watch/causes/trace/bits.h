@@ -27,7 +27,7 @@ static inline struct logic logic_part(struct logic value, int offset, int width)
                           value.unknown >> offset & low_bits(width)};
 }
 
-/* Those bits of the whole must still be 0. */
+/* Puts a part into the whole, whose bits at that offset must still be 0. */
 static inline void logic_put(struct logic *whole, int offset, struct logic part)
 {
     whole->bits |= part.bits << offset;

@@ -14,16 +14,16 @@ static uint64_t previous_change(const struct tracer *tracer, struct net_list net
     return latest;
 }
 
-/* A compiled model does not tell of each change of a wire that only copies a clock. */
+/* A compiled model does not report each change of a wire that only copies a clock. */
 static bool has_edge(struct tracer *tracer, const struct term *event, uint64_t start)
 {
     enum level wanted = event->op == OP_RISE ? LEVEL_HIGH : LEVEL_LOW;
     tracer->skips_checks = true;
-    bool is_so = logic_level(evaluate(tracer, event + 1, (struct view){start + LEVELS}, 0, 1), 0) ==
-                     wanted &&
-                 logic_level(evaluate(tracer, event + 1, (struct view){start}, 0, 1), 0) != wanted;
+    struct view before = {start}, after = {start + LEVELS};
+    bool has_arrived = logic_level(evaluate(tracer, event + 1, after, 0, 1), 0) == wanted &&
+                       logic_level(evaluate(tracer, event + 1, before, 0, 1), 0) != wanted;
     tracer->skips_checks = false;
-    return is_so;
+    return has_arrived;
 }
 
 /* A block that its reset starts sees that reset, at whatever level it came. */
@@ -31,17 +31,21 @@ uint64_t previous_edge(struct tracer *tracer, const struct term *process, uint64
                        uint64_t earliest)
 {
     const struct wired_process *it = process_describe(tracer->wired, process);
-    for (uint64_t start = before;
-         (start = moment_at(time_of(previous_change(tracer, it->sources, start)), 0));) {
+    for (uint64_t start = before;;) {
+        start = moment_at(time_of(previous_change(tracer, it->sources, start)), 0);
         uint64_t moment = 0, usual = start + (uint64_t)it->level;
-        if (usual < earliest)
-            break;
+        if (!start || usual < earliest)
+            return 0;
         for (const struct term *event = process + 1; term_is_event(event) && usual < before;
-             event = term_after(event))
-            if (has_edge(tracer, event, start))
-                moment = event != it->clock ? start + LEVELS - 1 : moment ? moment : usual;
+             event = term_after(event)) {
+            if (!has_edge(tracer, event, start))
+                continue;
+            if (event != it->clock)
+                moment = start + LEVELS - 1;
+            else if (!moment)
+                moment = usual;
+        }
         if (moment)
             return moment;
     }
-    return 0;
 }

@@ -17,7 +17,8 @@ enum level evaluate_truth(struct tracer *tracer, const struct term *term, struct
             evaluate(tracer, term, view, bit, (int)clamp64(term->width - bit, 1, LOGIC_MAX_BITS));
         if (part.bits)
             return LEVEL_HIGH;
-        truth = part.unknown ? LEVEL_UNKNOWN : truth;
+        if (part.unknown)
+            truth = LEVEL_UNKNOWN;
     }
     return truth;
 }
@@ -36,10 +37,13 @@ bool evaluate_shift(struct tracer *tracer, const struct term *term, struct view 
 {
     const struct term *index = term_second(term);
     struct logic value = evaluate_whole(tracer, index, view);
-    int64_t steps = term->op == OP_SELECT && index->width == 32 ? bits_as_signed(value.bits, 32)
-                    : value.bits > INT32_MAX                    ? INT32_MAX
-                                                                : (int64_t)value.bits;
-    *shift = steps * (term->op == OP_SELECT ? term->number : term->op == OP_SHIFT_LEFT ? -1 : 1);
+    int64_t steps = value.bits > INT32_MAX ? INT32_MAX : (int64_t)value.bits;
+    if (term->op == OP_SELECT && index->width == 32)
+        steps = bits_as_signed(value.bits, 32);
+    if (term->op == OP_SELECT)
+        *shift = steps * term->number;
+    else
+        *shift = term->op == OP_SHIFT_LEFT ? -steps : steps;
     return !value.unknown && !(tracer->wired->run->has_x && index_overflows(tracer, term, view));
 }
 
@@ -72,6 +76,7 @@ static struct logic evaluate_padded(struct tracer *tracer, const struct term *te
     return value;
 }
 
+/* What an extension or a right shift puts above its operand: the sign bit, or 0. */
 static enum level filling_of(struct tracer *tracer, const struct term *term, struct view view)
 {
     return term->is_signed ? logic_level(evaluate(tracer, term + 1, view, term[1].width - 1, 1), 0)
@@ -208,10 +213,10 @@ struct logic evaluate(struct tracer *tracer, const struct term *term, struct vie
     case OP_XOR:
         return evaluate_bitwise(tracer, term, view, offset, width);
     default:
-        tracer->has_doubt |= offset + width > LOGIC_MAX_BITS;
-        return offset + width > LOGIC_MAX_BITS
-                   ? logic_unknown(width)
-                   : logic_part(operate(tracer, term, view), (int)offset, width);
+        if (offset + width <= LOGIC_MAX_BITS)
+            return logic_part(operate(tracer, term, view), (int)offset, width);
+        tracer->has_doubt = true;
+        return logic_unknown(width);
     }
 }
 

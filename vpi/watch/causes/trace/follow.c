@@ -7,7 +7,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): a value comes from a value */
 
-enum { MOST_STAGES = 400, MOST_WORDS_IF_QUICK = 256 };
+enum { MOST_STAGES = 400, MOST_WORDS_IF_QUICK = 256, AFTER_ALL_WRITES = INT32_MAX };
 
 static void follow_net(struct trail *trail, struct bits bits, struct view view,
                        const struct stage *outer);
@@ -130,8 +130,10 @@ static bool follow_operand(struct trail *trail, struct excerpt excerpt, struct v
                              (struct excerpt){term + 1, excerpt.offset + shift, excerpt.width},
                              view, stage);
     case OP_BRANCH:
-        stage.place = term->quote ? term->place : stage.place;
-        stage.quote = term->quote ? term->quote : stage.quote;
+        if (term->quote) {
+            stage.place = term->place;
+            stage.quote = term->quote;
+        }
         /* fall through */
     case OP_EXTEND:
         return follow_within(trail, (struct excerpt){term + 1, excerpt.offset, excerpt.width}, view,
@@ -152,8 +154,8 @@ static bool follow_operand(struct trail *trail, struct excerpt excerpt, struct v
                              stage);
     case OP_AND:
     case OP_OR:
-        return (excerpt.term = find_unmasked(trail, excerpt, view, &stage)) &&
-               follow_within(trail, excerpt, view, stage);
+        excerpt.term = find_unmasked(trail, excerpt, view, &stage);
+        return excerpt.term && follow_within(trail, excerpt, view, stage);
     default:
         return false;
     }
@@ -162,21 +164,22 @@ static bool follow_operand(struct trail *trail, struct excerpt excerpt, struct v
 static void follow_term(struct trail *trail, struct excerpt excerpt, struct view view,
                         struct stage stage)
 {
-    if (!follow_operand(trail, excerpt, view, stage))
-        add_origin(trail,
-                   (struct origin){
-                       excerpt.term->op == OP_CONSTANT ? ORIGIN_CONSTANT : ORIGIN_COMPUTED,
-                       keep_stage(trail, &stage),
-                       excerpt.term,
-                       {-1, excerpt.width},
-                       view,
-                       evaluate(trail->tracer, excerpt.term, view, excerpt.offset, excerpt.width)});
+    if (follow_operand(trail, excerpt, view, stage))
+        return;
+    bool is_constant = excerpt.term->op == OP_CONSTANT;
+    struct origin origin = {.kind = is_constant ? ORIGIN_CONSTANT : ORIGIN_COMPUTED,
+                            .stage = keep_stage(trail, &stage),
+                            .term = excerpt.term,
+                            .bits = {-1, excerpt.width},
+                            .view = view};
+    origin.value = evaluate(trail->tracer, excerpt.term, view, excerpt.offset, excerpt.width);
+    add_origin(trail, origin);
 }
 
 /* Whether a net is copied to one that is too narrow for its value. */
 static bool loses_ones(struct tracer *tracer, const struct write *write)
 {
-    const struct term *value = write->statement + 1, *net = value + value->is_cut;
+    const struct term *value = write->statement + 1, *net = value->is_cut ? value + 1 : value;
     int64_t kept = term_second(write->statement)->width;
     return net->op == OP_NET && net->width > kept && write->statement->quote &&
            evaluate(tracer, net, write->view, kept, (int)min64(net->width - kept, LOGIC_MAX_BITS))
@@ -211,15 +214,15 @@ static void follow_write(struct trail *trail, struct bits bits, struct logic own
     trail->depth--;
 }
 
-/* As in `q <= go ? d : q`, or where the next state is the present one. */
+/* Whether a write only keeps the register's value, as `q <= go ? d : q` does while `go` is 0. */
 static bool only_holds(struct trail *trail, struct bits bits, const struct write *write)
 {
     struct trail near = {trail->tracer, .stops_at_registers = true};
     follow_write(&near, bits, write_part(write, bits), (struct stage){*write});
-    bool is_so =
+    bool holds_itself =
         near.count == 1 && near.items->kind == ORIGIN_STATE && bits_same(near.items->bits, bits);
     free(near.items);
-    return is_so;
+    return holds_itself;
 }
 
 static const struct write *find_load_at(struct trail *trail, const struct term *process,
@@ -262,9 +265,8 @@ static const struct write *find_recent_load(struct trail *trail, struct bits *bi
     struct tracer *tracer = trail->tracer;
     uint64_t span = tracer->pipeline_span,
              earliest = moment > tracer->since + span ? moment - span : tracer->since;
-    struct load_memo *memo =
-        &tracer
-             ->load_memos[(31 * (int64_t)bits->net + bits->offset) % COUNT_OF(tracer->load_memos)];
+    int64_t hash = 31 * (int64_t)bits->net + bits->offset;
+    struct load_memo *memo = &tracer->load_memos[hash % COUNT_OF(tracer->load_memos)];
     struct load_memo known = bits_same(memo->bits, *bits) && memo->until <= moment
                                  ? *memo
                                  : (struct load_memo){*bits, bits->width};
@@ -273,13 +275,15 @@ static const struct write *find_recent_load(struct trail *trail, struct bits *bi
         find_load(trail, bits, known.until > earliest ? known.until : earliest, moment);
     if (!write && known.loaded_at >= earliest)
         write = find_load_at(trail, known.process, bits, known.loaded_at);
-    *memo =
-        (struct load_memo){known.bits, bits->width, moment_at(time_of(moment), 0),
-                           write ? write->view.moment : 0, write ? write->view.pass->term : NULL};
+    *memo = (struct load_memo){known.bits, bits->width, .until = moment_at(time_of(moment), 0)};
+    if (write) {
+        memo->loaded_at = write->view.moment;
+        memo->process = write->view.pass->term;
+    }
     return write;
 }
 
-/* Of several files, the last that has the word with this value counts. */
+/* If several files fill the memory, the last one that gives the word this value counts. */
 static const char *find_file_line(struct trail *trail, struct bits bits, struct logic value)
 {
     const struct wired *wired = trail->tracer->wired;
@@ -303,43 +307,44 @@ static const char *find_file_line(struct trail *trail, struct bits bits, struct 
     return NULL;
 }
 
-/* Cuts the bits to those that it has followed. */
+/* Follows the lowest bits of a register, a memory or an input, and cuts `bits` to those. */
 static void follow_stored(struct trail *trail, struct bits *bits, struct view view,
                           const struct stage *outer)
 {
     struct tracer *tracer = trail->tracer;
     struct wired *wired = tracer->wired;
-    bool is_clocked = net_has_driver(wired, bits->net, DRIVER_CLOCKED),
-         is_entered =
-             !trail->stops_at_registers &&
-             !(trail->is_quick && wired_net(wired, bits->net)->words > MOST_WORDS_IF_QUICK);
-    const struct write *load =
-        is_clocked && is_entered && view.moment && !net_counts(wired, bits->net)
-            ? find_recent_load(trail, bits, view.moment)
-            : NULL;
+    bool is_clocked = net_has_driver(wired, bits->net, DRIVER_CLOCKED);
+    bool is_too_large = trail->is_quick && wired_net(wired, bits->net)->words > MOST_WORDS_IF_QUICK;
+    bool is_entered = !trail->stops_at_registers && !is_too_large;
+    const struct write *load = NULL;
+    if (is_clocked && is_entered && view.moment && !net_counts(wired, bits->net))
+        load = find_recent_load(trail, bits, view.moment);
     struct write first;
     bool has_first =
         is_entered && !net_changes(wired, bits->net) && find_first_value(tracer, bits, &first);
-    struct origin origin = {is_clocked ? ORIGIN_STATE : ORIGIN_OUTSIDE, outer, .bits = *bits, view,
-                            read_bits(tracer, *bits, view)};
-    if (!load && is_entered && (origin.file_line = find_file_line(trail, *bits, origin.value)))
+    struct origin origin = {is_clocked ? ORIGIN_STATE : ORIGIN_OUTSIDE, .stage = outer,
+                            .bits = *bits, .view = view, .value = read_bits(tracer, *bits, view)};
+    if (!load && is_entered)
+        origin.file_line = find_file_line(trail, *bits, origin.value);
+    if (origin.file_line)
         origin.kind = ORIGIN_FILE;
     if (load)
         follow_write(trail, *bits, origin.value,
-                     (struct stage){*load, INT32_MAX, .is_load = true, .outer = outer});
+                     (struct stage){*load, AFTER_ALL_WRITES, .is_load = true, .outer = outer});
     else if (has_first && !origin.file_line &&
              (first.has_doubt || logic_same(write_part(&first, *bits), origin.value)))
-        follow_write(trail, *bits, origin.value, (struct stage){first, INT32_MAX, .outer = outer});
+        follow_write(trail, *bits, origin.value,
+                     (struct stage){first, AFTER_ALL_WRITES, .outer = outer});
     else
         add_origin(trail, origin);
 }
 
-/* The position at which a write's own pass is being read, or one past all. */
+/* The position at which the view reads this pass. */
 static int position_in(struct view view, const struct pass *pass)
 {
     while (view.pass && view.pass != pass)
         view = view.pass->outer;
-    return view.pass ? view.position : INT32_MAX;
+    return view.pass ? view.position : AFTER_ALL_WRITES;
 }
 
 static void follow_net(struct trail *trail, struct bits bits, struct view view,
@@ -381,25 +386,28 @@ void follow_change(struct trail *trail, struct bits bits, uint64_t moment)
     const struct write *load = find_load(trail, &bits, tracer->since, after.moment);
     if (load)
         follow_write(trail, bits, read_bits(tracer, bits, after),
-                     (struct stage){*load, INT32_MAX, .is_load = true});
+                     (struct stage){*load, AFTER_ALL_WRITES, .is_load = true});
 }
 
 bool stage_only_copies(const struct stage *stage)
 {
-    const struct term *value = stage->write.statement ? stage->write.statement + 1 : NULL;
-    return !value || (!stage->choices && stage->write.decision < 0 &&
-                      term_selected(value + (value->op == OP_EXTEND)));
+    if (!stage->write.statement)
+        return true;
+    const struct term *value = stage->write.statement + 1;
+    return !stage->choices && stage->write.decision < 0 &&
+           term_selected(value->op == OP_EXTEND ? value + 1 : value);
 }
 
 const struct stage *origin_line(const struct origin *origin)
 {
     const struct stage *innermost = NULL;
     for (const struct stage *it = origin->stage; it; it = it->outer) {
-        if (it->quote && (origin->kind <= ORIGIN_COMPUTED || origin->kind == ORIGIN_FILE ||
-                          !stage_only_copies(it)))
+        if (!it->quote)
+            continue;
+        if (origin->kind <= ORIGIN_COMPUTED || origin->kind == ORIGIN_FILE ||
+            !stage_only_copies(it))
             return it;
-        if (it->quote &&
-            (!innermost || (innermost->write.statement->is_port && !it->write.statement->is_port)))
+        if (!innermost || (innermost->write.statement->is_port && !it->write.statement->is_port))
             innermost = it;
     }
     return innermost;

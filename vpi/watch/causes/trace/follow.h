@@ -7,9 +7,9 @@
 struct choice {
     const struct term *term;
     struct view view;
-    const struct term *select;  /* or the shift, if the term is its index; or NULL */
-    bool rules_out;             /* a branch other than the one that was taken */
-    const struct choice *outer; /* an earlier one of the same stage */
+    const struct term *select;  /* the select or the shift that the term is the index of, or NULL */
+    bool rules_out;             /* the condition was false, and so ruled out its first branch */
+    const struct choice *outer; /* the choice before this one in the same stage */
 };
 
 /* One assignment that the value passed through. */
@@ -17,7 +17,7 @@ struct stage {
     struct write write; /* with no statement, the stage is only an expression */
     int read_at;        /* the position in the write's pass at which it was read */
     int place, quote;   /* of the statement, or of the branch that was taken */
-    bool is_load;       /* of a register, at a clock's edge */
+    bool is_load;       /* the write loads a register at a clock's edge */
     const struct choice *choices;
     const struct stage *outer; /* the next one on the way to the pins */
 };
@@ -25,7 +25,7 @@ struct stage {
 enum origin_kind {
     ORIGIN_CONSTANT,
     ORIGIN_COMPUTED, /* by `term`, in the innermost stage */
-    /* These are of `bits`. */
+    /* The other kinds describe `bits`. */
     ORIGIN_STATE,   /* a counter, or a register that has not been loaded lately */
     ORIGIN_FILE,    /* a word of a memory, as its file has it */
     ORIGIN_OUTSIDE, /* no logic of the design sets it */
@@ -46,7 +46,7 @@ struct origin {
 /* The origins last as long as the tracer's other blocks. The caller frees `items`. */
 struct trail {
     struct tracer *tracer;
-    bool is_quick; /* it is for every pixel: no file is read, and no large memory is entered */
+    bool is_quick; /* it is made for every pixel, so it reads no file and enters no large memory */
     struct origin *items;
     int count, depth;
     bool stops_at_registers;
@@ -62,10 +62,10 @@ bool stage_only_copies(const struct stage *stage);
 /* The stage that a person would say made the value, or NULL. It is in the user's source. */
 const struct stage *origin_line(const struct origin *origin);
 
-/* Of a pixel: the first origin that is lit, or else the first. The trail must have one. */
+/* Returns the first origin that is not 0, or else the first. The trail must not be empty. */
 const struct origin *trail_main_origin(const struct trail *trail);
 
-/* edges.c. The latest moment before `before` at which a clocked process ran, if that is not before
- * `earliest`; or 0. */
+/* edges.c. Returns the latest moment, from `earliest` up to but not including `before`, at which a
+ * clocked process ran. Returns 0 if there is none. */
 uint64_t previous_edge(struct tracer *tracer, const struct term *process, uint64_t before,
                        uint64_t earliest);

@@ -36,17 +36,20 @@ enum level compare(struct tracer *tracer, enum op op, bool is_signed, const stru
         int width = (int)clamp64(left->width - bit, 1, LOGIC_MAX_BITS);
         struct logic a = evaluate(tracer, left, view, bit, width),
                      b = evaluate(tracer, right, view, bit, width);
-        uint64_t known = ~(a.unknown | b.unknown),
-                 sign = is_signed && bit + width == left->width ? UINT64_C(1) << (width - 1) : 0;
+        uint64_t known = ~(a.unknown | b.unknown);
+        uint64_t sign = is_signed && bit + width == left->width ? UINT64_C(1) << (width - 1) : 0;
         if ((a.bits ^ b.bits) & known || (is_exact && a.unknown != b.unknown))
             order = (a.bits ^ sign) < (b.bits ^ sign) ? -1 : 1;
         has_unknown |= op == OP_MATCHES ? a.unknown & ~b.unknown : ~known;
     }
-    if (has_unknown && (is_exact ? !is_x_real(tracer) : op >= OP_LESS || !order))
+    /* A known bit that differs decides an equality, but not an order. */
+    bool is_decided = is_exact ? is_x_real(tracer) : op < OP_LESS && order != 0;
+    if (has_unknown && !is_decided)
         return LEVEL_UNKNOWN;
     return holds(op, order) ? LEVEL_HIGH : LEVEL_LOW;
 }
 
+/* A parity is the lowest bit of the count of ones. */
 static struct logic reduce(struct tracer *tracer, const struct term *term, struct view view)
 {
     int64_t ones = 0, unknown = 0, width = term[1].width;
@@ -56,8 +59,10 @@ static struct logic reduce(struct tracer *tracer, const struct term *term, struc
         ones += __builtin_popcountll(part.bits);
         unknown += __builtin_popcountll(part.unknown);
     }
+    if (term->op == OP_ALL && ones + unknown < width)
+        return logic_of(LEVEL_LOW);
     if (term->op == OP_ALL)
-        return logic_of(ones + unknown < width ? LEVEL_LOW : unknown ? LEVEL_UNKNOWN : LEVEL_HIGH);
+        return logic_of(unknown ? LEVEL_UNKNOWN : LEVEL_HIGH);
     return unknown ? logic_unknown(LOGIC_MAX_BITS) : (struct logic){(uint64_t)ones};
 }
 
@@ -65,7 +70,8 @@ static uint64_t power(uint64_t base, uint64_t exponent)
 {
     uint64_t result = 1;
     for (; exponent; exponent >>= 1, base *= base)
-        result *= exponent & 1 ? base : 1;
+        if (exponent & 1)
+            result *= base;
     return result;
 }
 

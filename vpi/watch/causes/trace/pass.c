@@ -9,7 +9,7 @@
 /* An initial block may fill a whole memory. */
 enum { USUAL_BUCKETS = 16, INITIAL_BUCKETS = 1 << 14, MOST_TURNS = 1 << 21 };
 
-/* These leave the innermost loop, as its label would. */
+/* `execute` returns these in place of a label, to leave the innermost loop. */
 enum { LOOP_ENDS = -1, LOOP_IS_LOST = -2 };
 
 static int *bucket_of(const struct tracer *tracer, const struct pass *pass, struct bits bits)
@@ -44,7 +44,8 @@ static void add_write(struct pass *pass, int *bucket, struct write write)
     write.earlier = *bucket;
     write.decision = pass->decision;
     GROW(pass->writes, pass->write_count);
-    pass->writes[ *bucket = pass->write_count++] = write;
+    *bucket = pass->write_count++;
+    pass->writes[*bucket] = write;
 }
 
 static void lose_target(struct pass *pass, const struct term *statement, const struct term *target)
@@ -74,9 +75,11 @@ static void assign(struct tracer *tracer, struct write write, const struct term 
     struct pass *pass = write.view.pass;
     int64_t offset;
     if (!term_selected(target)) {
-        write.from += target->op == OP_CONCAT ? target->width : 0;
+        if (target->op == OP_CONCAT)
+            write.from += target->width;
         FOR_EACH_CHILD (part, target) {
-            write.from -= target->op == OP_CONCAT ? part->width : 0;
+            if (target->op == OP_CONCAT)
+                write.from -= part->width;
             assign(tracer, write, part);
         }
         return;
@@ -106,10 +109,10 @@ static enum level item_matches(struct tracer *tracer, const struct term *choice,
         enum level match =
             compare(tracer, choice->number == NO_WILDCARDS ? OP_IDENTICAL : OP_MATCHES, false,
                     choice + 1, value, view);
-        return match == LEVEL_UNKNOWN && choice->number == WILDCARDS_ON_BOTH_SIDES &&
-                       is_x_real(tracer)
-                   ? LEVEL_HIGH
-                   : match;
+        if (match == LEVEL_UNKNOWN && choice->number == WILDCARDS_ON_BOTH_SIDES &&
+            is_x_real(tracer))
+            return LEVEL_HIGH;
+        return match;
     }
     enum level above = compare(tracer, OP_AT_LEAST, false, choice + 1, value + 1, view);
     return above == LEVEL_HIGH
@@ -126,7 +129,8 @@ static enum level find_item(struct tracer *tracer, const struct term *choice, st
     bool is_plain = choice[1].width <= LOGIC_MAX_BITS && !chosen.unknown;
     for (const struct term *item = term_second(choice); item < term_after(choice);
          item = term_after(item)) {
-        *taken = item[1].op == OP_BLOCK ? item : *taken;
+        if (item[1].op == OP_BLOCK) /* the default */
+            *taken = item;
         for (const struct term *value = item + 1; value->op != OP_BLOCK;
              value = term_after(value)) {
             const struct logic *constant =
@@ -159,8 +163,8 @@ static int64_t decide(struct tracer *tracer, struct pass *pass, const struct ter
         taken = truth == LEVEL_HIGH ? then : term_after(then);
     int outer = pass->decision;
     GROW(pass->decisions, pass->decision_count);
-    pass->decisions[pass->decision = pass->decision_count++] =
-        (struct decision){choice, taken, pass->write_count, outer};
+    pass->decision = pass->decision_count++;
+    pass->decisions[pass->decision] = (struct decision){choice, taken, pass->write_count, outer};
     int64_t label = taken ? execute(tracer, pass, taken) : 0;
     pass->decision = outer;
     return label;
@@ -204,9 +208,9 @@ static int64_t execute(struct tracer *tracer, struct pass *pass, const struct te
         return label < 0 || label == statement->number ? 0 : label;
     case OP_LOOP_TEST:
         truth = evaluate_truth(tracer, statement + 1, view_after(pass));
-        return truth == LEVEL_HIGH                       ? 0
-               : truth == LEVEL_LOW || is_x_real(tracer) ? LOOP_ENDS
-                                                         : LOOP_IS_LOST;
+        if (truth == LEVEL_HIGH)
+            return 0;
+        return truth == LEVEL_LOW || is_x_real(tracer) ? LOOP_ENDS : LOOP_IS_LOST;
     case OP_JUMP:
         return statement->number;
     case OP_UNKNOWN:
@@ -250,8 +254,11 @@ struct pass *pass_of_block(struct tracer *tracer, const struct term *process, ui
 struct pass *pass_of_initial(struct tracer *tracer, const struct term *process)
 {
     struct pass **pass = &tracer->initial_passes[process->number];
-    return *pass ? *pass
-                 : run_pass(tracer, *pass = new_pass(process, (struct view){0}, INITIAL_BUCKETS));
+    if (!*pass) {
+        *pass = new_pass(process, (struct view){0}, INITIAL_BUCKETS);
+        run_pass(tracer, *pass);
+    }
+    return *pass;
 }
 
 struct pass *pass_of_call(struct tracer *tracer, const struct term *call, struct view view)

@@ -14,8 +14,8 @@ bool driver_covers(const struct driver *driver, struct bits *bits)
     return start <= 0 && end > 0;
 }
 
-/* A narrow wire is computed whole, and once for each moment. One that is asked for meanwhile feeds
- * some of its own bits, so then only those are computed. */
+/* A narrow wire is computed whole, once for each moment. If it is read while it is being computed,
+ * it feeds some of its own bits, so then only the bits that are asked for are computed. */
 static struct logic read_wire(struct tracer *tracer, const struct driver *driver, struct bits bits,
                               uint64_t moment)
 {
@@ -28,17 +28,20 @@ static struct logic read_wire(struct tracer *tracer, const struct driver *driver
         return logic_unknown(bits.width);
     }
     if (driver->width > LOGIC_MAX_BITS || memo->is_busy || tracer->skips_checks) {
-        tracer->rereads += memo->is_busy;
+        int rereads = tracer->rereads;
+        if (memo->is_busy)
+            tracer->rereads++;
         struct logic part = evaluate(tracer, value, view, driver->from + offset, bits.width);
-        tracer->rereads -= memo->is_busy;
+        tracer->rereads = rereads;
         return part;
     }
-    if (memo->moment != moment + 1) {
+    if (!memo->is_set || memo->moment != moment) {
         bool had_doubt = tracer->has_doubt;
         tracer->has_doubt = false;
         memo->is_busy = true;
         struct logic whole = evaluate(tracer, value, view, driver->from, (int)driver->width);
-        *memo = (struct memo){moment + 1, whole, false, tracer->has_doubt && whole.unknown};
+        *memo = (struct memo){moment, whole, .is_set = true,
+                              .has_doubt = tracer->has_doubt && whole.unknown};
         tracer->has_doubt = had_doubt;
     }
     tracer->has_doubt |= memo->has_doubt;
@@ -57,13 +60,17 @@ static bool find_in_driver(struct tracer *tracer, const struct driver *driver, s
 {
     const struct term *term = tracer->schematic->terms + driver->term;
     if (driver->kind == DRIVER_WIRE) {
-        *write = (struct write){*bits,         read_wire(tracer, driver, *bits, view.moment),
-                                term,          driver->from + bits->offset - driver->offset,
-                                {view.moment}, -1};
-        write->has_doubt = tracer->has_doubt;
+        struct logic value = read_wire(tracer, driver, *bits, view.moment);
+        *write = (struct write){.bits = *bits,
+                                .value = value,
+                                .statement = term,
+                                .from = driver->from + bits->offset - driver->offset,
+                                .view = {view.moment},
+                                .decision = -1,
+                                .has_doubt = tracer->has_doubt};
         return true;
     }
-    /* A block that reads a variable before it sets that gets what its last run left. */
+    /* A block that reads a variable before setting it gets the value from its last run. */
     if (driver->is_blocking && is_inside(view, term))
         return false;
     const struct pass *pass = pass_of_block(tracer, term, view.moment);
@@ -73,7 +80,7 @@ static bool find_in_driver(struct tracer *tracer, const struct driver *driver, s
     return found;
 }
 
-/* Of several drivers of a bus, the one that is not Z counts. */
+/* If a bus has several drivers, the one that is not Z counts. */
 bool find_write(struct tracer *tracer, struct bits *bits, struct view view, struct write *write)
 {
     int word_width = tracer->schematic->nets[bits->net].width;
@@ -86,7 +93,9 @@ bool find_write(struct tracer *tracer, struct bits *bits, struct view view, stru
         }
     }
     bool is_found = false;
-    tracer->has_doubt |= ++tracer->depth > DEEPEST;
+    tracer->depth++;
+    if (tracer->depth > DEEPEST)
+        tracer->has_doubt = true;
     FOR_EACH_DRIVER (it, tracer->schematic, bits->net)
         if (it->kind <= DRIVER_LOGIC && driver_covers(it, bits) && tracer->depth <= DEEPEST &&
             (!is_found || write_part(write, *bits).unknown))
@@ -103,17 +112,18 @@ bool find_first_value(struct tracer *tracer, struct bits *bits, struct write *wr
             continue;
         const struct pass *pass = pass_of_initial(tracer, tracer->schematic->terms + it->term);
         const struct write *found = pass_find(tracer, pass, pass->write_count, true, bits);
-        if (found)
+        if (found) {
             *write = *found;
-        is_found |= found != NULL;
+            is_found = true;
+        }
     }
     return is_found;
 }
 
-/* A track has only the values between time steps. If those differ, a wire may have had any value in
- * the middle of the step. */
-bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
-                       struct logic computed, struct logic *own)
+/* Whether the simulator has a value of its own that is not `computed`. A track has only the values
+ * between time steps. If those differ, a wire may have had any value in the middle of the step. */
+static bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
+                              struct logic computed, struct logic *own)
 {
     const struct track *track = tracer->tracks[bits.net];
     if (!track || !tracer->wired->nets[bits.net].is_in_view || tracer->skips_checks ||
@@ -128,7 +138,7 @@ bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
            (moment == start + 1 && !logic_same(after, computed));
 }
 
-/* Moment 0 is that of the initial blocks, and what only files fill is the same then as now.
+/* The initial blocks run at moment 0. A memory that only files fill is the same then as now.
  * Verilator keeps no variable that only an initial block writes, if it can fold that. */
 static struct logic read_stored(struct tracer *tracer, struct bits *bits, uint64_t moment)
 {

@@ -2,8 +2,6 @@
  * it reads it. */
 #include "watch/causes/trace/schematic.h"
 
-#include <string.h>
-
 #include "io/files/file.h"
 
 enum { MAX_BYTES = 1 << 30 };
@@ -36,6 +34,14 @@ struct schematic *schematic_read(const char *path, struct error *error)
     it->constants = (struct logic *)(it->drivers + it->driver_count);
     it->strings = (char *)(it->constants + it->constant_count);
     return it;
+}
+
+const struct term *term_bare(const struct term *term)
+{
+    while (term->op == OP_EXTEND || term->op == OP_BRANCH ||
+           (term->op == OP_SELECT && term->is_cut))
+        term++;
+    return term;
 }
 
 const struct term *term_selected(const struct term *term)

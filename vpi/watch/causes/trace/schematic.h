@@ -71,19 +71,20 @@ enum op {
 /* Where an X or a Z matches anything. */
 enum wildcards { NO_WILDCARDS, WILDCARDS_IN_ITEMS, WILDCARDS_ON_BOTH_SIDES };
 
-/* A term's children follow it in the array. */
+/* A term's children follow it in the array, so `term + 1` is its first child. */
 struct term {
     enum op op;
-    int size; /* of the term with all that it holds */
+    int size; /* the number of terms in its subtree, itself included */
     int64_t width, number;
-    /* These are strings, and 0 is the empty one. `place` is "file:line". `quote` is the source's
-     * text, or a constant's name. `constants` has the values of the named constants in that. */
+    /* These are offsets in `strings`, and 0 is the empty string. `place` is "file:line". `quote` is
+     * the source's text, or a constant's name. `constants` has the values of the named constants in
+     * the quote. */
     int place, quote, constants;
     bool is_signed;
     bool is_cut;        /* a select that the source does not have: it only drops upper bits */
-    bool is_port;       /* of an assignment: it is a port's connection */
-    bool has_cut_index; /* of a select: its index is such a cut, so it may be out of range */
-    char base;          /* of a constant in the source: b, o, d or h; or 0 */
+    bool is_port;       /* an assignment that is a port's connection */
+    bool has_cut_index; /* a select whose index is such a cut, so it may be out of range */
+    char base;          /* how the source writes a constant: b, o, d or h; or 0 */
 };
 
 enum { MAX_DIMENSIONS = 4 };
@@ -104,9 +105,9 @@ struct net {
     int dimension_count;
     int first_driver, driver_count;
     bool is_signed, is_two_state, is_reset;
-    bool counts_turns; /* of a loop, whose test reads it and whose body writes it */
+    bool counts_turns; /* a loop's counter: the loop's test reads it, and its body writes it */
     bool is_pin;       /* an input of the top */
-    char base;         /* of the file that fills it, or 0 */
+    char base;         /* the base of the digits in the file that fills it, or 0 */
 };
 
 enum driver_kind {
@@ -166,6 +167,11 @@ static inline bool term_is_comparison(const struct term *term)
     return term->op >= OP_EQUAL && term->op <= OP_AT_LEAST;
 }
 
+static inline bool term_is_arithmetic(const struct term *term)
+{
+    return term->op >= OP_NEGATE && term->op <= OP_POWER;
+}
+
 static inline bool term_is_event(const struct term *term)
 {
     return term->op == OP_RISE || term->op == OP_FALL;
@@ -176,6 +182,8 @@ static inline bool term_is_assignment(const struct term *term)
     return term->op == OP_ASSIGN || term->op == OP_ASSIGN_LATER;
 }
 
+/* Skips the extensions, branches and cuts around a value, which the source does not show. */
+const struct term *term_bare(const struct term *term);
 /* The net at the bottom of a chain of selects, or NULL. */
 const struct term *term_selected(const struct term *term);
 /* Whether the target of an assignment is that net, or has a part of it. */

@@ -49,10 +49,10 @@ static struct net_list mark_sources(const struct wired *wired, const struct term
     bool *is_done = memory_zeroed((size_t)schematic->term_count + 1, sizeof *is_done);
     struct net_list marked = {0};
     mark_named(whole, marks, &marked);
+    enum driver_kind last_kind = passes_registers ? DRIVER_CLOCKED : DRIVER_LOGIC;
     for (int i = 0; i < marked.count; i++) {
         FOR_EACH_DRIVER (it, schematic, marked.items[i]) {
-            if (!is_done[it->term] &&
-                it->kind <= (passes_registers ? DRIVER_CLOCKED : DRIVER_LOGIC))
+            if (!is_done[it->term] && it->kind <= last_kind)
                 mark_named(schematic->terms + it->term, marks, &marked);
             is_done[it->term] = true;
         }
@@ -63,8 +63,8 @@ static struct net_list mark_sources(const struct wired *wired, const struct term
 
 void net_mark_sources(const struct wired *wired, int net, bool passes_registers, bool *marks)
 {
-    free(mark_sources(wired, &(struct term){OP_NET, 1, .number = net}, passes_registers, marks)
-             .items);
+    struct term whole = {OP_NET, .size = 1, .number = net};
+    free(mark_sources(wired, &whole, passes_registers, marks).items);
 }
 
 /* The caller frees the items. */
@@ -88,7 +88,8 @@ static const struct term *find_clock(const struct term *process)
         const struct term *net = term_selected(event + 1);
         int uses = 0;
         FOR_EACH_TERM (it, process)
-            uses += net && it->op == OP_NET && it->number == net->number;
+            if (net && it->op == OP_NET && it->number == net->number)
+                uses++;
         if (uses <= 1)
             return event;
     }
@@ -102,7 +103,7 @@ static int level_after(struct wired *wired, int source)
     bool is_early = false;
     FOR_EACH_DRIVER (it, wired->schematic, source)
         is_early |= it->kind == DRIVER_CLOCKED && it->is_blocking && !wired->run->is_compiled;
-    return net_level(wired, source) + !is_early;
+    return net_level(wired, source) + (is_early ? 0 : 1);
 }
 
 const struct wired_process *process_describe(struct wired *wired, const struct term *process)
@@ -113,8 +114,9 @@ const struct wired_process *process_describe(struct wired *wired, const struct t
     it->clock = find_clock(process);
     it->level = 1;
     FOR_EACH_CHILD (event, process) {
-        struct net_list sources =
-            term_is_event(event) ? list_stored(wired, event) : (struct net_list){0};
+        if (!term_is_event(event))
+            continue;
+        struct net_list sources = list_stored(wired, event);
         for (int i = 0; i < sources.count; i++) {
             list_add(&it->sources, sources.items[i]);
             if (event == it->clock)
@@ -138,11 +140,13 @@ int net_level(struct wired *wired, int net)
     return level;
 }
 
+enum reach { NOT_REACHED, AS_COPY, AS_OPERAND };
+
 /* A search for a net among the values that go into it. Conditions and indices do not count. */
 struct search {
     const struct wired *wired;
     int wanted;
-    char *seen; /* for each net: 1 if it was reached as a copy, and 2 if as an operand */
+    enum reach *reached; /* by net */
 };
 
 static bool is_fed(struct search *search, int net, bool is_operand);
@@ -156,8 +160,7 @@ static bool has_wanted(struct search *search, const struct term *value, bool is_
     if (term_is_comparison(value) ||
         (value->width == 1 && (value->op == OP_AND || value->op == OP_OR)))
         return false;
-    is_operand |= (value->op >= OP_NEGATE && value->op <= OP_POWER) || value->op == OP_XOR ||
-                  value->op == OP_NOT;
+    is_operand |= term_is_arithmetic(value) || value->op == OP_XOR || value->op == OP_NOT;
     FOR_EACH_CHILD (it, value) {
         bool only_chooses =
             (value->op == OP_CHOICE || value->op == OP_IF || value->op == OP_CASE)
@@ -171,9 +174,10 @@ static bool has_wanted(struct search *search, const struct term *value, bool is_
 
 static bool is_fed(struct search *search, int net, bool is_operand)
 {
-    if (search->seen[net] > is_operand)
+    enum reach reach = is_operand ? AS_OPERAND : AS_COPY;
+    if (search->reached[net] >= reach)
         return false;
-    search->seen[net] = (char)(1 + is_operand);
+    search->reached[net] = reach;
     FOR_EACH_DRIVER (driver, search->wired->schematic, net) {
         bool is_other_register =
             driver->kind == DRIVER_CLOCKED && !driver->is_blocking && net != search->wanted;
@@ -191,9 +195,10 @@ bool net_counts(struct wired *wired, int net)
 {
     struct wired_net *it = &wired->nets[net];
     if (it->counts == COUNTS_UNKNOWN) {
-        struct search search = {wired, net, memory_zeroed((size_t)wired->schematic->net_count, 1)};
+        struct search search = {
+            wired, net, memory_zeroed((size_t)wired->schematic->net_count, sizeof(enum reach))};
         it->counts = is_fed(&search, net, false) ? COUNTS_YES : COUNTS_NO;
-        free(search.seen);
+        free(search.reached);
     }
     return it->counts == COUNTS_YES;
 }

@@ -24,12 +24,12 @@ struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pix
     size_t processes = (size_t)schematic->process_count + 1;
     struct tracer *tracer = NEW(struct tracer);
     *tracer = (struct tracer){
-        wired,
-        schematic,
-        memory_zeroed((size_t)schematic->net_count + 1, sizeof *tracer->tracks),
-        moment_at(host_now() + 1, 0),
-        pixel_ticks,
-        moment_at(pipeline_ticks, 0),
+        .wired = wired,
+        .schematic = schematic,
+        .tracks = memory_zeroed((size_t)schematic->net_count + 1, sizeof *tracer->tracks),
+        .since = moment_at(host_now() + 1, 0),
+        .pixel_ticks = pixel_ticks,
+        .pipeline_span = moment_at(pipeline_ticks, 0),
         .memos = memory_zeroed((size_t)schematic->driver_count + 1, sizeof *tracer->memos),
         .initial_passes = memory_zeroed(processes, sizeof *tracer->initial_passes),
         .latest_passes = memory_zeroed(processes, sizeof *tracer->latest_passes)};

@@ -6,11 +6,11 @@
 #include "watch/causes/trace/track.h"
 #include "watch/causes/trace/wired.h"
 
-/* Where an expression is read: at a moment, and inside a block after so many of its writes. */
+/* Where an expression is read: at a moment, and perhaps part of the way through a block. */
 struct view {
     uint64_t moment;
-    struct pass *pass; /* or NULL */
-    int position;
+    struct pass *pass; /* NULL outside a block */
+    int position;      /* how many writes the pass had made by then */
 };
 
 struct write {
@@ -19,7 +19,7 @@ struct write {
     const struct term *statement;
     int64_t from; /* the bit of the assigned value that is its lowest */
     struct view view;
-    int decision;   /* the innermost that led to it, or -1 */
+    int decision;   /* the innermost decision that led to it, or -1 */
     int earlier;    /* the write before it in its bucket, or -1 */
     bool has_doubt; /* its X may stand for something that is not followed */
 };
@@ -34,26 +34,29 @@ struct decision {
 /* One run through a block or a function. */
 struct pass {
     const struct term *term;
-    struct view outer; /* of a function's call; for a block it has only the moment */
+    struct view outer; /* where a function is called; for a block it has only the moment */
     struct write *writes;
     struct decision *decisions;
-    int *buckets; /* by net and word: the latest write, or -1. The last has the unknown ones */
+    /* A hash table, by net and word, of the latest write's index or -1. One more bucket at its end
+     * has the writes that leave a whole net unknown. */
+    int *buckets;
     int write_count, decision_count, bucket_count;
-    int decision, turns; /* while it runs: the innermost decision, and the turns of loops */
+    int decision; /* while it runs, the innermost decision */
+    int turns;    /* how many times its loops have gone round */
     bool is_over;
 };
 
 /* A wire's value at the moment for which it was last computed. */
 struct memo {
-    uint64_t moment; /* plus 1 */
+    uint64_t moment;
     struct logic value;
-    bool is_busy, has_doubt;
+    bool is_set, is_busy, has_doubt;
 };
 
 /* What a search for the last load of some bits has found. */
 struct load_memo {
     struct bits bits;
-    int width; /* to which the search has cut them */
+    int width; /* the width to which the search has cut the bits */
     uint64_t until, loaded_at;
     const struct term *process;
 };
@@ -64,22 +67,25 @@ struct tracer {
     struct track **tracks; /* by net; NULL where there is none */
     uint64_t since;        /* the first moment that the tracks know */
     uint64_t pixel_ticks;
-    uint64_t pipeline_span; /* a register that was not loaded within so many moments holds state */
+    uint64_t pipeline_span; /* a register that was not loaded in this many moments holds state */
 
-    /* Something that is not followed has been read as X. Whoever needs to know clears it first. */
+    /* Set when something that is not followed is read as X. Clear it before a read to test it. */
     bool has_doubt;
-    bool skips_checks;
-    int depth, rereads; /* of the wires being computed: all, and those that feed themselves */
+    bool skips_checks; /* values are not compared with the simulator's */
+    int depth;         /* how many wires are being computed, one inside another */
+    int rereads;       /* how many of those feed themselves */
 
-    struct memo *memos;                     /* by driver */
-    struct pass **passes, **initial_passes; /* the second are by process */
-    int pass_count, *latest_passes;         /* by process: an index of `passes` */
-    void **blocks;                          /* freed with the passes */
+    struct memo *memos; /* by driver */
+    struct pass **passes;
+    int pass_count;
+    struct pass **initial_passes; /* by process */
+    int *latest_passes;           /* by process: an index of `passes` */
+    void **blocks;                /* freed with the passes */
     int block_count;
     struct load_memo load_memos[1021];
 };
 
-/* tracer.c. Starts a track for each marked net, or with NULL for all. */
+/* tracer.c. Starts a track for each marked net, or for every net if `marks` is NULL. */
 struct tracer *tracer_start(struct wired *wired, const bool *marks, uint64_t pixel_ticks,
                             uint64_t pipeline_ticks);
 void tracer_free(struct tracer *tracer);
@@ -93,7 +99,7 @@ struct tracer_mark {
 
 struct tracer_mark tracer_mark(const struct tracer *tracer);
 void tracer_release(struct tracer *tracer, struct tracer_mark mark);
-/* Drops the record of all before this moment. */
+/* Drops what the tracks have recorded before this moment. */
 void tracer_forget(struct tracer *tracer, uint64_t moment);
 
 /* Whether an X that has just been evaluated is the simulator's own. */
@@ -111,7 +117,7 @@ static inline enum level undefined_level(const struct tracer *tracer)
 /* evaluate.c. Bits outside the term are undefined. */
 struct logic evaluate(struct tracer *tracer, const struct term *term, struct view view,
                       int64_t offset, int width);
-/* Its lowest 64 bits. */
+/* Evaluates the term's lowest 64 bits. */
 struct logic evaluate_whole(struct tracer *tracer, const struct term *term, struct view view);
 enum level evaluate_truth(struct tracer *tracer, const struct term *term, struct view view);
 /* Whether a select's index has a 1 above the bits that its range needs. */
@@ -135,10 +141,7 @@ bool find_write(struct tracer *tracer, struct bits *bits, struct view view, stru
 /* Cuts the bits where the driver starts or ends. Returns whether it has the lowest. */
 bool driver_covers(const struct driver *driver, struct bits *bits);
 struct logic read_bits(struct tracer *tracer, struct bits bits, struct view view);
-/* The simulator's own value, if it has one and that is not `computed`. */
-bool simulator_differs(struct tracer *tracer, struct bits bits, uint64_t moment,
-                       struct logic computed, struct logic *own);
-/* The last write of the initial blocks to the lowest of these bits, which are cut as above. */
+/* Finds the initial blocks' last write to the lowest of these bits, and cuts `bits` to it. */
 bool find_first_value(struct tracer *tracer, struct bits *bits, struct write *write);
 
 static inline struct logic write_part(const struct write *write, struct bits bits)
@@ -154,8 +157,8 @@ struct pass *pass_of_initial(struct tracer *tracer, const struct term *process);
 /* Runs a function. The caller frees the pass. */
 struct pass *pass_of_call(struct tracer *tracer, const struct term *call, struct view view);
 void pass_free(struct pass *pass);
-/* The latest of the first `position` writes that has the lowest of these bits, which are cut as
- * above; or NULL. Non-blocking writes count only with `is_over`. */
+/* Among the first `position` writes, finds the latest to the lowest of these bits, and cuts `bits`
+ * to it. Returns NULL if there is none. Non-blocking writes count only with `is_over`. */
 const struct write *pass_find(const struct tracer *tracer, const struct pass *pass, int position,
                               bool is_over, struct bits *bits);
 
@@ -164,7 +167,7 @@ static inline struct view view_after(struct pass *pass)
     return (struct view){pass->outer.moment, pass, pass->write_count};
 }
 
-/* Whether a write is the last word on its bits: it is no step within the block that reads it. */
+/* Whether a write gives its bits their final value. One in the reader's own block may not. */
 static inline bool write_is_settled(const struct write *write, struct view reader)
 {
     while (reader.pass && reader.pass != write->view.pass)

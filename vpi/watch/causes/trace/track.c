@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "watch/causes/trace/bits.h"
 
 struct change {
@@ -22,13 +21,13 @@ struct cell {
 struct track {
     struct probe probe;
     struct object object;
-    int level, cells_a_word;
+    int level, cells_per_word;
     struct cell *cells; /* NULL if it is not watched */
 };
 
 static int cell_count(const struct track *track)
 {
-    return track->cells ? (int)max64(track->object.words, 1) * track->cells_a_word : 0;
+    return track->cells ? (int)max64(track->object.words, 1) * track->cells_per_word : 0;
 }
 
 static const char *read_word(const struct track *track, int word)
@@ -51,14 +50,16 @@ static struct logic value_after(const struct cell *cell, int count)
 }
 
 /* Only the last value of a time step is kept. */
-static void note(struct cell *cell, uint64_t moment, struct logic value)
+static void add_change(struct cell *cell, uint64_t moment, struct logic value)
 {
-    cell->count -= cell->count && cell->changes[cell->count - 1].moment == moment;
+    if (cell->count && cell->changes[cell->count - 1].moment == moment)
+        cell->count--;
     if (logic_same(value, value_after(cell, cell->count)))
         return;
-    if (cell->count == cell->room)
-        cell->changes = memory_resize(cell->changes, (size_t)(cell->room = 2 * cell->room + 1),
-                                      sizeof *cell->changes);
+    if (cell->count == cell->room) {
+        cell->room = 2 * cell->room + 1;
+        cell->changes = memory_resize(cell->changes, (size_t)cell->room, sizeof *cell->changes);
+    }
     cell->changes[cell->count++] = (struct change){moment, value};
 }
 
@@ -67,28 +68,28 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
     const struct track *track = probe->owner;
     uint64_t moment = moment_at(time, track->level);
     if (!probe->is_blind) {
-        note(track->cells, moment, value);
+        add_change(track->cells, moment, value);
         return;
     }
     int word = track->object.words ? probe->word : 0;
     const char *digits = read_word(track, word);
-    for (int i = 0; i < track->cells_a_word; i++)
-        note(&track->cells[word * track->cells_a_word + i], moment,
-             bits_of(digits, i * LOGIC_MAX_BITS, LOGIC_MAX_BITS));
+    for (int i = 0; i < track->cells_per_word; i++)
+        add_change(&track->cells[word * track->cells_per_word + i], moment,
+                   bits_of(digits, i * LOGIC_MAX_BITS, LOGIC_MAX_BITS));
 }
 
 struct track *track_start(handle_t handle, int level, bool is_watched)
 {
     struct track *track = NEW(struct track);
     *track = (struct track){{.on_change = on_change, .owner = track}, host_describe(handle), level};
-    track->cells_a_word = (track->object.width + LOGIC_MAX_BITS - 1) / LOGIC_MAX_BITS;
+    track->cells_per_word = (track->object.width + LOGIC_MAX_BITS - 1) / LOGIC_MAX_BITS;
     if (!is_watched)
         return track;
     track->cells = memory_zeroed((size_t)max64(track->object.words, 1),
-                                 (size_t)track->cells_a_word * sizeof *track->cells);
+                                 (size_t)track->cells_per_word * sizeof *track->cells);
     for (int i = 0; i < cell_count(track); i++)
-        track->cells[i].first = bits_of(read_word(track, i / track->cells_a_word),
-                                        i % track->cells_a_word * LOGIC_MAX_BITS, LOGIC_MAX_BITS);
+        track->cells[i].first = bits_of(read_word(track, i / track->cells_per_word),
+                                        i % track->cells_per_word * LOGIC_MAX_BITS, LOGIC_MAX_BITS);
     track->probe.is_blind = cell_count(track) > 1 || track->object.words;
     track->probe.passive_bits = track->probe.is_blind ? 0 : UINT64_MAX;
     host_watch(&track->probe, handle);
@@ -97,11 +98,13 @@ struct track *track_start(handle_t handle, int level, bool is_watched)
 
 void track_free(struct track *track)
 {
-    if (track && track->cells)
+    if (!track)
+        return;
+    if (track->cells)
         host_unwatch(&track->probe);
-    for (int i = 0; track && i < cell_count(track); i++)
+    for (int i = 0; i < cell_count(track); i++)
         free(track->cells[i].changes);
-    free(track ? track->cells : NULL);
+    free(track->cells);
     free(track);
 }
 
@@ -128,7 +131,7 @@ static struct part part_at(const struct track *track, int64_t offset, int width)
 {
     int64_t word = track->object.words ? offset / track->object.width : 0;
     int bit = (int)(offset - word * track->object.width);
-    return (struct part){&track->cells[word * track->cells_a_word + bit / LOGIC_MAX_BITS],
+    return (struct part){&track->cells[word * track->cells_per_word + bit / LOGIC_MAX_BITS],
                          bit % LOGIC_MAX_BITS,
                          (int)min64(width, LOGIC_MAX_BITS - bit % LOGIC_MAX_BITS)};
 }
@@ -170,8 +173,9 @@ void track_forget(struct track *track, uint64_t moment)
     for (struct cell *cell = track->cells; cell < track->cells + cell_count(track); cell++) {
         int old = changes_before(cell, moment);
         cell->first = value_after(cell, old);
+        cell->count -= old;
         if (old)
             memmove(cell->changes, cell->changes + old,
-                    (size_t)(cell->count -= old) * sizeof *cell->changes);
+                    (size_t)cell->count * sizeof *cell->changes);
     }
 }

@@ -26,5 +26,5 @@ void track_free(struct track *track);
 struct logic track_read(const struct track *track, int64_t offset, int width, uint64_t moment);
 /* The latest moment before this one at which those bits changed, or 0. */
 uint64_t track_last_change(const struct track *track, int64_t offset, int width, uint64_t moment);
-/* Drops what is needed only for reading before this moment. */
+/* Drops the changes before this moment. Earlier moments cannot be read afterwards. */
 void track_forget(struct track *track, uint64_t moment);

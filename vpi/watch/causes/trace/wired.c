@@ -8,7 +8,7 @@
 #include "watch/hierarchy.h"
 
 /* Icarus numbers the generate blocks that have no name in its own way, and may have more of them.
- * So of such a block, only a loop's index is kept. The caller frees it. */
+ * So the key keeps only the loop index of such a block. The caller frees the key. */
 static char *key_of(const struct wired *wired, const char *path)
 {
     static const char unnamed[] = ".genblk";
@@ -28,7 +28,7 @@ int wired_find(const struct wired *wired, const char *path)
     char *key = key_of(wired, path);
     const struct name_entry *entry = name_set_find(&wired->nets_by_path, key);
     free(key);
-    return entry ? (int)entry->number - 1 : -1;
+    return entry ? (int)entry->number : -1;
 }
 
 /* A path that two nets share names neither. */
@@ -36,8 +36,8 @@ static void list_paths(struct wired *wired)
 {
     for (int i = 0; i < wired->schematic->net_count; i++) {
         char *key = key_of(wired, wired_string(wired, wired_net(wired, i)->path));
-        struct name_entry *entry = name_set_add(&wired->nets_by_path, key);
-        entry->number = entry->flags++ ? 0 : i + 1;
+        bool is_shared = name_set_find(&wired->nets_by_path, key);
+        name_set_add(&wired->nets_by_path, key)->number = is_shared ? -1 : i;
         free(key);
     }
 }
@@ -49,11 +49,15 @@ static void tie(struct wired *wired, handle_t scope, enum relation relation)
     for (int i = 0; i < found.count; i++) {
         struct object object = host_describe(found.items[i]);
         int index = wired_find(wired, host_name(object.handle, NAME_WITH_PATH));
-        const struct net *net = index < 0 ? NULL : wired_net(wired, index);
-        if (net && !wired->nets[index].handle && object.width == net->width &&
-            (object.kind == OBJECT_MEMORY ? object.words == net->words
-                                          : object.kind == OBJECT_SIGNAL && net->words == 1))
-            wired->nets[index] = (struct wired_net){object.handle, relation == THE_SIGNALS};
+        if (index < 0 || wired->nets[index].handle)
+            continue;
+        const struct net *net = wired_net(wired, index);
+        bool has_same_words = object.kind == OBJECT_MEMORY
+                                  ? object.words == net->words
+                                  : object.kind == OBJECT_SIGNAL && net->words == 1;
+        if (has_same_words && object.width == net->width)
+            wired->nets[index] =
+                (struct wired_net){object.handle, .is_in_view = relation == THE_SIGNALS};
     }
     free(found.items);
 }
@@ -110,14 +114,14 @@ struct wired *wired_new(struct run *run, struct text *why_not)
 struct bits wired_find_bits(const struct wired *wired, handle_t signal)
 {
     struct bits bits = {.width = host_describe(signal).width};
-    char *path = memory_copy_string(host_name(signal, NAME_WITH_PATH)),
-         *select = strrchr(path, '[');
+    char *path = memory_copy_string(host_name(signal, NAME_WITH_PATH));
+    char *select = strrchr(path, '[');
     bits.net = wired_find(wired, path);
     if (bits.net < 0 && select && !strchr(select, '.')) {
         long index = strtol((strchr(select, ':') ? strchr(select, ':') : select) + 1, NULL, 10);
         *select = '\0';
-        const struct net *net =
-            (bits.net = wired_find(wired, path)) < 0 ? NULL : wired_net(wired, bits.net);
+        bits.net = wired_find(wired, path);
+        const struct net *net = bits.net < 0 ? NULL : wired_net(wired, bits.net);
         if (net)
             bits.offset = net->dimension_count ? (index - net->dimensions[0].lowest) * net->width
                                                : labs(index - net->right) * net->element_width;

@@ -10,9 +10,9 @@
 
 struct wired_net {
     handle_t handle; /* NULL if the simulator does not keep it */
-    /* The simulator keeps it up to date. Otherwise a compiled model may only hold it as a latch. */
+    /* The simulator keeps the net up to date. If not, a model may hold it only as a latch. */
     bool is_in_view;
-    enum { COUNTS_UNKNOWN, COUNTS_YES, COUNTS_NO } counts;
+    enum { COUNTS_UNKNOWN, COUNTS_YES, COUNTS_NO } counts; /* what net_counts has found */
 };
 
 struct net_list {
@@ -20,10 +20,10 @@ struct net_list {
     int count;
 };
 
-/* Of a clocked process. */
+/* When a clocked process runs. */
 struct wired_process {
-    const struct term *clock; /* the event that is no reset */
-    int level;                /* of a time step, at which it runs */
+    const struct term *clock; /* the event that is not a reset */
+    int level;                /* the level of a time step at which it runs */
     struct net_list sources;  /* the stored nets from which its events follow */
 };
 
@@ -32,14 +32,14 @@ struct wired {
     const struct schematic *schematic;
     struct wired_net *nets;
     struct wired_process *processes;
-    struct name_set nets_by_path; /* the number is the net plus 1 */
+    struct name_set nets_by_path; /* the number is the net, or -1 if several share the path */
 };
 
 /* NULL if the command has made no schematic. It lasts as long as the run. */
 struct wired *wired_new(struct run *run, struct text *why_not);
 /* The net with this path, or -1. */
 int wired_find(const struct wired *wired, const char *path);
-/* All of a signal, or of the part that a task was given. Its net is -1 if there is none. */
+/* The bits of a signal, or of a part select. Their net is -1 if the schematic lacks the signal. */
 struct bits wired_find_bits(const struct wired *wired, handle_t signal);
 
 static inline const char *wired_string(const struct wired *wired, int string)
@@ -58,14 +58,13 @@ static inline const struct net *wired_net(const struct wired *wired, int net)
 bool net_has_driver(const struct wired *wired, int net, enum driver_kind kind);
 /* Whether a clocked block, or one with delays, writes it. */
 bool net_changes(const struct wired *wired, int net);
-/* Whether its values must come from the simulator: it is no wire and no combinational logic. */
+/* Whether its values must come from the simulator: it is not a wire or combinational logic. */
 bool net_is_stored(const struct wired *wired, int net);
 /* Whether it is a counter or the like: its next value is computed from its own. */
 bool net_counts(struct wired *wired, int net);
 /* The level of a time step at which it changes. */
 int net_level(struct wired *wired, int net);
-/* Marks the net, and all that it follows from. With `passes_registers`, that goes on through them.
- */
+/* Marks the net and all that it depends on. It stops at registers unless `passes_registers`. */
 void net_mark_sources(const struct wired *wired, int net, bool passes_registers, bool *marks);
 
 const struct wired_process *process_describe(struct wired *wired, const struct term *process);
