@@ -8,7 +8,7 @@
 #include "run/copies.h"
 #include "watch/causes/inquiry.h"
 #include "watch/causes/table.h"
-#include "watch/causes/wording/tell.h"
+#include "watch/causes/wording/describe.h"
 
 enum { LAST_CHANGES = COPY_IS_GONE + 1 };
 
@@ -22,7 +22,7 @@ struct answer {
     struct track *tracks[MAX_DATES]; /* the scout's */
 };
 
-/* A short recording, and what is told at its end. */
+/* A short recording, whose subject is described at its end. */
 struct recording {
     struct answer *answer;
     struct subject subject;
@@ -41,7 +41,7 @@ static void finish_part(void *context)
         cause_add(&answer->table,
                   (struct cause_line){string_format("the line that drew it is not known, since %s",
                                                     answer->inquiry->why_no_schematic),
-                                      .depth = 1, true});
+                                      .depth = 1, .is_shown = true});
     cause_pack(&bytes, &answer->cause);
     cause_pack(&bytes, &answer->table);
     past_answer(answer->inquiry->past, &bytes);
@@ -61,12 +61,12 @@ static void end_recording(void *context)
     if (!it->tracer)
         begin_recording(it);
     if (answer->question.kind == ASK_PIXEL)
-        tell_pixel(&answer->cause, it->tracer, answer->inquiry->screen->source->wiring,
-                   answer->question.pixel);
+        describe_pixel(&answer->cause, it->tracer, answer->inquiry->screen->source->wiring,
+                       answer->question.pixel);
     else if (answer->question.kind == ASK_SUBJECT)
-        tell_subject(&answer->cause, it->tracer, it->subject);
+        describe_subject(&answer->cause, it->tracer, it->subject);
     else
-        tell_change(&answer->cause, it->tracer, it->subject, it->changed_at);
+        describe_change(&answer->cause, it->tracer, it->subject, it->changed_at);
     tracer_free(it->tracer);
     finish_part(answer);
 }
@@ -96,7 +96,8 @@ static void report_changes(void *context)
         struct subject subject = answer->question.subjects[i];
         moments[i] = track_last_change(answer->tracks[i], offset_in_word(answer, subject),
                                        subject.width, subject.moment);
-        moments[i] = time_of(moments[i]) ? moments[i] : 0;
+        if (time_of(moments[i]) == 0)
+            moments[i] = 0;
     }
     copy_answer(answer->scout, LAST_CHANGES, moments, sizeof moments);
 }
@@ -125,7 +126,8 @@ static void send_scout(void *context)
     struct run *run = answer->inquiry->screen->run;
     struct positions positions = positions_note();
     struct text message = {0};
-    if ((answer->scout = copy_fork(run, FOR_ANSWER, NULL)).pid == 0) {
+    answer->scout = copy_fork(run, FOR_ANSWER, NULL);
+    if (answer->scout.pid == 0) {
         scout_ahead(answer);
         return;
     }
@@ -145,9 +147,10 @@ static void send_scout(void *context)
 void answer_question(struct screen *screen, const struct text *bytes)
 {
     struct answer *answer = NEW(struct answer);
-    struct inquiry *inquiry = answer->inquiry = inquiry_of(screen);
-    const struct question *question =
-        memcpy(&answer->question, bytes->data, sizeof answer->question);
+    struct inquiry *inquiry = inquiry_of(screen);
+    const struct question *question = &answer->question;
+    answer->inquiry = inquiry;
+    memcpy(&answer->question, bytes->data, sizeof answer->question);
     if (question->kind == ASK_PAINT) {
         answer_paint(inquiry, question, bytes);
     } else if (question->kind == ASK_CHANGES) {

@@ -17,7 +17,8 @@ int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
             if (!(used >> (tap->to + bit) & 1))
                 continue;
             if (!bit || !count || bits->offset + bits->width != offset) {
-                memmove(bits + 1, bits, (size_t)count++ * sizeof *bits);
+                memmove(bits + 1, bits, (size_t)count * sizeof *bits);
+                count++;
                 *bits = (struct bits){whole.net, 0, offset};
             }
             bits->width++;
@@ -26,7 +27,7 @@ int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
     return count;
 }
 
-/* The colour as the design has it. Tiny VGA's pins are scattered, so they are put in order. */
+/* Tiny VGA's pins are scattered, so they are put in order. */
 char *colour_words(const struct wiring *wiring, pixel_t color)
 {
     struct color_format format = wiring->format;
@@ -42,14 +43,14 @@ bool pins_give(struct tracer *tracer, const struct wiring *wiring, struct drawn_
 {
     struct logic sample = {0};
     for (const struct tap *tap = wiring->taps; tap < wiring->taps + wiring->tap_count; tap++) {
-        struct bits bits = wired_find_bits(tracer->wired, tap->signal);
-        if (tap->to < WIRE_LINE && bits.net < 0)
+        if (tap->to >= WIRE_LINE)
+            continue;
+        struct bits whole = wired_find_bits(tracer->wired, tap->signal);
+        if (whole.net < 0)
             return true;
-        if (tap->to < WIRE_LINE)
-            logic_put(&sample, tap->to,
-                      read_bits(tracer,
-                                (struct bits){bits.net, tap->width, bits.offset + tap->from},
-                                (struct view){moment_at(pixel.time, 0)}));
+        struct bits bits = {whole.net, tap->width, whole.offset + tap->from};
+        logic_put(&sample, tap->to,
+                  read_bits(tracer, bits, (struct view){moment_at(pixel.time, 0)}));
     }
     return pixel.color > PIXEL_RGB || color_decode(&wiring->format, sample) == pixel.color;
 }

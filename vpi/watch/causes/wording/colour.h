@@ -7,6 +7,7 @@
 /* Lists the runs of colour bits, red first. A net is -1 if the schematic lacks it. */
 int list_colour_bits(const struct wired *wired, const struct wiring *wiring,
                      struct bits bits[MAX_TAPS]);
+/* The colour as the design would write it, such as 12'hf00. */
 char *colour_words(const struct wiring *wiring, pixel_t color);
-/* Whether they have the pixel's colour at its clock. Signals that are not found are taken to. */
+/* Whether the signals have the pixel's colour at its clock. True if the schematic lacks one. */
 bool pins_give(struct tracer *tracer, const struct wiring *wiring, struct drawn_pixel pixel);

@@ -24,15 +24,8 @@ bool fact_is_of_loop(const struct facts *facts, const struct fact *fact)
 
 static void begin_condition(struct facts *facts, int place, bool rules_out)
 {
-    facts->next = (struct fact){.condition = facts->next.condition + 1, place, rules_out};
-}
-
-static const struct term *bare(const struct term *term)
-{
-    while (term->op == OP_EXTEND || term->op == OP_BRANCH ||
-           (term->op == OP_SELECT && term->is_cut))
-        term++;
-    return term;
+    facts->next = (struct fact){
+        .condition = facts->next.condition + 1, .place = place, .rules_out = rules_out};
 }
 
 static void add_deciding(struct facts *facts, const struct term *term, struct view view);
@@ -41,9 +34,9 @@ static const struct term *taken_branch(struct facts *facts, const struct term *c
                                        struct view view)
 {
     enum level truth = evaluate_truth(facts->tracer, choice + 1, view);
-    return truth == LEVEL_HIGH  ? term_second(choice)
-           : truth == LEVEL_LOW ? term_after(term_second(choice))
-                                : NULL;
+    if (truth == LEVEL_UNKNOWN)
+        return NULL;
+    return truth == LEVEL_HIGH ? term_second(choice) : term_after(term_second(choice));
 }
 
 static void add_if_outside(struct facts *facts, const struct term *select, struct view view)
@@ -61,7 +54,7 @@ static void add_if_outside(struct facts *facts, const struct term *select, struc
 static void add_operands(struct facts *facts, enum fact_kind kind, const struct term *term,
                          struct view view)
 {
-    term = bare(term);
+    term = term_bare(term);
     struct bits bits = {-1, (int)min64(term->width, LOGIC_MAX_BITS)};
     bool is_named = term->op == OP_CALL
                         ? term->quote != 0
@@ -88,16 +81,16 @@ static void add_operands(struct facts *facts, enum fact_kind kind, const struct 
 /* "state is PLAY" says all that "state == PLAY is true: state = PLAY" does. */
 static bool compares_with_name(const struct facts *facts, const struct term *comparison)
 {
-    const struct term *net = term_selected(bare(term_second(comparison)));
+    const struct term *net = term_selected(term_bare(term_second(comparison)));
     return comparison->op <= OP_NOT_IDENTICAL && comparison[1].op == OP_CONSTANT && net &&
            notation_has_names(facts->notation, (int)net->number);
 }
 
-/* Verilator makes such a comparison of `if (count)`. */
+/* Verilator turns `if (count)` into such a comparison. */
 static bool tests_for_zero(const struct term *comparison)
 {
     return comparison->op <= OP_UNEQUAL && comparison[1].op == OP_CONSTANT && !comparison[1].base &&
-           term_selected(bare(term_second(comparison)));
+           term_selected(term_bare(term_second(comparison)));
 }
 
 /* One false operand decides an AND, and one true operand an OR. */
@@ -116,7 +109,7 @@ static void add_deciding_operands(struct facts *facts, const struct term *term, 
 
 static void add_deciding(struct facts *facts, const struct term *term, struct view view)
 {
-    term = bare(term);
+    term = term_bare(term);
     bool is_bit = term->width == 1;
     if (is_bit && (term->op == OP_AND || term->op == OP_OR)) {
         add_deciding_operands(facts, term, view);
@@ -194,7 +187,8 @@ static bool has_rival(struct tracer *tracer, const struct write *write,
 static bool tests_reset(const struct facts *facts, const struct decision *decision)
 {
     const struct term *condition = decision->statement + 1;
-    condition += condition->op == OP_NOT;
+    if (condition->op == OP_NOT)
+        condition++;
     return condition->op == OP_NET &&
            wired_net(facts->tracer->wired, (int)condition->number)->is_reset;
 }
@@ -230,7 +224,7 @@ static void add_decisions(struct facts *facts, const struct stage *stage, bool m
     }
 }
 
-/* As in `held[i] <= held[i - 1]`, where `i` is a loop's. */
+/* Whether the facts from `first` on are about loop counters, as in `held[i] <= held[i - 1]`. */
 static bool only_counts(const struct facts *facts, int first)
 {
     for (const struct fact *it = facts->items + first; it < facts->items + facts->count; it++)
@@ -254,7 +248,7 @@ static void add_choices(struct facts *facts, const struct stage *stage, const st
     }
 }
 
-/* A stand-in's own conditions are no part of the user's design. Its addresses are. */
+/* A stage with no quote is in a stand-in. Its conditions are left out, but not its addresses. */
 void facts_add_stage(struct facts *facts, const struct stage *stage, bool made_the_value)
 {
     if (stage->quote && stage->write.view.pass)

@@ -19,7 +19,7 @@ struct fact {
     struct view view;
     struct logic value;
     int condition;  /* counts the conditions; the facts of one are neighbours */
-    int place;      /* of that condition */
+    int place;      /* where that condition is */
     bool rules_out; /* the condition kept another assignment from taking effect */
 };
 
@@ -31,25 +31,19 @@ struct facts {
     struct fact next; /* has the condition that is being gathered */
 };
 
-/* Adds why this stage took effect. Unless it is the one that made the value, a clock enable is left
- * out. */
+/* Adds why this stage took effect. A clock enable is left out, unless the stage made the value. */
 void facts_add_stage(struct facts *facts, const struct stage *stage, bool made_the_value);
-/* Adds what a computed value was made of, or the state that it is. */
+/* Adds the operands of a computed value, or the register that holds a stored one. */
 void facts_add_origin(struct facts *facts, const struct origin *origin);
 
-/* Whether it is of a loop's counter. */
+/* Whether the fact is about a loop's counter. */
 bool fact_is_of_loop(const struct facts *facts, const struct fact *fact);
 
 /* phrases.c */
 char *fact_name(const struct facts *facts, const struct fact *fact);
 char *fact_value(const struct facts *facts, const struct fact *fact);
-/* Whether the fact is of a signal or a call, which has a cause of its own. */
-static inline bool fact_has_cause(const struct fact *fact)
-{
-    return fact->kind == FACT_FLAG || fact->kind == FACT_VALUE;
-}
 
 /* As in "on is 1 and y < top is false: y = 140, top = 20"; or "". */
 char *facts_phrase(const struct facts *facts);
-/* Whether that has only the values of its tests, since they are too long or have no quote. */
+/* Whether the phrase has only the tests' values, as the tests are too long or have no quote. */
 bool facts_leave_out_tests(const struct facts *facts);

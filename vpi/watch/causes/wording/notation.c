@@ -21,17 +21,17 @@ struct notation {
 static struct family *family_of(const struct notation *notation, int net)
 {
     struct family *all = notation->families;
-    while (all[net].head != net)
-        net = all[net].head = all[all[net].head].head;
+    while (all[net].head != net) {
+        all[net].head = all[all[net].head].head; /* this shortens the next search */
+        net = all[net].head;
+    }
     return &all[net];
 }
 
-/* The net of which a term is all, or a whole word; or -1. */
+/* Returns the net if the term is a whole net or a whole word of one, or else -1. */
 static int whole_net(const struct notation *notation, const struct term *term)
 {
-    while (term->op == OP_EXTEND || term->op == OP_BRANCH ||
-           (term->op == OP_SELECT && term->is_cut))
-        term++;
+    term = term_bare(term);
     const struct term *net = term->op == OP_CALL ? term_after(term) - 1 : term_selected(term);
     return net && term->width == wired_net(notation->wired, (int)net->number)->width
                ? (int)net->number
@@ -40,7 +40,9 @@ static int whole_net(const struct notation *notation, const struct term *term)
 
 static void join_copies(struct notation *notation, int net, const struct term *value)
 {
-    int source = whole_net(notation, value += value->op == OP_BRANCH);
+    if (value->op == OP_BRANCH)
+        value++;
+    int source = whole_net(notation, value);
     if (source >= 0 &&
         wired_net(notation->wired, source)->width == wired_net(notation->wired, net)->width)
         family_of(notation, source)->head = family_of(notation, net)->head;
@@ -53,9 +55,10 @@ static void join_copies(struct notation *notation, int net, const struct term *v
 /* 0 and 1 are written in any base. One decimal constant outweighs the others. */
 static void note_base(struct notation *notation, int net, const struct term *constant)
 {
-    struct family *family =
-        net < 0 || constant->op != OP_CONSTANT ? NULL : family_of(notation, net);
-    if (family && notation->wired->schematic->constants[constant->number].bits > 1 &&
+    if (net < 0 || constant->op != OP_CONSTANT)
+        return;
+    struct family *family = family_of(notation, net);
+    if (notation->wired->schematic->constants[constant->number].bits > 1 &&
         (!family->base || constant->base == 'd'))
         family->base = constant->base;
 }
@@ -67,7 +70,7 @@ static void note_assigned(struct notation *notation, int net, const struct term 
            (value->op == OP_SELECT && !term_selected(value)))
         value++;
     note_base(notation, net, value);
-    family->is_computed |= value->op >= OP_NEGATE && value->op <= OP_POWER;
+    family->is_computed |= term_is_arithmetic(value);
     if (value->op == OP_CONSTANT && value->quote && !family->is_enum)
         text_add(&family->names, "%llu %s ",
                  (unsigned long long)notation->wired->schematic->constants[value->number].bits,
@@ -107,7 +110,8 @@ struct notation *notation_new(const struct wired *wired)
     for (int i = 0; i < schematic->net_count; i++) {
         struct family *family = family_of(notation, i);
         const struct net *net = wired_net(wired, i);
-        family->base = (char)(family->base ? family->base : net->base);
+        if (!family->base)
+            family->base = net->base;
         family->is_enum |= net->items != 0;
         text_add(&family->names, "%s", wired_string(wired, net->items));
     }
@@ -161,7 +165,8 @@ static char *find_name(const struct family *family, uint64_t value)
         char *name = is_same ? memory_copy_start(at + 1, strcspn(at + 1, " ")) : NULL;
         if (name && found && strcmp(name, found) != 0)
             return NULL;
-        found = name ? name : found;
+        if (name)
+            found = name;
         at++;
     }
     return found;
@@ -195,8 +200,10 @@ char *notation_value(const struct notation *notation, struct bits bits, struct l
         return name;
     if (is_whole && net->is_signed && bits.width > 1 && (!family->base || family->base == 'd'))
         return string_format("%lld", (long long)bits_as_signed(value.bits, bits.width));
-    int base = net->base ? net->base : family->base;
-    return literal_of(value, bits.width, (char)(base || bits.width <= 32 ? base : 'h'));
+    char base = (char)(net->base ? net->base : family->base);
+    if (!base && bits.width > 32)
+        base = 'h';
+    return literal_of(value, bits.width, base);
 }
 
 /* NOLINTEND(misc-no-recursion) */

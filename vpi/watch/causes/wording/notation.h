@@ -6,8 +6,8 @@
 struct notation *notation_new(const struct wired *wired);
 /* As in "bricks[3]" or "colour[11:8]". `member` is a string such as ".red", or 0. */
 char *notation_name(const struct notation *notation, struct bits bits, int member);
-/* By name if it has one, or else in the base of the constants that the net is given or compared
- * with. For a value that is of no net, `bits` has -1. */
+/* Writes a value by its name if it has one, or else in the base of the constants that the net is
+ * given or compared with. `bits.net` is -1 for a value that belongs to no net. */
 char *notation_value(const struct notation *notation, struct bits bits, struct logic value);
 /* Whether the values of this net go by names. */
 bool notation_has_names(const struct notation *notation, int net);

@@ -3,7 +3,7 @@
 
 #include "watch/causes/wording/facts.h"
 
-/* Tests that take more letters than this are left to their values and their line. */
+/* If the tests take more letters than LONGEST_TESTS, only their values and their line are given. */
 enum { LONGEST_TESTS = 80, MOST_FLAGS = 8, MOST_VALUES = 8 };
 
 char *fact_name(const struct facts *facts, const struct fact *fact)
@@ -18,7 +18,7 @@ char *fact_value(const struct facts *facts, const struct fact *fact)
     return notation_value(facts->notation, fact->bits, fact->value);
 }
 
-/* Verilator has put a constant in place of a wire that is one. */
+/* The select has no net if Verilator has replaced a constant wire with its value. */
 static char *describe_outside(const struct facts *facts, const struct term *select)
 {
     const struct wired *wired = facts->tracer->wired;
@@ -37,12 +37,11 @@ static void add_new(struct words *words, const char *word)
 /* As in "a, b and c", or "a, b and 7 more". */
 static void add_list(struct text *text, const struct words *words, int most, const char *last_joint)
 {
-    for (int i = 0; i < words->count && i < most; i++)
-        text_add(text, "%s%s",
-                 i == 0                  ? ""
-                 : i == words->count - 1 ? last_joint
-                                         : ", ",
-                 words->items[i]);
+    for (int i = 0; i < words->count && i < most; i++) {
+        if (i > 0)
+            text_add(text, "%s", i == words->count - 1 ? last_joint : ", ");
+        text_add(text, "%s", words->items[i]);
+    }
     if (words->count > most)
         text_add(text, " and %d more", words->count - most);
 }
@@ -87,22 +86,25 @@ char *facts_phrase(const struct facts *facts)
             add_new(&clauses,
                     string_format("%s is %s", fact_name(facts, it), fact_value(facts, it)));
     for (const struct fact *it = facts->items; it < facts->items + facts->count; it++) {
-        if (it->kind == FACT_TEST)
-            words_add_split(
-                &constants,
-                tests.count ? wired_string(facts->tracer->wired, it->term->constants) : "", ",");
-        else if (it->kind == FACT_VALUE &&
-                 !words_have(&clauses, string_format("%s is %s", fact_name(facts, it),
-                                                     fact_value(facts, it))))
-            add_new(&values, string_format("%s = %s", fact_name(facts, it), fact_value(facts, it)));
+        if (it->kind == FACT_TEST && tests.count) {
+            words_add_split(&constants, wired_string(facts->tracer->wired, it->term->constants),
+                            ",");
+        } else if (it->kind == FACT_VALUE) {
+            const char *name = fact_name(facts, it), *value = fact_value(facts, it);
+            if (!words_have(&clauses, string_format("%s is %s", name, value)))
+                add_new(&values, string_format("%s = %s", name, value));
+        }
     }
-    for (int i = 0; i < constants.count; i++)
-        add_new(&values, constants.items[i] + (*constants.items[i] == ' '));
+    for (int i = 0; i < constants.count; i++) {
+        const char *constant = constants.items[i];
+        add_new(&values, *constant == ' ' ? constant + 1 : constant);
+    }
     words_add_all(&clauses, &tests);
     struct text text = {0};
     text_add(&text, "%s", "");
     add_list(&text, &clauses, MOST_FLAGS, " and ");
-    text_add(&text, "%s", !clauses.count || !values.count ? "" : tests.count ? ": " : "; ");
+    if (clauses.count && values.count)
+        text_add(&text, "%s", tests.count ? ": " : "; ");
     add_list(&text, &values, MOST_VALUES, ", ");
     return text.data;
 }
