@@ -16,8 +16,9 @@
 struct causes {
     struct sink sink;
     struct run *run;
-    struct dry_run *dry_run;   /* for the dump, or NULL */
-    struct words names, paths; /* to paint: as they are given, and as they are found */
+    struct dry_run *dry_run; /* for the dump, or NULL */
+    struct words names;      /* the signals to paint, as the user named them */
+    struct words paths;      /* their full paths */
 };
 
 static void free_causes(void *context)
@@ -76,7 +77,8 @@ static void save(struct run *run, const char *name, struct painting painting)
     char *path = string_format("paint_%s.png", name),
          *legend = string_format("%s%s", name, painting.legend.data);
     for (char *letter = path; *letter; letter++)
-        *letter = isalnum((unsigned char)*letter) || *letter == '.' ? *letter : '_';
+        if (!isalnum((unsigned char)*letter) && *letter != '.')
+            *letter = '_';
     log_note(run, "%s", legend);
     recorder_save(site_of_plusarg(run, "+gamevpi.paint"), painting.picture, path,
                   (int)option_number(&run->plusargs, OPT_SCALE, 1));
@@ -146,9 +148,9 @@ static void find_painted(struct causes *causes, const struct screen *screen, con
 static bool may_report_cause(const struct run *run)
 {
     struct words schematics = brief_read(BRIEF_SCHEMATIC);
-    bool is_so = run->gallery && run->has_checks && schematics.count;
+    bool may_report = run->gallery && run->has_checks && schematics.count;
     words_free(&schematics);
-    return is_so;
+    return may_report;
 }
 
 void causes_attach(struct causes *causes, struct screen *screen)

@@ -1,4 +1,4 @@
-/* +gamevpi.explain, +gamevpi.paint and the dump. */
+/* Carries out +gamevpi.explain, +gamevpi.paint and +gamevpi.dump. */
 #pragma once
 
 #include "run/screens/screen.h"

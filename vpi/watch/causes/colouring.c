@@ -1,4 +1,4 @@
-/* Turns a value for each pixel into colours, with a legend. */
+
 #include "watch/causes/colouring.h"
 
 #include <stdlib.h>
@@ -31,20 +31,24 @@ static int place_of(const struct values *values, uint64_t value)
 
 static void add_value(struct values *values, uint64_t value)
 {
-    values->least = !values->count || value < values->least ? value : values->least;
-    values->most = value > values->most ? value : values->most;
+    if (!values->count || value < values->least)
+        values->least = value;
+    if (value > values->most)
+        values->most = value;
     int place = place_of(values, value);
     if (values->count > COUNT_OF(few) || (place < values->count && values->items[place] == value))
         return;
     memmove(values->items + place + 1, values->items + place,
-            (size_t)(values->count++ - place) * sizeof value);
+            (size_t)(values->count - place) * sizeof value);
     values->items[place] = value;
+    values->count++;
 }
 
 /* Black is kept for 0, so that a signal that is always 1 does not look absent. */
 static int color_index(const struct values *values, uint64_t value)
 {
-    return place_of(values, value) + (values->least != 0 && values->count < COUNT_OF(few));
+    bool skips_black = values->least != 0 && values->count < COUNT_OF(few);
+    return place_of(values, value) + (skips_black ? 1 : 0);
 }
 
 static pixel_t color_of(const struct values *values, uint64_t value)
@@ -97,24 +101,37 @@ static int by_pixels(const void *left, const void *right)
     return a->pixels != b->pixels ? b->pixels - a->pixels : a->place - b->place;
 }
 
+/* Fills `lines`, those that drew the most pixels first, and returns how many there are. */
+static int list_lines(struct drawing_line *lines, const struct logic *of_pixels, int area,
+                      const struct schematic *schematic)
+{
+    struct drawing_line **by_place =
+        memory_zeroed((size_t)schematic->string_bytes, sizeof *by_place);
+    int count = 0;
+    for (const struct logic *it = of_pixels; it < of_pixels + area; it++) {
+        if (it->unknown)
+            continue;
+        int place = (int)(it->bits >> 32);
+        if (!by_place[place]) {
+            lines[count] = (struct drawing_line){place, .quote = (int)(it->bits & INT32_MAX)};
+            by_place[place] = &lines[count++];
+        }
+        by_place[place]->pixels++;
+    }
+    free(by_place);
+    qsort(lines, (size_t)count, sizeof *lines, by_pixels);
+    return count;
+}
+
 /* The lines that drew the most pixels get a colour each, and the others share one. */
 void colour_by_line(struct painting *painting, const struct logic *of_pixels,
                     const struct schematic *schematic)
 {
     static const pixel_t of_others = 0x40E0D0;
     struct frame *picture = painting->picture;
-    int *ranks = memory_zeroed((size_t)schematic->string_bytes, sizeof *ranks),
-        count = 0; /* by place, from 1 */
+    int *ranks = memory_zeroed((size_t)schematic->string_bytes, sizeof *ranks); /* by place */
     struct drawing_line *lines = memory_zeroed((size_t)frame_area(picture), sizeof *lines);
-    for (const struct logic *it = of_pixels; it < of_pixels + frame_area(picture); it++) {
-        int *rank = &ranks[it->bits >> 32];
-        if (!it->unknown && !*rank)
-            lines[(*rank = ++count) - 1] =
-                (struct drawing_line){(int)(it->bits >> 32), (int)(it->bits & INT32_MAX)};
-        if (!it->unknown)
-            lines[*rank - 1].pixels++;
-    }
-    qsort(lines, (size_t)count, sizeof *lines, by_pixels);
+    int count = list_lines(lines, of_pixels, frame_area(picture), schematic);
     for (int i = 0; i < count; i++) {
         ranks[lines[i].place] = i;
         if (i < COUNT_OF(few))
@@ -123,9 +140,8 @@ void colour_by_line(struct painting *painting, const struct logic *of_pixels,
     }
     for (int i = 0; i < frame_area(picture); i++) {
         int rank = ranks[of_pixels[i].bits >> 32];
-        picture->pixels[i] = of_pixels[i].unknown   ? PIXEL_UNKNOWN
-                             : rank < COUNT_OF(few) ? few[rank].color
-                                                    : of_others;
+        pixel_t color = rank < COUNT_OF(few) ? few[rank].color : of_others;
+        picture->pixels[i] = of_pixels[i].unknown ? PIXEL_UNKNOWN : color;
     }
     if (count > COUNT_OF(few))
         text_add(&painting->legend, "\nturquoise  %d other line%s", count - COUNT_OF(few),

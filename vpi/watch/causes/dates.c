@@ -1,21 +1,21 @@
 /* Finds when and where the game's state was last written. The frame before the pixel is searched
- * first, and then the one that the diary names. With no deadline, the frames between those are
- * searched too, since the diary misses a change that is undone within its frame. */
+ * first, and then the one that the change log names. With no deadline, the frames between those are
+ * searched too, since the change log misses a change that is undone within its frame. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "watch/causes/diary.h"
+#include "watch/causes/change_log.h"
 #include "watch/causes/inquiry.h"
 #include "watch/causes/trace/track.h"
 
 struct wanted {
     int line;
-    struct period period; /* in which to look next. Nothing has changed after it */
+    struct period period; /* the next to search; the subject has not changed since */
     enum { IS_PENDING, IS_FOUND, NEVER_CHANGED, IS_GIVEN_UP } state;
     struct cause answer; /* has its change as a line, if it is found */
     int answer_line;
-    bool skips_frames; /* of which there are only the readings */
+    bool skips_frames; /* some frames are known only from the change log's readings */
 };
 
 static bool is_in(const struct wanted *it, struct period period)
@@ -55,16 +55,19 @@ static void ask_about(struct inquiry *inquiry, const struct cause *cause, struct
         cause_free(&it->answer);
         it->answer = cause_unpack(&bytes);
         it->answer_line = find_answer(&it->answer, cause->lines[it->line].subject);
-        it->state = !is_answered           ? IS_GIVEN_UP
-                    : it->answer_line >= 0 ? IS_FOUND
-                    : period.from          ? IS_PENDING
-                                           : NEVER_CHANGED;
-        if (it->state == IS_PENDING)
-            it->period =
-                diary_find_change(inquiry->diary, cause->lines[it->line].subject, period.from);
-        if (it->state == IS_PENDING && it->period.until < period.from)
+        if (!is_answered)
+            it->state = IS_GIVEN_UP;
+        else if (it->answer_line >= 0)
+            it->state = IS_FOUND;
+        else if (period.from == 0)
+            it->state = NEVER_CHANGED;
+        if (it->state != IS_PENDING)
+            continue;
+        it->period = change_log_find_change(inquiry->change_log, cause->lines[it->line].subject,
+                                            period.from);
+        if (it->period.until < period.from)
             it->skips_frames = !isinf(deadline);
-        if (it->state == IS_PENDING && it->period.from < rest.from)
+        if (it->period.from < rest.from)
             rest.from = it->period.from;
     }
     for (struct wanted *it = all; it < all + count && isinf(deadline); it++)
@@ -74,7 +77,7 @@ static void ask_about(struct inquiry *inquiry, const struct cause *cause, struct
 
 static void add_frame(struct text *text, const struct inquiry *inquiry, uint64_t time)
 {
-    int64_t frame = diary_frame_at(inquiry->diary, time);
+    int64_t frame = change_log_frame_at(inquiry->change_log, time);
     text_add(text, frame < 0 ? " before frame 0" : " in frame %lld", (long long)frame);
 }
 
@@ -110,10 +113,12 @@ void dates_find(struct inquiry *inquiry, struct cause *cause, const int *lines, 
     struct wanted all[MAX_DATES] = {0};
     struct period recent = {UINT64_MAX, 0};
     for (int i = 0; i < count; i++) {
-        uint64_t time = time_of(cause->lines[lines[i]].subject.moment),
-                 reading = diary_reading_before(inquiry->diary, time);
-        recent = (struct period){reading < recent.from ? reading : recent.from,
-                                 time > recent.until ? time : recent.until};
+        uint64_t time = time_of(cause->lines[lines[i]].subject.moment);
+        uint64_t reading = change_log_reading_before(inquiry->change_log, time);
+        if (reading < recent.from)
+            recent.from = reading;
+        if (time > recent.until)
+            recent.until = time;
     }
     for (int i = 0; i < count; i++)
         all[i] = (struct wanted){lines[i], recent};
@@ -131,7 +136,7 @@ void dates_find(struct inquiry *inquiry, struct cause *cause, const int *lines, 
             write_date(inquiry, cause, &all[i]);
         else if (all[i].period.until < recent.until)
             cause->lines[all[i].line].steady_frames =
-                1 + max64(diary_frame_at(inquiry->diary, all[i].period.until), 0);
+                1 + max64(change_log_frame_at(inquiry->change_log, all[i].period.until), 0);
         cause_free(&all[i].answer);
     }
 }

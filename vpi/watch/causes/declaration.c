@@ -28,7 +28,8 @@ void declaration_add_place(struct text *text, handle_t signal, const char *also,
     char *line =
         first && file_read(file.data, MAX_SOURCE_BYTES, &source, &ignored) ? source.data : NULL;
     for (char *next; line; line = next) {
-        if ((next = strchr(line, '\n')))
+        next = strchr(line, '\n');
+        if (next)
             *next++ = '\0';
         if (strstr(line, "//"))
             *strstr(line, "//") = '\0';

@@ -1,4 +1,4 @@
-/* Where in the sources a signal is. A simulator knows only the line of its module. */
+/* Finds a signal's line in the sources. A simulator knows only the line of its module. */
 #pragma once
 
 #include "base/text.h"

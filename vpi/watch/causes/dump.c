@@ -25,10 +25,12 @@ static void open_dump(void *context)
     struct dump *dump = context;
     struct error error;
     struct handles roots = {0};
-    if ((dump->vcd = vcd_open(dump->run, dump->run->dump, &error)))
-        host_list(&roots, NULL, THE_INSTANCES);
-    else
+    dump->vcd = vcd_open(dump->run, dump->run->dump, &error);
+    if (!dump->vcd) {
         fail(dump->run, &error);
+        return;
+    }
+    host_list(&roots, NULL, THE_INSTANCES);
     for (int i = 0; i < roots.count; i++)
         vcd_add(dump->vcd, roots.items[i], 0);
     free(roots.items);
@@ -48,7 +50,8 @@ void dump_start(struct run *run, const struct lookahead *lookahead)
 {
     struct dump *dump = RUN_NEW(run, struct dump);
     *dump = (struct dump){run, .open = {open_dump, dump}, .close = {close_dump, dump}};
-    const char *path = run->dump = run_keep(run, files_output_path(run, run->dump));
+    run->dump = run_keep(run, files_output_path(run, run->dump));
+    const char *path = run->dump;
     struct error error;
     if (!files_may_write(run, path, 0, &error) ||
         !files_may_replace(path, is_dump, "a dump that gamevpi wrote", &error) ||
@@ -66,10 +69,9 @@ void dump_start(struct run *run, const struct lookahead *lookahead)
     results_add_time(&times, &run->results, from);
     text_add(&times, " to ");
     results_add_time(&times, &run->results, middle + around);
+    const char *pixel =
+        option_given(&run->plusargs, OPT_EXPLAIN) ? "that pixel" : "the first pixel";
     log_note(run, "%s holds the lines around %s, from %s", path,
-             lookahead->has_failure                      ? "the first failure"
-             : option_given(&run->plusargs, OPT_EXPLAIN) ? "that pixel"
-                                                         : "the first pixel",
-             times.data);
+             lookahead->has_failure ? "the first failure" : pixel, times.data);
     text_free(&times);
 }

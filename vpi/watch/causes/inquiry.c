@@ -1,15 +1,14 @@
 /* Gets a screen ready for questions. */
 #include "watch/causes/inquiry.h"
 
-#include "base/number.h"
 #include "io/programs/brief.h"
-#include "watch/causes/diary.h"
+#include "watch/causes/change_log.h"
 
 static void on_frame(struct sink *sink, struct screen *screen)
 {
     const struct inquiry *inquiry = (struct inquiry *)sink;
-    if (inquiry->diary && screen->latest && !run_is_copy(screen->run))
-        diary_add_frame(inquiry->diary, frame_time_of(screen->latest, 0));
+    if (inquiry->change_log && screen->latest && !run_is_copy(screen->run))
+        change_log_add_frame(inquiry->change_log, frame_time_of(screen->latest, 0));
 }
 
 void inquiry_prepare(struct screen *screen)
@@ -20,14 +19,15 @@ void inquiry_prepare(struct screen *screen)
         return;
     struct text why_not = {0};
     struct words verbose = brief_read(BRIEF_VERBOSE);
-    struct inquiry *inquiry = run->inquiry = RUN_NEW(run, struct inquiry);
-    *inquiry = (struct inquiry){{on_frame, .comes_first = true},
-                                screen,
-                                past,
-                                wired_new(run, &why_not),
+    struct inquiry *inquiry = RUN_NEW(run, struct inquiry);
+    run->inquiry = inquiry;
+    *inquiry = (struct inquiry){.sink = {on_frame, .comes_first = true},
+                                .screen = screen,
+                                .past = past,
+                                .wired = wired_new(run, &why_not),
                                 .is_verbose = verbose.count};
     inquiry->why_no_schematic = run_keep(run, why_not.data);
-    inquiry->diary = inquiry->wired ? diary_new(inquiry->wired) : NULL;
+    inquiry->change_log = inquiry->wired ? change_log_new(inquiry->wired) : NULL;
     screen_add_sink(screen, &inquiry->sink);
     words_free(&verbose);
 }

@@ -7,14 +7,14 @@
 #include "run/past.h"
 #include "watch/causes/trace/wired.h"
 
-/* It belongs to the screen whose past is kept. */
+/* A run has at most one inquiry, for the screen whose past is kept. */
 struct inquiry {
     struct sink sink;
     struct screen *screen;
     struct past *past;
     struct wired *wired; /* NULL if there is no schematic */
     const char *why_no_schematic;
-    struct diary *diary; /* NULL with no schematic */
+    struct change_log *change_log; /* NULL with no schematic */
     bool is_verbose;
 };
 
@@ -23,7 +23,7 @@ struct question {
     uint64_t pixel_ticks, line_ticks;
     struct drawn_pixel pixel;
     struct subject subjects[MAX_DATES];
-    int count;            /* of the subjects, or of the pixels to paint */
+    int count;            /* how many subjects there are, or pixels to paint */
     uint64_t from, until; /* the times between which the last change of each subject is wanted */
     /* For ASK_PAINT, the pixels' times follow in ascending order, and then the paths, each with a
      * NUL. The answer has a struct logic for each path and pixel. Every other answer is a cause. */
@@ -53,7 +53,7 @@ void inquiry_prepare(struct screen *screen);
 struct inquiry *inquiry_of(const struct screen *screen);
 /* A question with the pace of the latest frame. */
 struct question inquiry_question(const struct inquiry *inquiry, int kind);
-/* For the copy: calls it at this time, or as soon as it can if that is past. */
+/* For the copy: makes the call at this time, or as soon as possible if the time has passed. */
 void inquiry_defer(uint64_t time, struct deferred *deferred);
 
 /* explain.c */
@@ -65,8 +65,8 @@ void explain_line(struct screen *screen, struct cause *cause, int line);
 void dates_find(struct inquiry *inquiry, struct cause *cause, const int *lines, int count,
                 double deadline);
 
-/* paint.c. The legends lack the names at their start. The paintings are empty if the copy does not
- * answer. */
+/* paint.c. The caller puts each signal's name before its legend. The paintings are empty if the
+ * copy does not answer. */
 void paint_all(struct inquiry *inquiry, const struct words *paths, struct painting *paintings);
 struct painting paint_one(struct screen *screen, const char *path);
 /* Whether that path or PAINT_LINES can be painted. If not, it adds why. */

@@ -16,10 +16,12 @@ struct timed_pixel {
 static int by_time(const void *left, const void *right)
 {
     const struct timed_pixel *a = left, *b = right;
-    return a->time != b->time ? (a->time < b->time ? -1 : 1) : a->index - b->index;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return a->index - b->index;
 }
 
-/* The caller frees it. */
+/* Lists the pixels in the order in which they were drawn. The caller frees the list. */
 static struct timed_pixel *list_in_order(const struct frame *frame)
 {
     struct timed_pixel *pixels = memory_zeroed((size_t)frame_area(frame), sizeof *pixels);
@@ -65,11 +67,13 @@ void paint_all(struct inquiry *inquiry, const struct words *paths, struct painti
     bool is_answered =
         past_ask(inquiry->past, time_before(order[0].time, pipeline_ticks(&question)), &bytes,
                  &answer, INFINITY);
-    for (int i = 0; i < paths->count; i++)
-        paintings[i] = is_answered ? make_painting(inquiry, paths->items[i], order,
-                                                   (const struct logic *)answer.data +
-                                                       (size_t)i * (size_t)question.count)
-                                   : (struct painting){0};
+    const struct logic *values = (const struct logic *)answer.data;
+    for (int i = 0; i < paths->count; i++) {
+        paintings[i] = (struct painting){0};
+        if (is_answered)
+            paintings[i] = make_painting(inquiry, paths->items[i], order,
+                                         values + (size_t)i * (size_t)question.count);
+    }
     text_free(&bytes);
     text_free(&answer);
     free(order);

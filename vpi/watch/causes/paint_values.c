@@ -10,7 +10,7 @@
 /* A register is followed only if it was loaded within this many pixels. */
 enum { BATCH_PIXELS = 512, PIPELINE_PIXELS = 32 };
 
-/* The lines, a signal that is in view, or a net that is computed. */
+/* One painting. It shows the lines, a signal that is in view, or a net that must be computed. */
 struct layer {
     bool is_of_lines;
     handle_t signal;
@@ -22,7 +22,7 @@ struct painter {
     struct inquiry *inquiry;
     struct question question;
     uint64_t *times;
-    int pixel_count, done;
+    int done; /* how many pixels have their values */
     struct layer *layers;
     int layer_count;
     struct bits pins[MAX_TAPS];
@@ -36,11 +36,12 @@ struct painter {
 static struct logic find_line(struct painter *painter, struct view view)
 {
     struct trail trail = {painter->tracer, .is_quick = true};
-    for (int i = 0;
-         i < painter->pin_count && (!trail.count || logic_is(trail_main_origin(&trail)->value, 0));
-         i++)
+    for (int i = 0; i < painter->pin_count; i++) {
         if (painter->pins[i].net >= 0)
             follow_bits(&trail, painter->pins[i], view);
+        if (trail.count && !logic_is(trail_main_origin(&trail)->value, 0))
+            break;
+    }
     const struct origin *origin = trail.count ? trail_main_origin(&trail) : NULL;
     const struct stage *made = origin && origin->kind < ORIGIN_LOST ? origin_line(origin) : NULL;
     free(trail.items);
@@ -60,21 +61,21 @@ static struct logic value_of(struct painter *painter, const struct layer *layer,
 
 static void await_batch(struct painter *painter)
 {
-    inquiry_defer(painter->times[min64(painter->done + BATCH_PIXELS, painter->pixel_count) - 1],
+    inquiry_defer(painter->times[min64(painter->done + BATCH_PIXELS, painter->question.count) - 1],
                   &painter->go_on);
 }
 
 static void paint_batch(void *context)
 {
     struct painter *painter = context;
-    size_t count = (size_t)painter->pixel_count;
-    for (; painter->done < painter->pixel_count && painter->times[painter->done] <= host_now();
+    size_t count = (size_t)painter->question.count;
+    for (; painter->done < painter->question.count && painter->times[painter->done] <= host_now();
          painter->done++)
         for (int i = 0; i < painter->layer_count; i++)
             painter->values[(size_t)i * count + (size_t)painter->done] =
                 value_of(painter, &painter->layers[i],
                          (struct view){moment_at(painter->times[painter->done], 0)});
-    if (painter->done == painter->pixel_count)
+    if (painter->done == painter->question.count)
         past_answer(painter->inquiry->past,
                     &(struct text){(char *)painter->values,
                                    (size_t)painter->layer_count * count * sizeof *painter->values});
@@ -92,8 +93,8 @@ static void begin(void *context)
     struct painter *painter = context;
     struct wired *wired = painter->inquiry->wired;
     bool *marks =
-             wired ? memory_zeroed((size_t)wired->schematic->net_count + 1, sizeof *marks) : NULL,
-         needs_tracer = false;
+        wired ? memory_zeroed((size_t)wired->schematic->net_count + 1, sizeof *marks) : NULL;
+    bool needs_tracer = false;
     for (struct layer *it = painter->layers; it < painter->layers + painter->layer_count; it++) {
         needs_tracer |= !it->signal;
         if (it->signal)
@@ -115,7 +116,7 @@ static void begin(void *context)
 static struct layer layer_for(const struct inquiry *inquiry, const char *path)
 {
     if (strcmp(path, PAINT_LINES) == 0)
-        return (struct layer){true};
+        return (struct layer){.is_of_lines = true};
     handle_t signal = find_by_path(NULL, path);
     if (signal || !inquiry->wired)
         return (struct layer){.signal = signal, .bits.width = host_describe(signal).width};
@@ -128,14 +129,12 @@ void answer_paint(struct inquiry *inquiry, const struct question *question,
 {
     struct painter *painter = NEW(struct painter);
     size_t count = (size_t)question->count, time_bytes = count * sizeof *painter->times;
-    *painter = (struct painter){
-        inquiry,
-        *question,
-        memcpy(memory_zeroed(time_bytes, 1), bytes->data + sizeof *question, time_bytes),
-
-        question->count,
-        .begin = {begin, painter},
-        {paint_batch, painter}};
+    *painter = (struct painter){.inquiry = inquiry,
+                                .question = *question,
+                                .times = memory_zeroed(time_bytes, 1),
+                                .begin = {begin, painter},
+                                .go_on = {paint_batch, painter}};
+    memcpy(painter->times, bytes->data + sizeof *question, time_bytes);
     for (const char *path = bytes->data + sizeof *question + time_bytes;
          path < bytes->data + bytes->length; path += strlen(path) + 1) {
         GROW(painter->layers, painter->layer_count);

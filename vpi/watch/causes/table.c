@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "base/words.h"
 #include "watch/hierarchy.h"
 
@@ -17,7 +16,7 @@ struct table {
     struct handles signals;
     struct words columns[COLUMNS]; /* each signal's value, at the pixel and those before it */
     int column_count, columns_wanted;
-    struct deferred look, done;
+    struct deferred read, done;
 };
 
 static char *value_of(handle_t handle)
@@ -30,7 +29,7 @@ static char *value_of(handle_t handle)
         return strpbrk(digits, "01") ? string_format("'b%.*s", MOST_DIGITS, digits)
                                      : memory_copy_string(*digits == 'z' ? "Z" : "X");
     if (signal.is_signed && *digits == '1' && width <= LOGIC_MAX_BITS)
-        return string_format("%lld", (long long)(value.bits | ~low_bits((int)width)));
+        return string_format("%lld", (long long)bits_as_signed(value.bits, (int)width));
     if (width <= 32)
         return string_format("%llu", (unsigned long long)value.bits);
     struct text text = {0};
@@ -88,16 +87,18 @@ static void add_lines(const struct table *it, const char *text)
 {
     struct words lines = {0};
     words_add_split(&lines, text, "\n");
-    for (int i = 0; i < lines.count; i++)
-        cause_add(
-            it->cause,
-            (struct cause_line){lines.items[i],
-                                memory_copy_start(lines.items[i], strcspn(lines.items[i], " ") + 1),
-                                i > 0 || !it->is_alone, true});
+    for (int i = 0; i < lines.count; i++) {
+        char *line = lines.items[i];
+        cause_add(it->cause,
+                  (struct cause_line){.text = line,
+                                      .signals = memory_copy_start(line, strcspn(line, " ") + 1),
+                                      .depth = i == 0 && it->is_alone ? 0 : 1,
+                                      .is_shown = true});
+    }
 }
 
 /* It runs first in a clock's time step, so it reads what that edge is about to see. */
-static void look(void *context)
+static void read_column(void *context)
 {
     struct table *it = context;
     for (int i = 0; i < it->signals.count; i++)
@@ -151,10 +152,11 @@ void table_start(struct screen *screen, struct drawn_pixel pixel, bool is_alone,
                  struct cause *cause, struct deferred done)
 {
     struct table *it = RUN_NEW(screen->run, struct table);
-    *it = (struct table){screen->run, pixel, is_alone, cause, .look = {look, it}, done};
+    *it = (struct table){screen->run, pixel, is_alone, cause, .read = {read_column, it},
+                         .done = done};
     list_signals(it, screen->source->scope);
     uint64_t delay = pixel.time - host_now();
     it->columns_wanted = pixel.ticks ? (int)min64(COLUMNS, 1 + (int64_t)(delay / pixel.ticks)) : 1;
     for (int back = 0; back < it->columns_wanted; back++)
-        host_defer(AFTER_DELAY, delay - (uint64_t)back * pixel.ticks, &it->look);
+        host_defer(AFTER_DELAY, delay - (uint64_t)back * pixel.ticks, &it->read);
 }

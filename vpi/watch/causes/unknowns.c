@@ -6,12 +6,12 @@
 #include "watch/causes/declaration.h"
 #include "watch/hierarchy.h"
 
-enum { MAX_LOOKS = 20000, MAX_KEPT_BYTES = 8 << 20, MOST_NAMED = 50 };
+enum { MAX_INSPECTIONS = 20000, MAX_KEPT_BYTES = 8 << 20, MOST_NAMED = 50 };
 
 /* A letter for each register. */
 enum { IS_KNOWN = '.', IS_UNKNOWN = 'x', NEVER_KNOWN = 'n' };
 
-struct look {
+struct reading {
     uint64_t time;
     char *states;
 };
@@ -19,16 +19,16 @@ struct look {
 struct unknowns {
     handle_t scope;
     struct handles registers;
-    struct look *looks; /* only those that differ from the one before */
-    int count, looks_made;
+    struct reading *readings; /* only those that differ from the one before */
+    int count, inspections;
 };
 
 static void free_unknowns(void *context)
 {
     struct unknowns *unknowns = context;
     for (int i = 0; i < unknowns->count; i++)
-        free(unknowns->looks[i].states);
-    free(unknowns->looks);
+        free(unknowns->readings[i].states);
+    free(unknowns->readings);
     free(unknowns->registers.items);
     free(unknowns);
 }
@@ -43,26 +43,30 @@ struct unknowns *unknowns_new(struct run *run, handle_t scope)
 
 void unknowns_inspect(struct unknowns *unknowns, uint64_t time)
 {
-    if (unknowns->looks_made++ == 0)
+    if (unknowns->inspections++ == 0)
         unknowns->registers = variables_within(unknowns->scope, THE_REGISTERS);
     int count = unknowns->registers.count;
-    if (unknowns->looks_made > MAX_LOOKS || (int64_t)unknowns->count * count > MAX_KEPT_BYTES) {
-        unknowns->looks_made = MAX_LOOKS;
+    if (unknowns->inspections > MAX_INSPECTIONS ||
+        (int64_t)unknowns->count * count > MAX_KEPT_BYTES) {
+        unknowns->inspections = MAX_INSPECTIONS;
         return;
     }
-    const char *before = unknowns->count ? unknowns->looks[unknowns->count - 1].states : NULL;
+    const char *before = unknowns->count ? unknowns->readings[unknowns->count - 1].states : NULL;
     char *states = memory_zeroed((size_t)count + 1, 1);
     for (int i = 0; i < count; i++) {
         const char *digits = host_read_digits(unknowns->registers.items[i]);
         bool is_blank = !strpbrk(digits, "01") && (!before || before[i] == NEVER_KNOWN);
-        states[i] = (char)(is_blank ? NEVER_KNOWN : strchr(digits, 'x') ? IS_UNKNOWN : IS_KNOWN);
+        if (is_blank)
+            states[i] = NEVER_KNOWN;
+        else
+            states[i] = strchr(digits, 'x') ? IS_UNKNOWN : IS_KNOWN;
     }
     if (before && strcmp(before, states) == 0) {
         free(states);
         return;
     }
-    GROW(unknowns->looks, unknowns->count);
-    unknowns->looks[unknowns->count++] = (struct look){time, states};
+    GROW(unknowns->readings, unknowns->count);
+    unknowns->readings[unknowns->count++] = (struct reading){time, states};
 }
 
 void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_value,
@@ -111,20 +115,21 @@ static void add_memories(struct suspects *suspects, handle_t scope)
     for (int i = 0; i < memories.count; i++) {
         int unknown = 0;
         for (int word = host_describe(memories.items[i]).words; word-- > 0;)
-            unknown += strchr(host_read_digits(host_word(memories.items[i], word)), 'x') != NULL;
+            if (strchr(host_read_digits(host_word(memories.items[i], word)), 'x'))
+                unknown++;
         if (unknown)
             suspects_add(suspects, memories.items[i], true, unknown);
     }
     free(memories.items);
 }
 
-/* The states at the last look before this time, or NULL if there has been none. */
+/* The states of the last reading up to this time, or else of the first. NULL if there is none. */
 static const char *states_at(const struct unknowns *unknowns, uint64_t time)
 {
-    int look = unknowns->count - 1;
-    while (look > 0 && unknowns->looks[look].time > time)
-        look--;
-    return look < 0 ? NULL : unknowns->looks[look].states;
+    int i = unknowns->count - 1;
+    while (i > 0 && unknowns->readings[i].time > time)
+        i--;
+    return i < 0 ? NULL : unknowns->readings[i].states;
 }
 
 bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text)

@@ -7,18 +7,18 @@
 struct suspects {
     struct text lines;
     int count;
-    size_t named_length; /* of the lines, without a last one that counts the rest */
+    size_t named_length; /* the length of `lines` without its closing "and N more" */
 };
 
 void suspects_add(struct suspects *suspects, handle_t variable, bool never_had_value,
                   int unknown_words);
 
-/* It costs nothing until it is first asked to look. */
+/* It costs nothing until the first unknowns_inspect. */
 struct unknowns *unknowns_new(struct run *run, handle_t scope);
 /* Call at a clock at which the pins have become X, before that clock has its effect. */
 void unknowns_inspect(struct unknowns *unknowns, uint64_t time);
-/* Adds a line for each that was X at the last look that was not after this time. False if none was.
- */
+/* Adds a line for each variable that was X at the last inspection up to this time. Returns whether
+ * there was any. */
 bool unknowns_name(struct unknowns *unknowns, uint64_t time, struct text *text);
-/* The same under a heading, or else where to look. */
+/* Adds those lines under a heading. If there are none, it adds the other usual causes of an X. */
 void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text);

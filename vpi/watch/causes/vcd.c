@@ -14,7 +14,8 @@ enum { FIRST_LETTER = '!', LETTERS = '~' - '!' + 1 };
 
 struct trace {
     struct probe probe;
-    char code[8];
+    char code[8]; /* the short name by which the file knows the signal */
+    int width;
     bool is_due;
     char *digits; /* as last written */
 };
@@ -52,22 +53,26 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
 /* Goes from one path's scope to another's. */
 static void change_scope(FILE *file, const char *from, const char *to)
 {
-    for (size_t length; from[length = strcspn(from, ".")] && strncmp(from, to, length + 1) == 0;) {
+    size_t length = strcspn(from, ".");
+    while (from[length] && strncmp(from, to, length + 1) == 0) {
         from += length + 1;
         to += length + 1;
+        length = strcspn(from, ".");
     }
-    for (; (from = strchr(from, '.')); from++)
-        fputs("$upscope $end\n", file);
-    for (size_t length; to[length = strcspn(to, ".")]; to += length + 1)
-        fprintf(file, "$scope module %.*s $end\n", (int)length, to);
+    for (; *from; from++)
+        if (*from == '.')
+            fputs("$upscope $end\n", file);
+    for (const char *dot; (dot = strchr(to, '.')); to = dot + 1)
+        fprintf(file, "$scope module %.*s $end\n", (int)(dot - to), to);
 }
 
 static void write_header(struct vcd *vcd)
 {
     static const char *const units[] = {"s", "ms", "us", "ns", "ps", "fs"};
     int precision = vcd->run->results.precision, thousands = (2 - precision) / 3;
-    fprintf(vcd->file, "$date\n$end\n$version gamevpi $end\n$timescale %.*s%s $end\n",
-            1 + precision + 3 * thousands, "100", units[thousands]);
+    int digits = 1 + precision + 3 * thousands; /* a tick is 1, 10 or 100 units */
+    fprintf(vcd->file, "$date\n$end\n$version gamevpi $end\n$timescale %.*s%s $end\n", digits,
+            "100", units[thousands]);
     char *scope = memory_copy_string("");
     for (int i = 0; i < vcd->count; i++) {
         struct object signal = host_describe(vcd->traces[i]->probe.handle);
@@ -112,7 +117,7 @@ static void write_step(void *context)
         const char *digits = vcd->is_on ? host_read_digits((*it)->probe.handle) : "x";
         (*it)->is_due = false;
         if (strcmp(digits, (*it)->digits) != 0)
-            fprintf(vcd->file, (*it)->probe.id > 1 ? "b%s %s\n" : "%s%s\n", digits, (*it)->code);
+            fprintf(vcd->file, (*it)->width > 1 ? "b%s %s\n" : "%s%s\n", digits, (*it)->code);
         memcpy((*it)->digits, digits, strlen(digits) + 1);
     }
     vcd->due_count = 0;
@@ -123,7 +128,8 @@ static void close_file(void *context)
 {
     struct vcd *vcd = context;
     write_step(vcd);
-    if (ferror(vcd->file) | fclose(vcd->file))
+    bool has_failed = ferror(vcd->file);
+    if (fclose(vcd->file) != 0 || has_failed)
         site_error(site_of_plusarg(vcd->run, "+gamevpi.dump"), "cannot write %s: %s", vcd->path,
                    strerror(errno));
     free(vcd->traces);
@@ -157,11 +163,8 @@ static void add_signal(struct vcd *vcd, handle_t signal)
         return;
     struct trace *trace = RUN_NEW(vcd->run, struct trace);
     *trace =
-        (struct trace){{.on_change = on_change,
-                        .is_blind = true,
-                        .owner = vcd,
-                        .id = object.width,
-                        .handle = signal},
+        (struct trace){{.on_change = on_change, .is_blind = true, .owner = vcd, .handle = signal},
+                       .width = object.width,
                        .digits = run_keep(vcd->run, memory_zeroed((size_t)object.width + 1, 1))};
     for (int rest = vcd->count + 1, i = 0; rest; rest /= LETTERS)
         trace->code[i++] = (char)(FIRST_LETTER + rest % LETTERS);
@@ -172,17 +175,18 @@ static void add_signal(struct vcd *vcd, handle_t signal)
 /* NOLINTNEXTLINE(misc-no-recursion): it follows the tree of instances */
 void vcd_add(struct vcd *vcd, handle_t object, int levels)
 {
-    struct handles inside = {0};
     if (vcd->has_header)
         return;
-    if (host_describe(object).kind == OBJECT_SIGNAL)
+    if (host_describe(object).kind == OBJECT_SIGNAL) {
         add_signal(vcd, object);
-    else
-        host_list(&inside, object, THE_SIGNALS);
-    if (host_describe(object).kind != OBJECT_SIGNAL && levels != 1)
+        return;
+    }
+    struct handles inside = {0};
+    host_list(&inside, object, THE_SIGNALS);
+    if (levels != 1)
         host_list(&inside, object, THE_INSTANCES);
     for (int i = 0; i < inside.count; i++)
-        vcd_add(vcd, inside.items[i], levels - (levels > 0));
+        vcd_add(vcd, inside.items[i], levels > 0 ? levels - 1 : levels);
     free(inside.items);
 }
 
