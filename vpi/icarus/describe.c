@@ -1,6 +1,5 @@
 /* What an object is. Most VPI properties abort vvp when asked of the wrong kind of handle, so each
  * is classified by its type first. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"

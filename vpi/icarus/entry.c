@@ -43,8 +43,7 @@ static char *command_line(const s_vpi_vlog_info *info, const char *folder)
     return line.data;
 }
 
-/* The testbench is made on first use, since vvp has no callback that precedes the first compiletf.
- */
+/* The testbench is made on first use, since vvp has no callback before the first compiletf. */
 static struct testbench *testbench(void)
 {
     if (the_testbench)

@@ -1,7 +1,5 @@
 #include "watch/observer.h"
 
-#include <stdlib.h>
-
 #include "base/number.h"
 #include "watch/hierarchy.h"
 #include "watch/watchdog.h"
