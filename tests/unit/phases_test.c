@@ -66,6 +66,16 @@ TEST(the_outline_has_ports_instances_and_clocks)
     assert_false(design.outline.modules[2]->has_body);
 }
 
+TEST(an_edit_inside_a_bracket_that_is_never_closed_is_dropped)
+{
+    static const char text[] = "module m; part p (.a( b;\nendmodule";
+    const struct token *open = outline_of(text)->instances[0].connection_list + 3;
+    struct adaptation adaptation = {text};
+    adapt_propose(&adaptation, ALWAYS, "%s", "");
+    adapt_remove(&adaptation, open + 1, token_after(open) - 2);
+    assert_string_equal(adapt_apply(&adaptation).data, text);
+}
+
 TEST(a_fix_waits_for_a_complaint_about_its_line)
 {
     static const char text[] = "module m (input a,\n);\nwire b;\nwire c;\nwire d;;\nendmodule";
@@ -116,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_token_knows_its_file_and_line),
         cmocka_unit_test(the_outline_has_ports_instances_and_clocks),
+        cmocka_unit_test(an_edit_inside_a_bracket_that_is_never_closed_is_dropped),
         cmocka_unit_test(a_fix_waits_for_a_complaint_about_its_line),
         cmocka_unit_test(an_imitation_that_does_not_compile_is_withdrawn),
         cmocka_unit_test(a_project_file_gives_the_first_list),

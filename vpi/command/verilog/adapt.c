@@ -22,6 +22,9 @@ void adapt_propose(struct adaptation *adaptation, enum occasion occasion, const 
 
 static void add_edit(struct adaptation *adaptation, struct edit edit)
 {
+    /* A bracket that is never closed gives a span that runs backwards. The compiler reports it. */
+    if (edit.end < edit.start)
+        return;
     struct proposal *change = adaptation->changes[adaptation->count - 1];
     GROW(change->edits, change->edit_count);
     change->edits[change->edit_count++] = edit;
