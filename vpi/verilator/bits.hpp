@@ -1,4 +1,4 @@
-// What stepping.h needs. The command writes that file for each model: see
+// The types and helpers that a model's stepping.h uses. The command writes that file: see
 // command/engines/stepping/stepping.h.
 #pragma once
 

@@ -1,8 +1,6 @@
 /* A ring of blocks. The model fills them, and a second thread replays those that are full. Only one
  * thread is ever in the rest of gamevpi. */
 #include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include "io/programs/child.h"
 #include "verilator/verilator.h"
@@ -16,8 +14,9 @@ enum { FEW_BLOCKS = 3 };
 
 static struct {
     struct model_block blocks[RING_BLOCKS];
-    int columns[RING_BLOCKS];
-    uint64_t passed, replayed, used; /* the last is how many of the blocks are in the ring */
+    int columns[RING_BLOCKS];  /* how many columns each block has room for */
+    uint64_t passed, replayed; /* how many blocks the thread has been given, and has finished */
+    uint64_t used;             /* how many of the blocks are in the ring */
     enum { NOT_STARTED, HAS_THREAD, HAS_ONE_CORE } state;
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
@@ -67,20 +66,24 @@ struct model_block *blocks_get_empty(int columns, bool uses_few)
     struct model_block *block = &ring.blocks[ring.passed % ring.used];
     int *room = &ring.columns[ring.passed % ring.used];
     if (*room <= columns) {
-        block->cells = memory_resize(block->cells, (size_t)(*room = columns + 1), BLOCK_STRIDE);
+        *room = columns + 1;
+        block->cells = memory_resize(block->cells, (size_t)*room, BLOCK_STRIDE);
         block->times = memory_resize(block->times, BLOCK_ROWS, sizeof *block->times);
     }
     return block;
 }
 
-void blocks_pass_on(struct model_block *full, bool may_use_thread)
+static bool start_thread(void)
 {
     pthread_t thread;
+    return child_count_cores() > 1 && pthread_atfork(NULL, NULL, forget_thread) == 0 &&
+           pthread_create(&thread, NULL, replay_for_ever, NULL) == 0;
+}
+
+void blocks_pass_on(struct model_block *full, bool may_use_thread)
+{
     if (may_use_thread && ring.state == NOT_STARTED)
-        ring.state = child_count_cores() > 1 && pthread_atfork(NULL, NULL, forget_thread) == 0 &&
-                             pthread_create(&thread, NULL, replay_for_ever, NULL) == 0
-                         ? HAS_THREAD
-                         : HAS_ONE_CORE;
+        ring.state = start_thread() ? HAS_THREAD : HAS_ONE_CORE;
     if (!may_use_thread || ring.state != HAS_THREAD) {
         wait_for_room(0);
         replay(full);

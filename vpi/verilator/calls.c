@@ -1,15 +1,15 @@
-/* The model's calls of tasks, with their arguments as the host's objects. */
+/* Serves the model's calls of tasks, and turns their arguments into the host's objects. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/name_set.h"
-#include "verilator/calls.h"
+#include "verilator/verilator.h"
 #include "watch/hierarchy.h"
 
 enum { ANY_WIDTH = 64 };
 
-/* One instance's call. */
+/* A call in the source, as one instance makes it. */
 struct enrolled {
     const struct source_call *source;
     struct call *call;
@@ -21,7 +21,7 @@ static struct {
     const struct source_call *sources;
     struct enrolled *items;
     int count;
-    struct name_set numbers; /* by source and scope: the place among the items, plus 1 */
+    struct name_set numbers; /* Each call's number, by its source and scope, is its index plus 1. */
 } calls;
 
 static void set_kind(handle_t it, const struct model_value *value)
@@ -33,9 +33,11 @@ static void set_kind(handle_t it, const struct model_value *value)
         it->object.description = value->kind == VALUE_TEXT ? "a string" : "a real number";
     }
     int bytes = (int)max64((it->object.width + 31) / 32 * 4, sizeof value->bits);
-    if (bytes > it->bytes)
-        memset(it->data = memory_resize(it->data, (size_t)bytes, 1), 0, (size_t)bytes);
-    it->bytes = (int)max64(bytes, it->bytes);
+    if (bytes > it->bytes) {
+        it->data = memory_resize(it->data, (size_t)bytes, 1);
+        memset(it->data, 0, (size_t)bytes);
+        it->bytes = bytes;
+    }
 }
 
 static size_t bytes_of(const struct model_value *value)
@@ -73,17 +75,19 @@ static handle_t make_value(const struct source_argument *source, const struct mo
     return it;
 }
 
-/* NULL if the model does not have it, as with a string. */
+/* Finds the object that an argument names. Returns NULL if the model lacks it, as with a string. */
 static handle_t find_named(const struct source_argument *source, handle_t scope,
                            const struct model_value *values)
 {
     char *path;
     long first = strtol(values[1].data, &path, 10), second = strtol(path, &path, 10),
          origin = strtol(path, &path, 10);
-    handle_t it = tree_find(scope, path + 1,
-                            source->kind == ARGUMENT_INSTANCE                    ? OBJECT_INSTANCE
-                            : source->kind == ARGUMENT_MEMORY || source->is_word ? OBJECT_MEMORY
-                                                                                 : OBJECT_SIGNAL);
+    enum object_kind kind = OBJECT_SIGNAL;
+    if (source->kind == ARGUMENT_INSTANCE)
+        kind = OBJECT_INSTANCE;
+    else if (source->kind == ARGUMENT_MEMORY || source->is_word)
+        kind = OBJECT_MEMORY;
+    handle_t it = tree_find(scope, path + 1, kind);
     if (it && source->is_word)
         it = tree_word(it, first, origin);
     if (it && source->is_part)
@@ -110,22 +114,25 @@ static int enrol(int number, const char *where, const struct model_value *values
         bool is_named = source->kind >= ARGUMENT_SIGNAL;
         handle_t named = is_named ? find_named(source, scope, values) : NULL;
         handles_add(&it.arguments, named ? named : make_value(source, values));
-        values += 1 + is_named;
+        values += is_named ? 2 : 1;
     }
     it.call = testbench_add_call(calls.testbench, it.source->task, it.source->place, module,
                                  &it.arguments);
     GROW(calls.items, calls.count);
     calls.items[calls.count++] = it;
-    return (int)(entry->number = calls.count);
+    entry->number = calls.count;
+    return calls.count;
 }
 
 static void take_arguments(const struct enrolled *it, const struct model_value *values)
 {
     struct call *call = it->call;
     for (int i = 0; i < it->source->count; i++) {
-        if (it->source->arguments[i].is_passed && it->arguments.items[i]->is_passed)
+        if (!it->source->arguments[i].is_passed)
+            continue;
+        if (it->arguments.items[i]->is_passed)
             store(it->arguments.items[i], values);
-        values += it->source->arguments[i].is_passed;
+        values++;
     }
     for (int i = 0; i < it->source->operands; i++, values++)
         site_add_value(call->site, "the value that it checks",
@@ -144,7 +151,7 @@ static uint32_t make_call(int number, const struct model_value *values)
     struct call *call = it->call;
     simulation_catch_up();
     take_arguments(it, values);
-    probes_tell(it->source->is_mid_update ? PROBES_ON_CLOCKS : PROBES_ALL);
+    probes_notify(it->source->is_mid_update ? PROBES_ON_CLOCKS : PROBES_ALL);
     int64_t failures = call->run->results.failures, runs = call->runs;
     testbench_run_call(calls.testbench, call);
     if (call->task->is_function && call->result.unknown && call->runs > runs &&
@@ -174,12 +181,15 @@ int host_find_certain_finish(void)
 void host_find_pokes(handle_t instance, const char *const *names, int count, unsigned *pokes)
 {
     for (const struct enrolled *it = calls.items; it < calls.items + calls.count; it++) {
-        unsigned way = strcmp(it->source->task->name, TASK_POKE) == 0    ? POKE_BLOCKING
-                       : strcmp(it->source->task->name, TASK_DRIVE) == 0 ? POKE_NONBLOCKING_OR_FORCE
-                                                                         : 0;
-        for (int i = 0; i < it->arguments.count && it->call->scope != instance; i++)
-            for (int id = 0; id < count && it->arguments.items[i]->parent == instance; id++)
-                pokes[id] |=
-                    names[id] && strcmp(names[id], it->arguments.items[i]->name) == 0 ? way : 0;
+        const char *task = it->source->task->name;
+        bool is_blocking = strcmp(task, TASK_POKE) == 0;
+        if ((!is_blocking && strcmp(task, TASK_DRIVE) != 0) || it->call->scope == instance)
+            continue;
+        for (int i = 0; i < it->arguments.count; i++) {
+            handle_t poked = it->arguments.items[i];
+            for (int id = 0; id < count && poked->parent == instance; id++)
+                if (names[id] && strcmp(names[id], poked->name) == 0)
+                    pokes[id] |= is_blocking ? POKE_BLOCKING : POKE_NONBLOCKING_OR_FORCE;
+        }
     }
 }

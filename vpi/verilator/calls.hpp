@@ -1,4 +1,4 @@
-// What the command's $c calls in the source become.
+// The functions that the design calls through $c, where the command has rewritten its source.
 #pragma once
 
 #include <initializer_list>
@@ -53,8 +53,8 @@ inline IData gamevpi_urandom(IData random)
     return random ^ 0x80000000U;
 }
 
-// A delay leaves its true length here. The command puts `true_delay |` before the length that
-// Verilator has worked out.
+// gamevpi_delay leaves a delay's true length here. The command puts `true_delay |` before the
+// length that Verilator has computed, and so the operator replaces that.
 struct {
     double ticks_a_second, ticks = -1;
 
@@ -64,6 +64,7 @@ struct {
     }
 } true_delay;
 
+// A negative delay never ends.
 inline IData gamevpi_delay(double seconds)
 {
     true_delay.ticks = seconds < 0 ? 0x1p62 : seconds * true_delay.ticks_a_second;

@@ -1,6 +1,4 @@
-/* The clocks that the host toggles. */
-#include <stdlib.h>
-
+/* Keeps the list of the clocks that the host toggles, and chooses those that a job must run. */
 #include "verilator/verilator.h"
 
 static struct {
@@ -26,18 +24,21 @@ struct model_clock *clock_on(handle_t signal)
 void host_start_clock(struct host_clock *clock, uint64_t delay)
 {
     /* The unused first element keeps the clock off the cache lines that the other thread uses. */
-    struct model_clock *started = clock->running =
-        (struct model_clock *)memory_zeroed(2, sizeof *started) + 1;
-    *started = (struct model_clock){
-        host_now() + delay,   {clock->lasts[0], clock->lasts[1]}, UINT64_MAX,
-        *clock->signal->data, .levels = {clock->signal->data},    .level_count = 1};
+    struct model_clock *started = (struct model_clock *)memory_zeroed(2, sizeof *started) + 1;
+    *started = (struct model_clock){.next = host_now() + delay,
+                                    .lasts = {clock->lasts[0], clock->lasts[1]},
+                                    .latest = UINT64_MAX,
+                                    .level = *clock->signal->data,
+                                    .levels = {clock->signal->data},
+                                    .level_count = 1};
+    clock->running = started;
     clocks.calls->describe_clock(started);
     GROW(clocks.items, clocks.count);
     clocks.items[clocks.count++] = started;
     host_review_probes();
 }
 
-/* A probe may refer to it until the next plan, so it is not freed. */
+/* A probe may refer to the model's clock until the next plan, so that is not freed. */
 void host_stop_clock(struct host_clock *clock)
 {
     for (int i = 0; i < clocks.count; i++)
@@ -54,19 +55,21 @@ void clocks_plan(struct model_job *job)
     job->clock_count = 0;
     for (struct model_clock **it = clocks.items; it < clocks.items + clocks.count; it++) {
         struct model_clock *clock = *it;
-        bool is_needed = clock->use != CLOCK_ONLY_RISES || clock->past_count ||
-                         (it == clocks.items + clocks.count - 1 && !job->clock_count);
-        clock->leaps = clock->use == CLOCK_ONLY_RISES;
+        bool is_last_chance = it == clocks.items + clocks.count - 1 && !job->clock_count;
+        bool is_needed = clock->use != CLOCK_ONLY_RISES || clock->past_count || is_last_chance;
+        clock->skips_falls = clock->use == CLOCK_ONLY_RISES;
         for (int i = 0; i < watches.count; i++) {
-            is_needed |= watches.items[i]->clock == clock;
-            clock->leaps &= watches.items[i]->clock != clock || probe_edge(watches.items[i]->probe);
+            if (watches.items[i]->clock == clock) {
+                is_needed = true;
+                clock->skips_falls &= probe_edge(watches.items[i]->probe);
+            }
         }
         if (!is_needed)
             continue;
+        /* A clock that has not been run for a while skips whole periods. */
         uint64_t period = clock->lasts[0] + clock->lasts[1];
-        clock->next += clock->next < host_now()
-                           ? (host_now() - clock->next + period - 1) / period * period
-                           : 0;
+        if (clock->next < host_now())
+            clock->next += (host_now() - clock->next + period - 1) / period * period;
         job->clocks = memory_resize(job->clocks, (size_t)clocks.count, sizeof *job->clocks);
         job->clocks[job->clock_count++] = clock;
     }

@@ -44,7 +44,8 @@ void host_defer(enum moment moment, uint64_t delay, struct deferred *deferred)
     uint64_t time = events.now + (moment == AT_THE_NEXT_STEP ? 1 : delay);
     GROW(events.items, events.count);
     events.items[events.count++] = (struct event){time, moment, deferred};
-    events.soonest = time < events.soonest ? time : events.soonest;
+    if (time < events.soonest)
+        events.soonest = time;
 }
 
 static enum event_kinds kind_of(const struct event *event)
@@ -63,18 +64,18 @@ uint64_t events_next_time(enum event_kinds kinds)
     return time;
 }
 
-static void run_due(enum moment latest, bool are_all_passive)
+static void run_due(enum moment latest, bool only_passive)
 {
     for (int i = 0; i < events.count && !events_have_finished(); i++) {
         struct event event = events.items[i];
         if (event.time > events.now ||
             (event.moment > latest && event.moment != AT_THE_NEXT_STEP) ||
-            (are_all_passive && !event.deferred->is_passive))
+            (only_passive && !event.deferred->is_passive))
             continue;
-        memmove(events.items + i, events.items + i + 1,
-                (size_t)(--events.count - i) * sizeof event);
+        events.count--;
+        memmove(events.items + i, events.items + i + 1, (size_t)(events.count - i) * sizeof event);
         event.deferred->run(event.deferred->context);
-        i = -1;
+        i = -1; /* The call may have changed the list, so the search starts again. */
     }
     events.soonest = events_next_time(EVENTS_ALL);
 }
@@ -94,5 +95,6 @@ void events_reach(uint64_t time)
         if (next >= time)
             break;
     }
-    events.now = events_have_finished() ? events.now : time;
+    if (!events_have_finished())
+        events.now = time;
 }

@@ -8,17 +8,18 @@
 
 static struct run *the_run;
 
-/* Sets `*name` to what precedes the call's place. The caller frees it. */
+/* `marked` is a file's name, a line break, and the call's place as "LINE FILE". Returns the call
+ * site, and sets `*name` to the file's name, which the caller frees. */
 static struct call_site *site_of(const char *task, const char *marked, char **name)
 {
     static struct name_set places;
     const char *mark = strrchr(marked, '\n');
-    *name = string_format("%.*s", (int)(mark ? (size_t)(mark - marked) : strlen(marked)), marked);
+    *name = memory_copy_start(marked, mark ? (size_t)(mark - marked) : strlen(marked));
     struct name_entry *place = name_set_add(&places, mark ? mark + 1 : "0 ?");
     if (!place->value) {
         char *file;
         int line = (int)strtol(place->name, &file, 10);
-        place->value = site_new(the_run, (struct place){task, file + (*file != '\0'), line});
+        place->value = site_new(the_run, (struct place){task, *file ? file + 1 : file, line});
     }
     return place->value;
 }

@@ -16,9 +16,9 @@ model_host host;
 // Every call of the host goes through this.
 const model_host &reach_host();
 
-bool is_enrolling; // so nothing may print, or write a file
+bool is_enrolling; // While this is set, nothing may print or write a file.
 IData seeds[2];    // of $random, and of $urandom
-IData latest_seed; // that $random has left
+IData latest_seed; // the seed that the latest $random has left
 
 struct Memory {
     uint8_t *words;
@@ -26,7 +26,7 @@ struct Memory {
     int64_t lowest;
 };
 
-// The generator of IEEE 1364, which gives the numbers that Icarus has.
+// This is the generator of IEEE 1364, so the numbers are the same as on Icarus.
 inline IData uniform(IData &seed, int64_t least, int64_t most)
 {
     seed = 69069 * (seed ? seed : 259341593) + 1;
@@ -53,9 +53,7 @@ inline IData random_unsigned(IData a, IData b, IData &seed = seeds[1])
 void put_word(void *opaque, int64_t address, const char *digits)
 {
     const Memory *memory = static_cast<Memory *>(opaque);
-    const int width = memory->width, bytes = width <= 8    ? 1
-                                             : width <= 16 ? 2
-                                                           : (width + 31) / 32 * 4;
+    const int width = memory->width, bytes = width <= 16 ? (width + 7) / 8 : (width + 31) / 32 * 4;
     uint8_t *word = memory->words + (address - memory->lowest) * bytes;
     memset(word, 0, bytes);
     for (int bit = 0; bit < width; bit++) {
@@ -76,7 +74,9 @@ inline void read_memory(bool is_hex, int width, QData depth, int lowest, const s
 inline std::string path_to_open(const std::string &name, const std::string &mode)
 {
     char *found = reach_host().path(name.c_str(), mode.c_str());
-    const std::string path = !found ? "" : is_enrolling && mode[0] != 'r' ? "/dev/null" : found;
+    std::string path = found ? found : "";
+    if (found && is_enrolling && mode[0] != 'r')
+        path = "/dev/null";
     free(found);
     return path;
 }

@@ -1,4 +1,4 @@
-/* What a compiled model and the host say to each other. */
+/* The interface between a compiled model and the host. Both the C and the C++ include it. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,10 +14,10 @@ enum model_role {
     MODEL_PARAMETER, /* the same, for a parameter */
     MODEL_STATE,     /* anything that the model holds from one clock to the next */
     MODEL_OPAQUE,    /* the same, where its bytes are not its value, as with a queue or a string */
-    MODEL_X_VALUE,   /* what an X in the source stands for */
+    MODEL_X_VALUE,   /* the value that stands for an X in the source */
 };
 
-/* Its bytes are in the machine's order, which is little-endian. */
+/* A signal's bytes are in the machine's order, which is little-endian. */
 struct model_signal {
     enum model_role role;
     const char *scope; /* as in "top.sync"; it may be empty for the top */
@@ -41,18 +41,20 @@ enum model_source_kind {
     SOURCES_OF_ALL_KINDS,
     SOURCE_IS_FAST,        /* it is tested after each round */
     SOURCE_IS_SLOW,        /* it is tested once a flag says that one of these has changed */
-    SOURCE_OF_FIRST_CLOCK, /* the host says; each further clock has the next number */
+    SOURCE_OF_FIRST_CLOCK, /* the host toggles it; each further clock has the next number */
 };
 
 struct model_clock {
-    uint64_t next, lasts[2]; /* when it next toggles; and how long it stays low, and high */
-    uint64_t latest;         /* when it last toggled */
-    uint8_t level, edges[2]; /* `edges` counts falls and rises, modulo 256 */
-    bool leaps;              /* within a block, its falling edges are skipped */
+    uint64_t next;     /* when it next toggles */
+    uint64_t lasts[2]; /* how long it stays low, and high */
+    uint64_t latest;   /* when it last toggled */
+    uint8_t level;
+    uint8_t edges[2]; /* the counts of its falls and its rises, modulo 256 */
+    bool skips_falls; /* While the model runs ahead, it takes only the rising edges. */
 
     /* The host sets levels[0]. The model adds the clock's aliases, and their previous levels. */
     enum model_clock_use use;
-    int kind; /* of its sources */
+    int kind; /* the enum model_source_kind of its sources */
     uint8_t *levels[MODEL_MAX_ALIASES], *pasts[MODEL_MAX_ALIASES];
     int level_count, past_count;
 };
@@ -66,12 +68,13 @@ struct model_guard {
 /* The spare rows keep the columns from sharing lines of the processor's cache. */
 enum { BLOCK_ROWS = 1 << 15, BLOCK_STRIDE = BLOCK_ROWS + 192 };
 
-/* Each row has the columns' bytes after one step. Row 0 is from before the first. */
+/* A block records the watched bytes, one to a column. Each row has them as they were after one
+ * step, and row 0 as they were before the first. */
 struct model_block {
-    uint8_t *cells;  /* a column after another */
-    uint64_t *times; /* unless `period` is set: then only row 1 has one */
+    uint8_t *cells;  /* Each column starts BLOCK_STRIDE after the one before. */
+    uint64_t *times; /* the time of each row; if `period` is set, only row 1 has one */
     uint64_t period;
-    int count; /* of the rows after row 0 */
+    int count; /* the rows after row 0 */
 };
 
 /* A job has at least this many columns: three colours, two syncs and a pixel clock. */
@@ -85,7 +88,7 @@ struct model_job {
     struct model_guard *guards;
     int clock_count, column_count, guard_count;
     struct model_block *block;
-    bool is_interrupted; /* the step at `now` is in no row, and the host must look at the model */
+    bool is_interrupted; /* The step at `now` is in no row, so the host must read the model. */
 };
 
 /* What may have changed in a step. Each includes those before it. */
@@ -112,9 +115,9 @@ struct model_host {
     void (*fill)(const char *name, bool is_hex, int width, int64_t lowest, int64_t highest,
                  int64_t first, int64_t last,
                  void (*put)(void *memory, int64_t address, const char *digits), void *memory);
-    /* The caller frees it. */
+    /* Returns the path to open, which the caller frees. */
     char *(*path)(const char *name, const char *mode);
-    /* Gives the number by which this instance makes a call of verilator/source_calls.h. */
+    /* Enrols a call of verilator/source_calls.h for one instance, and returns its number. */
     int (*enrol)(int source, const char *scope, const struct model_value *values);
     /* Makes the call that has this number, and returns a function's value. */
     uint32_t (*call)(int number, const struct model_value *values);
@@ -128,8 +131,8 @@ struct model_host {
 struct model_calls {
     /* Makes the model, with every register at 0. The arguments are for $test$plusargs. */
     void (*make)(char *const *arguments, int count, model_finder *found);
-    /* Makes another, with ones in the bits that have no first value. Returns how many bytes after
-     * the model's its signals are. */
+    /* Makes a second model, with ones in the bits that have no first value. Returns the distance in
+     * bytes from each signal of the first model to the same signal of the second. */
     ptrdiff_t (*make_with_ones)(void);
     /* Each X becomes all ones, or a value that varies with time. */
     void (*replace_x)(bool varies);
@@ -142,17 +145,18 @@ struct model_calls {
     void (*start)(const struct model_job *job);
     /* Evaluates after the host has written. The initial blocks run at the first call. */
     void (*settle)(const struct model_job *job);
-    /* Call after any write of the host's, so that no logic is skipped until it has seen that. */
+    /* Call after the host has written anything, so that no logic is skipped in the next step. */
     void (*wake_all)(void);
-    /* Call first if the host has written to state that the design alone was meant to write. */
+    /* Call before `settle` if the host has written to registers that only the design should
+     * write. */
     void (*recompute)(void);
     /* Takes the edges and the delays that are due now. */
     enum model_news (*step)(struct model_job *job);
     /* Takes edges until the block is full, or the next is at `end` or later. It is interrupted by a
      * guard. */
     void (*fill_block)(struct model_job *job);
-    /* Brings the clocks that leap back to their true levels, after the last block. */
-    void (*stop_leaping)(struct model_job *job);
+    /* Brings the clocks that skip their falls back to their true levels, after the last block. */
+    void (*stop_skipping)(struct model_job *job);
     /* When the next delay ends, or UINT64_MAX. */
     uint64_t (*next_alarm)(void);
     /* Runs the final blocks. */

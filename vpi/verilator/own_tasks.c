@@ -4,7 +4,7 @@
 
 #include "tasks/argument.h"
 #include "tasks/call.h"
-#include "verilator/calls.h"
+#include "verilator/verilator.h"
 #include "watch/causes/vcd.h"
 #include "watch/hierarchy.h"
 
@@ -34,10 +34,12 @@ int own_tasks_exit_status(void)
 static void start_clock(struct call *call)
 {
     struct host_clock *clock = RUN_NEW(call->run, struct host_clock);
-    *clock = (struct host_clock){call->arguments[0].handle, {host_now(), host_now()}};
+    *clock =
+        (struct host_clock){.signal = call->arguments[0].handle, .lasts = {host_now(), host_now()}};
     if (host_now() == 0 || call->arguments[0].kind != OBJECT_SIGNAL) {
         site_error(call->site,
-                   "this clock cannot run: half its period is less than one step of time");
+                   "this clock cannot run: its delay rounds to 0; make the delay longer, "
+                   "or the `timescale's precision finer");
         run_abort(call->run);
     } else {
         host_start_clock(clock, 0);
@@ -61,8 +63,9 @@ static void name_dump(struct call *call)
 static void choose_for_dump(struct call *call)
 {
     struct error error;
-    if (!own.dump &&
-        !(own.dump = vcd_open(call->run, own.dump_path ? own.dump_path : "dump.vcd", &error))) {
+    if (!own.dump)
+        own.dump = vcd_open(call->run, own.dump_path ? own.dump_path : "dump.vcd", &error);
+    if (!own.dump) {
         site_error(call->site, "%s", error.message);
         return;
     }

@@ -56,7 +56,7 @@ void host_review_probes(void)
 }
 
 /* Reports each word that has changed. A plain signal counts as a memory of one word. */
-static void tell_blind(struct probe *probe)
+static void notify_blind(struct probe *probe)
 {
     handle_t handle = probe->handle;
     uint8_t *shadow = probe->watch->shadow;
@@ -72,35 +72,36 @@ static void tell_blind(struct probe *probe)
     }
 }
 
-static void tell_of_clock(struct watch *watch)
+static void notify_of_clock(struct watch *watch)
 {
     struct probe *probe = watch->probe;
     bool edge = probe_edge(probe);
     if (watch->edges_seen != watch->clock->edges[edge]) {
         watch->edges_seen = watch->clock->edges[edge];
         probe->value = (struct logic){!edge};
-        probe_tell(probe, (struct logic){edge}, host_now());
+        probe_notify(probe, (struct logic){edge}, host_now());
     } else if (probe->value.bits == edge || !probe->reader || probe->value.unknown) {
-        probe_tell(probe, (struct logic){watch->clock->level}, host_now());
+        probe_notify(probe, (struct logic){watch->clock->level}, host_now());
     }
 }
 
-void probes_tell(enum probes which)
+void probes_notify(enum probes which)
 {
     uint64_t now = host_now();
     for (int i = 0; i < watches.count; i++) {
         struct watch *watch = watches.items[i];
         struct probe *probe = watch->probe;
+        bool is_memory = probe->handle->object.words;
         if ((which == PROBES_ON_HOST_CLOCKS && !watch->clock) ||
             (which == PROBES_ON_CLOCKS && !probe->is_on_clock) ||
-            (probe->handle->object.words ? which != PROBES_ALL : !watches.have_values))
+            (is_memory ? which != PROBES_ALL : !watches.have_values))
             continue;
         if (watch->shadow)
-            tell_blind(probe);
+            notify_blind(probe);
         else if (watch->clock)
-            tell_of_clock(watch);
+            notify_of_clock(watch);
         else
-            probe_tell(probe, tree_read(probe->handle), now);
+            probe_notify(probe, tree_read(probe->handle), now);
     }
 }
 
@@ -110,29 +111,51 @@ static void add_column(struct model_job *job, const uint8_t *byte)
     job->columns[job->column_count++] = byte;
 }
 
-/* An input changes only when the host writes it, so it needs no guard. */
+static void add_guard(struct model_job *job, const uint8_t *byte, uint8_t mask)
+{
+    job->guards = memory_resize(job->guards, (size_t)job->guard_count + 1, sizeof *job->guards);
+    job->guards[job->guard_count++] = (struct model_guard){byte, mask};
+}
+
+/* Returns how many of a signal's bytes need a column or a guard. An input changes only when the
+ * host writes it, so it needs neither unless a reader takes it. */
+static int count_planned_bytes(const struct probe *probe)
+{
+    handle_t handle = probe->handle;
+    if (handle->is_pin_in && !(probe->read_bits & low_bits(handle->object.width)))
+        return 0;
+    if (probe->is_blind)
+        return handle->object.words ? 0 : handle->bytes;
+    return (int)min64((handle->shift + handle->object.width + 7) / 8, sizeof(uint64_t));
+}
+
+/* Passive bits are recorded in columns. A change of any other bit stops the model, by a guard. */
 static void plan_signal(struct model_job *job, struct watch *watch)
 {
     const struct probe *probe = watch->probe;
     handle_t handle = probe->handle;
-    uint64_t passive = probe->reader ? UINT64_MAX : probe->passive_bits, bits = tree_mask(handle);
-    int bytes = probe->is_blind
-                    ? handle->bytes * !handle->object.words
-                    : (int)min64((handle->shift + handle->object.width + 7) / 8, sizeof bits);
-    bool is_still = handle->is_pin_in && !(probe->read_bits & low_bits(handle->object.width));
+    uint64_t passive = probe->reader ? UINT64_MAX : probe->passive_bits;
+    uint64_t urgent_bits = tree_mask(handle) & ~(passive << handle->shift);
     watch->column = job->column_count;
-    for (int byte = 0; byte < bytes && !is_still; byte++) {
-        uint8_t urgent =
-            (uint8_t)(probe->is_blind ? ~passive
-                                      : (bits & ~(passive << handle->shift)) >> 8 * byte);
+    for (int byte = 0, bytes = count_planned_bytes(probe); byte < bytes; byte++) {
+        uint8_t urgent = (uint8_t)(probe->is_blind ? ~passive : urgent_bits >> 8 * byte);
         if (passive)
             add_column(job, handle->data + byte);
-        if (urgent) {
-            job->guards =
-                memory_resize(job->guards, (size_t)job->guard_count + 1, sizeof *job->guards);
-            job->guards[job->guard_count++] = (struct model_guard){handle->data + byte, urgent};
-        }
+        if (urgent)
+            add_guard(job, handle->data + byte, urgent);
     }
+    watch->bytes = job->column_count - watch->column;
+}
+
+/* A clock's column counts its edges. A lone clock that skips its falls needs none, since each row
+ * is then one of its edges. */
+static void plan_clock(struct model_job *job, struct watch *watch)
+{
+    const struct model_clock *clock = watch->clock;
+    watch->period = clock->lasts[0] + clock->lasts[1];
+    watch->column = job->column_count;
+    if (job->clock_count > 1 || !clock->skips_falls)
+        add_column(job, &clock->edges[probe_edge(watch->probe)]);
     watch->bytes = job->column_count - watch->column;
 }
 
@@ -143,24 +166,22 @@ void probes_plan(struct model_job *job)
     watches.need_planning = false;
     can_lag = true;
     job->column_count = job->guard_count = 0;
-    for (struct watch **it = watches.items; it < watches.items + watches.count; it++) {
-        struct model_clock *clock = clock_on((*it)->probe->handle);
-        if (clock && clock != (*it)->clock)
-            (*it)->edges_seen = clock->edges[probe_edge((*it)->probe)];
-        if (!((*it)->clock = clock))
-            plan_signal(job, *it);
-        can_lag &= (!clock || (*it)->probe->reader) && !(*it)->probe->handle->object.words;
+    for (int i = 0; i < watches.count; i++) {
+        struct watch *watch = watches.items[i];
+        const struct probe *probe = watch->probe;
+        struct model_clock *clock = clock_on(probe->handle);
+        if (clock && clock != watch->clock)
+            watch->edges_seen = clock->edges[probe_edge(probe)];
+        watch->clock = clock;
+        if (!clock)
+            plan_signal(job, watch);
+        if ((clock && !probe->reader) || probe->handle->object.words)
+            can_lag = false;
     }
     clocks_plan(job);
-    for (struct watch **it = watches.items; it < watches.items + watches.count; it++) {
-        if ((*it)->clock) {
-            (*it)->period = (*it)->clock->lasts[0] + (*it)->clock->lasts[1];
-            (*it)->column = job->column_count;
-            (*it)->bytes = job->clock_count > 1 || !(*it)->clock->leaps;
-            if ((*it)->bytes)
-                add_column(job, &(*it)->clock->edges[probe_edge((*it)->probe)]);
-        }
-    }
+    for (int i = 0; i < watches.count; i++)
+        if (watches.items[i]->clock)
+            plan_clock(job, watches.items[i]);
     static const uint8_t nothing;
     while (job->column_count < MODEL_USUAL_COLUMNS)
         add_column(job, &nothing);

@@ -9,8 +9,7 @@
 /* A stretch has the rows at which a reader's clock has an edge. */
 struct stretch {
     struct edges edges;
-    int first,
-        stride; /* if they are evenly spaced; otherwise the stride is 0, and they are listed */
+    int first, stride; /* These give evenly spaced rows. If `stride` is 0, `rows` lists them. */
     int rows[READER_MAX_EDGES];
 };
 
@@ -30,15 +29,17 @@ static uint64_t time_of(const struct model_block *block, int row)
                          : block->times[row];
 }
 
-/* The first row from this one on that is at the time or later; or `end`. */
+/* Returns the first row from this one on that is at the time or later; or `end`. */
 static int row_at(const struct model_block *block, int row, int end, uint64_t time)
 {
     if (time > time_of(block, end - 1))
         return end;
     while (row < end) {
         int middle = (row + end) / 2;
-        row = time_of(block, middle) < time ? middle + 1 : row;
-        end = row > middle ? end : middle;
+        if (time_of(block, middle) < time)
+            row = middle + 1;
+        else
+            end = middle;
     }
     return row;
 }
@@ -58,16 +59,18 @@ static bool has_edge(const struct model_block *block, const struct watch *watch,
     return !watch->bytes || cell[0] != cell[-1];
 }
 
-/* A blind probe that is passive hears nothing of these changes. */
-static void tell_of_wire(const struct model_block *block, struct watch *watch, int row)
+/* A passive blind probe is not notified of these changes. Only its shadow is updated. */
+static void notify_of_wire(const struct model_block *block, struct watch *watch, int row)
 {
-    if (!watch->shadow)
-        probe_tell(watch->probe, value_in(block, watch, row), host_now());
-    for (int i = 0; watch->shadow && i < watch->bytes; i++)
+    if (!watch->shadow) {
+        probe_notify(watch->probe, value_in(block, watch, row), host_now());
+        return;
+    }
+    for (int i = 0; i < watch->bytes; i++)
         watch->shadow[i] = column(block, watch->column + i)[row];
 }
 
-static void tell_row(const struct model_block *block, int row)
+static void replay_row(const struct model_block *block, int row)
 {
     uint64_t time = time_of(block, row);
     events_reach(time);
@@ -77,22 +80,22 @@ static void tell_row(const struct model_block *block, int row)
         if (watch->clock && has_edge(block, watch, row)) {
             watch->edges_seen++;
             probe->value.bits = !probe_edge(probe);
-            probe_tell(probe, (struct logic){probe_edge(probe)}, time);
+            probe_notify(probe, (struct logic){probe_edge(probe)}, time);
         } else if (!watch->clock && watch->bytes) {
-            tell_of_wire(block, watch, row);
+            notify_of_wire(block, watch, row);
         }
     }
 }
 
-/* The first row in which a bit changes that no reader takes; or `end`. */
+/* Returns the first row in which a bit changes that no reader takes; or `end`. */
 static int find_change(const struct model_block *block, int row, int end)
 {
     for (int i = 0; i < watches.count; i++) {
         const struct watch *watch = watches.items[i];
         handle_t handle = watch->probe->handle;
-        uint64_t bits = watch->probe->reader || watch->shadow
-                            ? 0
-                            : tree_mask(handle) & ~(watch->probe->read_bits << handle->shift);
+        if (watch->probe->reader || watch->shadow)
+            continue;
+        uint64_t bits = tree_mask(handle) & ~(watch->probe->read_bits << handle->shift);
         for (int byte = 0; bits && byte < watch->bytes; byte++)
             end = bytes_find_change(column(block, watch->column + byte), row, end,
                                     (uint8_t)(bits >> 8 * byte));
@@ -100,8 +103,9 @@ static int find_change(const struct model_block *block, int row, int end)
     return end;
 }
 
-/* Lists rows with an edge, until the list is full. Returns the first row that it has not looked at.
- */
+/* Lists rows with an edge, until the list is full. Returns the first row that it has not examined.
+ * The loop has no branch, for speed. In a host clock's column any change is an edge. In a wire's,
+ * the bit must change to the level that the probe waits for. */
 static int list_edges(struct stretch *stretch, const struct model_block *block,
                       const struct watch *watch, int row, int end)
 {
@@ -118,8 +122,8 @@ static int list_edges(struct stretch *stretch, const struct model_block *block,
     return end;
 }
 
-/* A divided clock repeats itself, and a host's clock counts one edge more each time. Returns the
- * first row that is known to break the pattern of the first two edges, or 0 if there is none. */
+/* A divided clock's column repeats itself, and a host clock's counts one more each time. Returns
+ * the first row that may break the pattern of the first two edges, or 0 if there is no pattern. */
 static int find_pattern(struct stretch *stretch, const struct model_block *block,
                         const struct watch *watch, int row, int end)
 {
@@ -135,42 +139,57 @@ static int find_pattern(struct stretch *stretch, const struct model_block *block
                             watch->clock ? 0xFF : (uint8_t)(1U << watch->probe->handle->shift));
 }
 
+/* Plans the edges that follow the stretch's pattern, which holds up to `end`. */
+static int plan_pattern(struct stretch *stretch, const struct model_block *block,
+                        struct reader *reader, uint64_t period, int end)
+{
+    struct edges *edges = &stretch->edges;
+    edges->time = time_of(block, stretch->first);
+    edges->period = period;
+    edges->count = (int)min64(reader->room(reader, edges->time, period),
+                              (end - stretch->first + stretch->stride - 1) / stretch->stride);
+    return (int)min64(end, row_of(stretch, edges->count));
+}
+
+/* Plans the listed edges, for as long as they are evenly spaced in time. */
+static int plan_list(struct stretch *stretch, const struct model_block *block,
+                     struct reader *reader, int end)
+{
+    struct edges *edges = &stretch->edges;
+    const int listed = edges->count;
+    int count = 0;
+    if (listed >= 2) {
+        edges->time = time_of(block, stretch->rows[0]);
+        edges->period = time_of(block, stretch->rows[1]) - edges->time;
+        int most = (int)min64(reader->room(reader, edges->time, edges->period), listed);
+        while (count < most && time_of(block, stretch->rows[count]) ==
+                                   edges->time + (uint64_t)count * edges->period)
+            count++;
+    }
+    edges->count = count;
+    return count < listed ? stretch->rows[count] : end;
+}
+
 /* Returns the row before which the reader can take every edge. */
 static int plan_stretch(struct stretch *stretch, const struct model_block *block,
                         const struct watch *watch, int row, int end)
 {
     struct reader *reader = watch->probe->reader;
-    struct edges *edges = &stretch->edges;
-    bool is_dense = watch->clock && !watch->bytes;
-    int pattern_end = is_dense       ? end
-                      : watch->bytes ? find_pattern(stretch, block, watch, row, end)
-                                     : 0;
-    if (is_dense) {
+    if (watch->clock && !watch->bytes) { /* Each row has an edge. */
         stretch->first = row;
         stretch->stride = 1;
+        return plan_pattern(stretch, block, reader, watch->period, end);
     }
-    if (pattern_end) {
-        edges->time = time_of(block, stretch->first);
-        edges->period = is_dense ? watch->period : block->period * (uint64_t)stretch->stride;
-        edges->count =
-            (int)min64(reader->room(reader, edges->time, edges->period),
-                       (pattern_end - stretch->first + stretch->stride - 1) / stretch->stride);
-        return (int)min64(pattern_end, row_of(stretch, edges->count));
+    if (!watch->bytes) { /* It is an input, and has no edge while the model runs ahead. */
+        stretch->stride = stretch->edges.count = 0;
+        return end;
     }
-    stretch->stride = edges->count = 0;
-    end = watch->bytes ? list_edges(stretch, block, watch, row, end) : end;
-    if (edges->count < 2)
-        return edges->count ? (edges->count = 0, stretch->rows[0]) : end;
-    edges->time = time_of(block, stretch->rows[0]);
-    edges->period = time_of(block, stretch->rows[1]) - edges->time;
-    int most = (int)min64(reader->room(reader, edges->time, edges->period), edges->count),
-        count = 0;
-    while (count < most &&
-           time_of(block, stretch->rows[count]) == edges->time + (uint64_t)count * edges->period)
-        count++;
-    end = count < edges->count ? stretch->rows[count] : end;
-    edges->count = count;
-    return end;
+    int pattern_end = find_pattern(stretch, block, watch, row, end);
+    if (pattern_end)
+        return plan_pattern(stretch, block, reader, block->period * (uint64_t)stretch->stride,
+                            pattern_end);
+    stretch->stride = 0;
+    return plan_list(stretch, block, reader, list_edges(stretch, block, watch, row, end));
 }
 
 /* Returns a column's byte for each edge, from the row before the edge. The bytes are gathered in
@@ -221,9 +240,8 @@ static void take_stretch(struct stretch *stretch, const struct model_block *bloc
         edges->count--;
     for (int i = 0; i < reader->wire_count; i++) {
         const struct probe *wire = reader->wires[i];
-        for (int byte = 0; byte < READER_MAX_BYTES &&
-                           (wire->read_bits & low_bits(wire->handle->object.width)) >> 8 * byte;
-             byte++)
+        uint64_t bits = wire->read_bits & low_bits(wire->handle->object.width);
+        for (int byte = 0; byte < READER_MAX_BYTES && bits >> 8 * byte; byte++)
             edges->bytes[i][byte] = bytes_seen(stretch, block, wire, byte, spare[i][byte]);
     }
     if (edges->count)
@@ -237,8 +255,10 @@ static int take_quiet_rows(const struct model_block *block, int row, int end)
     static struct stretch *stretches;
     static int room;
     int readers = 0;
-    if (!stretches || room < watches.count)
-        stretches = memory_resize(stretches, (size_t)(room = watches.count + 1), sizeof *stretches);
+    if (!stretches || room < watches.count) {
+        room = watches.count + 1;
+        stretches = memory_resize(stretches, (size_t)room, sizeof *stretches);
+    }
     for (int i = 0; i < watches.count && watches.items[i]->probe->is_on_clock && end > row; i++)
         if (watches.items[i]->probe->reader)
             end = plan_stretch(&stretches[readers++], block, watches.items[i], row, end);
@@ -253,7 +273,7 @@ static int take_quiet_rows(const struct model_block *block, int row, int end)
         if (watch->probe->reader && !watch->clock && watch->bytes)
             watch->probe->value = value_in(block, watch, end - 1);
         else if (!watch->clock && watch->bytes)
-            tell_of_wire(block, watch, end - 1);
+            notify_of_wire(block, watch, end - 1);
     }
     return end;
 }
@@ -261,13 +281,16 @@ static int take_quiet_rows(const struct model_block *block, int row, int end)
 void replay(const struct model_block *block)
 {
     for (int row = 1, change = 0; row <= block->count && !events_have_finished();) {
-        change = change < row ? find_change(block, row, block->count + 1) : change;
-        int end = change > row ? row_at(block, row, change,
-                                        events_next_time(EVENTS_PASSIVE | EVENTS_OF_NEXT_STEP))
-                               : row;
-        int left = take_quiet_rows(block, row, end);
-        if (left == row)
-            tell_row(block, left++);
-        row = left;
+        if (change < row)
+            change = find_change(block, row, block->count + 1);
+        int end = row;
+        if (change > row) {
+            uint64_t next_event = events_next_time(EVENTS_PASSIVE | EVENTS_OF_NEXT_STEP);
+            end = row_at(block, row, change, next_event);
+        }
+        int next = take_quiet_rows(block, row, end);
+        if (next == row)
+            replay_row(block, next++);
+        row = next;
     }
 }

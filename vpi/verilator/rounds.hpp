@@ -10,19 +10,20 @@ namespace
 #include "stepping.h"
 
 enum { MAX_ROUNDS = 100 };
-constexpr QData SLOW_SOURCES = 1;
+constexpr QData SLOW_SOURCES = 1; // the bit of FLAG_OF_SLOW_SOURCES
 
 Vtop *top;
-Triggers waited;      // by a process
-bool has_resumed_any; // since this was last cleared
+Triggers waited;      // the triggers that some process waits for
+bool has_resumed_any; // Verilator's scheduler has run since this was last cleared.
 
 void wake_all()
 {
     memset(&awake, 0xFF, sizeof awake);
 }
 
-// Verilator's own code sets no flags, and may have left other processes waiting.
-void take_back()
+// Call after Verilator's own code has run. That sets no flags, and may leave other processes
+// waiting.
+void after_scheduler()
 {
     wake_all();
     waited = list_waited(top->rootp);
@@ -32,7 +33,7 @@ void take_back()
 void evaluate_plainly()
 {
     top->eval();
-    take_back();
+    after_scheduler();
 }
 
 // This is eval() without the logic that reads inputs. A step that does not settle is left to eval()
@@ -47,12 +48,13 @@ SET_APART void finish_by_scheduler()
             updates++;
             actions = 0;
         } else {
-            return take_back();
+            return after_scheduler();
         }
     }
     evaluate_plainly();
 }
 
+// Gives the pending triggers to Verilator's scheduler, which finishes the step.
 SET_APART void hand_over(Triggers pending)
 {
     void *const triggers = triggers_of_updates(top->rootp);
@@ -99,7 +101,7 @@ IN_LINE bool find_round(Root *root, Triggers &fired, Triggers pending, bool must
     return (fired | pending).any();
 }
 
-// The pasts of what has fired are up to date, and no process waits for it.
+// The pasts of what has fired must be up to date, and no process may be waiting for it.
 SET_APART void step_directly(Root *__restrict root, Triggers fired, Triggers pending = {})
 {
     int round = 0;

@@ -1,4 +1,4 @@
-// The first thing that Verilator's own sources see. driver.cpp has the functions that it asks for.
+// This is included before Verilator's own sources, to set their hooks. driver.cpp defines those.
 
 int model_printf(const char *format, ...);
 #define VL_PRINTF model_printf

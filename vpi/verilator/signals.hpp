@@ -7,6 +7,7 @@
 
 #include "verilated_syms.h"
 
+// See stepping_avoid_stalls.
 __attribute__((always_inline)) inline IData widen(IData value)
 {
     return value;
@@ -30,7 +31,10 @@ struct Pins : Vtop {
     {
         const auto add = [&](model_role role, const char *name, void *data, int bytes, int left,
                              int right) {
-            const char *plain = name + 1 + (strncmp(name + 1, "__SYM__", 7) == 0 ? 7 : 0);
+            // The name is spelt as "&port", and Verilator puts __SYM__ before a word of C++.
+            const char *plain = name + 1;
+            if (strncmp(plain, "__SYM__", strlen("__SYM__")) == 0)
+                plain += strlen("__SYM__");
             const model_signal signal = {role, "", plain, data, bytes, left, right};
             found(&signal);
         };

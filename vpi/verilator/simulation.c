@@ -5,17 +5,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "run/signals.h"
-#include "verilator/calls.h"
+#include "verilator/verilator.h"
 
 enum { CACHE_LINE = 128 };
 
 static struct {
     const struct model_calls *calls;
     struct run *run;
-    _Alignas(CACHE_LINE) struct model_job job; /* which the model writes at each step */
+    _Alignas(CACHE_LINE) struct model_job job; /* The model writes to this at each step. */
     bool has_new_inputs, has_new_state, is_in_final;
     jmp_buf out_of_model;
 } simulation;
@@ -114,33 +113,36 @@ static void settle(void)
     simulation.has_new_inputs = simulation.has_new_state = false;
     simulation.calls->settle(&simulation.job);
     watches.have_values = true;
-    probes_tell(PROBES_ALL);
+    probes_notify(PROBES_ALL);
 }
 
 static void finish_step(enum probes which)
 {
-    probes_tell(which);
-    for (events_run(AFTER_UPDATES); simulation.has_new_inputs && !is_over();
-         events_run(AFTER_UPDATES))
+    probes_notify(which);
+    events_run(AFTER_UPDATES);
+    while (simulation.has_new_inputs && !is_over()) {
         settle();
+        events_run(AFTER_UPDATES);
+    }
     events_run(WHEN_SETTLED);
 }
 
 /* What the host writes comes before the edges of the same time. */
 static void take_step(uint64_t time)
 {
+    static const enum probes concerned[] = {[NEWS_OF_CLOCKS] = PROBES_ON_HOST_CLOCKS,
+                                            [NEWS_OF_SIGNALS] = PROBES_OF_SIGNALS,
+                                            [NEWS_OF_MEMORIES] = PROBES_ALL};
     struct model_job *job = &simulation.job;
-    events_set_time(job->now = time);
+    job->now = time;
+    events_set_time(time);
     events_run(AFTER_DELAY);
     if (simulation.has_new_inputs && !is_over())
         settle();
     if (is_over())
         return;
     probes_plan(job);
-    enum model_news news = simulation.calls->step(job);
-    finish_step(news == NEWS_OF_CLOCKS    ? PROBES_ON_HOST_CLOCKS
-                : news == NEWS_OF_SIGNALS ? PROBES_OF_SIGNALS
-                                          : PROBES_ALL);
+    finish_step(concerned[simulation.calls->step(job)]);
 }
 
 static void run_ahead(void)
@@ -154,7 +156,7 @@ static void run_ahead(void)
             break;
         blocks_pass_on(job->block, true);
     }
-    simulation.calls->stop_leaping(job);
+    simulation.calls->stop_skipping(job);
     finish_blocks();
     if (job->is_interrupted && !is_over())
         finish_step(PROBES_ALL);
@@ -186,23 +188,24 @@ static void simulate(bool is_testbench)
         bool may_run_ahead = edge > 0 && edge < job->end && job->end - edge > longest &&
                              events_next_time(EVENTS_URGENT_OF_NEXT_STEP) == UINT64_MAX &&
                              probes_may_lag(job);
-        if (may_run_ahead) /* a reader may have just deferred an urgent call */
+        if (may_run_ahead) {
+            /* A reader may have just deferred an urgent call. */
             job->end = earlier(job->end, events_next_time(EVENTS_URGENT));
-        uint64_t time =
-            may_run_ahead ? 0 : earlier(earlier(edge, job->end), events_next_time(EVENTS_PASSIVE));
+            run_ahead();
+            continue;
+        }
+        uint64_t time = earlier(earlier(edge, job->end), events_next_time(EVENTS_PASSIVE));
         if (time == UINT64_MAX)
             return;
-        if (may_run_ahead)
-            run_ahead();
-        else
-            take_step(time < host_now() ? host_now() : time);
+        take_step(time < host_now() ? host_now() : time);
     }
 }
 
 int simulation_run(const struct simulation_setting *setting, const struct launch *launch)
 {
     void *library = dlopen(setting->library, RTLD_NOW);
-    if (!library || !(simulation.calls = dlsym(library, MODEL_CALLS_NAME)))
+    simulation.calls = library ? dlsym(library, MODEL_CALLS_NAME) : NULL;
+    if (!simulation.calls)
         return lifecycle_refuse(launch, string_format("cannot load the model: %s", dlerror()));
     tree_begin(setting, launch->title);
     clocks_begin(simulation.calls);

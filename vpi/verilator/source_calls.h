@@ -10,16 +10,18 @@ enum argument_kind {
     ARGUMENT_CONSTANT, /* enrolled with its value */
     ARGUMENT_VALUE,    /* enrolled with its width and sign */
     ARGUMENT_TIME,     /* the same */
-    ARGUMENT_SIGNAL,   /* the same, and then with three numbers and its path */
+    ARGUMENT_SIGNAL,   /* the same, and then with a string: "FIRST SECOND ORIGIN PATH" */
     ARGUMENT_MEMORY,   /* the same */
     ARGUMENT_INSTANCE, /* the same */
 };
 
 struct source_argument {
     enum argument_kind kind;
-    const char *description; /* as Icarus would have it */
-    bool is_passed;          /* each time that the call is made */
-    bool is_word, is_part;   /* the numbers are the select's ends, and the lowest index */
+    const char *description; /* in the words that the Icarus host uses */
+    bool is_passed;          /* Its value is passed each time that the call is made. */
+    /* For a select, FIRST and SECOND are the indices of its ends. ORIGIN is the lowest address of
+     * the memory, or the index of the signal's rightmost bit. */
+    bool is_word, is_part;
 };
 
 struct source_call {
@@ -27,13 +29,13 @@ struct source_call {
     struct place place;
     struct source_argument *arguments;
     int count;
-    int operands;       /* values after the arguments, which must be the same in each twin */
-    bool is_certain;    /* it is a $finish on every path of its process */
-    bool is_mid_update; /* some of a clock edge's updates may have been made, and others not */
+    int operands;       /* how many values follow the arguments; twins must agree on them */
+    bool is_certain;    /* It is a $finish on every path of its process. */
+    bool is_mid_update; /* Some of a clock edge's updates may have been made, and others not. */
 };
 
-/* own_tasks.c. The tasks that this host has beside those of tasks/. The command adds the calls of
- * those that are named here. */
+/* own_tasks.c. These are the tasks that this host has beside those of tasks/. The three that are
+ * named here are called only by code that the command adds. */
 extern const struct task own_tasks[];
 #define TASK_CLOCK "$gamevpi_clock" /* (clk), after half a period: the host toggles it from now */
 #define TASK_POKE "$gamevpi_poke"   /* (register...), before and after they are written with = */

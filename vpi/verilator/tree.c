@@ -1,4 +1,4 @@
-/* The model's scopes and signals as the host's objects. */
+/* Keeps the model's scopes and signals as a tree of the host's objects. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@ static struct {
     const struct simulation_setting *setting;
     const char *top;
     struct handles objects;
-    struct name_set places; /* by path; the number is 1 + the place among the objects */
+    struct name_set places; /* Each value is the object that has that path. */
 } tree;
 
 /* A public signal is listed a second time as state. `mark` keeps the keys of the two apart. */
@@ -21,25 +21,25 @@ static handle_t object_at(handle_t parent, const char *path, size_t length, cons
 {
     char *key = string_format("%.*s%s", (int)length, path, mark);
     struct name_entry *place = name_set_add(&tree.places, key);
-    if (!place->value) {
-        handle_t object = NEW(struct host_object);
-        key[length] = '\0';
-        *object = (struct host_object){{object, OBJECT_INSTANCE, "an instance"},
-                                       parent,
-                                       THE_INSTANCES,
-                                       key,
-                                       key + (parent ? strlen(parent->path) + 1 : 0)};
-        if (parent)
-            object->declared =
-                tree.setting->look_up(tree.setting->context, parent->path, object->name);
-        handles_add(&tree.objects, object);
-        return place->value = object;
+    if (place->value) {
+        free(key);
+        return place->value;
     }
-    free(key);
-    return place->value;
+    handle_t object = NEW(struct host_object);
+    key[length] = '\0';
+    *object = (struct host_object){.object = {object, OBJECT_INSTANCE, "an instance"},
+                                   .parent = parent,
+                                   .relation = THE_INSTANCES,
+                                   .path = key,
+                                   .name = parent ? key + strlen(parent->path) + 1 : key};
+    if (parent)
+        object->declared = tree.setting->look_up(tree.setting->context, parent->path, object->name);
+    handles_add(&tree.objects, object);
+    place->value = object;
+    return object;
 }
 
-/* Makes each scope on the way. */
+/* Returns the object at this path. It and the scopes around it are made if they do not exist. */
 static handle_t make_object(const char *path, const char *mark)
 {
     handle_t scope = NULL;
@@ -48,28 +48,40 @@ static handle_t make_object(const char *path, const char *mark)
     return object_at(scope, path, strlen(path), mark);
 }
 
+static enum relation relation_of(handle_t it, const struct model_signal *signal)
+{
+    switch (signal->role) {
+    case MODEL_STATE:
+        return signal->words ? THE_MEMORIES : THE_REGISTERS;
+    case MODEL_PARAMETER:
+        return THE_PARAMETERS;
+    case MODEL_PUBLIC:
+        return it->declared.relation;
+    case MODEL_INPUT:
+        return THE_INPUTS;
+    default:
+        return THE_OUTPUTS;
+    }
+}
+
 static void describe(handle_t it, const struct model_signal *signal)
 {
-    bool is_state = signal->role == MODEL_STATE;
-    int width = abs(signal->left - signal->right) + 1;
-    bool is_turned = it->declared.counts_up && signal->left > signal->right;
+    bool is_reversed = it->declared.counts_up && signal->left > signal->right;
+    bool is_writable =
+        it->declared.is_variable && (signal->role == MODEL_STATE || signal->role == MODEL_PUBLIC);
+    const char *description = is_writable ? "a variable" : "a wire";
+    if (signal->words)
+        description = is_writable ? "a memory" : "an array of wires";
     it->bytes = signal->bytes;
     it->is_pin_in = signal->role == MODEL_INPUT;
-    it->relation = is_state ? (signal->words ? THE_MEMORIES : THE_REGISTERS)
-                   : signal->role == MODEL_PARAMETER ? THE_PARAMETERS
-                   : signal->role == MODEL_PUBLIC    ? it->declared.relation
-                   : signal->role == MODEL_INPUT     ? THE_INPUTS
-                                                     : THE_OUTPUTS;
-    bool is_writable = it->declared.is_variable && (is_state || signal->role == MODEL_PUBLIC);
-    it->object = (struct object){it,
-                                 signal->words ? OBJECT_MEMORY : OBJECT_SIGNAL,
-                                 signal->words ? (is_writable ? "a memory" : "an array of wires")
-                                 : is_writable ? "a variable"
-                                               : "a wire",
-                                 width,
-                                 is_turned ? signal->right : signal->left,
-                                 is_turned ? signal->left : signal->right,
-                                 signal->words,
+    it->relation = relation_of(it, signal);
+    it->object = (struct object){.handle = it,
+                                 .kind = signal->words ? OBJECT_MEMORY : OBJECT_SIGNAL,
+                                 .description = description,
+                                 .width = abs(signal->left - signal->right) + 1,
+                                 .left = is_reversed ? signal->right : signal->left,
+                                 .right = is_reversed ? signal->left : signal->right,
+                                 .words = signal->words,
                                  .is_signed = it->declared.is_signed,
                                  .is_writable = is_writable,
                                  .is_watchable = true};
@@ -81,8 +93,8 @@ void tree_begin(const struct simulation_setting *setting, const char *top)
     tree.top = top;
 }
 
-/* The model may know the top by another name, or have it inside one that holds the roots. The
- * caller frees it. */
+/* Returns a scope's path as the user knows it, which the caller frees. The model may know the top
+ * by another name, or have it inside the module that holds the roots. */
 static char *true_path(const char *scope)
 {
     return string_starts_with(scope, ROOTS_MODULE ".")
@@ -97,17 +109,18 @@ void tree_add(const struct model_signal *signal)
     bool is_forced = string_starts_with(signal->name, FORCED_PREFIX);
     if (is_forced && signal->role != MODEL_PUBLIC)
         return;
-    const char *name = signal->name + (is_forced ? strlen(FORCED_PREFIX)
-                                       : string_starts_with(signal->name, UNWATCHED_PREFIX)
-                                           ? strlen(UNWATCHED_PREFIX)
-                                           : 0);
+    bool is_dead = string_starts_with(signal->name, UNWATCHED_PREFIX);
+    const char *name = signal->name;
+    if (is_forced)
+        name += strlen(FORCED_PREFIX);
+    else if (is_dead)
+        name += strlen(UNWATCHED_PREFIX);
     char *scope = true_path(signal->scope), *path = string_format("%s.%s", scope, name);
     handle_t it = make_object(path, signal->role == MODEL_STATE ? STATE_MARK : "");
     free(scope);
     free(path);
     if (!it->data || (it->is_forced && !is_forced))
         describe(it, signal);
-    bool is_dead = string_starts_with(signal->name, UNWATCHED_PREFIX);
     if (!it->data || is_forced || (it->is_dead && !is_dead)) {
         it->data = signal->data;
         it->is_dead = is_dead;
@@ -131,10 +144,12 @@ handle_t tree_find(handle_t scope, const char *path, enum object_kind kind)
         if (found && found->object.kind == kind)
             return found;
         if (!around)
-            return kind == OBJECT_INSTANCE && scope
-                       ? make_object(string_format("%s.%s", scope->path, path), "")
-                       : NULL;
+            break;
     }
+    /* The model has no scope for an instance in which nothing is in view. */
+    if (kind == OBJECT_INSTANCE && scope)
+        return make_object(string_format("%s.%s", scope->path, path), "");
+    return NULL;
 }
 
 static void make_piece(handle_t piece, handle_t of, size_t offset)
@@ -199,10 +214,9 @@ void host_list(struct handles *list, handle_t scope, enum relation relation)
         handles_add(list, parent);
     for (int i = 0; i < tree.objects.count; i++) {
         handle_t member = tree.objects.items[i];
+        bool is_port = member->relation == THE_INPUTS || member->relation == THE_OUTPUTS;
         if (member->parent == scope &&
-            (member->relation == relation ||
-             (relation == THE_SIGNALS &&
-              (member->relation == THE_INPUTS || member->relation == THE_OUTPUTS))))
+            (member->relation == relation || (relation == THE_SIGNALS && is_port)))
             handles_add(list, member);
     }
 }

@@ -1,5 +1,5 @@
-// What an X becomes in a model. It is 0 in the run, and something else in a twin. The host is told
-// that one was used, since only then is such a twin needed.
+// Gives each X in a model a value: 0 in the run, and something else in a twin. The model notes
+// whether it has used one, since only then is such a twin needed.
 #pragma once
 
 #include <string>
@@ -15,8 +15,8 @@ bool has_met_x, has_met_wider_x;
 void wake_all();
 
 // The command puts one of these around each use of the variables that Verilator makes for an X.
-// They hold all ones in a twin. This one is for a single bit, for more than 64, and where some are
-// known.
+// They hold all ones in a twin. met_x is for an X of one bit or of more than 64, and for a constant
+// that has some known bits. met_wider_x is for the rest.
 template <class Bits> inline Bits &met_x(Bits &bits)
 {
     has_met_x = true;

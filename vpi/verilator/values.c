@@ -1,4 +1,4 @@
-/* The values of the host's objects. */
+/* Reads and writes the values of the host's objects, in the model's own memory. */
 #include <string.h>
 
 #include "verilator/verilator.h"
@@ -34,8 +34,10 @@ const char *host_read_digits(handle_t handle)
     static char *digits;
     static int room;
     int width = handle->object.width;
-    if (!digits || width >= room)
-        digits = memory_resize(digits, (size_t)(room = width + 1), 1);
+    if (!digits || width >= room) {
+        room = width + 1;
+        digits = memory_resize(digits, (size_t)room, 1);
+    }
     for (int i = 0, bit = handle->shift; i < width; i++, bit++) {
         const uint8_t *byte = handle->data + bit / 8;
         bool is_unset = shift_to_unset && byte[shift_to_unset] >> bit % 8 & 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/number.h"
+#include "tasks/testbench.h"
 #include "verilator/model.h"
 #include "verilator/simulation.h"
 
@@ -13,13 +14,13 @@ struct host_object {
     const char *name;
     struct declared declared;
     uint8_t *data;
-    handle_t whole; /* of a word or a part */
-    int bytes;      /* of one word */
-    int shift;      /* of a part of a signal, within its first byte */
-    bool is_pin_in; /* of the top */
+    handle_t whole; /* the signal or the memory that a part or a word belongs to */
+    int bytes;      /* the size of one word */
+    int shift;      /* where a part of a signal starts within its first byte */
+    bool is_pin_in; /* It is an input of the top. */
     bool is_forced;
-    bool is_dead;   /* a pin that is cut off from its driver */
-    bool is_passed; /* it is an argument, and its value is in no model */
+    bool is_dead;   /* It is a pin that is cut off from its driver. */
+    bool is_passed; /* It is an argument whose value is passed, and is not in the model. */
     char *text;
     double real;
 };
@@ -27,11 +28,11 @@ struct host_object {
 /* tree.c */
 void tree_begin(const struct simulation_setting *setting, const char *top);
 void tree_add(const struct model_signal *signal);
-/* By its path in the model. It is made if there is none. */
+/* Returns the scope that has this path in the model, and makes it if there is none. */
 handle_t tree_scope(const char *path);
 /* Looks in the scope, and then in those around it. NULL if there is no such object. */
 handle_t tree_find(handle_t scope, const char *path, enum object_kind kind);
-/* These give NULL for one that is out of range. A part is given by the indices of its ends. */
+/* These return NULL if the select is out of range. A part is given by the indices of its ends. */
 handle_t tree_word(handle_t memory, long address, long lowest);
 handle_t tree_part(handle_t signal, long first, long second, long right);
 
@@ -39,20 +40,27 @@ handle_t tree_part(handle_t signal, long first, long second, long right);
 /* While this is not 0, a bit reads as X if it is 1 this many bytes further on. */
 extern ptrdiff_t shift_to_unset;
 struct logic tree_read(handle_t signal);
-/* The bits of its bytes that are the signal's. */
+/* Returns which bits of the signal's bytes belong to it. */
 static inline uint64_t tree_mask(handle_t signal)
 {
     return low_bits((int)min64(signal->object.width, LOGIC_MAX_BITS)) << signal->shift;
 }
 void tree_write(handle_t signal, const char *digits);
 
+/* calls.c */
+void calls_serve(struct testbench *testbench, const struct source_call *sources,
+                 struct model_host *host);
+
+/* own_tasks.c. Returns the status that $finish_and_return has asked for, or 0. */
+int own_tasks_exit_status(void);
+
 /* file_calls.c */
 void file_calls_serve(struct run *run, struct model_host *host);
 
-/* simulation.c. Gives the probes all the rows that there are, in the middle of a step. */
+/* simulation.c. Replays all the rows so far to the probes. Call it in the middle of a step. */
 void simulation_catch_up(void);
 
-/* events.c. The time as the probes know it, and the calls that wait for a later one. */
+/* events.c. The time here is that of the probes, which may be behind the model's. */
 void events_set_time(uint64_t time);
 bool events_have_finished(void);
 enum event_kinds {
@@ -62,29 +70,29 @@ enum event_kinds {
     EVENTS_URGENT_OF_NEXT_STEP = 8,
     EVENTS_ALL = 15
 };
-/* When the first of these kinds is due, or UINT64_MAX. */
+/* Returns when the first event of these kinds is due, or UINT64_MAX. */
 uint64_t events_next_time(enum event_kinds kinds);
-/* Runs those that are due by now, for this moment or an earlier one. */
+/* Runs the events that are due by now, for this moment or an earlier one. */
 void events_run(enum moment latest);
-/* Runs the passive ones that come before a step at this time, and then moves on to it. */
+/* Runs the passive events that come before a step at this time, and then moves on to that time. */
 void events_reach(uint64_t time);
 
 /* clocks.c */
 void clocks_begin(const struct model_calls *calls);
-/* Returns NULL unless the host toggles this signal, or the model copies it from one that it does.
- */
+/* Returns the clock that the host toggles on this signal, or that the signal copies; or NULL. */
 struct model_clock *clock_on(handle_t signal);
-/* Gives the job the clocks that anything needs, and lets those leap that can. */
+/* Gives the job the clocks that anything needs, and decides which of them skip their falls. */
 void clocks_plan(struct model_job *job);
 
 /* probes.c */
 struct watch {
     struct probe *probe;
-    struct model_clock *clock; /* that it is on, or NULL */
-    uint64_t period;           /* the clock's, copied to avoid sharing a cache line */
+    struct model_clock *clock; /* the host's clock that the probe watches, or NULL */
+    uint64_t period;           /* a copy of the clock's, so that the threads share no cache line */
     uint8_t edges_seen;
-    uint8_t *shadow;   /* for a blind one: the bytes that it last had */
-    int column, bytes; /* its columns in a block; `bytes` is 0 if it has none */
+    uint8_t *shadow; /* the bytes that a blind probe's signal last had */
+    int column;      /* its first column in a block */
+    int bytes;       /* how many columns it has */
 };
 
 struct watches {
@@ -97,13 +105,13 @@ struct watches {
 extern struct watches watches;
 enum probes { PROBES_ALL, PROBES_OF_SIGNALS, PROBES_ON_CLOCKS, PROBES_ON_HOST_CLOCKS };
 /* Notifies these probes of the model's current values. */
-void probes_tell(enum probes which);
+void probes_notify(enum probes which);
 /* Lists the columns and the guards, if anything has changed. */
 void probes_plan(struct model_job *job);
 /* Whether the job may run ahead from here. If so, its guards are set. */
 bool probes_may_lag(struct model_job *job);
 
-static inline void probe_tell(struct probe *probe, struct logic value, uint64_t time)
+static inline void probe_notify(struct probe *probe, struct logic value, uint64_t time)
 {
     if (!logic_same(value, probe->value)) {
         probe->on_change(probe, value, time);
@@ -117,7 +125,7 @@ static inline bool probe_edge(const struct probe *probe)
     return !(probe->reader && probe->reader->is_on_falling_edge);
 }
 
-/* replay.c. Tells the probes of a block's rows. */
+/* replay.c. Notifies the probes of the changes in a block's rows. */
 void replay(const struct model_block *block);
 
 /* blocks.c. The ring of blocks, and the thread that replays them. */

@@ -252,8 +252,9 @@ static bool write_stepping(struct compilation *compilation, struct text *code,
 /* The model is joined into one translation unit, which compiles and runs fastest. */
 static bool gather_model(struct compilation *compilation)
 {
-    static const char *const embedded[] = {"model.h",  "files.hpp",  "calls.hpp",    "signals.hpp",
-                                           "bits.hpp", "rounds.hpp", "unknowns.hpp", "driver.cpp"};
+    static const char *const embedded[] = {"model.h",     "files.hpp",    "calls.hpp",
+                                           "signals.hpp", "bits.hpp",     "rounds.hpp",
+                                           "edges.hpp",   "unknowns.hpp", "driver.cpp"};
     struct text whole = {0}, headers = {0}, ports = {0}, state = {0};
     struct words inputs = {0}, *toggled = &compilation->build->calls.clocks;
     WORDS_ADD(toggled, "gamevpi_level");
