@@ -8,11 +8,13 @@
  * bits, or `to`. It reads up to a word past the end, and assumes a little-endian machine. */
 static inline int bytes_find_change(const uint8_t *bytes, int from, int to, uint8_t mask)
 {
-    uint64_t ones = UINT64_MAX / 0xFF, before = bytes[from - 1] * ones, word;
+    const uint64_t in_each_byte = UINT64_C(0x0101010101010101);
+    uint64_t before = bytes[from - 1] * in_each_byte, word;
     for (; from < to; from += (int)sizeof word) {
         memcpy(&word, bytes + from, sizeof word);
-        if ((word = (word ^ before) & mask * ones)) {
-            from += __builtin_ctzll(word) / 8;
+        uint64_t changed = (word ^ before) & (mask * in_each_byte);
+        if (changed) {
+            from += __builtin_ctzll(changed) / 8;
             break;
         }
     }
@@ -40,7 +42,7 @@ static inline int bytes_find_break(const uint8_t *bytes, int from, int to, int s
     return from;
 }
 
-/* Copies every so many bytes. */
+/* Copies `count` bytes that lie `stride` apart in `from`. */
 static inline void bytes_gather(uint8_t *restrict to, const uint8_t *from, int count, int stride)
 {
     int i = 0;

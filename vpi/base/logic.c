@@ -17,26 +17,34 @@ struct logic_name logic_name(struct logic value)
 void logic_to_digits(struct logic value, int width, char *digits)
 {
     for (int bit = 0; bit < width; bit++)
-        digits[width - 1 - bit] = "01xx"[(value.bits >> bit & 1) + 2 * (value.unknown >> bit & 1)];
+        digits[width - 1 - bit] = "01x"[logic_level(value, bit)];
     digits[width] = '\0';
+}
+
+/* Moves past a prefix such as 0x or 8'h, and returns its base: 10 if there is no prefix, and 0 if
+ * its letter is not known. */
+static int take_base(const char **text)
+{
+    const char *tick = strchr(*text, '\''), *letter = tick ? tick + 1 : "";
+    if (!tick && **text == '0' && strchr("xXbB", (*text)[1]))
+        letter = *text + 1;
+    if (!*letter)
+        return 10;
+    *text = letter + 1;
+    if (strchr("xXhH", *letter))
+        return 16;
+    if (strchr("bB", *letter))
+        return 2;
+    return strchr("dD", *letter) ? 10 : 0;
 }
 
 bool logic_parse_digits(const char *text, char *digits, size_t count)
 {
-    const char *tick = strchr(text, '\'');
-    const char *letter = tick                                                   ? tick + 1
-                         : text[0] == '0' && text[1] && strchr("xXbB", text[1]) ? text + 1
-                                                                                : NULL;
-    int base = !letter || !*letter       ? 10
-               : strchr("xXhH", *letter) ? 16
-               : strchr("bB", *letter)   ? 2
-               : strchr("dD", *letter)   ? 10
-                                         : 0;
-    const char *start = letter && *letter ? letter + 1 : text;
+    int base = take_base(&text);
     char *end;
     errno = 0;
-    unsigned long long value = strtoull(start, &end, base ? base : 10);
+    unsigned long long value = strtoull(text, &end, base ? base : 10);
     for (size_t i = count; i-- > 0; value >>= 1)
         digits[i] = value & 1 ? '1' : '0';
-    return base && isxdigit((unsigned char)*start) && !*end && !errno && value == 0;
+    return base && isxdigit((unsigned char)*text) && !*end && !errno && value == 0;
 }

@@ -29,7 +29,7 @@ static inline enum level logic_level(struct logic value, int bit)
     return (value.unknown >> bit & 1) ? LEVEL_UNKNOWN : (enum level)(value.bits >> bit & 1);
 }
 
-/* From digits as Verilog prints them, top bit first. Only the last 64 are kept. */
+/* Reads binary digits as Verilog prints them, top bit first. Only the last 64 are kept. */
 static inline struct logic logic_from_digits(const char *digits, size_t count)
 {
     struct logic value = {0};
@@ -43,7 +43,8 @@ static inline struct logic logic_from_digits(const char *digits, size_t count)
 /* Writes a digit for each bit, top bit first, and a NUL. */
 void logic_to_digits(struct logic value, int width, char *digits);
 
-/* Takes 5, 0x1f, 0b101 or Verilog's 8'h1f, and writes no NUL. False if the value does not fit. */
+/* Turns 5, 0x1f, 0b101 or Verilog's 8'h1f into `count` binary digits, with no NUL. Returns false if
+ * the text is no number, or the value does not fit. */
 bool logic_parse_digits(const char *text, char *digits, size_t count);
 
 /* For messages: a number, or "X". */

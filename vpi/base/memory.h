@@ -10,7 +10,7 @@
 /* Makes room for one more item at items[count]. Capacity is implied: the next power of two. */
 #define GROW(items, count) ((items) = memory_grow((items), (size_t)(count), sizeof *(items)))
 
-/* The handler must not return. */
+/* Sets the function that is called when memory runs out. It must not return. */
 void memory_on_exhausted(void (*handler)(void));
 
 void *memory_zeroed(size_t count, size_t size);

@@ -26,7 +26,8 @@ struct name_entry *name_set_add(struct name_set *set, const char *name)
         entry = NEW(struct name_entry);
         entry->name = memory_copy_string(name);
         entry->earlier = set->latest;
-        tsearch(set->latest = entry, &set->tree, by_name);
+        set->latest = entry;
+        tsearch(entry, &set->tree, by_name);
     }
     return entry;
 }

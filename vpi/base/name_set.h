@@ -7,16 +7,16 @@
 
 struct name_entry {
     const char *name;
-    /* These are for the caller, and start at zero. */
-    int64_t number; /* a quantity */
+    struct name_entry *earlier; /* the entry that was added before this one, or NULL */
+    /* The rest is for the caller, and starts at zero. */
+    int64_t number;
     unsigned flags;
     void *value;
-    struct name_entry *earlier;
 };
 
 struct name_set {
-    void *tree;
-    struct name_entry *latest;
+    void *tree;                /* for tsearch */
+    struct name_entry *latest; /* starts the list of all the entries, newest first */
 };
 
 /* NULL if the name is not in the set. */
@@ -28,7 +28,8 @@ bool name_set_add_new(struct name_set *set, const char *name);
 void name_set_add_all(struct name_set *set, const struct name_set *other);
 void name_set_free(struct name_set *set);
 
-/* Rows of words with spaces between them. A row may be NULL. */
+/* Maps words to numbers. Each row lists the words for its index, with spaces between, or is NULL.
+ */
 struct word_table {
     const char *const *rows;
     int count;

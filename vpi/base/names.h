@@ -7,8 +7,8 @@
 /* Lists of words, with spaces between. Any may be NULL. */
 struct vocabulary {
     const char *words;       /* These match even beside other words. */
-    const char *whole_names; /* These match only if the rest is decoration. */
-    const char *vetoes;      /* A name with one of these never matches. */
+    const char *whole_names; /* These match only if the rest of the name is decoration. */
+    const char *vetoes;      /* A name that has one of these never matches. */
 };
 
 enum name_fit { FITS_NOT, FITS_BY_A_WORD, FITS_WHOLE };

@@ -26,8 +26,11 @@ static inline bool is_near(int64_t a, int64_t b, int64_t tolerance)
 
 static inline int common_divisor(int a, int b)
 {
-    for (int rest; b; a = b, b = rest)
-        rest = a % b;
+    while (b) {
+        int rest = a % b;
+        a = b;
+        b = rest;
+    }
     return a;
 }
 
@@ -43,7 +46,7 @@ static inline int64_t bits_as_signed(uint64_t value, int width)
 }
 
 void sort_ascending(int64_t *values, int count);
-/* Sorts the values. 0 when there are none. */
+/* Sorts the values, and returns the middle one, or 0 if there are none. */
 int64_t median(int64_t *values, int count);
 
 /* Reads decimal digits at *cursor and moves past them. False if there are none, or too many. */

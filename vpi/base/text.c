@@ -121,11 +121,12 @@ bool string_ends_with(const char *string, const char *ending)
 
 int words_find(const char *list, const char *separators, const char *word, size_t length)
 {
-    for (int position = 0; *(list += strspn(list, separators)); position++) {
+    list += strspn(list, separators);
+    for (int position = 0; *list; position++) {
         size_t listed = strcspn(list, separators);
         if (listed == length && strncasecmp(list, word, length) == 0)
             return position;
-        list += listed;
+        list += listed + strspn(list + listed, separators);
     }
     return -1;
 }

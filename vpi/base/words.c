@@ -29,19 +29,27 @@ void words_add_all(struct words *words, const struct words *others)
 void words_add_line(struct words *words, const char *line)
 {
     static const char blanks[] = " \t\r\n";
-    while (*(line += strspn(line, blanks)) && *line != '#' && !string_starts_with(line, "//")) {
-        const char *closing =
-            strchr("\"'{", *line) ? strchr(line + 1, *line == '{' ? '}' : *line) : NULL;
-        size_t length = closing ? (size_t)(closing - ++line) : strcspn(line, blanks);
-        words_add(words, string_format("%.*s", (int)length, line));
-        line += length + (closing != NULL);
+    line += strspn(line, blanks);
+    while (*line && *line != '#' && !string_starts_with(line, "//")) {
+        const char *closing = NULL;
+        if (strchr("\"'{", *line))
+            closing = strchr(line + 1, *line == '{' ? '}' : *line);
+        const char *start = closing ? line + 1 : line;
+        const char *end = closing ? closing : line + strcspn(line, blanks);
+        words_add(words, memory_copy_start(start, (size_t)(end - start)));
+        line = closing ? end + 1 : end;
+        line += strspn(line, blanks);
     }
 }
 
 void words_add_split(struct words *words, const char *list, const char *separators)
 {
-    for (size_t length; *(list += strspn(list, separators)); list += length)
-        words_add(words, string_format("%.*s", (int)(length = strcspn(list, separators)), list));
+    list += strspn(list, separators);
+    while (*list) {
+        size_t length = strcspn(list, separators);
+        words_add(words, memory_copy_start(list, length));
+        list += length + strspn(list + length, separators);
+    }
 }
 
 bool words_have(const struct words *words, const char *word)

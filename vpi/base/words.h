@@ -15,9 +15,9 @@ void words_add_copies(struct words *words, const char *const *strings);
 #define WORDS_ADD(words, ...) words_add_copies((words), (const char *const[]){__VA_ARGS__, NULL})
 void words_add_all(struct words *words, const struct words *others);
 /* Adds the words of a line, up to one that starts a comment with # or //. A word may be in quotes,
- * or in braces as Tcl has it. */
+ * or in Tcl's braces. */
 void words_add_line(struct words *words, const char *line);
-/* Adds each part of a list that is not empty. */
+/* Splits a list at any of the separators, and adds the parts that are not empty. */
 void words_add_split(struct words *words, const char *list, const char *separators);
 bool words_have(const struct words *words, const char *word);
 void words_free(struct words *words);
