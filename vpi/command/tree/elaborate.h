@@ -8,7 +8,7 @@
  * tokens in the same places, with no comment or `line mark to shift the places that it reports. */
 struct text elaborate_prepare(struct design_tree *tree, const char *text,
                               const struct words *paths);
-/* `output` is the XML or JSON that Verilator has written, and is changed. `said` is what it has
- * printed. */
-bool elaborate_read(struct design_tree *tree, struct text *output, const char *said,
+/* `output` is the XML or JSON that Verilator has written, and is changed. `printed` has its
+ * warnings. */
+bool elaborate_read(struct design_tree *tree, struct text *output, const char *printed,
                     struct error *error);

@@ -20,7 +20,8 @@ static struct draft *open_draft(struct draft *parent)
         parent->last_child->node.next = &draft->node;
     else
         parent->node.first = &draft->node;
-    return parent->last_child = draft;
+    parent->last_child = draft;
+    return draft;
 }
 
 static struct draft *close_draft(struct draft *draft)
@@ -28,12 +29,12 @@ static struct draft *close_draft(struct draft *draft)
     return (struct draft *)draft->node.parent;
 }
 
-/* Moves past the next number and the sign that ends it. */
+/* Moves past the next number and the character that ends it. */
 static int take_number(const char **cursor)
 {
     char *end;
     int number = (int)strtol(*cursor, &end, 10);
-    *cursor = end + (*end != '\0');
+    *cursor = *end ? end + 1 : end;
     return number;
 }
 
@@ -119,10 +120,10 @@ static void set_field(struct draft *draft, enum field field, const char *value)
     case FIELD_SCOPE_PATH:
         node->scope_path = *value ? memory_copy_string(value) : NULL;
         break;
-    case FIELD_DIRECTION:
+    case FIELD_DIRECTION: /* any other word gives PORT_NONE */
         node->port = PORT_INPUT + words_find("input output inout", " ", value, strlen(value));
         break;
-    case FIELD_EDGE:
+    case FIELD_EDGE: /* any other word gives EDGE_ANY */
         node->edge = EDGE_RISING + words_find("pos neg", " ", value, strlen(value));
         break;
     case FIELD_CONSTANT:
@@ -142,7 +143,8 @@ static void set_field(struct draft *draft, enum field field, const char *value)
         draft->type.right = take_number(&value);
         break;
     case FIELD_KEYWORD: /* the JSON wraps a continuous assignment in an always block */
-        node->what = strcmp(value, "cont_assign") == 0 ? "begin" : node->what;
+        if (strcmp(value, "cont_assign") == 0)
+            node->what = "begin";
         break;
     case FIELD_NONE:
         break;
@@ -170,8 +172,9 @@ static bool read_xml(struct draft *current, const struct text *text, struct erro
     XML_Parser parser = XML_ParserCreate(NULL);
     XML_SetUserData(parser, &current);
     XML_SetElementHandler(parser, on_element, on_element_end);
-    bool is_read = XML_Parse(parser, text->data, (int)text->length, true) == XML_STATUS_OK ||
-                   FAIL(error, "%s", XML_ErrorString(XML_GetErrorCode(parser)));
+    bool is_read = XML_Parse(parser, text->data, (int)text->length, true) == XML_STATUS_OK;
+    if (!is_read)
+        error_format(error, "%s", XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
     return is_read;
 }
@@ -180,12 +183,13 @@ static bool read_xml(struct draft *current, const struct text *text, struct erro
 static void drop_empty_else(struct draft *choice)
 {
     struct node *then = choice->node.first ? choice->node.first->next : NULL;
-    if (strcmp(choice->node.what, "if") == 0 && then && then->next && !then->next->first &&
-        !then->next->next)
+    const struct node *otherwise = then ? then->next : NULL;
+    if (strcmp(choice->node.what, "if") == 0 && otherwise && !otherwise->first && !otherwise->next)
         then->next = NULL;
 }
 
-/* The XML has a block around each branch of an `if`, and the JSON is given one. */
+/* libyaml reads JSON too. The XML has a block around each branch of an `if`, so one is added here.
+ */
 static bool read_json(struct draft *current, const struct text *text, struct error *error)
 {
     yaml_parser_t parser;
@@ -215,7 +219,9 @@ static bool read_json(struct draft *current, const struct text *text, struct err
         yaml_event_delete(&key);
         yaml_event_delete(&event);
     }
-    bool is_read = !parser.error || FAIL(error, "%s", parser.problem);
+    bool is_read = !parser.error;
+    if (!is_read)
+        error_format(error, "%s", parser.problem);
     yaml_parser_delete(&parser);
     return is_read;
 }
@@ -225,10 +231,11 @@ static bool read_json(struct draft *current, const struct text *text, struct err
 static void blank_odd_bytes(struct text *text, bool is_xml)
 {
     for (char *at = text->data; at < text->data + text->length; at++) {
-        if (!is_xml && *at == '\\' && (at[1] == '"' || at[1] == '\\'))
+        bool is_unprintable = (*at < ' ' && *at != '\n') || *at > '~';
+        bool is_escape = is_xml ? *at == '&' && at[1] == '#' : *at == '\\';
+        if (is_escape && !is_xml && (at[1] == '"' || at[1] == '\\'))
             at++;
-        else if ((*at < ' ' && *at != '\n') || *at > '~' ||
-                 (is_xml ? *at == '&' && at[1] == '#' : *at == '\\'))
+        else if (is_unprintable || is_escape)
             *at = '_';
     }
 }
@@ -238,7 +245,8 @@ struct draft *formats_read(struct text *text, bool is_xml, struct error *error)
     struct draft *file = NEW(struct draft);
     file->node.what = "";
     blank_odd_bytes(text, is_xml);
-    if (!(is_xml ? read_xml : read_json)(file, text, error))
+    bool is_read = is_xml ? read_xml(file, text, error) : read_json(file, text, error);
+    if (!is_read)
         return NULL;
     FOR_EACH_NODE (it, &file->node)
         if (strcmp(it->what, "netlist") == 0)

@@ -71,11 +71,10 @@ static void read_bounds(struct type *type, const struct node *array)
     }
 }
 
-/* The XML does not say whether a struct is packed, and its tokens do. */
-static bool is_packed_struct(const struct node *node)
+/* The XML does not say whether a struct or a union is packed, but its tokens do. */
+static bool is_packed(const struct node *node)
 {
-    return words_include("structdtype uniondtype", node->what) && node->at &&
-           token_is(node->at + 1, "packed");
+    return node->at && token_is(node->at + 1, "packed");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): types nest, and each is made once */
@@ -95,21 +94,21 @@ static const struct type *type_named(const struct linker *linker, const char *id
         type->is_two_state = words_include("bit byte shortint int longint", node->name);
         if (type->is_two_state || words_include("logic integer time", node->name))
             type->kind = TYPE_VECTOR;
-        type->width = abs(type->left - type->right) + 1;
+        type->width = type_length(type);
     } else if (words_include("refdtype enumdtype constdtype memberdtype", node->what)) {
         *type = *inner;
     } else if (words_include("packarraydtype unpackarraydtype", node->what)) {
-        type->kind = *node->what == 'p' ? TYPE_VECTOR : TYPE_ARRAY;
+        type->kind = strcmp(node->what, "packarraydtype") == 0 ? TYPE_VECTOR : TYPE_ARRAY;
         type->element = inner;
         type->is_two_state = inner->is_two_state;
         read_bounds(type, node);
-        type->width = (abs(type->left - type->right) + 1) * inner->width;
+        type->width = type_length(type) * inner->width;
     } else if (words_include("structdtype uniondtype", node->what)) {
-        type->kind = is_packed_struct(node) ? TYPE_VECTOR : TYPE_OPAQUE;
+        type->kind = is_packed(node) ? TYPE_VECTOR : TYPE_OPAQUE;
         type->members = node->first;
         for (const struct node *member = node->first; member; member = member->next) {
             int width = type_named(linker, ((const struct draft *)member)->id)->width;
-            type->width = *node->what == 's' ? type->width + width : width;
+            type->width = strcmp(node->what, "structdtype") == 0 ? type->width + width : width;
         }
         type->left = type->width - 1;
     }
@@ -134,7 +133,8 @@ static void declare(struct linker *linker, struct draft *draft)
     struct node *node = &draft->node, *root = linker->tree->root;
     const struct draft *parent = (const struct draft *)node->parent;
     node->kind = kind_of(node->what);
-    draft->scope = node == root ? NULL : is_scope(node->parent) ? node->parent : parent->scope;
+    if (node != root)
+        draft->scope = is_scope(node->parent) ? node->parent : parent->scope;
     if (draft->id)
         name_set_add(&linker->drafts, draft->id)->value = draft;
     if (node->parent == root && is_scope(node)) {
@@ -173,7 +173,7 @@ static const struct node *resolve(const struct linker *linker, const struct draf
     return found ? found : node_at_path(root, path.data);
 }
 
-/* The XML names a connection by position __pinNumber1, __pinNumber2 and so on. */
+/* In the XML, connections by position have the names __pinNumber1, __pinNumber2 and so on. */
 static const struct node *find_port(const struct linker *linker, const struct draft *connection)
 {
     static const char by_position[] = "__pinNumber";
@@ -182,8 +182,10 @@ static const struct node *find_port(const struct linker *linker, const struct dr
     const char *name = connection->node.name;
     if (connection->target_id)
         return (const struct node *)draft_named(linker, connection->target_id);
-    if (!module || !string_starts_with(name, by_position))
-        return module ? node_declared(module, name) : NULL;
+    if (!module)
+        return NULL;
+    if (!string_starts_with(name, by_position))
+        return node_declared(module, name);
     long position = strtol(name + strlen(by_position), NULL, 10);
     for (const struct node *it = module->first; it; it = it->next)
         if (((const struct draft *)it)->position == position)
@@ -210,7 +212,10 @@ static void number_nodes(struct node *root)
     FOR_EACH_NODE (it, root) {
         struct node *node = (struct node *)it;
         node->serial = node->last_serial = serial++;
-        for (; !it->first && node != root && !node->next; node = node->parent)
+        if (it->first)
+            continue;
+        /* A leaf is the last node of each ancestor that it ends. */
+        for (; node != root && !node->next; node = node->parent)
             node->parent->last_serial = it->serial;
     }
 }

@@ -1,7 +1,5 @@
-/* Questions about the tree that several of its users ask. */
 #include "command/tree/tree.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -27,9 +25,16 @@ const struct node *node_enclosing(const struct node *node, enum node_kind kind)
 const struct node *node_enclosing_loop(const struct node *node)
 {
     const struct node *loop = NULL;
-    while ((node = node_enclosing(node, NODE_CONTROL)))
-        loop = node_is_loop(node) ? node : loop;
+    for (const struct node *it = node->parent; it; it = it->parent)
+        if (it->kind == NODE_CONTROL && node_is_loop(it))
+            loop = it;
     return loop;
+}
+
+bool node_is_procedural(const struct node *node)
+{
+    return node_enclosing(node, NODE_ALWAYS) || node_enclosing(node, NODE_INITIAL) ||
+           node_enclosing(node, NODE_FUNCTION);
 }
 
 const struct node *node_declared(const struct node *scope, const char *name)
@@ -66,12 +71,17 @@ const struct node *node_selected(const struct node *node)
     return node && node->kind == NODE_REFERENCE ? node : NULL;
 }
 
+bool node_is_selected_from(const struct node *node)
+{
+    return is_select(node->parent) && node == node->parent->first;
+}
+
 /* Verilator writes a number in hexadecimal, as in 32'sh1f, unless it has an X or a Z. */
 static bool read_digits(const struct node *constant, uint64_t *value)
 {
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
     *value = digits ? strtoull(digits + 1, NULL, 16) : 0;
-    return digits;
+    return digits != NULL;
 }
 
 bool node_read_number(const struct node *constant, uint64_t *value)
@@ -92,6 +102,11 @@ bool node_is_assignment(const struct node *node)
 {
     return node->kind == NODE_ASSIGN || node->kind == NODE_ASSIGN_LATER ||
            node->kind == NODE_ASSIGN_WIRE;
+}
+
+bool node_is_choice(const struct node *node)
+{
+    return node->kind == NODE_IF || node->kind == NODE_CASE;
 }
 
 bool node_is_expression(const struct node *node)
@@ -115,7 +130,7 @@ bool node_waits(const struct node *node)
 static bool is_part_of_parent(const struct node *node)
 {
     const struct node *parent = node->parent;
-    return parent->kind == NODE_CONCAT || (is_select(parent) && node == parent->first) ||
+    return parent->kind == NODE_CONCAT || node_is_selected_from(node) ||
            words_include("extend extends resizelvalue", parent->what);
 }
 
@@ -135,7 +150,8 @@ enum access node_access(const struct node *reference)
     return user->kind == NODE_OPAQUE || user->kind == NODE_PULL ? ACCESS_UNKNOWN : ACCESS_READ;
 }
 
-/* `function` is the one that the node is in, or NULL. Its own variables do not count. */
+/* `function` holds the node, or is NULL. A write to one of that function's variables is no effect.
+ */
 static bool has_own_effect(const struct node *node, const struct node *function)
 {
     if (node->kind == NODE_REFERENCE && node_access(node) == ACCESS_WRITE)
@@ -147,7 +163,7 @@ static bool has_own_effect(const struct node *node, const struct node *function)
 
 bool node_has_effect(const struct node *node)
 {
-    const struct node **bodies = NULL;
+    const struct node **bodies = NULL; /* the node, and then each function that it leads to */
     int count = 0;
     GROW(bodies, count);
     bodies[count++] = node;

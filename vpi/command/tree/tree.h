@@ -11,7 +11,7 @@
  * that it keeps has its own token, so edits start from names. */
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "base/name_set.h"
 #include "command/verilog/outline.h"
@@ -27,8 +27,14 @@ struct type {
     int left, right, width; /* an array has no width */
     bool is_signed, is_two_state;
     const struct type *element; /* NULL if that is one bit, or is not known */
-    const struct node *members; /* of a struct: the first, or NULL */
+    const struct node *members; /* the first member of a struct, or NULL */
 };
+
+/* How many indices lie between its bounds, both included. */
+static inline int type_length(const struct type *type)
+{
+    return abs(type->left - type->right) + 1;
+}
 
 /* The comments list a node's children. */
 enum node_kind {
@@ -37,7 +43,7 @@ enum node_kind {
     NODE_PACKAGE,
     NODE_BLOCK, /* begin and end, a generate block, or a branch of an `if` */
     NODE_FUNCTION,
-    NODE_VARIABLE, /* a net, a parameter and an enum's item too: a constant's value */
+    NODE_VARIABLE, /* or a net, a parameter or an enum's item. A constant's child is its value */
     NODE_INSTANCE, /* its connections */
     NODE_CONNECTION,
     NODE_PULL,
@@ -73,8 +79,8 @@ struct node {
     const struct token *at;  /* NULL if no token starts where Verilator says */
     const struct type *type; /* never NULL */
     struct node *parent, *first, *next;
-    int serial,
-        last_serial; /* its place in a walk through the tree, and that of the last node in it */
+    int serial;      /* its place in a walk through the tree, parents first */
+    int last_serial; /* the serial of the last node that it holds */
     /* The declaration that a reference or a call names, the module of an instance, or the port of a
      * connection or an argument. NULL if it is not found. */
     const struct node *target;
@@ -120,24 +126,30 @@ static inline size_t node_count(const struct node *whole)
 const struct node *node_enclosing(const struct node *node, enum node_kind kind);
 /* The outermost loop that holds it, or NULL. */
 const struct node *node_enclosing_loop(const struct node *node);
+/* Whether it is inside an always block, an initial block, a function or a task. */
+bool node_is_procedural(const struct node *node);
 /* What a scope itself declares by this name, or NULL. */
 const struct node *node_declared(const struct node *scope, const char *name);
 /* Follows names with dots between, from a scope through its instances and blocks; or NULL. */
 const struct node *node_at_path(const struct node *scope, const char *path);
 /* The reference at the bottom of a chain of selects, or NULL. */
 const struct node *node_selected(const struct node *node);
-/* False unless it is a constant of at most 64 bits, none of them X. */
+/* Whether it is the vector or the array from which its parent selects. The index is then `next`. */
+bool node_is_selected_from(const struct node *node);
+/* Reads a constant of at most 64 bits, none of them X. Returns false for any other node. */
 bool node_read_number(const struct node *constant, uint64_t *value);
 /* The value of a constant of up to 32 bits, as a signed number. */
 int32_t node_number(const struct node *constant);
 bool node_is_assignment(const struct node *node);
+/* Whether it is an `if` or a `case`. */
+bool node_is_choice(const struct node *node);
 bool node_is_expression(const struct node *node);
 bool node_is_loop(const struct node *node);
 /* Whether it is a delay, a wait, or an event control inside a block. */
 bool node_waits(const struct node *node);
 
 enum access { ACCESS_UNKNOWN, ACCESS_READ, ACCESS_WRITE };
-/* What is done with a reference, or with the part of it that is selected. */
+/* Whether a reference, or the part of it that is selected, is read or written. */
 enum access node_access(const struct node *reference);
 /* Whether evaluating it a second time could change anything. */
 bool node_has_effect(const struct node *node);
