@@ -1,4 +1,5 @@
-/* Verilator makes 0 of a Z. Of two drivers it takes one, or the OR of both.
+/* Guards nets that float or have several drivers. Left alone, Verilator turns a Z into 0, and of
+ * two drivers it takes one, or the OR of both.
  *
  * Where a net has one driver and no pull, its Z is simply written as X. A bus that is shared gets
  * two more nets in each module that drives it, with a 1 where some driver gives a 1, or a 0:
@@ -87,35 +88,39 @@ static struct site site_of(const struct net *net, const struct net_driver *drive
         return (struct site){IS_UNKNOWN};
     for (after++; token_is(after, "[");)
         after = token_after(after);
-    struct site it = {IS_UNKNOWN,
-                      name,
-                      span_text((struct span){name + 1, after - 1}),
-                      {NULL, token_find(name, ";")},
-                      {after}};
+    struct site it = {.form = IS_UNKNOWN,
+                      .name = name,
+                      .select = span_text((struct span){name + 1, after - 1}),
+                      .statement.last = token_find(name, ";"),
+                      .rest.first = after};
     const struct token *assign = find_before(name, "assign"), *gate = find_before(name, gates);
     if (driver->by->kind == NODE_CONNECTION) {
         it = site_of_connection(driver, it);
     } else if (token_is(after, "=") && !token_is(name - 1, ".")) {
         it.statement.first = assign ? assign : find_before(name, "wire tri tri0 tri1");
         it.rest.last = token_end_of_item(after) - 1;
-        if (assign ? !token_is(assign + 1, "(") : name == net->variable->at)
-            it.form = assign ? IS_ASSIGN : IS_DECLARATION;
+        if (assign && !token_is(assign + 1, "(")) /* a bracket would give a strength */
+            it.form = IS_ASSIGN;
+        else if (!assign && name == net->variable->at)
+            it.form = IS_DECLARATION;
     } else if (gate && token_is(name - 1, "(") && !token_is(name - 2, "]")) {
         it.statement.first = gate;
         it.rest.last = token_after(name - 1) - 1;
         it.form = IS_GATE;
     }
-    it.form = it.statement.first ? it.form : IS_UNKNOWN;
+    if (!it.statement.first)
+        it.form = IS_UNKNOWN;
     return it;
 }
 
 struct resolver {
     struct adaptation *adaptation;
     struct nets nets;
-    struct name_set blocks; /* the statements that have been given one, by place */
+    struct name_set blocks; /* the offsets of the statements that now have a begin and an end */
 };
 
-/* Adds items before the statement. That may be the whole body of a generate `if` or `for`. */
+/* Adds items before the statement. If that is the whole body of a generate `if` or `for`, a block
+ * is put around them all. */
 static void add_before(struct resolver *resolver, struct span statement, const char *items)
 {
     if (token_is_any(statement.first - 1, ") else :") &&
@@ -186,9 +191,11 @@ static void redirect_assignment(struct resolver *resolver, const struct net *net
 {
     char *low = add_wire(resolver, net, site, "tri0"),
          *high = add_wire(resolver, net, site, "tri1");
-    const char *opening = site.form == IS_GATE ? string_format("%s (", site.statement.first->text)
-                          : site.form == IS_ASSIGN ? opening_of(site.statement)
-                                                   : "assign";
+    const char *opening = "assign";
+    if (site.form == IS_GATE)
+        opening = string_format("%s (", site.statement.first->text);
+    else if (site.form == IS_ASSIGN)
+        opening = opening_of(site.statement);
     add_before(resolver, site.statement,
                string_format("%s %s %s;", opening, high, span_text(site.rest)));
     contribute(resolver, net, site, low, string_format("~%s", high));
@@ -203,7 +210,8 @@ static void redirect_assignment(struct resolver *resolver, const struct net *net
                       string_format("; %s", opening_of(site.statement)));
 }
 
-/* Where nothing drives a bit, a pull or the net outside has the say, if there is one. */
+/* Declares the net's `ones` and `zeros`, and drives the net from them. A bit that nothing drives is
+ * left to a pull or to the net outside the module, if there is one. */
 static void resolve(struct adaptation *adaptation, const struct net *net, bool is_pulled,
                     bool is_pin)
 {
@@ -231,8 +239,8 @@ static bool has_gate(const struct net *net)
     return false;
 }
 
-/* An inout port that is left open would lose its own drivers, having no net outside to get them
- * from. */
+/* An inout port that is left unconnected cannot be guarded: its value would come from the net
+ * outside, and there is none. */
 static void find_open_ports(const struct nets *nets, const struct node *instance)
 {
     for (const struct node *port = instance->target->first; port; port = port->next) {
@@ -286,22 +294,24 @@ struct words guard_drivers(struct adaptation *adaptation, const struct design_tr
 {
     struct resolver resolver = {adaptation, nets_list(tree)};
     const struct nets *nets = &resolver.nets;
-    struct words left = {0};
+    struct words unguarded = {0};
     find_obstacles(nets, tree);
     adapt_propose(adaptation, ALWAYS, "%s", "");
     for (struct net **net = nets->items; net < nets->items + nets->count; net++) {
         const struct net *bus = net_bus(*net);
         if (bus->is_shared && bus->obstacle && bus == *net)
-            words_add(&left, string_format("%s:%d: where the drivers of %s disagree or none is on, "
-                                           "Verilator gives some value, and no X",
-                                           bus->obstacle->origin->path, bus->obstacle->line,
-                                           bus->variable->name));
-        if (bus->keeps_z || (bus->is_shared ? bus->obstacle != NULL : bus->is_pulled))
+            words_add(&unguarded,
+                      string_format("%s:%d: where the drivers of %s disagree or none is on, "
+                                    "Verilator gives some value, and no X",
+                                    bus->obstacle->origin->path, bus->obstacle->line,
+                                    bus->variable->name));
+        bool can_be_guarded = bus->is_shared ? !bus->obstacle : !bus->is_pulled;
+        if (bus->keeps_z || !can_be_guarded)
             continue;
         if (bus->is_shared)
             resolve(adaptation, *net, bus->is_pulled,
                     (*net)->variable->parent == tree->root->first);
         guard_net(&resolver, *net, bus->is_shared);
     }
-    return left;
+    return unguarded;
 }

@@ -1,6 +1,6 @@
-/* Icarus makes an X of some faults that Verilator gives a value. A guard is an edit that writes the
- * X out, where the tree shows that such a fault can happen. verilator/unknowns.hpp has the one for
- * a division by zero. */
+/* Some faults give an X on Icarus, but an ordinary value on Verilator. A guard is an edit that
+ * makes Verilator give the X too, wherever the tree shows that such a fault can happen. The guard
+ * for a division by zero is in verilator/unknowns.hpp. */
 #pragma once
 
 #include "command/tree/tree.h"
@@ -10,5 +10,5 @@
  * macros of guards.vh before it. */
 void guard_indices(struct adaptation *adaptation, const struct design_tree *tree);
 /* drivers.c. A net is X where nothing drives it, and where its drivers disagree. Returns a line for
- * each bus that is written in a way that leaves it to Verilator. */
+ * each shared bus that cannot be guarded. */
 struct words guard_drivers(struct adaptation *adaptation, const struct design_tree *tree);

@@ -5,7 +5,7 @@
 `define GAMEVPI_INDEX(i) $signed(64'(($bits(i))'(i)))
 `define GAMEVPI_MIN(a, b) (int'(a) < int'(b) ? int'(a) : int'(b))
 
-// Whether none of those elements exists, and whether not all do.
+// OUTSIDE holds if none of the selected elements exists, and OVERHANGS if any of them does not.
 `define GAMEVPI_OUTSIDE(v, first, count) \
     ($unsigned((first) + (int'(count) - 1 - int'($low(v)))) >= 64'(int'(count) - 1 + int'($size(v))))
 `define GAMEVPI_OVERHANGS(v, first, count) \

@@ -20,8 +20,7 @@ static bool is_kept(const struct index *index)
     return index->needs_guard && index->has_effect;
 }
 
-/* The value of `a`, as 64 signed bits. The first use of an index that has an effect evaluates it.
- */
+/* The index's `a`, as 64 signed bits. If that has an effect, only its first use evaluates it. */
 static char *value_of(const struct index *index, bool is_first_use)
 {
     char *value = string_format("`GAMEVPI_INDEX(%s)", span_text(index->a));
@@ -52,7 +51,8 @@ static char *first_of(const struct index *index, bool is_first_use)
 
 enum purpose_of_copy { FOR_VALUE, FOR_SHAPE };
 
-/* The select's text up to a token. Its shape has 0 for each index, so that it is constant. */
+/* The select's text up to a token. A copy for its shape has 0 for each index, and so is constant.
+ */
 static char *copy_until(const struct select *select, const struct token *end,
                         enum purpose_of_copy purpose)
 {
@@ -60,8 +60,8 @@ static char *copy_until(const struct select *select, const struct token *end,
     const struct token *from = select->whole.first;
     for (const struct index *it = select->indices;
          it < select->indices + select->index_count && it->open < end; it++) {
-        if (it->form != BETWEEN &&
-            (purpose == FOR_SHAPE ? it->is_of_fixed_size : it->needs_guard)) {
+        bool is_replaced = purpose == FOR_SHAPE ? it->is_of_fixed_size : it->needs_guard;
+        if (is_replaced && it->form != BETWEEN) {
             text_add(&text, "%s%s", span_text((struct span){from, it->open}),
                      purpose == FOR_SHAPE ? "0" : value_of(it, false));
             from = it->a.last + 1;
@@ -83,8 +83,8 @@ static char *range_of(const struct select *select, const struct index *index, bo
                          first_of(index, is_first_use), count_of(index));
 }
 
-/* Whether nothing that is selected exists. `|` evaluates every index, as `||` would not. */
-static char *is_outside(const struct select *select, bool is_first_use)
+/* A test that nothing which is selected exists. `|` evaluates every index, as `||` would not. */
+static char *outside_test(const struct select *select, bool is_first_use)
 {
     struct text text = {0};
     for (const struct index *it = select->indices; it < select->indices + select->index_count; it++)
@@ -126,7 +126,7 @@ static void guard_read(struct adaptation *adaptation, const struct select *selec
     const struct index *part = part_of(select);
     char *fill = string_format("{%s{1'b%c}}", width_of(select), select->is_two_state ? '0' : 'x');
     struct text test = {0};
-    text_add(&test, "(%s ? $signed(%s) :", is_outside(select, true), fill);
+    text_add(&test, "(%s ? $signed(%s) :", outside_test(select, true), fill);
     if (part)
         text_add(&test, " `GAMEVPI_OVERHANGS(%s) ? `GAMEVPI_OVERHANGING(%s, %s, %s) :",
                  range_of(select, part, false), copy_until(select, part->open, FOR_VALUE),
@@ -158,15 +158,17 @@ static void guard_by_refusing(struct adaptation *adaptation, const struct select
         text_add_verilog_string(&place, it->open->origin->path);
         text_add(&place, "), \", %d)\"", it->open->line);
         const char *shape = copy_until(select, it->open, FOR_SHAPE);
-        adapt_replace(
-            adaptation, it->a,
-            has_increment(select)
-                ? string_format("$c32(\"gamevpi_check_index(\", int'(%s), \",\", $low(%s), \",\", "
-                                "$high(%s), \",\", %s)",
-                                span_text(it->a), shape, shape, place.data)
-                : string_format(
-                      "`GAMEVPI_OUTSIDE(%s) ? $signed($c64(\"gamevpi_refuse_index(\", %s)) : %s",
-                      range_of(select, it, true), place.data, value_of(it, false)));
+        char *checked;
+        if (has_increment(select))
+            checked =
+                string_format("$c32(\"gamevpi_check_index(\", int'(%s), \",\", $low(%s), \",\", "
+                              "$high(%s), \",\", %s)",
+                              span_text(it->a), shape, shape, place.data);
+        else
+            checked = string_format(
+                "`GAMEVPI_OUTSIDE(%s) ? $signed($c64(\"gamevpi_refuse_index(\", %s)) : %s",
+                range_of(select, it, true), place.data, value_of(it, false));
+        adapt_replace(adaptation, it->a, checked);
     }
 }
 
@@ -185,22 +187,28 @@ struct statement {
     const struct token *sign; /* the = or <= after its targets; NULL if the select is an argument */
 };
 
-/* Its `whole.first` is NULL if the select is elsewhere, as in the condition of an `if`. */
+/* The statement that writes the select. Its `whole.first` is NULL if the select is in no statement
+ * of its own, as in the condition of an `if`. */
 static struct statement statement_of(const struct select *select)
 {
     struct span targets = select->whole;
-    const struct token *opener;
-    while ((opener = opener_of(targets.first)) && token_is(opener, "{"))
+    const struct token *opener = opener_of(targets.first);
+    while (opener && token_is(opener, "{")) {
         targets = (struct span){opener, opener + opener->to_partner};
-    struct statement it = {{targets.first, token_end_of_item(targets.last + 1)}, targets.last + 1};
-    if (opener && (token_is_name(opener - 1) || *opener[-1].text == '$') &&
-        !token_is_any(opener - 1, "while repeat wait assert")) {
+        opener = opener_of(opener);
+    }
+    struct statement it = {.whole = {targets.first, token_end_of_item(targets.last + 1)},
+                           .sign = targets.last + 1};
+    bool is_argument = opener && (token_is_name(opener - 1) || *opener[-1].text == '$') &&
+                       !token_is_any(opener - 1, "while repeat wait assert");
+    if (is_argument) {
         it = (struct statement){{path_start(opener - 1), token_after(opener)}};
         if (token_is(it.whole.first - 1, "="))
             it.whole.first = path_start(it.whole.first - 2);
         opener = opener_of(it.whole.first);
     }
-    it.whole.first -= token_is_any(it.whole.first - 1, "assign force");
+    if (token_is_any(it.whole.first - 1, "assign force"))
+        it.whole.first--;
     bool stands_alone =
         !opener && token_is(it.whole.last, ";") &&
         (token_is_any(it.whole.first - 1, "; : )") || it.whole.first[-1].kind != TOKEN_OTHER ||
@@ -214,10 +222,12 @@ static bool may_be_skipped(const struct select *select, struct statement stateme
     const struct node *assignment = select->name;
     while (assignment && !node_is_assignment(assignment))
         assignment = assignment->parent;
-    return statement.sign == select->whole.last + 1 && assignment &&
-           (assignment->kind == NODE_ASSIGN_WIRE || !token_is_any(statement.sign, "= <=") ||
-            (!part_of(select) && !node_has_effect(assignment->first) &&
-             !assignment->first->next->next));
+    if (statement.sign != select->whole.last + 1 || !assignment)
+        return false;
+    if (assignment->kind == NODE_ASSIGN_WIRE || !token_is_any(statement.sign, "= <="))
+        return true;
+    const struct node *value = assignment->first, *delay = value->next->next;
+    return !part_of(select) && !node_has_effect(value) && !delay;
 }
 
 /* Writes a value to those elements of the select that exist. */
@@ -226,19 +236,19 @@ static char *careful_write(const struct select *select, const char *sign, const 
     const struct index *part = part_of(select);
     char *write;
     if (part) {
+        const char *k = ADDED_PREFIX "k", *count = count_of(part);
         char *shape = copy_until(select, part->open, FOR_SHAPE),
-             *index = string_format("%s + " ADDED_PREFIX "k", first_of(part, false));
+             *index = string_format("%s + %s", first_of(part, false), k);
         write =
-            string_format("for (int " ADDED_PREFIX "k = 0; " ADDED_PREFIX "k < %s; " ADDED_PREFIX
-                          "k++) if (!`GAMEVPI_OUTSIDE(%s, %s, 1)) %s[%s] %s "
-                          "`GAMEVPI_ELEMENT(%s, %s, " ADDED_PREFIX "k, %s);",
-                          count_of(part), shape, index, copy_until(select, part->open, FOR_VALUE),
-                          index, sign, value, shape, count_of(part));
+            string_format("for (int %s = 0; %s < %s; %s++) if (!`GAMEVPI_OUTSIDE(%s, %s, 1)) "
+                          "%s[%s] %s `GAMEVPI_ELEMENT(%s, %s, %s, %s);",
+                          k, k, count, k, shape, index, copy_until(select, part->open, FOR_VALUE),
+                          index, sign, value, shape, k, count);
     } else {
         write = string_format("%s %s %s;", copy_until(select, select->whole.last + 1, FOR_VALUE),
                               sign, value);
     }
-    return string_format("if (!(%s)) %s", is_outside(select, false), write);
+    return string_format("if (!(%s)) %s", outside_test(select, false), write);
 }
 
 /* The statement with a variable in place of each target, which is then copied to what exists of
@@ -252,8 +262,11 @@ static char *careful_statement(struct statement statement, const struct select *
         value = delay_end(value) + 1;
     char *sign = is_later ? span_text((struct span){statement.sign, value - 1}) : "=";
     const struct token *end = statement.sign ? statement.sign : statement.whole.last;
+    int next = 0;
     for (const struct token *at = from; at < end; at++) {
-        const struct select *select = count && at == (*selects)->whole.first ? *selects : NULL;
+        const struct select *select = NULL;
+        if (next < count && at == selects[next]->whole.first)
+            select = selects[next++];
         if (!select && !(is_later && token_is_name(at)))
             continue;
         struct span target = select ? select->whole : (struct span){at, token_find(at, ", }") - 1};
@@ -265,9 +278,8 @@ static char *careful_statement(struct statement statement, const struct select *
         text_add(&copies, "%s ",
                  select ? careful_write(select, sign, variable)
                         : string_format("%s %s %s;", span_text(target), sign, variable));
-        from = (at = target.last) + 1;
-        selects += select != NULL;
-        count -= select != NULL;
+        at = target.last;
+        from = at + 1;
     }
     if (is_later)
         text_add(&changed, "%s = ", span_text((struct span){from, statement.sign - 1}));
@@ -290,7 +302,7 @@ static void guard_writes(struct adaptation *adaptation, const struct select *fir
             continue;
         GROW(targets, count);
         targets[count++] = it;
-        text_add(&test, "%s(%s)", test.length ? " | " : "", is_outside(it, true));
+        text_add(&test, "%s(%s)", test.length ? " | " : "", outside_test(it, true));
         if (part_of(it) && !may_be_skipped(it, statement))
             text_add(&test, " | `GAMEVPI_OVERHANGS(%s)", range_of(it, part_of(it), false));
         use_tested_values(adaptation, it);
@@ -302,7 +314,8 @@ static void guard_writes(struct adaptation *adaptation, const struct select *fir
                                          : careful_statement(statement, targets, count)));
 }
 
-/* An index that is replaced is copied with no guards inside it. */
+/* The last token of the indices that a guard replaces, or NULL. A select inside those gets no guard
+ * of its own, since they are copied as they were written. */
 static const struct token *end_of_replaced(const struct select *select, bool replaces_all)
 {
     const struct token *end = NULL;
@@ -321,20 +334,22 @@ void guard_indices(struct adaptation *adaptation, const struct design_tree *tree
     for (const struct select *it = selects.items; it < end; it++) {
         if (it->whole.first <= replaced_until)
             continue;
-        struct statement statement = it->access == ACCESS_WRITE && !has_increment(it)
-                                         ? statement_of(it)
-                                         : (struct statement){0};
-        bool is_read = it->access == ACCESS_READ && it->is_bits && !has_increment(it),
-             is_written = statement.whole.first && (it->is_bits || may_be_skipped(it, statement));
+        struct statement statement = {0};
+        if (it->access == ACCESS_WRITE && !has_increment(it))
+            statement = statement_of(it);
+        bool is_read = it->access == ACCESS_READ && it->is_bits && !has_increment(it);
+        bool is_written = statement.whole.first && (it->is_bits || may_be_skipped(it, statement));
+        bool is_refused = !is_read && !is_written;
         if (is_read)
             guard_read(adaptation, it);
-        else if (!is_written)
+        else if (is_refused)
             guard_by_refusing(adaptation, it);
         else if (statement.whole.first != guarded_statement)
             guard_writes(adaptation, it, end, statement);
         if (is_written)
             guarded_statement = statement.whole.first;
-        if (end_of_replaced(it, !is_read && !is_written))
-            replaced_until = end_of_replaced(it, !is_read && !is_written);
+        const struct token *replaced = end_of_replaced(it, is_refused);
+        if (replaced)
+            replaced_until = replaced;
     }
 }

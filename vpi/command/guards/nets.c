@@ -13,12 +13,15 @@ struct net *nets_find(const struct nets *nets, const struct node *variable)
 
 struct net *net_bus(struct net *net)
 {
-    while (net->joined)
-        net = net->joined = net->joined->joined ? net->joined->joined : net->joined;
+    while (net->joined) {
+        if (net->joined->joined) /* shortens the chain for the next search */
+            net->joined = net->joined->joined;
+        net = net->joined;
+    }
     return net;
 }
 
-/* Verilator turns `assign a = 1;` into an initial block, whose place is the sign. */
+/* Verilator turns `assign a = 1;` into an initial block, whose token is the `=`. */
 bool driver_is_continuous(const struct net_driver *driver)
 {
     const struct node *by = driver->by;
@@ -26,17 +29,19 @@ bool driver_is_continuous(const struct net_driver *driver)
            (strcmp(by->parent->what, "initial") == 0 && by->parent->at == by->at);
 }
 
-static bool is_test_for_z(const struct node *node)
+/* Whether it is an operand of === or !==. */
+static bool is_compared_exactly(const struct node *node)
 {
     return words_include("eqcase neqcase", node->parent->what);
 }
 
 static bool has_z(const struct node *value)
 {
-    FOR_EACH_NODE (it, value)
-        if (strcmp(it->what, "bufif1") == 0 || (it->kind == NODE_CONSTANT && !is_test_for_z(it) &&
-                                                strchr(it->name, '\'') && strchr(it->name, 'z')))
+    FOR_EACH_NODE (it, value) {
+        bool is_z = it->kind == NODE_CONSTANT && strchr(it->name, '\'') && strchr(it->name, 'z');
+        if ((is_z && !is_compared_exactly(it)) || strcmp(it->what, "bufif1") == 0)
             return true;
+    }
     return false;
 }
 
@@ -60,7 +65,8 @@ static void add_net(struct nets *nets, const struct node *variable)
         net->keeps_z |= token_is_any(at, "wand wor triand trior");
     }
     GROW(nets->items, nets->count);
-    nets->items[nets->count++] = nets->at_token[variable->at - nets->first_token] = net;
+    nets->items[nets->count++] = net;
+    nets->at_token[variable->at - nets->first_token] = net;
 }
 
 static void add_reference(struct net *net, const struct node *reference)
@@ -76,7 +82,7 @@ static void add_reference(struct net *net, const struct node *reference)
     const struct node *other = whole == whole->parent->first ? whole->next : whole->parent->first;
     net->is_pulled |= whole->parent->kind == NODE_PULL;
     net->keeps_z |=
-        is_test_for_z(whole) && other->kind == NODE_CONSTANT && strchr(other->name, 'z');
+        is_compared_exactly(whole) && other->kind == NODE_CONSTANT && strchr(other->name, 'z');
 }
 
 /* Whether the reference is the assigned value itself, so that a Z of its net would pass through. */
@@ -84,8 +90,9 @@ static bool is_forwarded(const struct node *it, const struct node *assignment)
 {
     for (; it->parent != assignment; it = it->parent) {
         bool is_first = it == it->parent->first;
-        if (!(it->parent->kind == NODE_BITS && is_first) && it->parent->kind != NODE_CONCAT &&
-            !(strcmp(it->parent->what, "cond") == 0 && !is_first))
+        bool is_sliced = it->parent->kind == NODE_BITS && is_first;
+        bool is_branch = strcmp(it->parent->what, "cond") == 0 && !is_first;
+        if (!is_sliced && !is_branch && it->parent->kind != NODE_CONCAT)
             return false;
     }
     return true;
@@ -116,7 +123,7 @@ static bool really_drives(const struct nets *nets, const struct net_driver *driv
     return !port || port->variable->port == PORT_OUTPUT || port->is_passed_up;
 }
 
-/* Returns whether it has learnt anything of the net. */
+/* Updates `may_float` and `is_passed_up` from the net's drivers. Returns whether either changed. */
 static bool follow_drivers(const struct nets *nets, struct net *net)
 {
     bool may_float = net->may_float, is_driven = false;
@@ -127,13 +134,13 @@ static bool follow_drivers(const struct nets *nets, struct net *net)
     }
     bool is_passed_up = net->variable->port == PORT_INOUT ? is_driven || net->is_pulled
                                                           : net->variable->port && may_float;
-    bool has_learnt = may_float != net->may_float || is_passed_up != net->is_passed_up;
+    bool has_changed = may_float != net->may_float || is_passed_up != net->is_passed_up;
     net->may_float = may_float;
     net->is_passed_up = is_passed_up;
-    return has_learnt;
+    return has_changed;
 }
 
-/* What one driver covers of one copy of a net. */
+/* The bits that one driver covers, in one copy of a net. */
 struct stretch {
     const struct node *variable;
     int64_t from, until;
@@ -143,11 +150,10 @@ static struct stretch stretch_of(const struct node *reference)
 {
     struct stretch it = {reference->target};
     const struct node *part = reference;
-    for (; part == part->parent->first &&
-           (part->parent->kind == NODE_WORD || part->parent->kind == NODE_BITS);
-         part = part->parent)
-        it.from += node_number(part->next) *
-                   (int64_t)(part->parent->kind == NODE_WORD ? part->parent->type->width : 1);
+    for (; node_is_selected_from(part); part = part->parent) {
+        int64_t step = part->parent->kind == NODE_WORD ? part->parent->type->width : 1;
+        it.from += node_number(part->next) * step;
+    }
     it.until = it.from + part->type->width;
     return it;
 }
@@ -186,28 +192,37 @@ static void join(struct net *one, struct net *other)
     bus->keeps_z |= joining->keeps_z;
 }
 
-/* Verilator passes no Z on through an assignment, so it would look like a driver's 0. Returns
- * whether that is news for any bus. */
+/* Joins the net to each port whose drivers count among its own. */
+static void join_ports(const struct nets *nets, struct net *net)
+{
+    for (int i = 0; i < net->driver_count; i++) {
+        struct net *port = port_of(nets, &net->drivers[i]);
+        if (port && port->is_passed_up)
+            join(net, port);
+    }
+}
+
+/* Verilator turns a Z that passes through an assignment into a driven 0. Where that matters to the
+ * net, neither it nor the source of the Z can be guarded. Returns whether any `keeps_z` changed. */
 static bool keep_forwarded_z(const struct nets *nets, struct net *net)
 {
     struct net *bus = net_bus(net);
-    bool is_news = false;
+    bool has_changed = false;
     for (const struct net_driver *it = net->drivers; it < net->drivers + net->driver_count; it++) {
         struct net *source = floating_source(nets, it);
         if (source && (bus->is_shared || bus->is_pulled || bus->keeps_z)) {
-            is_news |= !net_bus(source)->keeps_z;
+            has_changed |= !net_bus(source)->keeps_z;
             net_bus(source)->keeps_z = true;
             bus->obstacle = it->by->at;
         }
     }
-    return is_news;
+    return has_changed;
 }
 
 struct nets nets_list(const struct design_tree *tree)
 {
-    struct nets nets = {.at_token =
-                            memory_zeroed((size_t)tree->tokens.count, sizeof *nets.at_token),
-                        tree->tokens.items};
+    struct nets nets = {.first_token = tree->tokens.items};
+    nets.at_token = memory_zeroed((size_t)tree->tokens.count, sizeof *nets.at_token);
     FOR_EACH_NODE (it, tree->root)
         if (it->kind == NODE_VARIABLE && it->at && token_is_name(it->at) && !it->is_constant &&
             !nets_find(&nets, it))
@@ -215,22 +230,19 @@ struct nets nets_list(const struct design_tree *tree)
     FOR_EACH_NODE (it, tree->root)
         if (it->kind == NODE_REFERENCE && nets_find(&nets, it->target))
             add_reference(nets_find(&nets, it->target), it);
-    for (bool has_learnt = true; has_learnt;) {
-        has_learnt = false;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
         for (int i = nets.count; i-- > 0;)
-            has_learnt |= follow_drivers(&nets, nets.items[i]);
+            has_changed |= follow_drivers(&nets, nets.items[i]);
     }
     for (int i = 0; i < nets.count; i++)
         nets.items[i]->is_shared = has_overlap(&nets, nets.items[i]);
-    for (struct net **net = nets.items; net < nets.items + nets.count; net++)
-        for (const struct net_driver *it = (*net)->drivers;
-             it < (*net)->drivers + (*net)->driver_count; it++)
-            if (port_of(&nets, it) && port_of(&nets, it)->is_passed_up)
-                join(*net, port_of(&nets, it));
-    for (bool is_news = true; is_news;) {
-        is_news = false;
+    for (int i = 0; i < nets.count; i++)
+        join_ports(&nets, nets.items[i]);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
         for (int i = 0; i < nets.count; i++)
-            is_news |= keep_forwarded_z(&nets, nets.items[i]);
+            has_changed |= keep_forwarded_z(&nets, nets.items[i]);
     }
     return nets;
 }

@@ -31,16 +31,18 @@ static void mark_node(struct survey *survey, const struct node *node)
     if (node->kind == NODE_VARIABLE && (node->first || token_is(node->at - 1, "genvar")))
         name_set_add(&survey->constants, node->name)->value = (struct node *)node;
     mark->is_declaration |= node->kind == NODE_VARIABLE;
-    if (is_reference || (node->kind == NODE_CONSTANT && node->parent->kind == NODE_BITS &&
-                         node == node->parent->first && token_is_name(node->at))) {
+    bool is_parameter = node->kind == NODE_CONSTANT && node->parent->kind == NODE_BITS &&
+                        node == node->parent->first && token_is_name(node->at);
+    if (is_reference || is_parameter) {
         mark->name = node;
         /* `m[i] += 1` reads and writes. */
         if (mark->access != ACCESS_WRITE)
             mark->access = node_access(node);
     }
     mark->varies |= is_reference && !(node->target && node->target->is_constant);
-    if (node->kind == NODE_CALL || node->kind == NODE_OPAQUE || node->kind == NODE_SERVICE)
-        mark->has_effect |= node->kind != NODE_CALL || node_has_effect(node);
+    if (node->kind == NODE_OPAQUE || node->kind == NODE_SERVICE ||
+        (node->kind == NODE_CALL && node_has_effect(node)))
+        mark->has_effect = true;
 }
 
 static struct survey make_survey(const struct design_tree *tree)
@@ -61,43 +63,51 @@ static const struct token *find_colon(const struct token *open)
 {
     int questions = 0;
     for (const struct token *at = open + 1; at < open + open->to_partner; at = token_after(at)) {
-        questions += token_is(at, "?") - token_is(at, ":");
-        if (questions < 0)
+        if (token_is(at, ":") && questions == 0)
             return at;
+        if (token_is(at, "?"))
+            questions++;
+        else if (token_is(at, ":"))
+            questions--;
     }
     return NULL;
 }
 
 /* A name that the tree lacks may still vary: Verilator drops an index's upper bits, and with them
- * the `a` of m[{a, 3'b0}]. But what is driven all the time can only have a constant index. */
+ * the `a` of m[{a, 3'b0}]. But the target of a continuous assignment has a constant index. */
 static struct index read_index(const struct survey *survey, const struct token *open,
-                               bool is_driven)
+                               bool is_constant_target)
 {
     const struct token *close = open + open->to_partner, *colon = find_colon(open);
-    struct index it = {open,
-                       ONE_INDEX,
-                       {open + 1, close - 1},
-                       .needs_guard = mark_at(survey, open)->is_out_of_range};
+    struct index it = {.open = open, .form = ONE_INDEX, .a = {open + 1, close - 1}};
+    it.needs_guard = mark_at(survey, open)->is_out_of_range;
     if (colon) {
-        it.form = token_is(colon - 1, "+")   ? UP_FROM
-                  : token_is(colon - 1, "-") ? DOWN_FROM
-                                             : BETWEEN;
+        if (token_is_any(colon - 1, "+ -"))
+            it.form = token_is(colon - 1, "+") ? UP_FROM : DOWN_FROM;
+        else
+            it.form = BETWEEN;
         it.a.last = colon - (it.form == BETWEEN ? 1 : 2);
         it.b = (struct span){colon + 1, close - 1};
     }
     for (const struct token *at = it.a.first; at <= it.a.last && it.form != BETWEEN; at++) {
         const struct mark *mark = mark_at(survey, at);
         it.has_effect |= mark->has_effect || token_is_any(at, "++ --");
-        it.needs_guard |=
-            mark->varies || it.has_effect ||
-            (!is_driven && token_is_name(at) && !name_set_find(&survey->constants, at->text));
+        bool may_vary = !is_constant_target && token_is_name(at) &&
+                        !name_set_find(&survey->constants, at->text);
+        it.needs_guard |= mark->varies || may_vary || it.has_effect;
     }
     return it;
 }
 
+static const struct type vector = {TYPE_VECTOR}, opaque = {TYPE_OPAQUE};
+
+static const struct type *type_of_element(const struct type *whole)
+{
+    return whole->element ? whole->element : &vector;
+}
+
 static const struct type *type_of_member(const struct type *whole, const char *name)
 {
-    static const struct type opaque;
     for (const struct node *it = whole->members; it; it = it->next)
         if (strcmp(it->name, name) == 0)
             return it->type;
@@ -114,24 +124,18 @@ const struct token *path_start(const struct token *last)
     }
 }
 
-static bool is_driven(const struct mark *mark)
-{
-    return mark->access != ACCESS_READ && !node_enclosing(mark->name, NODE_ALWAYS) &&
-           !node_enclosing(mark->name, NODE_INITIAL) && !node_enclosing(mark->name, NODE_FUNCTION);
-}
-
 /* Follows the brackets and members after a name, and its type with them. */
 static struct select read_select(const struct survey *survey, const struct token *name)
 {
-    static const struct type vector = {TYPE_VECTOR}, opaque;
     const struct mark *mark = mark_at(survey, name);
     const struct node *named =
         mark->name ? mark->name : name_set_find(&survey->constants, name->text)->value;
     const struct type *type = named->type;
-    bool is_constant_target = mark->name && is_driven(mark);
-    struct select it = {{path_start(name), name},
-                        mark->name,
-                        mark->name ? mark->access : ACCESS_READ,
+    bool is_constant_target =
+        mark->name && mark->access != ACCESS_READ && !node_is_procedural(mark->name);
+    struct select it = {.whole = {path_start(name), name},
+                        .name = mark->name,
+                        .access = mark->name ? mark->access : ACCESS_READ,
                         .is_two_state = mark->varies && type->is_two_state};
     for (const struct token *at = name + 1;; at = it.whole.last + 1) {
         if (token_is(at, ".") && token_is_name(at + 1)) {
@@ -144,7 +148,7 @@ static struct select read_select(const struct survey *survey, const struct token
             /* Verilator's warning misses some constant indices of other ranges than [n:0]. */
             index.needs_guard |= type->kind == TYPE_VECTOR && type->right && !is_constant_target;
             index.needs_guard &= index.is_of_fixed_size;
-            type = !index.is_of_fixed_size ? &opaque : type->element ? type->element : &vector;
+            type = index.is_of_fixed_size ? type_of_element(type) : &opaque;
             GROW(it.indices, it.index_count);
             it.indices[it.index_count++] = index;
             it.whole.last = at + at->to_partner;

@@ -13,18 +13,18 @@ struct index {
     struct span a, b;
     bool is_of_fixed_size; /* what it selects from is no queue or string */
     bool needs_guard;
-    bool has_effect; /* so it must be evaluated just once */
+    bool has_effect; /* evaluating it changes something, so that must happen just once */
 };
 
 /* A name with all that picks a part of it, as in uut.sprites[n].rows[y][x+:2]. */
 struct select {
     struct span whole;
-    const struct node *name; /* `sprites` there; NULL for a constant that Verilator has folded */
+    const struct node *name; /* `sprites` in the example; NULL if Verilator has folded it */
     enum access access;
     struct index *indices;
     int index_count;
     bool is_bits;      /* it gives no real, string or array */
-    bool is_two_state; /* so it gives 0 in place of X */
+    bool is_two_state; /* its type has no X, so an index out of range gives 0 */
 };
 
 struct selects {
