@@ -63,10 +63,9 @@ bool spot_matters(struct spot spot)
 struct spot spot_inside(struct spot connection)
 {
     const struct unit *unit = connection.unit;
-    struct unit *child =
-        unit->children && node_holds(unit->module, connection.node)
-            ? unit->children[connection.node->parent->serial - unit->module->serial]
-            : NULL;
+    if (!unit->children || !node_holds(unit->module, connection.node))
+        return (struct spot){0};
+    struct unit *child = unit->children[connection.node->parent->serial - unit->module->serial];
     return (struct spot){child, child ? connection.node->target : NULL};
 }
 
@@ -149,26 +148,36 @@ static void follow_variable(struct tracer *tracer, struct spot variable)
         mark(tracer, spot_outside(variable));
 }
 
+static void mark_case_labels(struct tracer *tracer, struct spot choice)
+{
+    for (const struct node *item = choice.node->first; item; item = item->next) {
+        if (item->kind != NODE_CASE_ITEM)
+            continue;
+        for (const struct node *it = item->first; it; it = it->next)
+            if (node_is_expression(it))
+                mark_reads(tracer, choice.unit, it);
+    }
+}
+
 /* A statement depends on what it reads, and on each condition around it. */
 static void follow_statement(struct tracer *tracer, struct spot spot)
 {
     const struct node *node = spot.node;
     if (node->kind == NODE_CONNECTION)
         mark(tracer, spot_inside(spot));
-    if (node->kind == NODE_IF || node->kind == NODE_CASE ||
-        (node->kind == NODE_ALWAYS && node->first->kind == NODE_EVENTS))
+    if (node_is_choice(node) || (node->kind == NODE_ALWAYS && node->first->kind == NODE_EVENTS))
         mark_reads(tracer, spot.unit, node->first);
     else if (node_is_assignment(node) || node->kind == NODE_CONNECTION || node->kind == NODE_CALL ||
              node->kind == NODE_FUNCTION)
         mark_reads(tracer, spot.unit, node);
-    for (const struct node *item = node->first; node->kind == NODE_CASE && item; item = item->next)
-        for (const struct node *it = item->first; item->kind == NODE_CASE_ITEM && it; it = it->next)
-            if (node_is_expression(it))
-                mark_reads(tracer, spot.unit, it);
+    if (node->kind == NODE_CASE)
+        mark_case_labels(tracer, spot);
     /* A task that sets a variable of the module does so wherever it is called. */
-    struct nodes calls = circuit_uses(tracer->circuit, node);
-    for (int i = 0; strcmp(node->what, "task") == 0 && i < calls.count; i++)
-        mark(tracer, (struct spot){spot.unit, calls.items[i]});
+    if (strcmp(node->what, "task") == 0) {
+        struct nodes calls = circuit_uses(tracer->circuit, node);
+        for (int i = 0; i < calls.count; i++)
+            mark(tracer, (struct spot){spot.unit, calls.items[i]});
+    }
     mark(tracer, (struct spot){spot.unit, node->parent});
 }
 
@@ -191,7 +200,7 @@ static bool is_watched(const struct plan *plan, const struct port *port)
            (is_seen_or_heard(port->name) || is_named_in_flags(plan, port->name));
 }
 
-/* If no output has a telling name, any may be the one that matters. */
+/* If no output is known by its name, any of them may be the one that matters. */
 static void mark_outputs(struct tracer *tracer, const struct plan *plan, struct unit *design)
 {
     const struct module *source = design->source;
@@ -224,9 +233,12 @@ static void trace_from_outputs(struct circuit *circuit, const struct plan *plan)
             !module_has_video_ports(plan->top))
             mark_inner_video(&tracer, unit);
     }
-    for (int i = 0; i < tracer.count; i++)
-        (tracer.waiting[i].node->kind == NODE_VARIABLE ? follow_variable : follow_statement)(
-            &tracer, tracer.waiting[i]);
+    for (int i = 0; i < tracer.count; i++) {
+        if (tracer.waiting[i].node->kind == NODE_VARIABLE)
+            follow_variable(&tracer, tracer.waiting[i]);
+        else
+            follow_statement(&tracer, tracer.waiting[i]);
+    }
 }
 
 struct circuit circuit_make(const struct plan *plan, const struct design_tree *tree)

@@ -18,7 +18,7 @@ struct unit {
     struct unit *parent;
     struct unit **children; /* by the serial of an instance in the module; NULL if it has none */
     const struct module *source; /* NULL unless it is the user's hardware */
-    bool *reaches;               /* for each node of the module, by serial */
+    bool *reaches; /* for each node of the module, by serial: whether it reaches an output */
 };
 
 struct circuit {
@@ -56,9 +56,9 @@ struct nodes circuit_list_blocks(const struct circuit *circuit, const struct nod
 
 /* Whether the node is in the unit's module, and matters in this instance. */
 bool spot_matters(struct spot spot);
-/* The port inside the instance that a connection is to. Its node is NULL if that is not known. */
+/* The port that a connection leads to, inside its instance. The node is NULL if it is not known. */
 struct spot spot_inside(struct spot connection);
-/* The connection outside the instance that a port has. Its node is NULL if there is none. */
+/* The connection that leads to a port, outside its instance. The node is NULL if there is none. */
 struct spot spot_outside(struct spot port);
 /* The assignment, connection, call, condition or event that an expression is a part of. */
 const struct node *statement_of(const struct node *expression);

@@ -9,7 +9,8 @@
 
 enum { TRIALS = 4096 };
 
-/* Small values come often, so that a wide signal meets the constants that it is compared with. */
+/* Hashes the key and the trial into a value. In every other trial it has fewer bits, so that a wide
+ * signal meets the small constants that it is compared with. */
 static uint64_t pick(uint64_t key, int trial, int width)
 {
     uint64_t bits = key * 0x9E3779B97F4A7C15 + (uint64_t)trial;
@@ -30,12 +31,16 @@ static bool compare(const struct node *node, uint64_t a, uint64_t b)
     int width = width_of(node->first);
     bool is_less =
         string_ends_with(what, "s") ? bits_as_signed(a, width) < bits_as_signed(b, width) : a < b;
-    if (*what == 'e' || *what == 'n')
-        return (a == b) == (*what == 'e');
-    return a == b ? what[2] == 'e' : is_less == (*what == 'l');
+    if (string_starts_with(what, "eq"))
+        return a == b;
+    if (string_starts_with(what, "neq"))
+        return a != b;
+    if (a == b)
+        return string_starts_with(what, "lte") || string_starts_with(what, "gte");
+    return string_starts_with(what, "lt") ? is_less : !is_less;
 }
 
-/* Returns false if the operator is not one of these. */
+/* Applies the node's operator. Returns false if that is not one which is modelled here. */
 static bool operate(const struct node *node, const uint64_t *operands, uint64_t *result)
 {
     uint64_t a = operands[0], b = operands[1];
@@ -99,7 +104,7 @@ static uint64_t evaluate(const struct node *node, int trial)
     return result & (node->type->kind == TYPE_ARRAY ? UINT64_MAX : low_bits(width_of(node)));
 }
 
-/* The `if` of whose `else` this one is the only statement, or NULL. */
+/* If this is the second `if` of `if ... else if ...`, returns the first. Otherwise NULL. */
 static const struct node *earlier_in_chain(const struct node *choice)
 {
     const struct node *it = choice;
@@ -116,9 +121,10 @@ static bool chain_fails(const struct node *choice, int trial)
     return true;
 }
 
+/* One label of a case item. */
 struct pattern {
-    const struct node *varying; /* or NULL for a constant */
-    uint64_t bits, cared;
+    const struct node *varying; /* the label's expression, or NULL if it is a constant */
+    uint64_t bits, cared; /* a constant's value, and a mask of its bits that are no wildcard */
 };
 
 /* Verilator writes a constant that has an X or a Z in binary, less its leading zeros. */
@@ -127,8 +133,10 @@ static struct pattern pattern_of(const struct node *value)
     struct pattern pattern = {.cared = UINT64_MAX};
     if (value->kind != NODE_CONSTANT)
         return (struct pattern){value};
-    const char *digit = node_read_number(value, &pattern.bits) ? NULL : strchr(value->name, 'b');
-    for (digit = digit ? digit + 1 : ""; *digit; digit++) {
+    const char *base = strchr(value->name, 'b');
+    if (node_read_number(value, &pattern.bits) || !base)
+        return pattern;
+    for (const char *digit = base + 1; *digit; digit++) {
         pattern.bits = pattern.bits << 1 | (*digit == '1');
         pattern.cared = pattern.cared << 1 | (*digit == '0' || *digit == '1');
     }
@@ -167,8 +175,8 @@ static bool case_may_miss(const struct node *choice)
     return misses;
 }
 
-/* With this attribute or comment the designer vouches for it, and synthesis builds no latch.
- * `unique` and `priority` have become such a comment. */
+/* A `full_case` attribute or comment promises that no value is missed, so synthesis builds no
+ * latch. `unique` and `priority` have become such a comment. */
 static bool is_declared_full(const struct node *choice, const char *text)
 {
     while (choice->kind == NODE_IF && earlier_in_chain(choice))

@@ -1,12 +1,12 @@
-/* Blocks that are meant as logic, and would be something else: loops, latches, and event lists that
- * leave a signal out. */
+/* Finds blocks that are meant as combinational logic, but would be something else on a board:
+ * loops, latches, and event lists that leave a signal out. */
 #include <string.h>
 
+#include "command/hardware/hazards.h"
 #include "command/hardware/paths.h"
-#include "command/hardware/slips.h"
 #include "command/verilog/changes/event_lists.h"
 
-/* A block that waits in its middle is a model, and no hardware. */
+/* A block that waits in its middle is only for simulation. */
 static bool is_meant_as_logic(const struct node *block)
 {
     if (block->kind == NODE_ASSIGN_WIRE)
@@ -15,21 +15,21 @@ static bool is_meant_as_logic(const struct node *block)
         token_is(block->at, "always_latch"))
         return false;
     FOR_EACH_NODE (it, block)
-        if (words_include("delay wait eventcontrol", it->what))
+        if (node_waits(it))
             return false;
     return true;
 }
 
 static char *describe_latch(const struct node *block, const struct node *gap)
 {
-    const char *place = slip_name_place(gap->at, block->at);
+    const char *place = hazard_name_place(gap->at, block->at);
     char *cause = node_is_assignment(gap)
                       ? string_format("%s keeps the old value, or a part of it", place)
                       : string_format("the %s at %s has a way through that sets nothing",
                                       gap->kind == NODE_IF ? "if" : "case", place);
     return string_format("this logic makes a latch of " NAMES
-                         ", since %s\non a board a latch keeps "
-                         "its old value, and can catch a glitch: give it a value on every path",
+                         ", since %s\non a board a latch keeps its old value, and can catch a "
+                         "glitch: give it a value on every path",
                          cause);
 }
 
@@ -46,9 +46,9 @@ static bool feeds_on_itself(const struct circuit *circuit, const struct node *ta
     return false;
 }
 
-static void find_latches_in(struct slips *slips, const struct node *block)
+static void find_latches_in(struct hazards *hazards, const struct node *block)
 {
-    const struct circuit *circuit = slips->circuit;
+    const struct circuit *circuit = hazards->circuit;
     struct nodes writes = block_list_writes(block);
     struct name_set seen = {0};
     for (int i = 0; i < writes.count; i++) {
@@ -56,24 +56,26 @@ static void find_latches_in(struct slips *slips, const struct node *block)
         if (!is_users_variable(variable) || !circuit_matters(circuit, variable))
             continue;
         if (node_holds(block, it) && feeds_on_itself(circuit, it)) {
-            slips_add(slips, SLIP_LOOP, block->at, it->name,
-                      "this logic makes " NAMES
-                      " from its own value, with no clock's edge\non a board that "
-                      "is no register, but a loop that runs wild: count in always @(posedge ...)");
+            hazards_add(
+                hazards, HAZARD_LOOP, block->at, it->name,
+                "this logic makes " NAMES
+                " from its own value, with no clock's edge\non a board that "
+                "is no register, but a loop that runs wild: count in always @(posedge ...)");
             name_set_add(&seen, it->name);
         }
-        const struct node *gap =
-            name_set_add_new(&seen, it->name) ? paths_find_gap(circuit, block, variable) : NULL;
+        if (!name_set_add_new(&seen, it->name))
+            continue;
+        const struct node *gap = paths_find_gap(circuit, block, variable);
         if (gap && gap->at && !paths_is_temporary(circuit, variable))
-            slips_add(slips, SLIP_LATCH, block->at, it->name, describe_latch(block, gap));
+            hazards_add(hazards, HAZARD_LATCH, block->at, it->name, describe_latch(block, gap));
     }
 }
 
-void slips_find_latches(struct slips *slips, struct unit *unit)
+void hazards_find_latches(struct hazards *hazards, struct unit *unit)
 {
     FOR_EACH_NODE (it, unit->module)
-        if (circuit_matters(slips->circuit, it) && it->at && is_meant_as_logic(it))
-            find_latches_in(slips, it);
+        if (circuit_matters(hazards->circuit, it) && it->at && is_meant_as_logic(it))
+            find_latches_in(hazards, it);
 }
 
 static bool may_change(const struct circuit *circuit, const struct node *variable)
@@ -100,19 +102,22 @@ static const struct node *variable_near(const struct node *block, const char *na
 
 static const char *describe_gaps(const struct plan *plan, struct list_gaps gaps)
 {
-    return string_format(
-        "this block reads " NAMES ", which its event list lacks\na board ignores the list, %s",
-        !gaps.can_be_filled  ? "and this block then feeds on its own result: use a clock's edge"
-        : plan->is_testbench ? "and a simulator keeps an old value: write always @*"
-                             : "and so does this run: write always @*");
+    const char *advice = "and so does this run: write always @*";
+    if (!gaps.can_be_filled)
+        advice = "and this block then feeds on its own result: use a clock's edge";
+    else if (plan->is_testbench)
+        advice = "and a simulator keeps an old value: write always @*";
+    return string_format("this block reads " NAMES
+                         ", which its event list lacks\na board ignores the list, %s",
+                         advice);
 }
 
 /* The tree's lists have been completed, so the gaps are taken from the source. */
-void slips_find_event_lists(struct slips *slips, struct unit *unit)
+void hazards_find_event_lists(struct hazards *hazards, struct unit *unit)
 {
     const struct module *source = unit->source;
     FOR_EACH_NODE (block, unit->module) {
-        if (block->kind != NODE_ALWAYS || !circuit_matters(slips->circuit, block) ||
+        if (block->kind != NODE_ALWAYS || !circuit_matters(hazards->circuit, block) ||
             !is_meant_as_logic(block))
             continue;
         for (const struct span *it = source->processes;
@@ -123,10 +128,10 @@ void slips_find_event_lists(struct slips *slips, struct unit *unit)
             struct list_gaps gaps = event_list_find_gaps(source, *it);
             for (int i = 0; i < gaps.names.count; i++) {
                 const struct node *variable = variable_near(block, gaps.names.items[i]);
-                if (variable && circuit_matters(slips->circuit, variable) &&
-                    may_change(slips->circuit, variable))
-                    slips_add(slips, SLIP_EVENT_LIST, it->first, variable->name,
-                              describe_gaps(slips->plan, gaps));
+                if (variable && circuit_matters(hazards->circuit, variable) &&
+                    may_change(hazards->circuit, variable))
+                    hazards_add(hazards, HAZARD_EVENT_LIST, it->first, variable->name,
+                                describe_gaps(hazards->plan, gaps));
             }
         }
     }

@@ -1,5 +1,6 @@
-/* Sets of bits, or of an array's words, are masks. Any write to over 64 of them, to a part of a
- * word or by a loop's index counts as one to all, so that a gap which is found is a real one. */
+/* A set of a vector's bits, or of an array's words, is kept as a 64-bit mask. Some writes count as
+ * writes to all of the variable: one to a variable too large for a mask, to a part of a word, or by
+ * a loop's index. So a gap may be missed, but one that is found is real. */
 #include "command/hardware/paths.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 
 struct question {
     const struct circuit *circuit;
-    struct nodes uses;
+    struct nodes uses; /* of the variable, in the order of the tree */
     const struct node *variable;
     bool counts_only_blocking;
     /* What bits_always_set has found in one block, by serial within it; or NULL. */
@@ -24,7 +25,7 @@ struct question {
 
 static int count_parts(const struct type *type)
 {
-    return type->kind == TYPE_ARRAY ? abs(type->left - type->right) + 1 : type->width;
+    return type->kind == TYPE_ARRAY ? type_length(type) : type->width;
 }
 
 static uint64_t all_bits(const struct node *variable)
@@ -36,10 +37,7 @@ static uint64_t all_bits(const struct node *variable)
 /* The index of the select that the reference is in, or NULL. */
 static const struct node *index_of(const struct node *reference)
 {
-    const struct node *select = reference->parent;
-    return (select->kind == NODE_BITS || select->kind == NODE_WORD) && reference == select->first
-               ? reference->next
-               : NULL;
+    return node_is_selected_from(reference) ? reference->next : NULL;
 }
 
 static uint64_t bits_of(const struct node *variable, const struct node *use)
@@ -58,22 +56,29 @@ static int by_serial(const void *left, const void *right)
            (*(const struct node *const *)right)->serial;
 }
 
+/* Adds the calls of the task that holds this node, unless the variable is that task's own. */
+static void add_calls(struct nodes *calls, struct name_set *tasks, const struct question *question,
+                      const struct node *node)
+{
+    const struct node *task = node_enclosing(node, NODE_FUNCTION);
+    if (!task || node_holds(task, question->variable) || !name_set_add_new(tasks, task->name))
+        return;
+    struct nodes uses = circuit_uses(question->circuit, task);
+    for (int i = 0; i < uses.count; i++)
+        nodes_add(calls, uses.items[i]);
+}
+
 /* The call of a task that sets the variable counts as a write to all of it. */
 static struct question ask_about(const struct circuit *circuit, const struct node *variable)
 {
     struct nodes uses = circuit_uses(circuit, variable), all = {0};
     struct question question = {circuit, uses, variable};
     struct name_set tasks = {0};
-    for (int i = 0; i < uses.count + all.count; i++) {
-        const struct node *use = i < uses.count ? uses.items[i] : all.items[i - uses.count],
-                          *task = node_enclosing(use, NODE_FUNCTION);
-        if (!task || node_holds(task, variable) ||
-            (i < uses.count && node_access(use) != ACCESS_WRITE) ||
-            !name_set_add_new(&tasks, task->name))
-            continue;
-        for (int j = 0; j < circuit_uses(circuit, task).count; j++)
-            nodes_add(&all, circuit_uses(circuit, task).items[j]);
-    }
+    for (int i = 0; i < uses.count; i++)
+        if (node_access(uses.items[i]) == ACCESS_WRITE)
+            add_calls(&all, &tasks, &question, uses.items[i]);
+    for (int i = 0; i < all.count; i++) /* a task may be called from another */
+        add_calls(&all, &tasks, &question, all.items[i]);
     if (!all.count)
         return question;
     for (int i = 0; i < uses.count; i++)
@@ -95,12 +100,13 @@ static uint64_t bits_written_in(const struct question *question, const struct no
             high = middle;
     }
     uint64_t bits = 0;
-    for (; low < question->uses.count && node_holds(statement, question->uses.items[low]) &&
-           bits != all_bits(question->variable);
-         low++)
-        if (question->uses.items[low]->kind == NODE_CALL ||
-            node_access(question->uses.items[low]) == ACCESS_WRITE)
-            bits |= bits_of(question->variable, question->uses.items[low]);
+    for (int i = low; i < question->uses.count && bits != all_bits(question->variable); i++) {
+        const struct node *use = question->uses.items[i];
+        if (!node_holds(statement, use))
+            break;
+        if (use->kind == NODE_CALL || node_access(use) == ACCESS_WRITE)
+            bits |= bits_of(question->variable, use);
+    }
     return bits;
 }
 
@@ -119,10 +125,10 @@ static bool varies_only_with_loop(const struct circuit *circuit, const struct no
 {
     const struct node *loop = node_enclosing_loop(expression);
     FOR_EACH_NODE (it, expression) {
-        if (it->kind == NODE_REFERENCE && it->target && !it->target->is_constant &&
-            !(loop && bits_written_in(&(struct question){circuit, circuit_uses(circuit, it->target),
-                                                         it->target},
-                                      loop)))
+        if (it->kind != NODE_REFERENCE || !it->target || it->target->is_constant)
+            continue;
+        struct question question = {circuit, circuit_uses(circuit, it->target), it->target};
+        if (!loop || !bits_written_in(&question, loop))
             return false;
     }
     return true;
@@ -138,8 +144,8 @@ static bool sets_chosen_part(const struct circuit *circuit, const struct node *a
 
 static bool is_decided_by_loop(const struct circuit *circuit, const struct node *statement)
 {
-    return (statement->kind == NODE_IF || statement->kind == NODE_CASE) &&
-           node_enclosing_loop(statement) && varies_only_with_loop(circuit, statement->first);
+    return node_is_choice(statement) && node_enclosing_loop(statement) &&
+           varies_only_with_loop(circuit, statement->first);
 }
 
 static bool may_take_no_branch(const struct circuit *circuit, const struct node *choice)
@@ -153,7 +159,8 @@ static bool may_take_no_branch(const struct circuit *circuit, const struct node 
 
 static uint64_t bits_always_set(const struct question *question, const struct node *statement);
 
-/* `if (a) q = 0; if (!a) q = 1;` sets q too. */
+/* The bits that a sequence of statements always sets. Several `if`s with no `else` may do that
+ * together, as in `if (a) q = 0; if (!a) q = 1;`. */
 /* NOLINTNEXTLINE(misc-no-recursion): statements nest */
 static uint64_t bits_set_in_turn(const struct question *question, const struct node *sequence)
 {
@@ -184,14 +191,14 @@ static uint64_t find_bits_always_set(const struct question *question, const stru
     uint64_t written = bits_written_in(question, statement);
     if (!written || (statement->kind == NODE_ASSIGN_LATER && question->counts_only_blocking))
         return 0;
-    if (node_is_assignment(statement))
-        return copies_back(statement, question->variable) ||
-                       sets_chosen_part(question->circuit, statement)
-                   ? 0
-                   : written;
+    if (node_is_assignment(statement)) {
+        bool keeps_old_bits = copies_back(statement, question->variable) ||
+                              sets_chosen_part(question->circuit, statement);
+        return keeps_old_bits ? 0 : written;
+    }
     if (is_decided_by_loop(question->circuit, statement))
         return written;
-    if (statement->kind == NODE_IF || statement->kind == NODE_CASE) {
+    if (node_is_choice(statement)) {
         uint64_t always = written;
         for (const struct node *way = statement->first->next; way && always; way = way->next)
             always &= bits_always_set(question, way);
@@ -223,10 +230,12 @@ const struct node *paths_find_gap(const struct circuit *circuit, const struct no
         return NULL;
     question.block = block;
     question.answers = memory_zeroed(node_count(block), sizeof *question.answers);
+    /* Goes down to the innermost statement that writes a missed bit, but not on every path. */
     const struct node *gap = NULL, *it = block;
     while (it) {
         if (bits_written_in(&question, it) & missed & ~bits_always_set(&question, it)) {
-            gap = it->kind == NODE_IF || it->kind == NODE_CASE || node_is_assignment(it) ? it : gap;
+            if (node_is_choice(it) || node_is_assignment(it))
+                gap = it;
             it = node_is_assignment(it) ? NULL : it->first;
         } else {
             it = it == block ? NULL : it->next;
@@ -238,19 +247,19 @@ const struct node *paths_find_gap(const struct circuit *circuit, const struct no
 
 bool paths_set_before(const struct circuit *circuit, const struct node *reference)
 {
+    if (!node_is_procedural(reference))
+        return false;
     struct question question = ask_about(circuit, reference->target);
     question.counts_only_blocking = true;
-    if (!node_enclosing(reference, NODE_ALWAYS) && !node_enclosing(reference, NODE_INITIAL) &&
-        !node_enclosing(reference, NODE_FUNCTION))
-        return false;
     uint64_t set = 0;
     for (const struct node *it = reference;
          it->kind != NODE_ALWAYS && it->kind != NODE_INITIAL && it->kind != NODE_FUNCTION;
          it = it->parent) {
-        bool is_in_sequence = it->parent->kind != NODE_IF && it->parent->kind != NODE_CASE;
-        for (const struct node *earlier = it->parent->first; is_in_sequence && earlier != it;
-             earlier = earlier->next)
-            set |= node_is_expression(earlier) ? 0 : bits_always_set(&question, earlier);
+        if (node_is_choice(it->parent))
+            continue; /* its other branches have not run */
+        for (const struct node *earlier = it->parent->first; earlier != it; earlier = earlier->next)
+            if (!node_is_expression(earlier))
+                set |= bits_always_set(&question, earlier);
     }
     return !(bits_of(reference->target, reference) & ~set);
 }

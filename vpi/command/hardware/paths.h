@@ -1,11 +1,11 @@
-/* What holds on every path through a block. */
+/* Works out which bits of a variable are set on every path through a block. */
 #pragma once
 
 #include "command/hardware/circuit.h"
 
-/* Returns the `if` or `case` that has a way through which leaves some bits of the variable as they
- * were, though the block sets them elsewhere. For a value that is only copied back, or an index
- * that picks the part to set, it is that assignment. NULL if there is no such way. */
+/* Looks for a path on which some bits of the variable keep their value, though the block sets them
+ * on another. Returns the `if` or `case` that is the cause, or else the assignment that copies the
+ * old value back or sets only an indexed part. Returns NULL if there is no such path. */
 const struct node *paths_find_gap(const struct circuit *circuit, const struct node *block,
                                   const struct node *variable);
 /* Whether the reference's own block has always set the variable with `=` by then. */

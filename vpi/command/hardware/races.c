@@ -1,13 +1,12 @@
-/* A value that one clocked block sets with `=`, and that another reads at the same edge. The
- * language lets either run first. */
+/* Finds races: values that one clocked block sets with `=`, and that another reads at the same
+ * edge. The language lets either block run first. */
 #include <string.h>
 
 #include "base/memory.h"
+#include "command/hardware/hazards.h"
 #include "command/hardware/paths.h"
-#include "command/hardware/slips.h"
 
-/* The only thing that drives the variable, if that is a plain wire or port; or a spot with no node.
- */
+/* The port or the continuous assignment's value that drives a variable, or a spot with no node. */
 static struct spot find_source(const struct circuit *circuit, struct spot variable)
 {
     struct spot outside =
@@ -27,7 +26,8 @@ static struct spot find_source(const struct circuit *circuit, struct spot variab
     return (struct spot){0};
 }
 
-/* Names a clock by where it is made, and its edge. */
+/* Returns a key that is the same for all events on one edge of one clock, whatever ports and wires
+ * that clock has come through. */
 static char *name_event(const struct circuit *circuit, struct unit *unit, const struct node *event)
 {
     enum { MOST_STEPS = 64 };
@@ -47,19 +47,25 @@ static char *name_event(const struct circuit *circuit, struct unit *unit, const 
                          is_bit ? node_number(clock.node->first->next) : 0, event->edge);
 }
 
+static bool is_used_in_body(const struct circuit *circuit, const struct node *block,
+                            const struct node *event)
+{
+    const struct node *signal = node_selected(event->first), *events = block->first;
+    if (!signal || !signal->target)
+        return false;
+    struct nodes uses = circuit_uses(circuit, signal->target);
+    for (int i = 0; i < uses.count; i++)
+        if (node_holds(block, uses.items[i]) && !node_holds(events, uses.items[i]))
+            return true;
+    return false;
+}
+
 /* Of several events, the clock is the one that the statements do not test. */
 static char *name_clock(const struct circuit *circuit, struct spot block)
 {
-    const struct node *events = block.node->first, *clock = events->first;
-    for (bool is_tested = true; is_tested && clock->next; clock = is_tested ? clock->next : clock) {
-        const struct node *signal = node_selected(clock->first);
-        struct nodes uses =
-            signal && signal->target ? circuit_uses(circuit, signal->target) : (struct nodes){0};
-        is_tested = false;
-        for (int i = 0; i < uses.count; i++)
-            is_tested |=
-                node_holds(block.node, uses.items[i]) && !node_holds(events, uses.items[i]);
-    }
+    const struct node *clock = block.node->first->first;
+    while (clock->next && is_used_in_body(circuit, block.node, clock))
+        clock = clock->next;
     return clock->first ? name_event(circuit, block.unit, clock) : "";
 }
 
@@ -102,11 +108,13 @@ static bool follow_read(struct spread *spread, struct spot read)
     if (by->kind == NODE_EVENT || !spot_matters((struct spot){read.unit, by}) ||
         paths_set_before(spread->circuit, read.node))
         return false;
-    if (block && block_is_clocked(block))
-        return (block != spread->writer.node || read.unit != spread->writer.unit) &&
-               read.unit->source &&
-               strcmp(name_clock(spread->circuit, (struct spot){read.unit, block}),
-                      spread->clock) == 0;
+    if (block && block_is_clocked(block)) {
+        bool is_writer = block == spread->writer.node && read.unit == spread->writer.unit;
+        if (is_writer || !read.unit->source)
+            return false;
+        const char *clock = name_clock(spread->circuit, (struct spot){read.unit, block});
+        return strcmp(clock, spread->clock) == 0;
+    }
     if (by->kind == NODE_CONNECTION)
         add_variable(spread, spot_inside((struct spot){read.unit, by}));
     else
@@ -117,8 +125,8 @@ static bool follow_read(struct spread *spread, struct spot read)
 static const struct node *find_racing_read(struct spread *spread, const struct node *variable)
 {
     int next = spread->count;
-    for (add_variable(spread, (struct spot){spread->writer.unit, variable}); next < spread->count;
-         next++) {
+    add_variable(spread, (struct spot){spread->writer.unit, variable});
+    for (; next < spread->count; next++) {
         struct spot it = spread->variables[next];
         struct nodes uses = circuit_uses(spread->circuit, it.node);
         for (int i = 0; i < uses.count; i++)
@@ -131,35 +139,36 @@ static const struct node *find_racing_read(struct spread *spread, const struct n
     return NULL;
 }
 
-/* One line for each block is enough, since the cure is the same for all its assignments. */
-static void find_race_from(struct slips *slips, struct spot block)
+/* One line for each block is enough, since the fix is the same for all its assignments. */
+static void find_race_from(struct hazards *hazards, struct spot block)
 {
-    struct spread spread = {slips->circuit, block, name_clock(slips->circuit, block)};
+    struct spread spread = {hazards->circuit, block, name_clock(hazards->circuit, block)};
     struct nodes writes = block_list_writes(block.node);
     for (int i = 0; i < writes.count; i++) {
         const struct node *it = writes.items[i];
         bool is_blocking =
             it->at && is_users_variable(it->target) && statement_of(it)->kind == NODE_ASSIGN;
-        if (is_blocking && slips_find(slips, SLIP_RACE, it->at))
-            return; /* another instance has shown it */
-        const struct node *read = is_blocking ? find_racing_read(&spread, it->target) : NULL;
-        if (read) {
-            slips_add(slips, SLIP_RACE, it->at, it->name,
-                      string_format(NAMES " is set with =, and %s reads %s at the same clock "
-                                          "edge\nthat is a race: a board gives the old value, and "
-                                          "a simulator may give the new one; write <=",
-                                    slip_name_place(read->at, it->at),
-                                    strcmp(read->name, it->name) == 0
-                                        ? "it"
-                                        : string_format("it through %s", read->name)));
-            return;
-        }
+        if (!is_blocking)
+            continue;
+        if (hazards_find(hazards, HAZARD_RACE, it->at))
+            return; /* it has been found in another instance */
+        const struct node *read = find_racing_read(&spread, it->target);
+        if (!read)
+            continue;
+        const char *how =
+            strcmp(read->name, it->name) == 0 ? "it" : string_format("it through %s", read->name);
+        hazards_add(hazards, HAZARD_RACE, it->at, it->name,
+                    string_format(NAMES " is set with =, and %s reads %s at the same clock edge\n"
+                                        "that is a race: a board gives the old value, and a "
+                                        "simulator may give the new one; write <=",
+                                  hazard_name_place(read->at, it->at), how));
+        return;
     }
 }
 
-void slips_find_races(struct slips *slips, struct unit *unit)
+void hazards_find_races(struct hazards *hazards, struct unit *unit)
 {
     FOR_EACH_NODE (it, unit->module)
         if (block_is_clocked(it) && spot_matters((struct spot){unit, it}))
-            find_race_from(slips, (struct spot){unit, it});
+            find_race_from(hazards, (struct spot){unit, it});
 }

@@ -4,7 +4,8 @@
 
 enum { MOST_STEPS = 2000, MOST_DEPTH = 40, INTEGER_BITS = 32 };
 
-/* Arithmetic on several signals is trusted to fit anything wider than one bit. */
+/* The size given to a value that cannot be worked out, such as a sum of signals. The designer is
+ * trusted to have left room for it, unless the room is a single bit. */
 static const uint64_t trusted = 2;
 
 struct search {
@@ -50,7 +51,9 @@ static uint64_t find_end_of_count(const struct circuit *circuit, const struct no
         if (words_include("eq neq lt lts lte ltes gt gts gte gtes", test->what))
             end = larger(end, node_read_number(other, &limit) ? limit : trusted);
     }
-    return end ? end : counter->type->width < INTEGER_BITS ? most_of(counter) : trusted;
+    if (end)
+        return end;
+    return counter->type->width < INTEGER_BITS ? most_of(counter) : trusted;
 }
 
 static uint64_t find_largest(struct search *search, struct unit *unit, const struct node *value);
@@ -60,9 +63,10 @@ static uint64_t find_largest_held(struct search *search, struct spot variable)
 {
     if (variable.node->port == PORT_INPUT) {
         struct spot outside = spot_outside(variable);
-        return outside.node            ? find_largest(search, outside.unit, outside.node->first)
-               : variable.unit->parent ? 0
-                                       : most_of(variable.node);
+        if (outside.node)
+            return find_largest(search, outside.unit, outside.node->first);
+        bool is_pin = !variable.unit->parent;
+        return is_pin ? most_of(variable.node) : 0;
     }
     struct nodes uses = circuit_uses(search->circuit, variable.node);
     uint64_t largest = 0;
@@ -93,8 +97,10 @@ static uint64_t find_largest_result(struct search *search, struct unit *unit, co
          is_second_fixed = !is_first_fixed && b && node_read_number(b, &number);
     if (words_include("extend", it->what))
         return find_largest(search, unit, a);
-    if (words_include("not replicate", it->what))
-        return most_of(without_resizing(*it->what == 'n' ? a : it));
+    if (words_include("not", it->what))
+        return most_of(without_resizing(a));
+    if (words_include("replicate", it->what))
+        return most_of(it);
     if (!b)
         return trusted;
     if (words_include("cond", it->what) && b->next)
@@ -114,7 +120,9 @@ static uint64_t find_largest_result(struct search *search, struct unit *unit, co
         return number < 64 ? whole >> number : 0;
     if (words_include("sub", it->what))
         return whole > number ? whole - number : trusted;
-    return !number ? 0 : *it->what == 'd' ? whole / number : smaller(whole, number - 1);
+    if (!number)
+        return 0;
+    return words_include("div", it->what) ? whole / number : smaller(whole, number - 1);
 }
 
 /* The largest value that the source shows an expression or a variable to have. */
@@ -144,7 +152,8 @@ static uint64_t find_largest(struct search *search, struct unit *unit, const str
     return smaller(largest, most_of(value));
 }
 
-/* A count of 525 lines is often given to a port of nine bits, since the last few are blank. */
+/* A value may be 1/32 too large. A count of 525 lines is often given to a port of nine bits, since
+ * the last few lines are blank. */
 bool value_overflows(const struct circuit *circuit, struct spot source, int width)
 {
     struct search search = {circuit};

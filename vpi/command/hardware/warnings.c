@@ -1,16 +1,16 @@
 #include "command/hardware/warnings.h"
 
-#include "command/hardware/slips.h"
+#include "command/hardware/hazards.h"
 #include "command/schematic/drafting.h"
 #include "command/tool.h"
 #include "io/programs/brief.h"
 
 enum { MOST_SHOWN = 5 };
 
-static void brief_slips(const struct attempt *attempt)
+static void brief_hazards(const struct attempt *attempt)
 {
     const struct plan *plan = &attempt->plan;
-    struct words lines = slips_list(plan, &attempt->build.tree);
+    struct words lines = hazards_list(plan, &attempt->build.tree);
     int shown = plan->request->is_verbose || lines.count < MOST_SHOWN ? lines.count : MOST_SHOWN;
     for (int i = 0; i < shown; i++)
         brief_add(BRIEF_WARNING, lines.items[i]);
@@ -26,7 +26,7 @@ static bool has_hardware(const struct plan *plan)
     return false;
 }
 
-/* Icarus's own warnings then take their place. */
+/* With no tree, no hazards can be found, so Icarus's own warnings are shown instead. */
 static void do_without_tree(struct attempt *attempt, const char *why)
 {
     attempt->build.shows_warnings = true;
@@ -53,6 +53,6 @@ const struct attempt *warnings_brief(struct attempt *attempt, const char *work)
         do_without_tree(attempt, "Verilator cannot read the design (--engine=verilator says why)");
         return NULL;
     }
-    brief_slips(elaborated);
+    brief_hazards(elaborated);
     return elaborated;
 }

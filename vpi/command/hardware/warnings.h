@@ -1,4 +1,4 @@
-/* Tells the run what would go wrong on a board. */
+/* Adds the warnings about what would go wrong on a board to the brief, for the run to print. */
 #pragma once
 
 #include "command/attempt.h"

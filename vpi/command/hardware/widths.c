@@ -1,38 +1,40 @@
-/* Bits that are lost on the way: in a net that was never declared, or at a port. */
+/* Finds bits that are lost on the way: in a net that was never declared, or at a port. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "command/hardware/slips.h"
+#include "command/hardware/hazards.h"
 #include "command/hardware/values.h"
 
 enum { INTEGER_BITS = 32 };
 
-static bool has_warning(const struct design_tree *tree, const char *code, const struct token *at,
-                        const char **words)
+/* Returns the words of Verilator's warning at this token, or NULL. */
+static const char *find_warning(const struct design_tree *tree, const char *code,
+                                const struct token *at)
 {
-    for (const struct warning *it = tree->warnings; it < tree->warnings + tree->warning_count;
-         it++) {
-        if (it->at == at && string_starts_with(it->code, code)) {
-            *words = it->words;
-            return true;
-        }
-    }
-    return false;
+    for (const struct warning *it = tree->warnings; it < tree->warnings + tree->warning_count; it++)
+        if (it->at == at && string_starts_with(it->code, code))
+            return it->words;
+    return NULL;
 }
 
 static bool is_undeclared(const struct design_tree *tree, const struct node *variable)
 {
-    const char *words;
-    return variable && variable->at && has_warning(tree, "IMPLICIT", variable->at, &words);
+    return variable && variable->at && find_warning(tree, "IMPLICIT", variable->at);
 }
 
-static int count_uses(const struct circuit *circuit, const struct node *variable, bool of_writes)
+static int count_writes(const struct circuit *circuit, const struct node *variable)
 {
     struct nodes uses = circuit_uses(circuit, variable);
     int count = 0;
     for (int i = 0; i < uses.count; i++)
-        count += (node_access(uses.items[i]) == ACCESS_WRITE) == of_writes;
+        if (node_access(uses.items[i]) == ACCESS_WRITE)
+            count++;
     return count;
+}
+
+static bool is_read(const struct circuit *circuit, const struct node *variable)
+{
+    return circuit_uses(circuit, variable).count > count_writes(circuit, variable);
 }
 
 /* Verilator folds a comparison that a narrow signal can never meet, so the tree has no such use. */
@@ -50,17 +52,18 @@ static bool may_matter(const struct circuit *circuit, struct spot variable)
 {
     return spot_matters(variable) ||
            (spot_matters((struct spot){variable.unit, variable.unit->module}) &&
-            !count_uses(circuit, variable.node, false) && is_compared_in_source(variable.node));
+            !is_read(circuit, variable.node) && is_compared_in_source(variable.node));
 }
 
 /* Verilator has folded a part, a concatenation or a number that is too wide, and only its warning
- * still tells of that: "expects 4 bits ..., but pin connection's SEL generates 6 bits". Returns
+ * still shows that: "expects 4 bits ..., but pin connection's SEL generates 6 bits". Returns
  * that width, or 0. */
 static int find_width_before_fold(const struct circuit *circuit, const struct node *user, int room)
 {
     static const char generates[] = "generates ", constant[] = "'s CONST '", name[] = "'s VARREF '";
-    const char *words = "";
-    has_warning(circuit->tree, "WIDTH", user->at, &words);
+    const char *words = find_warning(circuit->tree, "WIDTH", user->at);
+    if (!words)
+        return 0;
     const char *width = strstr(words, generates), *number = strstr(words, constant),
                *parameter = strstr(words, name);
     if (!width || !strstr(words, string_format("expects %d bits", room)))
@@ -95,10 +98,11 @@ static int find_lost_bus(const struct circuit *circuit, struct spot net)
     struct nodes uses = circuit_uses(circuit, net.node);
     for (int i = 0; i < uses.count; i++) {
         const struct node *by = uses.items[i]->parent;
-        struct spot source = by->kind == NODE_CONNECTION ? spot_inside((struct spot){net.unit, by})
-                             : node_is_assignment(by)
-                                 ? (struct spot){net.unit, before_cut(by->first)}
-                                 : (struct spot){0};
+        struct spot source = {0};
+        if (by->kind == NODE_CONNECTION)
+            source = spot_inside((struct spot){net.unit, by});
+        else if (node_is_assignment(by))
+            source = (struct spot){net.unit, before_cut(by->first)};
         if (source.node && node_access(uses.items[i]) == ACCESS_WRITE && source.unit->source &&
             value_overflows(circuit, source, 1))
             return source.node->type->width;
@@ -107,7 +111,8 @@ static int find_lost_bus(const struct circuit *circuit, struct spot net)
                          : 0;
         if (folded)
             return folded;
-        /* A wide port that reads it shows the same, where the value has been cut inside a sum. */
+        /* If the value was cut inside a sum, a wide input that reads the net still shows the loss.
+         */
         if (source.node && by->kind == NODE_CONNECTION && source.unit->source &&
             source.node->port == PORT_INPUT && source.node->type->width > 1)
             return source.node->type->width;
@@ -120,8 +125,8 @@ static const struct node *find_undriven(const struct circuit *circuit, const str
 {
     FOR_EACH_NODE (it, module)
         if (is_users_variable(it) && it->type->kind == TYPE_VECTOR && it->port != PORT_INPUT &&
-            it->port != PORT_INOUT && circuit_matters(circuit, it) &&
-            !count_uses(circuit, it, true) && !is_undeclared(circuit->tree, it))
+            it->port != PORT_INOUT && circuit_matters(circuit, it) && !count_writes(circuit, it) &&
+            !is_undeclared(circuit->tree, it))
             return it;
     return NULL;
 }
@@ -129,7 +134,7 @@ static const struct node *find_undriven(const struct circuit *circuit, const str
 static const char *describe_undeclared(const struct circuit *circuit, struct spot net)
 {
     bool matters = circuit_matters(circuit, net.node) || may_matter(circuit, net);
-    if (!matters && !count_uses(circuit, net.node, false)) {
+    if (!matters && !is_read(circuit, net.node)) {
         const struct node *meant = find_undriven(circuit, net.unit->module);
         return meant ? string_format(NAMES " is not declared and nothing reads it, while nothing "
                                            "drives %s\non a board %s stays 0: is one misspelt?",
@@ -138,7 +143,7 @@ static const char *describe_undeclared(const struct circuit *circuit, struct spo
     }
     if (!matters)
         return NULL;
-    if (!count_uses(circuit, net.node, true))
+    if (!count_writes(circuit, net.node))
         return NAMES " is not declared, and nothing drives it\non a board it stays 0: is it "
                      "misspelt?";
     int width = find_lost_bus(circuit, net);
@@ -149,14 +154,14 @@ static const char *describe_undeclared(const struct circuit *circuit, struct spo
                  : NULL;
 }
 
-void slips_find_undeclared(struct slips *slips, struct unit *unit)
+void hazards_find_undeclared(struct hazards *hazards, struct unit *unit)
 {
     FOR_EACH_NODE (it, unit->module) {
-        const char *words = is_users_variable(it) && is_undeclared(slips->circuit->tree, it)
-                                ? describe_undeclared(slips->circuit, (struct spot){unit, it})
-                                : NULL;
-        if (words)
-            slips_add(slips, SLIP_UNDECLARED, it->at, it->name, words);
+        if (!is_users_variable(it) || !is_undeclared(hazards->circuit->tree, it))
+            continue;
+        const char *message = describe_undeclared(hazards->circuit, (struct spot){unit, it});
+        if (message)
+            hazards_add(hazards, HAZARD_UNDECLARED, it->at, it->name, message);
     }
 }
 
@@ -174,40 +179,51 @@ static int find_width_given(const struct circuit *circuit, struct spot connectio
     return is_padded ? 0 : find_width_before_fold(circuit, connection.node, room);
 }
 
-static void check_connection(struct slips *slips, struct spot connection, struct spot port)
+static const char *describe_loss(int bits)
 {
-    const struct node *outside = connection.node->first;
-    const char *module = port.unit->source->name;
-    int inner = port.node->type->width, outer = outside->type->width;
-    if (port.node->port == PORT_INPUT && may_matter(slips->circuit, port) &&
-        (outer = find_width_given(slips->circuit, connection)) > inner)
-        slips_add(slips, SLIP_NARROW_PORT, connection.node->at, port.node->name,
-                  string_format("the input " NAMES " of %s has %d bit%s, and is given %d\non a "
-                                "board too the top %d %s dropped",
-                                module, inner, plural(inner), outer, outer - inner,
-                                outer - inner == 1 ? "is" : "are"));
-    if (port.node->port == PORT_OUTPUT && outer < inner &&
-        (spot_matters(connection) ||
-         (outside->target &&
-          may_matter(slips->circuit, (struct spot){connection.unit, outside->target}))) &&
-        !is_undeclared(slips->circuit->tree, outside->target) &&
-        value_overflows(slips->circuit, port, outer))
-        slips_add(slips, SLIP_NARROW_PORT, connection.node->at, port.node->name,
-                  string_format("the output " NAMES " of %s has %d bits, and goes to a wire of "
-                                "%d\non a board too the top %d %s dropped",
-                                module, inner, outer, inner - outer,
-                                inner - outer == 1 ? "is" : "are"));
+    return string_format("on a board too the top %d %s dropped", bits, bits == 1 ? "is" : "are");
 }
 
-void slips_find_narrow_ports(struct slips *slips, struct unit *unit)
+static void check_input(struct hazards *hazards, struct spot connection, struct spot port)
+{
+    if (!may_matter(hazards->circuit, port))
+        return;
+    int inner = port.node->type->width, outer = find_width_given(hazards->circuit, connection);
+    if (outer > inner)
+        hazards_add(hazards, HAZARD_NARROW_PORT, connection.node->at, port.node->name,
+                    string_format("the input " NAMES " of %s has %d bit%s, and is given %d\n%s",
+                                  port.unit->source->name, inner, plural(inner), outer,
+                                  describe_loss(outer - inner)));
+}
+
+static void check_output(struct hazards *hazards, struct spot connection, struct spot port)
+{
+    const struct circuit *circuit = hazards->circuit;
+    struct spot wire = {connection.unit, connection.node->first->target};
+    int inner = port.node->type->width, outer = connection.node->first->type->width;
+    if (outer >= inner || is_undeclared(circuit->tree, wire.node))
+        return;
+    bool matters = spot_matters(connection) || (wire.node && may_matter(circuit, wire));
+    if (matters && value_overflows(circuit, port, outer))
+        hazards_add(
+            hazards, HAZARD_NARROW_PORT, connection.node->at, port.node->name,
+            string_format("the output " NAMES " of %s has %d bits, and goes to a wire of %d\n%s",
+                          port.unit->source->name, inner, outer, describe_loss(inner - outer)));
+}
+
+void hazards_find_narrow_ports(struct hazards *hazards, struct unit *unit)
 {
     for (const struct node *it = unit->instance ? unit->instance->first : NULL; it; it = it->next) {
         /* An array of instances shares a bus out among them. */
         bool is_plain = it->kind == NODE_CONNECTION && it->first && it->target && it->at &&
                         it->target->type->kind == TYPE_VECTOR && unit->instance->at &&
                         !token_is(unit->instance->at + 1, "[");
-        if (is_plain && unit->parent->source)
-            check_connection(slips, (struct spot){unit->parent, it},
-                             (struct spot){unit, it->target});
+        if (!is_plain || !unit->parent->source)
+            continue;
+        struct spot connection = {unit->parent, it}, port = {unit, it->target};
+        if (port.node->port == PORT_INPUT)
+            check_input(hazards, connection, port);
+        else if (port.node->port == PORT_OUTPUT)
+            check_output(hazards, connection, port);
     }
 }
