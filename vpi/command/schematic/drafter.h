@@ -13,7 +13,7 @@ struct sheet {
     struct sheet *parent;
     int index; /* in an array of instances, counted from its right end */
     char *path;
-    int *nets;          /* by a variable's serial in the module: its net plus 1, or 0 */
+    int *nets; /* by a variable's serial in the module: its net plus 1, or 0 if it has none yet */
     int stand_in_place; /* for a stand-in, the user's line that has its instance; or 0 */
 };
 
@@ -23,22 +23,24 @@ struct drafter {
     struct schematic schematic;
     struct text strings;
     struct name_set known_strings;
-    struct sheet **sheets, packages;
+    struct sheet **sheets;
     int sheet_count;
+    struct sheet packages; /* holds the variables that are in no module */
     struct name_set sheets_by_path;
     struct name_set sheets_by_source; /* the number counts the instances of a module */
     struct name_set enums;            /* by a type's name: the string of its items */
 
     /* Where the drafting is. */
     struct sheet *sheet;
-    struct driver driver; /* of the process. Its term is -1 inside a function */
+    struct driver driver; /* the process being drafted. Its term is -1 inside a function */
     int call_depth;
 };
 
-/* nets.c */
+/* nets.c. The schematic stores each string once, and refers to it by its offset. */
 int drafter_string(struct drafter *drafter, const char *string);
-/* "file:line" as a string. */
+/* The offset of the string "file:line". Inside a stand-in, that is the place of its instance. */
 int drafter_place(struct drafter *drafter, const struct token *at);
+/* All the bits of a vector or an array, or 0 for any other type. */
 int64_t type_bits(const struct type *type);
 /* The names of the blocks between a node and its module, each followed by a dot. */
 char *blocks_around(const struct node *node);
@@ -62,5 +64,5 @@ void draft_statement(struct drafter *drafter, const struct node *node);
 void draft_call(struct drafter *drafter, const struct node *call);
 /* Opens an assignment that quotes these tokens, whose `first` may be NULL. */
 int assignment_open(struct drafter *drafter, enum op op, const struct token *at, struct span quote);
-/* Call when it has its value and its target. */
+/* Closes an assignment once its value and its target have been added, and notes what it drives. */
 void assignment_close(struct drafter *drafter, int assignment);

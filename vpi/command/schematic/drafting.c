@@ -46,42 +46,47 @@ static void add_instance(struct drafter *drafter, struct sheet *parent, const st
     char *path = string_format("%s%s%s", parent->path, blocks_around(instance), instance->name);
     int left = range ? node_number(range->first) : 0,
         right = range ? node_number(range->first->next) : 0;
-    for (int i = 0; i <= abs(left - right); i++)
-        add_sheet(drafter, (struct sheet){instance->target, instance, parent, i,
-                                          range ? string_format("%s[%d].", path,
-                                                                right + (left > right ? i : -i))
-                                                : string_format("%s.", path)});
+    for (int i = 0; i <= abs(left - right); i++) {
+        int index = left > right ? right + i : right - i;
+        char *own = range ? string_format("%s[%d].", path, index) : string_format("%s.", path);
+        add_sheet(drafter, (struct sheet){.module = instance->target,
+                                          .instance = instance,
+                                          .parent = parent,
+                                          .index = i,
+                                          .path = own});
+    }
 }
 
 static void add_sheets(struct drafter *drafter)
 {
     const struct node *root = drafter->tree->root, *top = root->first;
     bool holds_roots = strcmp(top->name, ROOTS_MODULE) == 0;
-    drafter->packages =
-        (struct sheet){root, .path = "", memory_zeroed(node_count(root), sizeof(int))};
-    add_sheet(drafter,
-              (struct sheet){
-                  top, .path = holds_roots ? "" : string_format("%s.", drafter->plan->top->name)});
+    drafter->packages = (struct sheet){
+        .module = root, .path = "", .nets = memory_zeroed(node_count(root), sizeof(int))};
+    char *path = holds_roots ? "" : string_format("%s.", drafter->plan->top->name);
+    add_sheet(drafter, (struct sheet){.module = top, .path = path});
     for (int i = 0; i < drafter->sheet_count; i++)
         FOR_EACH_NODE (it, drafter->sheets[i]->module)
             if (it->kind == NODE_INSTANCE && it->target)
                 add_instance(drafter, drafter->sheets[i], it);
 }
 
-/* Each instance of an array takes its own part of what is wider than its port. */
+/* Drafts what a port is connected to. If that is wider than the port, each instance of an array
+ * takes its own part of it. */
 static void draft_outside(struct drafter *drafter, struct sheet *sheet,
                           const struct node *connection)
 {
     int64_t width = type_bits(connection->target->type);
     bool is_shared = range_of(sheet->instance) && type_bits(connection->first->type) > width;
     drafter->sheet = sheet->parent;
-    int select =
-        is_shared ? term_open(drafter, (struct term){OP_SELECT, .width = width, width}) : 0;
-    draft_expression(drafter, connection->first);
-    if (is_shared) {
-        draft_number(drafter, (uint64_t)sheet->index);
-        term_close(drafter, select);
+    if (!is_shared) {
+        draft_expression(drafter, connection->first);
+        return;
     }
+    int select = term_open(drafter, (struct term){OP_SELECT, .width = width, .number = width});
+    draft_expression(drafter, connection->first);
+    draft_number(drafter, (uint64_t)sheet->index);
+    term_close(drafter, select);
 }
 
 /* An inout goes outwards if something in its instance drives it. */
@@ -117,9 +122,21 @@ static enum driver_kind kind_of_process(const struct node *process)
     FOR_EACH_NODE (it, process)
         if (node_waits(it) && !node_is_assignment(it->parent))
             return DRIVER_TIMED;
-    return process->kind == NODE_INITIAL ? DRIVER_INITIAL
-           : block_is_clocked(process)   ? DRIVER_CLOCKED
-                                         : DRIVER_LOGIC;
+    if (process->kind == NODE_INITIAL)
+        return DRIVER_INITIAL;
+    return block_is_clocked(process) ? DRIVER_CLOCKED : DRIVER_LOGIC;
+}
+
+static void draft_edges(struct drafter *drafter, const struct node *events)
+{
+    for (const struct node *event = events->first; event; event = event->next) {
+        if (event->edge == EDGE_ANY || !event->first)
+            continue;
+        int edge =
+            term_open(drafter, (struct term){event->edge == EDGE_RISING ? OP_RISE : OP_FALL});
+        draft_expression(drafter, event->first);
+        term_close(drafter, edge);
+    }
 }
 
 static void draft_process(struct drafter *drafter, const struct node *process)
@@ -129,16 +146,10 @@ static void draft_process(struct drafter *drafter, const struct node *process)
                                          .place = drafter_place(drafter, process->at)});
     drafter->driver = (struct driver){kind_of_process(process), .term = term};
     for (const struct node *it = process->first; it; it = it->next) {
-        for (const struct node *event = it->first; it->kind == NODE_EVENTS && event;
-             event = event->next) {
-            if (event->edge == EDGE_ANY || !event->first)
-                continue;
-            int edge =
-                term_open(drafter, (struct term){event->edge == EDGE_RISING ? OP_RISE : OP_FALL});
-            draft_expression(drafter, event->first);
-            term_close(drafter, edge);
-        }
-        draft_statement(drafter, it);
+        if (it->kind == NODE_EVENTS)
+            draft_edges(drafter, it);
+        else
+            draft_statement(drafter, it);
     }
     term_close(drafter, term);
 }

@@ -85,8 +85,8 @@ static struct term term_of(enum op op, const struct node *node)
     return (struct term){op, .width = type_bits(node->type)};
 }
 
-/* The XML lists an array's items by index, and the JSON as the source has them. Both give them the
- * places of their tokens, and the source starts at the left bound. */
+/* The XML lists an array's items from the lowest index. The JSON has them in the source's order,
+ * which starts at the left bound. A concatenation starts with the highest. */
 static void draft_array(struct drafter *drafter, const struct node *array, const struct type *type)
 {
     const struct node **items = NULL;
@@ -116,7 +116,8 @@ void draft_net(struct drafter *drafter, const struct node *name)
     int index = drafter_net(drafter, name);
     const struct net *net = index < 0 ? NULL : &drafter->schematic.nets[index];
     if (net)
-        term_open(drafter, (struct term){OP_NET, .width = net->words * net->width, index});
+        term_open(drafter,
+                  (struct term){OP_NET, .width = net->words * net->width, .number = index});
     else
         draft_unknown(drafter, name);
 }
@@ -132,7 +133,8 @@ static void draft_reference(struct drafter *drafter, const struct node *node)
         draft_expression(drafter, variable->first);
 }
 
-/* The source can select only from a name, or from a part of one. */
+/* Whether it is a cut: a select that Verilator has added to drop upper bits. The source itself can
+ * select only from a name, with brackets or a dot. */
 static bool is_cut(const struct node *select)
 {
     const struct node *whole = select->first;
@@ -143,8 +145,8 @@ static bool is_cut(const struct node *select)
            (whole->kind == NODE_REFERENCE && whole->at && !token_is_any(whole->at + 1, "[ ."));
 }
 
-/* Verilator also makes a cut of `% 8`, `^ 16`, a cast or a select. Those say nothing of the range.
- */
+/* Whether the index is wider than the select needs, and so may be out of range. Verilator also
+ * makes a cut of `% 8`, `^ 16`, a cast or a select, and those do not count. */
 static bool has_cut_index(const struct node *select)
 {
     if (!is_cut(select->first->next) || !select->at || !token_is(select->at, "["))
@@ -175,9 +177,9 @@ static void draft_branch(struct drafter *drafter, const struct node *branch)
     const struct node *statement = branch;
     while (node_is_expression(statement))
         statement = statement->parent;
-    struct span whole =
-                    node_is_assignment(statement) ? quote_assignment(statement) : (struct span){0},
-                part = quote_branch(branch);
+    struct span whole = {0}, part = quote_branch(branch);
+    if (node_is_assignment(statement))
+        whole = quote_assignment(statement);
     if (!whole.first || !part.first || whole.first->line == whole.last->line) {
         draft_expression(drafter, branch);
         return;
@@ -262,8 +264,14 @@ static void draft_operator(struct drafter *drafter, const struct node *node, enu
         own.constants = drafter_string(drafter, quote_constants(span, node));
     }
     int term = term_open(drafter, own);
-    for (const struct node *it = node->first; it; it = op == OP_REPEAT ? NULL : it->next)
-        (op == OP_CHOICE && it != node->first ? draft_branch : draft_expression)(drafter, it);
+    for (const struct node *it = node->first; it; it = it->next) {
+        if (op == OP_CHOICE && it != node->first)
+            draft_branch(drafter, it);
+        else
+            draft_expression(drafter, it);
+        if (op == OP_REPEAT)
+            break; /* the count follows from the widths */
+    }
     term_close(drafter, term);
 }
 

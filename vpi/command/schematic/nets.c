@@ -25,31 +25,24 @@ int drafter_place(struct drafter *drafter, const struct token *at)
     if (drafter->sheet->stand_in_place || !at)
         return drafter->sheet->stand_in_place;
     const struct origin *origin = at->origin;
-    const char *path = origin->path + (string_starts_with(origin->path, "./") ? strlen("./") : 0);
-    return drafter_string(
-        drafter,
-        string_format("%s:%d", path,
-                      origin->last_line ? (int)min64(at->line, origin->last_line) : at->line));
-}
-
-static int count_of(const struct type *array)
-{
-    return abs(array->left - array->right) + 1;
+    const char *path = string_starts_with(origin->path, "./") ? origin->path + 2 : origin->path;
+    int line = origin->last_line ? (int)min64(at->line, origin->last_line) : at->line;
+    return drafter_string(drafter, string_format("%s:%d", path, line));
 }
 
 int64_t type_bits(const struct type *type)
 {
     int64_t words = 1;
     for (; type->kind == TYPE_ARRAY; type = type->element)
-        words *= count_of(type);
+        words *= type_length(type);
     return type->kind == TYPE_VECTOR ? words * type->width : 0;
 }
 
 char *blocks_around(const struct node *node)
 {
     char *path = "";
-    for (const struct node *it = node; (it = node_enclosing(it, NODE_BLOCK));)
-        if (*it->name)
+    for (const struct node *it = node->parent; it; it = it->parent)
+        if (it->kind == NODE_BLOCK && *it->name)
             path = string_format("%s.%s", it->name, path);
     return path;
 }
@@ -66,14 +59,16 @@ void drafter_list_enums(struct drafter *drafter)
         for (const struct node *item = it->first; item; item = item->next)
             if (item->first && node_read_number(item->first, &value))
                 text_add(&items, "%llu %s ", (unsigned long long)value, item->name);
-        struct name_entry *entry =
-            name_set_add(&drafter->enums, token_after(token_find(it->at, "{"))->text);
+        const char *name = token_after(token_find(it->at, "{"))->text;
         int string = drafter_string(drafter, items.data);
-        /* Two enums of one name cannot be told apart. */
-        entry->number = entry->flags++ && entry->number != string ? 0 : string;
+        /* Two different enums of one name cannot be told apart, so neither is used. */
+        const struct name_entry *earlier = name_set_find(&drafter->enums, name);
+        bool is_ambiguous = earlier && earlier->number != string;
+        name_set_add(&drafter->enums, name)->number = is_ambiguous ? 0 : string;
     }
 }
 
+/* The items of the enum that is the type of the variable declared here, or 0. */
 static int find_items(const struct drafter *drafter, const struct token *name)
 {
     while (token_is(name - 1, ",") && token_is_name(name - 2))
@@ -86,10 +81,10 @@ static int find_items(const struct drafter *drafter, const struct token *name)
 static void set_shape(struct net *net, const struct type *type)
 {
     for (net->words = 1; type->kind == TYPE_ARRAY; type = type->element) {
-        net->words *= count_of(type);
+        net->words *= type_length(type);
         if (net->dimension_count < MAX_DIMENSIONS)
             net->dimensions[net->dimension_count++] =
-                (struct dimension){(int)min64(type->left, type->right), count_of(type)};
+                (struct dimension){(int)min64(type->left, type->right), type_length(type)};
     }
     net->width = type->width;
     net->left = type->left;
@@ -116,6 +111,7 @@ static int add_net(struct drafter *drafter, const struct sheet *sheet, const str
                       .items = variable->at ? find_items(drafter, variable->at) : 0};
     if (!node_enclosing(variable, NODE_FUNCTION))
         net.path = drafter_string(drafter, string_format("%s%s", scope, variable->name));
+    /* The instance's name is the scope without the top's name, and without the dots at its ends. */
     const char *inner = scope + strcspn(scope, ".");
     if ((strchr(scope, '[') || is_one_of_many(drafter, sheet)) && strlen(inner) > 2)
         net.instance = drafter_string(drafter, memory_copy_start(inner + 1, strlen(inner) - 2));
@@ -141,7 +137,8 @@ static const char *port_of(const struct drafter *drafter, const struct sheet *sh
     return is_by_position ? source->ports[position].name : connection->name;
 }
 
-/* Where a path starts with an interface's port, it goes on from what that is connected to. */
+/* While the path starts with an interface port, replaces that with what it is connected to, and
+ * moves up to the sheet outside. */
 static void leave_ports(const struct drafter *drafter, struct sheet **sheet, struct text *path)
 {
     for (const struct node *it = (*sheet)->instance ? (*sheet)->instance->first : NULL; it;) {
@@ -207,17 +204,22 @@ int drafter_net(struct drafter *drafter, const struct node *name)
     return net_in(drafter, sheet, variable);
 }
 
+/* The lowest bit that a select with a constant index takes. */
+static int64_t offset_of(const struct schematic *schematic, const struct term *select)
+{
+    return select->number * (int64_t)schematic->constants[term_second(select)->number].bits;
+}
+
 /* Narrows a driver to the bits that the target may write. Returns whether it writes just those. */
 /* NOLINTNEXTLINE(misc-no-recursion): selects nest */
 static bool narrow(struct driver *driver, const struct schematic *schematic,
                    const struct term *target)
 {
-    if (target->op == OP_SELECT &&
-        (!narrow(driver, schematic, target + 1) || term_second(target)->op != OP_CONSTANT))
-        return false;
-    if (target->op == OP_SELECT)
-        driver->offset +=
-            target->number * (int64_t)schematic->constants[term_second(target)->number].bits;
+    if (target->op == OP_SELECT) {
+        if (!narrow(driver, schematic, target + 1) || term_second(target)->op != OP_CONSTANT)
+            return false;
+        driver->offset += offset_of(schematic, target);
+    }
     driver->width = target->width;
     return true;
 }
@@ -231,11 +233,12 @@ static void add_drivers(struct drafter *drafter, const struct term *target, int6
     struct schematic *schematic = &drafter->schematic;
     if (!term_selected(target)) {
         if (target->op == OP_SELECT && term_second(target)->op == OP_CONSTANT)
-            from -=
-                target->number * (int64_t)schematic->constants[term_second(target)->number].bits;
-        from += target->op == OP_CONCAT ? target->width : 0;
+            from -= offset_of(schematic, target);
+        if (target->op == OP_CONCAT)
+            from += target->width; /* its parts come highest first */
         FOR_EACH_CHILD (part, target) {
-            from -= target->op == OP_CONCAT ? part->width : 0;
+            if (target->op == OP_CONCAT)
+                from -= part->width;
             add_drivers(drafter, part, from, width);
         }
         return;
@@ -270,9 +273,10 @@ void sort_drivers(struct schematic *schematic)
 {
     struct driver *drivers = schematic->drivers;
     int kept = 0;
-    if (drivers)
-        qsort(drivers, (size_t)schematic->driver_count, sizeof *drivers, by_net);
-    for (int i = 0; drivers && i < schematic->driver_count; i++) {
+    if (!drivers)
+        return;
+    qsort(drivers, (size_t)schematic->driver_count, sizeof *drivers, by_net);
+    for (int i = 0; i < schematic->driver_count; i++) {
         struct driver it = drivers[i], *last = kept ? &drivers[kept - 1] : NULL;
         if (last && it.kind != DRIVER_WIRE && by_net(last, &it) == 0) {
             int64_t end = max64(last->offset + last->width, it.offset + it.width);

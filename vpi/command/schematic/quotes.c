@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "command/verilog/adapt.h"
 
 enum { LONGEST_QUOTE = 100 };
@@ -17,8 +18,14 @@ static bool closes(const struct token *token)
     return token->to_partner < 0;
 }
 
-/* The first token of the name, with its path and selects, or of the concatenation that ends here.
- */
+/* The token before this one, or the opening bracket if that token closes one. */
+static const struct token *step_back(const struct token *token)
+{
+    const struct token *before = token - 1;
+    return closes(before) ? before + before->to_partner : before;
+}
+
+/* The first token of the target that ends here: a name with its selects, or a concatenation. */
 static const struct token *start_of_target(const struct token *last)
 {
     for (;;) {
@@ -50,7 +57,7 @@ struct span quote_connection(const struct node *connection)
 {
     const struct token *first = connection->at;
     while (first && first->kind != TOKEN_END && !opens(first - 1) && !token_is(first - 1, ","))
-        first += closes(first - 1) ? first[-1].to_partner - 1 : -1;
+        first = step_back(first);
     return (struct span){first, first ? token_end_of_item(first) - 1 : NULL};
 }
 
@@ -69,13 +76,14 @@ static bool ends_operand(const struct token *token)
            token_is_any(token, ", ; ? : & | ^ = <= >= == != === !== return inside");
 }
 
-/* As the bracket in `case (1'b1)` does. */
+/* Whether it closes a bracket that follows a keyword, as in `case (1'b1)`. */
 static bool ends_heading(const struct token *token)
 {
     return closes(token) && token[token->to_partner - 1].kind == TOKEN_KEYWORD;
 }
 
-/* Verilator may swap a comparison's sides. If it inverts one, the operator is of another family. */
+/* Whether the token at the comparison is its operator. Verilator may have swapped the sides, which
+ * is fine. If it has inverted the comparison, the operator is of another family. */
 static bool is_spelt(const struct node *comparison)
 {
     static const char *const families[][2] = {{"eq", "=="},
@@ -98,7 +106,7 @@ struct span quote_comparison(const struct node *comparison)
     } else if (span.first && is_spelt(comparison)) {
         while (!opens(span.first - 1) && !ends_operand(span.first - 1) &&
                !ends_heading(span.first - 1))
-            span.first += closes(span.first - 1) ? span.first[-1].to_partner - 1 : -1;
+            span.first = step_back(span.first);
         while (!closes(span.last + 1) && !ends_operand(span.last + 1))
             span.last = token_after(span.last + 1) - 1;
     }
@@ -127,9 +135,12 @@ static const struct token *end_of_branch(const struct token *at)
 {
     for (int open = 0; at->kind != TOKEN_END && !closes(at) && !token_is_any(at, ", ;");
          at = token_after(at)) {
-        open += token_is(at, "?") - token_is(at, ":");
-        if (open < 0)
+        if (token_is(at, ":") && open == 0)
             break;
+        if (token_is(at, "?"))
+            open++;
+        else if (token_is(at, ":"))
+            open--;
     }
     return at;
 }
@@ -150,16 +161,16 @@ char *quote_text(struct span span)
     struct text text = {0};
     text_add(&text, "%s", "");
     for (const struct token *at = span.first; at && at <= span.last; at++) {
-        if (token_is(at, "{") && token_is(at + 1, HIDDEN_INPUTS_MARK))
+        if (token_is(at, "{") && token_is(at + 1, HIDDEN_INPUTS_MARK)) {
+            /* The command has added this argument, so it is skipped with its comma. */
             at = token_is(token_after(at), ",") ? token_after(at) : token_after(at) - 1;
-        else if (text.length > LONGEST_QUOTE)
+            continue;
+        }
+        if (text.length > LONGEST_QUOTE)
             return string_format("%s...", text.data);
-        else
-            text_add(&text, "%s%s", at->text,
-                     at == span.last || token_is(at, "(") || token_is(at + 1, ";") ||
-                             token_end(at) == at[1].start
-                         ? ""
-                         : " ");
+        bool has_space = at != span.last && !token_is(at, "(") && !token_is(at + 1, ";") &&
+                         token_end(at) != at[1].start;
+        text_add(&text, "%s%s", at->text, has_space ? " " : "");
     }
     return text.data;
 }
@@ -179,7 +190,10 @@ static char base_of_literal(const struct token *at)
     if (!at || !(isdigit((unsigned char)*at->text) || *at->text == '\''))
         return 0;
     const char *quote = strchr(*at[1].text == '\'' ? at[1].text : at->text, '\'');
-    int letter = quote ? tolower((unsigned char)quote[1 + (tolower(quote[1]) == 's')]) : 'd';
+    if (!quote)
+        return 'd';
+    bool is_signed = tolower((unsigned char)quote[1]) == 's';
+    int letter = tolower((unsigned char)quote[is_signed ? 2 : 1]);
     return (char)(letter && strchr("bodh", letter) ? letter : 0);
 }
 
@@ -196,13 +210,12 @@ char *quote_constants(struct span span, const struct node *within)
         if (!value || !node_read_number(value, &bits) || !name_set_add_new(&seen, at->text))
             continue;
         int width = value->type->width;
-        bool is_negative = value->type->is_signed && bits >> (width - 1) & 1;
-        text_add_item(
-            &text, base_of_literal(value->at) == 'h'
-                       ? string_format("%s = %d'h%llx", at->text, width, (unsigned long long)bits)
-                       : string_format(
-                             "%s = %lld", at->text,
-                             (long long)(is_negative ? bits | UINT64_MAX << (width - 1) : bits)));
+        long long number = value->type->is_signed ? bits_as_signed(bits, width) : (int64_t)bits;
+        if (base_of_literal(value->at) == 'h')
+            text_add_item(
+                &text, string_format("%s = %d'h%llx", at->text, width, (unsigned long long)bits));
+        else
+            text_add_item(&text, string_format("%s = %lld", at->text, number));
     }
     return text.data;
 }

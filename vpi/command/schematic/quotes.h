@@ -1,4 +1,4 @@
-/* Finds the source's words for a node. Verilator turns and merges operators, so a span is given
+/* Finds the source's words for a node. Verilator reorders and merges operators, so a span is given
  * only where the tokens confirm that it means what the node does. Otherwise its `first` is NULL. */
 #pragma once
 
@@ -8,9 +8,9 @@ struct span quote_assignment(const struct node *assignment);
 struct span quote_connection(const struct node *connection);
 struct span quote_comparison(const struct node *comparison);
 struct span quote_call(const struct node *call);
-/* For a select: the member of a struct, from its dot. */
+/* The member of a struct that a select takes, starting at its dot. */
 struct span quote_member(const struct node *select);
-/* For the second or third child of a ?: that is spread over several lines. */
+/* The text of one branch of a ?:, which is its second or third child. */
 struct span quote_branch(const struct node *branch);
 
 /* The tokens on one line, shortened if they are many; or "". */

@@ -127,16 +127,27 @@ static void draft_loop_test(struct drafter *drafter, const struct node *test)
     term_close(drafter, term);
 }
 
+/* Whether the loop assigns a sum or a difference to the net. */
+static bool is_stepped_in(const struct term *loop, int net)
+{
+    FOR_EACH_TERM (it, loop)
+        if (it->op == OP_ASSIGN && (it[1].op == OP_ADD || it[1].op == OP_SUBTRACT) &&
+            target_has(term_second(it), net))
+            return true;
+    return false;
+}
+
+/* A loop's counter is a net that its test reads, and that it steps. */
 static void mark_counters(struct schematic *schematic, const struct term *loop)
 {
     const struct term *test = loop;
     while (test < term_after(loop) && test->op != OP_LOOP_TEST)
         test++;
-    for (const struct term *net = test; test < term_after(loop) && net < term_after(test); net++)
-        for (const struct term *it = loop; net->op == OP_NET && it < term_after(loop); it++)
-            if (it->op == OP_ASSIGN && it[1].op >= OP_ADD && it[1].op <= OP_SUBTRACT &&
-                target_has(term_second(it), (int)net->number))
-                schematic->nets[net->number].counts_turns = true;
+    if (test == term_after(loop))
+        return;
+    FOR_EACH_TERM (it, test)
+        if (it->op == OP_NET && is_stepped_in(loop, (int)it->number))
+            schematic->nets[it->number].counts_turns = true;
 }
 
 /* Each version of Verilator has a loop's parts in the order in which they run. In the older ones
@@ -156,13 +167,15 @@ static void draft_loop(struct drafter *drafter, const struct node *loop)
     mark_counters(&drafter->schematic, drafter->schematic.terms + term);
 }
 
-/* The XML does not say where a jump goes, and its keyword does. NULL if that is not found. */
-static const struct node *find_left(const struct node *jump)
+/* The block, loop or function that a jump leaves, or NULL. The XML does not say, so this goes by
+ * the jump's keyword. */
+static const struct node *find_jump_target(const struct node *jump)
 {
     const struct token *at = jump->at;
     const struct node *body = NULL;
     for (const struct node *it = jump; at && it->parent; it = it->parent) {
-        body = strcmp(it->what, "jumpblock") == 0 ? it : body;
+        if (strcmp(it->what, "jumpblock") == 0)
+            body = it;
         if (token_is(at, "continue") && node_is_loop(it))
             return body;
         if ((token_is(at, "break") && node_is_loop(it)) ||
@@ -196,13 +209,14 @@ static const char *file_name_in(const struct node *constant)
     const char *digits = constant->kind == NODE_CONSTANT ? strchr(constant->name, 'h') : NULL;
     struct text name = {0};
     for (const char *at = digits ? digits + 1 : ""; *at;) {
-        char pair[3] = {*at++};
+        char pair[3] = {*at++}; /* the first byte may have only one digit */
         if (strlen(at) % 2)
             pair[1] = *at++;
         char letter = (char)strtol(pair, NULL, 16);
         if (letter == '\n')
             break;
-        text_add_bytes(&name, &letter, letter != '\0');
+        if (letter)
+            text_add_bytes(&name, &letter, 1);
     }
     return text_string(&name);
 }
@@ -223,7 +237,8 @@ static void note_file(struct drafter *drafter, const struct node *call)
 
 void draft_statement(struct drafter *drafter, const struct node *node)
 {
-    const struct node *left = strcmp(node->what, "jumpgo") == 0 ? find_left(node) : NULL;
+    const struct node *jump_target =
+        strcmp(node->what, "jumpgo") == 0 ? find_jump_target(node) : NULL;
     bool is_task = strcmp(node->what, "taskref") == 0;
     if (node_is_assignment(node))
         draft_assignment(drafter, node);
@@ -235,8 +250,8 @@ void draft_statement(struct drafter *drafter, const struct node *node)
         draft_loop(drafter, node);
     else if (strcmp(node->what, "looptest") == 0)
         draft_loop_test(drafter, node->first);
-    else if (left)
-        term_open(drafter, (struct term){OP_JUMP, .number = left->serial});
+    else if (jump_target)
+        term_open(drafter, (struct term){OP_JUMP, .number = jump_target->serial});
     else if (is_task && node->target && !node_holds(node->target, node) &&
              drafter->call_depth < MAX_CALL_DEPTH)
         draft_call(drafter, node);
