@@ -91,15 +91,6 @@ static bool may_change(const struct circuit *circuit, const struct node *variabl
     return variable->port == PORT_INPUT || variable->port == PORT_INOUT;
 }
 
-/* The variable of this name as the block sees it, or NULL. */
-static const struct node *variable_near(const struct node *block, const char *name)
-{
-    for (const struct node *scope = block->parent; scope; scope = scope->parent)
-        if (node_declared(scope, name))
-            return node_declared(scope, name);
-    return NULL;
-}
-
 static const char *describe_gaps(const struct plan *plan, struct list_gaps gaps)
 {
     const char *advice = "and so does this run: write always @*";
@@ -127,7 +118,7 @@ void hazards_find_event_lists(struct hazards *hazards, struct unit *unit)
                 continue;
             struct list_gaps gaps = event_list_find_gaps(source, *it);
             for (int i = 0; i < gaps.names.count; i++) {
-                const struct node *variable = variable_near(block, gaps.names.items[i]);
+                const struct node *variable = node_look_up(block->parent, gaps.names.items[i]);
                 if (variable && circuit_matters(hazards->circuit, variable) &&
                     may_change(hazards->circuit, variable))
                     hazards_add(hazards, HAZARD_EVENT_LIST, it->first, variable->name,

@@ -177,12 +177,8 @@ char *quote_text(struct span span)
 
 static const struct node *find_parameter(const struct node *within, const char *name)
 {
-    for (; within; within = within->parent) {
-        const struct node *found = node_declared(within, name);
-        if (found)
-            return found->is_constant ? found->first : NULL;
-    }
-    return NULL;
+    const struct node *found = node_look_up(within, name);
+    return found && found->is_constant ? found->first : NULL;
 }
 
 static char base_of_literal(const struct token *at)

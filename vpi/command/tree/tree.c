@@ -43,6 +43,13 @@ const struct node *node_declared(const struct node *scope, const char *name)
     return entry ? entry->value : NULL;
 }
 
+const struct node *node_look_up(const struct node *from, const char *name)
+{
+    while (from && !node_declared(from, name))
+        from = from->parent;
+    return from ? node_declared(from, name) : NULL;
+}
+
 const struct node *node_at_path(const struct node *scope, const char *path)
 {
     struct words names = {0};

@@ -130,6 +130,8 @@ const struct node *node_enclosing_loop(const struct node *node);
 bool node_is_procedural(const struct node *node);
 /* What a scope itself declares by this name, or NULL. */
 const struct node *node_declared(const struct node *scope, const char *name);
+/* What the name means at this node: its declaration in the nearest scope that has one, or NULL. */
+const struct node *node_look_up(const struct node *from, const char *name);
 /* Follows names with dots between, from a scope through its instances and blocks; or NULL. */
 const struct node *node_at_path(const struct node *scope, const char *path);
 /* The reference at the bottom of a chain of selects, or NULL. */
