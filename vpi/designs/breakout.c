@@ -37,7 +37,8 @@ static void check_tally(const struct design *design, bool against_before)
     struct tally before = tally_of(design, design->step.before, digits[0]);
     struct tally now = tally_of(design, design->step.after, digits[1]);
     struct tally_rules rules = {
-        (int64_t)design->step.before[BRICK_POINTS].bits, design->widths[BRICKS],
+        .points = (int64_t)design->step.before[BRICK_POINTS].bits,
+        .at_start = design->widths[BRICKS],
         .points_vary = design->names[BRICK_POINTS] || has_bit(design->rules_off, RULE_COMEBACK),
         .may_restart = has_bit(design->poked, BRICKS) || has_bit(design->rules_off, RULE_FLOOR),
         .rules_off = design->rules_off};
@@ -49,7 +50,8 @@ static void check_tally(const struct design *design, bool against_before)
     text_free(&details);
 }
 
-/* Whether no signal is X. Reports those in `to_report` that are; the tally tells of its own two. */
+/* Returns whether no signal is X. Those in the mask `to_report` that are X are reported, but for
+ * the bricks and the score, which check_tally reports. */
 static bool check_known(const struct design *design, unsigned to_report)
 {
     bool known = true;
@@ -80,7 +82,9 @@ static int list_readings(const struct design *design, int signal, int burst, boo
         readings[0] = (struct reading){last, 0};
         readings[1] = (struct reading){old, 0};
         readings[2] = (struct reading){0, 0}; /* a design still in reset sees no button */
-        return reset_raced ? 3 : 1 + (old != last);
+        if (reset_raced)
+            return 3;
+        return old == last ? 1 : 2;
     }
     uint64_t poked = old, made = last;
     bool is_poked = has_bit(design->poked, signal), was_made = !is_poked;
@@ -96,16 +100,19 @@ static int list_readings(const struct design *design, int signal, int burst, boo
     readings[0] = (struct reading){poked, was_made ? made : poked};
     readings[1] = (struct reading){old, was_made ? made : old};
     readings[2] = (struct reading){old, poked};
-    return poked == old ? 1 : was_made ? 2 : 3;
+    if (poked == old)
+        return 1;
+    return was_made ? 2 : 3;
 }
 
 /* What is known of a clock edge before its changes are read. */
 struct edge {
-    bool is_due, may_be_either; /* whether the ball must step, and whether even that is open */
-    bool reset_raced;
+    bool is_due;        /* the counter says that the ball steps now */
+    bool may_be_either; /* the counter cannot be trusted, so the ball may step or not */
+    bool reset_raced;   /* the reset ends on this very edge */
 };
 
-static bool is_lawful(const struct move *move)
+static bool is_legal(const struct move *move)
 {
     struct verdict verdict = {0};
     breakout_check_move(move, &verdict);
@@ -117,31 +124,37 @@ static bool ball_has_moved(const struct move *move)
     return move->made[BALL_X] != move->seen[BALL_X] || move->made[BALL_Y] != move->seen[BALL_Y];
 }
 
-/* Only a declared register can hide whether the ball stepped. */
+/* Decides whether the move is a step of the ball, and returns whether it is then legal. A poke of a
+ * declared register can hide a step or fake one, so then both answers are tried. */
 static bool settle_step(struct edge edge, struct move *move)
 {
     move->is_step = edge.may_be_either ? ball_has_moved(move) : edge.is_due;
-    if (is_lawful(move))
+    if (is_legal(move))
         return true;
-    move->is_step ^= edge.may_be_either && move->excused;
-    return edge.may_be_either && move->excused && is_lawful(move);
+    if (!edge.may_be_either || !move->excused)
+        return false;
+    move->is_step = !move->is_step;
+    return is_legal(move);
 }
 
 /* Looks for a reading of the step that keeps the rules, and leaves it in `move`. If there is none,
  * leaves the likeliest, which is number 0. */
-static bool find_lawful_reading(const struct design *design, int burst, struct edge edge,
-                                struct move *move)
+static bool find_legal_reading(const struct design *design, int burst, struct edge edge,
+                               struct move *move)
 {
     struct reading readings[TICK][3];
     int counts[TICK], combinations = 1;
-    for (int signal = FIRST_SETTING; signal < TICK; signal++)
-        combinations *= counts[signal] =
-            list_readings(design, signal, burst, edge.reset_raced, readings[signal]);
+    for (int signal = FIRST_SETTING; signal < TICK; signal++) {
+        counts[signal] = list_readings(design, signal, burst, edge.reset_raced, readings[signal]);
+        combinations *= counts[signal];
+    }
     for (int tried = 0; tried <= combinations; tried++) {
         int number = tried % combinations;
-        for (int signal = FIRST_SETTING; signal < TICK; number /= counts[signal++]) {
-            move->seen[signal] = (int64_t)readings[signal][number % counts[signal]].seen;
-            move->made[signal] = (int64_t)readings[signal][number % counts[signal]].made;
+        for (int signal = FIRST_SETTING; signal < TICK; signal++) {
+            struct reading reading = readings[signal][number % counts[signal]];
+            move->seen[signal] = (int64_t)reading.seen;
+            move->made[signal] = (int64_t)reading.made;
+            number /= counts[signal];
         }
         if (settle_step(edge, move))
             return true;
@@ -149,8 +162,10 @@ static bool find_lawful_reading(const struct design *design, int burst, struct e
     return false;
 }
 
-/* The design counts `tick` on every clock, so its own burst is one in which that changes. */
-static bool find_lawful_burst(const struct design *design, struct edge edge, struct move *move)
+/* Tries each burst as the design's own, the last first, and leaves the result in `move`. The design
+ * counts `tick` on every clock, so its burst is one in which that changes. If `tick` is not
+ * followed, any burst may be the design's, or none. */
+static bool find_legal_burst(const struct design *design, struct edge edge, struct move *move)
 {
     const struct time_step *step = &design->step;
     bool has_tick = step_changed(step, TICK), is_first = true;
@@ -159,13 +174,15 @@ static bool find_lawful_burst(const struct design *design, struct edge edge, str
         int burst = i < 0 ? NO_BURST : step->changes[i].burst;
         if (burst == tried || (has_tick && step->changes[i].signal != TICK))
             continue;
-        if (find_lawful_reading(design, tried = burst, edge, is_first ? move : &other)) {
-            *move = is_first ? *move : other;
+        tried = burst;
+        if (find_legal_reading(design, burst, edge, is_first ? move : &other)) {
+            if (!is_first)
+                *move = other;
             return true;
         }
         is_first = false;
     }
-    if (!edge.reset_raced || !find_lawful_reading(design, NO_BURST, edge, &other))
+    if (!edge.reset_raced || !find_legal_reading(design, NO_BURST, edge, &other))
         return false;
     *move = other;
     return true;
@@ -178,24 +195,25 @@ static void report_move(struct design *design, const struct move *move)
     breakout_check_move(move, &verdict);
     if (verdict.rule != NO_RULE)
         design_report(design, verdict.rule, verdict.place, "%s", details.data);
-    /* A check tells of it. With none, the picture would show the wrong paddle in silence. */
+    /* In a run with no check, nothing else would say that the picture has the wrong paddle. */
     if (verdict.doubts_paddle_width && !design->is_checked && !*design->misfit.message)
         error_format(&design->misfit, "%s", strrchr(details.data, '\n') + 1);
     text_free(&details);
 }
 
 /* Returns whether the ball took a step. */
-static bool judge_edge(struct breakout *game, struct edge edge)
+static bool check_edge(struct breakout *game, struct edge edge)
 {
     struct design *design = &game->design;
     struct move move = {.clocks_waited = design->cycle - game->stepped_cycle,
                         .rules_off = design->rules_off,
                         .history = &game->history};
-    bool is_kept = find_lawful_burst(design, edge, &move);
+    bool is_kept = find_legal_burst(design, edge, &move);
     if (!is_kept && design->declared) {
         move.excused = design->declared;
-        is_kept = find_lawful_burst(design, edge, &move);
-        design->cycles_excused += is_kept;
+        is_kept = find_legal_burst(design, edge, &move);
+        if (is_kept)
+            design->cycles_excused++;
     }
     if (!is_kept)
         report_move(design, &move);
@@ -225,18 +243,24 @@ static void follow_edge(struct breakout *game, bool reset_raced)
     bool is_due = game->tick + 1 == step_clocks;
     bool is_overdue = design->names[STEP_CLOCKS] && game->tick + 1 > step_clocks;
     bool is_poked = tick_is_poked_on_edge(design);
-    uint64_t counted = game->tick = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
+    uint64_t counted = is_due ? 0 : (game->tick + 1) & low_bits(design->widths[TICK]);
+    game->tick = counted;
     if (is_poked || reset_raced || has_bit(design->declared, TICK))
         game->tick = design->read_counter(design).bits;
     is_poked |= game->tick != counted && game->tick != 0 && !reset_raced;
-    design->cycle += !reset_raced || game->tick != 0;
+    bool was_still_in_reset = reset_raced && game->tick == 0;
+    if (!was_still_in_reset)
+        design->cycle++;
     if (!game->state_is_known || !check_known(design, 0))
         return;
 
     bool is_free = has_bit(design->rules_off, RULE_PACE) || game->history.is_lost;
-    if (!judge_edge(game, (struct edge){is_due, is_poked || is_overdue || is_free, reset_raced}))
+    struct edge edge = {.is_due = is_due,
+                        .may_be_either = is_poked || is_overdue || is_free,
+                        .reset_raced = reset_raced};
+    if (!check_edge(game, edge))
         return;
-    if (!is_due) /* takes up the design's own beat, or every later step would fail too */
+    if (!is_due) /* follows the design's own counter, or every later step would fail too */
         game->tick = design->read_counter(design).bits;
     game->stepped_cycle = design->cycle;
     design->frame_clocks = (int64_t)step_clocks;
@@ -250,11 +274,10 @@ static inline int64_t breakout_count_idle(const struct design *design)
     bool is_idle = design->cycle > 0 && state[SIGNAL_RST_N].bits &&
                    !has_bit(design->declared, TICK) && !(state[BTN_LEFT].bits && paddle_x > 0) &&
                    !(state[BTN_RIGHT].bits && paddle_x + state[PADDLE_WIDTH].bits < FIELD_WIDTH);
-    return is_idle ? max64((int64_t)(state[STEP_CLOCKS].bits -
-                                     ((const struct breakout *)design)->tick) -
-                               1,
-                           0)
-                   : 0;
+    if (!is_idle)
+        return 0;
+    uint64_t tick = ((const struct breakout *)design)->tick;
+    return max64((int64_t)(state[STEP_CLOCKS].bits - tick) - 1, 0);
 }
 
 static inline void breakout_pass_idle(struct design *design, int clocks)
@@ -287,9 +310,10 @@ static enum reset_phase follow_reset(struct design *design)
     };
     const struct logic *state = design->step.after;
     bool is_free = state[PADDLE_WIDTH].bits != USUAL_PADDLE_WIDTH && !state[PADDLE_X].unknown;
-    return design_follow_reset(design, values, COUNT_OF(values) - is_free);
+    return design_follow_reset(design, values, is_free ? COUNT_OF(values) - 1 : COUNT_OF(values));
 }
 
+/* It is kept out of line, so that breakout_step stays cheap on an idle clock. */
 static __attribute__((noinline)) void follow_step(struct breakout *game)
 {
     struct design *design = &game->design;

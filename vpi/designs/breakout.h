@@ -1,4 +1,5 @@
-/* Breakout: what its rules, its follower and its drawing share.
+/* Breakout: its signals, rules and sizes. breakout.c follows a game through time, breakout_rules.c
+ * checks each move, and breakout_draw.c draws it.
  *
  * Not modelled: more than one ball, a ball at an angle other than 45 degrees, bricks that need
  * different numbers of hits, and any other size of field, ball or brick. A game that has these
@@ -74,14 +75,14 @@ static inline struct box brick_box(int brick)
 struct history {
     uint8_t least_hits[MAX_BRICKS], most_hits[MAX_BRICKS];
     bool was_in_brick;
-    bool is_lost; /* it has passed the paddle, in a game whose floor does not return it */
+    bool is_lost; /* the ball has passed the paddle, in a game whose floor does not return it */
 };
 
 /* One clock edge: the values that the design saw, and those that it made of them. */
 struct move {
     int64_t seen[TICK], made[TICK];
     bool is_step;          /* the ball is due to move */
-    int64_t clocks_waited; /* since it last did */
+    int64_t clocks_waited; /* since the ball last moved */
     unsigned excused;      /* a bit for each signal whose new value may be the testbench's */
     unsigned rules_off;
     const struct history *history;
@@ -95,7 +96,7 @@ struct verdict {
 };
 
 void breakout_check_move(const struct move *move, struct verdict *verdict);
-/* Brings the history up to date with a move, lawful or not. */
+/* Brings the history up to date with a move, legal or not. */
 void breakout_remember(const struct move *move, struct history *history);
 
 struct frame *breakout_draw(const struct design *design);

@@ -9,7 +9,7 @@
 enum {
     NIGHT = 0x10142A,
     PANEL = 0x1C2244,
-    RULE = 0x39427A,
+    EDGE = 0x39427A,
     LABEL = 0x8C96D2,
     WHITE = 0xFFFFFF,
     GOLD = 0xFFD54A,
@@ -62,7 +62,7 @@ static void draw_bricks(struct frame *frame, struct logic bricks)
     }
 }
 
-/* The best score is shown beside it, unless the worth of a brick varies. */
+/* The highest possible score is shown beside the score, unless the worth of a brick varies. */
 static void draw_score(struct frame *frame, const struct design *design)
 {
     struct logic score = design->step.after[SCORE];
@@ -71,7 +71,7 @@ static void draw_score(struct frame *frame, const struct design *design)
              logic_name(score).text,
              (long long)design->step.after[BRICK_POINTS].bits * design->widths[BRICKS]);
     draw_rect(frame, 0, 0, FIELD_WIDTH, 30, PANEL);
-    draw_rect(frame, 0, 30, FIELD_WIDTH, 1, RULE);
+    draw_rect(frame, 0, 30, FIELD_WIDTH, 1, EDGE);
     draw_text(frame, 12, 8, "BREAKOUT", 2, LABEL);
     draw_text(frame, min64(492, 552 - draw_text_width(text, 2)), 8, "SCORE", 2, LABEL);
     draw_text(frame, FIELD_WIDTH - 12 - draw_text_width(text, 2), 8, text, 2,
@@ -88,7 +88,7 @@ static void draw_ball(struct frame *frame, struct logic x, struct logic y)
         return;
     }
     int left = (int)x.bits, top = (int)y.bits;
-    draw_rect(frame, left, top, BALL_SIZE, BALL_SIZE, RULE);
+    draw_rect(frame, left, top, BALL_SIZE, BALL_SIZE, EDGE);
     draw_rect(frame, left + 1, top, BALL_SIZE - 2, BALL_SIZE, WHITE);
     draw_rect(frame, left, top + 1, BALL_SIZE, BALL_SIZE - 2, WHITE);
 }

@@ -16,19 +16,21 @@ static long long count_cleared(const struct tally_rules *rules, const struct tal
 {
     long long cleared = rules->at_start;
     for (const char *brick = tally->bricks; *brick; brick++)
-        cleared -= *brick == '1';
+        if (*brick == '1')
+            cleared--;
     return cleared;
 }
 
-static int judge_score(const struct tally_rules *rules, const struct tally *before,
+static int check_score(const struct tally_rules *rules, const struct tally *before,
                        const struct tally *now, struct text *details, int *brick)
 {
     long long cleared = count_cleared(rules, now), score = (long long)now->score.bits;
     long long expected = cleared * rules->points;
+    if (rules->points_vary && !before)
+        return NO_RULE;
     if (rules->points_vary)
-        expected = !before ? score
-                           : (long long)before->score.bits +
-                                 (cleared - count_cleared(rules, before)) * rules->points;
+        expected = (long long)before->score.bits +
+                   (cleared - count_cleared(rules, before)) * rules->points;
     if (score == expected || has_bit(rules->rules_off, RULE_SCORE))
         return NO_RULE;
     text_add(details,
@@ -65,7 +67,7 @@ int tally_check(const struct tally_rules *rules, const struct tally *before,
 
     *brick = find_change(before, now, '0', '1');
     if (*brick < 0)
-        return judge_score(rules, before, now, details, brick);
+        return check_score(rules, before, now, details, brick);
     if (has_bit(rules->rules_off, RULE_COMEBACK))
         return NO_RULE;
     text_add(details, "a brick came back: brick %d was cleared, and stands again", *brick);

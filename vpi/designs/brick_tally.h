@@ -11,7 +11,7 @@ struct tally {
 struct tally_rules {
     int64_t points;     /* for each brick */
     int at_start;       /* bricks standing in a new game */
-    bool points_vary;   /* so only what each change adds can be judged */
+    bool points_vary;   /* `points` may change, so only each change of the score is checked */
     bool may_restart;   /* all bricks may return, if the score returns to 0 */
     unsigned rules_off; /* a bit for each rule */
 };

@@ -27,7 +27,11 @@ void design_report(const struct design *design, int rule, struct box place, cons
     va_start(arguments, format);
     text_add_va(&text, format, arguments);
     va_end(arguments);
-    struct finding finding = {rule, text.data, design->step.time, design->cycle, NULL, place};
+    struct finding finding = {.rule = rule,
+                              .text = text.data,
+                              .time = design->step.time,
+                              .cycle = design->cycle,
+                              .place = place};
     design->listener.finding(design->listener.context, &finding);
     text_free(&text);
 }
@@ -36,7 +40,8 @@ int step_count_changes(const struct time_step *step, int signal)
 {
     int count = 0;
     for (int i = 0; i < step->change_count; i++)
-        count += step->changes[i].signal == signal;
+        if (step->changes[i].signal == signal)
+            count++;
     return count;
 }
 
@@ -75,8 +80,9 @@ enum reset_phase design_follow_reset(struct design *design, const struct reset_v
 {
     const struct time_step *step = &design->step;
     bool was_low = logic_is(step->before[SIGNAL_RST_N], 0);
-    if (!was_low &&
-        !(step_changed(step, SIGNAL_RST_N) && step_passes_through(step, SIGNAL_RST_N, 0)))
+    bool has_gone_low =
+        step_changed(step, SIGNAL_RST_N) && step_passes_through(step, SIGNAL_RST_N, 0);
+    if (!was_low && !has_gone_low)
         return design->was_reset ? RESET_IDLE : RESET_HOLDS;
     bool is_low = logic_is(step->after[SIGNAL_RST_N], 0);
     if (was_low && !is_low && design->was_reset)
@@ -87,8 +93,9 @@ enum reset_phase design_follow_reset(struct design *design, const struct reset_v
     /* A synchronous reset is allowed: it does nothing until an edge has surely seen it. */
     const struct reset_value *wrong = find_unreset(design, values, count);
     bool has_acted = was_low && is_low;
-    for (int i = 0; i < count && !step->has_edge && step->time > 0; i++)
-        has_acted |= has_bit(step->changed & ~design->poked, values[i].signal);
+    if (!step->has_edge && step->time > 0)
+        for (int i = 0; i < count; i++)
+            has_acted |= has_bit(step->changed & ~design->poked, values[i].signal);
     if (wrong && !has_acted)
         return design->was_reset ? RESET_IDLE : RESET_HOLDS;
     design->was_reset = true;

@@ -25,8 +25,8 @@ enum {
 enum { RULE_RESET, RULE_UNKNOWN, RULE_CLOCK, FIRST_OWN_RULE };
 
 /* Changes with one `burst` number came with nothing else running in between. The non-blocking
- * updates of a clock edge are one burst, and a testbench's pokes before or after them are others.
- */
+ * updates of a clock edge are one burst. A poke, which is a testbench's write to one of the
+ * design's registers, is in another. */
 struct change {
     int signal, burst;
     struct logic value;
@@ -86,18 +86,18 @@ struct design {
     /* Set by the testbench. */
     bool is_checked;
     bool reports_at_once; /* report each fault at once, not gathered by frame */
-    unsigned declared;   /* registers whose new values may be the testbench's, and are not judged */
-    unsigned rules_off;  /* a bit for each rule */
+    unsigned declared;  /* registers whose new values may be the testbench's, and are not checked */
+    unsigned rules_off; /* a bit for each rule */
     struct error misfit; /* why the picture would be untrue; empty if it would not */
 
     /* Kept by the design. */
     bool was_reset;
-    bool has_acted;          /* it has done something that a check could judge */
+    bool has_acted;          /* it has done something that the rules apply to */
     int64_t cycle;           /* cycle 1 is the first rising edge after a reset */
-    int64_t cycles_excused;  /* that would break a rule, but for what the testbench may have done */
-    int64_t frame_clocks;    /* that a frame is expected to take */
+    int64_t cycles_excused;  /* cycles that were not checked, since a poke may explain them */
+    int64_t frame_clocks;    /* how many clocks a frame is expected to take */
     struct capture *capture; /* where its frames are put together, if it puts out pixels */
-    struct palette palette;  /* if those are colour indices */
+    struct palette palette;  /* the colours of those pixels, if they are indices */
 };
 
 struct design_signal {
@@ -107,9 +107,9 @@ struct design_signal {
 
 struct design_setting {
     const char *option;
-    const char *parameters; /* names that mean it, with spaces between */
-    uint64_t usual;         /* a choice counts from 1, so that 0 is none */
-    bool is_drawn;
+    const char *parameters; /* the names that a design may give it, with spaces between */
+    uint64_t usual;         /* its default. Named choices count from 1, so that 0 is none */
+    bool is_drawn;          /* the picture depends on it */
 };
 
 /* A parameter that the picture cannot follow, and the value that it is drawn with. */
@@ -125,19 +125,21 @@ struct design_kind {
     struct design_setting settings[DESIGN_MAX_SETTINGS];
     const struct design_constant *constants; /* ends in an empty row; may be NULL */
     const char *rules;                       /* their names, with spaces between */
-    const char *act;                         /* what a check must see it do */
+    const char *act; /* what it must do for a check to count, as in "a pixel" */
     /* A register that changes on every clock, and would cost too much to follow. Its changes come
      * without values, and only if the testbench pokes the design. May be NO_SIGNAL. */
     int counter;
-    /* The signals before it are inputs. Its change shows that a clock edge has had its effect. */
+    /* The signals before this one are inputs. A change of this one shows that a clock edge has had
+     * its effect. */
     int first_register;
 
     struct design *(*create)(void);
     /* False if the model cannot follow signals of these widths under these settings. */
     bool (*fits)(const struct design *design, struct error *error);
     void (*step)(struct design *design);
-    /* How many more clocks should only count, and the passing of so many. Both may be NULL. */
+    /* How many of the coming clocks should change nothing but the counter. May be NULL. */
     int64_t (*count_idle)(const struct design *design);
+    /* Skips that many such clocks. NULL if count_idle is. */
     void (*pass_idle)(struct design *design, int clocks);
     /* Reports what is wrong with the state as it stands, and any faults still being gathered. */
     void (*review)(struct design *design);

@@ -2,11 +2,18 @@
  * checks each against a model that knows only the tables and the scroll. */
 #include "designs/nes.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 enum { RULE_SCAN = FIRST_OWN_RULE, RULE_VALID, RULE_DONE, RULE_PIXELS };
+
+/* The scroll and the tables may change on the clock edge itself, which is a race: the design may
+ * have seen either value of each. A set of these bits says which to take from before the edge. */
+enum {
+    OLD_TABLES = 1 << NAME_TABLE | 1 << PATTERN_TABLE,
+    OLD_SCROLL_X = 1 << 2,
+    OLD_SCROLL_Y = 1 << 3,
+    ALL_OLD = OLD_TABLES | OLD_SCROLL_X | OLD_SCROLL_Y,
+};
 
 struct wrong_pixel {
     int x, y;
@@ -20,7 +27,7 @@ struct wrong_pixel {
 struct nes {
     struct design design;
     int64_t frames;
-    /* Wrong pixels are told once a frame, so that the message can give their extent. */
+    /* Wrong pixels are reported once a frame, so that the message can give their extent. */
     int wrong_count;
     int other_planes_count; /* of those, how many the other order of planes would give */
     struct wrong_pixel first_wrong;
@@ -54,9 +61,10 @@ static inline struct logic read_table(const struct design *design, int table, ui
     if (index >= (uint64_t)design->memories[table].count)
         return (struct logic){0, 0xFF};
     const struct time_step *step = &design->step;
-    for (int i = 0; old_tables >> table & 1 && i < step->write_count; i++)
-        if (step->writes[i].memory == table && step->writes[i].index == (int)index)
-            return step->writes[i].old;
+    if (has_bit(old_tables, table))
+        for (int i = 0; i < step->write_count; i++)
+            if (step->writes[i].memory == table && step->writes[i].index == (int)index)
+                return step->writes[i].old;
     return design->memories[table].words[index];
 }
 
@@ -68,8 +76,9 @@ struct nes_lookup nes_look_up(const struct design *design, struct nes_map map, i
     uint64_t row =
         found.tile.bits * NES_TILE_BYTES + (uint64_t)((map.planes_are_apart ? 1 : 2) * (y & 7));
     uint64_t high_row = row + (map.planes_are_apart ? 8 : 1);
-    enum level low = logic_level(read_table(design, PATTERN_TABLE, row, old_tables), ~x & 7);
-    enum level high = logic_level(read_table(design, PATTERN_TABLE, high_row, old_tables), ~x & 7);
+    int bit = 7 - (x & 7); /* a row's top bit is its leftmost pixel */
+    enum level low = logic_level(read_table(design, PATTERN_TABLE, row, old_tables), bit);
+    enum level high = logic_level(read_table(design, PATTERN_TABLE, high_row, old_tables), bit);
     if (!found.tile.unknown && low != LEVEL_UNKNOWN && high != LEVEL_UNKNOWN)
         found.color = 2 * high + low;
     return found;
@@ -131,9 +140,12 @@ static void report_wrong_pixels(struct nes *nes, const struct frame *indices)
         palette_apply(&design->palette, picture);
     struct text text = {0};
     describe_wrong_pixels(&text, nes);
-    struct finding finding = {
-        RULE_PIXELS, text.data,        nes->first_wrong.time, nes->first_wrong.cycle,
-        picture,     nes->wrong_bounds};
+    struct finding finding = {.rule = RULE_PIXELS,
+                              .text = text.data,
+                              .time = nes->first_wrong.time,
+                              .cycle = nes->first_wrong.cycle,
+                              .picture = picture,
+                              .place = nes->wrong_bounds};
     nes->wrong_count = nes->other_planes_count = 0;
     nes->wrong_bounds = (struct box){0};
     design->listener.finding(design->listener.context, &finding);
@@ -141,16 +153,16 @@ static void report_wrong_pixels(struct nes *nes, const struct frame *indices)
     frame_free(picture);
 }
 
-/* The scroll and the tables may change on the clock edge itself, which is a race: the design may
- * have seen either value of each. `old` has a bit for each that is to be taken from before. */
+/* Works out what a pixel should be. `old` is a set of the OLD_ bits. */
 static inline struct wrong_pixel expect(const struct design *design, struct nes_map map, int x,
                                         int y, unsigned old)
 {
     const struct time_step *step = &design->step;
-    struct logic scroll_x = (old & 4 ? step->before : step->after)[SCROLL_X];
-    struct logic scroll_y = (old & 8 ? step->before : step->after)[SCROLL_Y];
-    struct nes_lookup expected = nes_look_up(design, map, (x + (int)scroll_x.bits) % map.width,
-                                             (y + (int)scroll_y.bits) % map.height, old & 3);
+    struct logic scroll_x = (old & OLD_SCROLL_X ? step->before : step->after)[SCROLL_X];
+    struct logic scroll_y = (old & OLD_SCROLL_Y ? step->before : step->after)[SCROLL_Y];
+    struct nes_lookup expected =
+        nes_look_up(design, map, (x + (int)scroll_x.bits) % map.width,
+                    (y + (int)scroll_y.bits) % map.height, old & OLD_TABLES);
     if (scroll_x.unknown || scroll_y.unknown)
         expected.color = PIXEL_UNKNOWN;
     return (struct wrong_pixel){x, y, step->time, design->cycle, scroll_x, scroll_y, expected};
@@ -158,7 +170,6 @@ static inline struct wrong_pixel expect(const struct design *design, struct nes_
 
 static void check_pixel(struct nes *nes, int x, int y, pixel_t seen)
 {
-    enum { ALL_OLD = 15 };
     const struct design *design = &nes->design;
     struct nes_map map = nes_map_of(design);
     for (unsigned old = 0; old <= ALL_OLD && seen != PIXEL_UNKNOWN; old++)
@@ -169,9 +180,10 @@ static void check_pixel(struct nes *nes, int x, int y, pixel_t seen)
         nes->first_wrong.seen = seen;
     }
     box_include(&nes->wrong_bounds, x, y);
-    map.planes_are_apart ^= true;
-    nes->other_planes_count += expect(design, map, x, y, ALL_OLD).expected.color == seen ||
-                               expect(design, map, x, y, 0).expected.color == seen;
+    map.planes_are_apart = !map.planes_are_apart;
+    if (expect(design, map, x, y, ALL_OLD).expected.color == seen ||
+        expect(design, map, x, y, 0).expected.color == seen)
+        nes->other_planes_count++;
 }
 
 /* A register that the testbench has declared as its own to write may hold anything. */
@@ -179,8 +191,10 @@ static bool is_wrong(struct design *design, int signal, uint64_t expected)
 {
     if (logic_is(design->step.after[signal], expected))
         return false;
-    design->cycles_excused += has_bit(design->declared, signal);
-    return !has_bit(design->declared, signal);
+    if (!has_bit(design->declared, signal))
+        return true;
+    design->cycles_excused++;
+    return false;
 }
 
 static void check_scan(struct design *design, int x, int y)
@@ -250,11 +264,12 @@ static void nes_step(struct design *design)
     struct nes *nes = (struct nes *)design;
     const struct time_step *step = &design->step;
     enum reset_phase reset = design_follow_reset(design, reset_state, COUNT_OF(reset_state));
+    bool has_register_changed = step->changed >> SCAN_X != 0;
     if (reset == RESET_HOLDS) {
         report_wrong_pixels(nes, NULL);
         pixel_capture_feed(design->capture, (struct sample){.pins = PINS_IN_RESET},
                            (struct logic){0}, (struct logic){0}, step->time);
-    } else if (step->has_edge && (reset == RESET_IDLE || step->changed >> SCAN_X)) {
+    } else if (step->has_edge && (reset == RESET_IDLE || has_register_changed)) {
         follow_edge(nes);
     } else {
         design_check_stillness(design);
@@ -306,7 +321,7 @@ static struct design *nes_create(void)
 {
     struct design *design = &NEW(struct nes)->design;
     design->palette = (struct palette){NES_COLORS, {0x1A1C3C, 0x3C8CDC, 0xF0A030, 0xFCFCFC}};
-    /* The frames hold the indices themselves, and get their colours when they are looked at. */
+    /* The frames hold the indices themselves, and get their colours when they are shown. */
     struct color_format indices = {COLOR_INDEXED, 2, .palette = {NES_COLORS, {0, 1, 2, 3}}};
     design->capture = pixel_capture_new(
         &(struct capture_settings){indices, .width = NES_WIDTH, .height = NES_HEIGHT,

@@ -18,6 +18,7 @@ enum nes_signal {
     FRAME_DONE,
 };
 
+/* The values of those two settings. */
 enum { PLANES_APART = 2 };
 enum { ONE_TABLE, TABLES_SIDE_BY_SIDE, TABLES_STACKED };
 
@@ -36,8 +37,8 @@ enum {
 /* The background, which is one screen or two. */
 struct nes_map {
     int width, height, tables;
-    int second_table; /* its first word */
-    bool planes_are_apart;
+    int second_table;      /* the word at which the second name table starts */
+    bool planes_are_apart; /* a tile's two planes are 8 bytes apart, and not interleaved by row */
 };
 
 struct nes_map nes_map_of(const struct design *design);
@@ -51,7 +52,7 @@ struct nes_art {
 };
 
 /* Each of these checks the art against the size of the design's tables. Art for one screen goes
- * into both name tables, unless it is given as the `second`. */
+ * into both name tables, unless `is_second` is set. */
 bool nes_art_from_picture(struct nes_art *art, const struct design *design,
                           const struct frame *picture, struct error *error);
 bool nes_art_from_chr(struct nes_art *art, const struct design *design, const struct text *file,

@@ -1,4 +1,5 @@
-/* Art for the NES background: pictures and NES tools' files into tables, and tables into a map. */
+/* Art for the NES background. It turns pictures and NES tools' .chr and .nam files into the
+ * design's tables, and draws the whole map from those tables. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +19,8 @@ static struct tile_format tile_format_of(const struct design *design)
     return (struct tile_format){2, nes_map_of(design).planes_are_apart};
 }
 
-/* As the design has it now, so that the words between two tables stay as they are. */
+/* Returns a name table for new art. The words between two tables are copied from the design, so
+ * that they stay as they are. */
 static struct bit_memory copy_name_table(const struct design *design)
 {
     const struct design_memory *table = &design->memories[NAME_TABLE];
@@ -73,7 +75,8 @@ static int cut_into_tiles(const struct frame *indices, struct tile_format format
                       (size_t)NES_TILE_BYTES * 8) != 0)
             tile++;
         tile_of_cell[cell] = tile;
-        count += tile == count;
+        if (tile == count)
+            count++;
     }
     return count;
 }
@@ -166,12 +169,13 @@ bool nes_art_from_nam(struct nes_art *art, const struct design *design, const st
     if (length != screens * NES_CELLS && length != screens * NES_TABLE_BYTES)
         return FAIL(error, "it has %zu bytes, and a .nam file has %d, or %d with attributes",
                     length, NES_CELLS, NES_TABLE_BYTES);
-    if ((int)screens + is_second > map.tables)
+    int first_table = is_second ? 1 : 0;
+    if (first_table + (int)screens > map.tables)
         return FAIL(error, "it is more than the name table%s can take%s", plural(map.tables),
                     map.tables == 1 ? "; for two, add mirroring=" : "");
     if (!is_second)
         art->tables[NAME_TABLE] = copy_name_table(design);
-    for (int table = is_second; table < map.tables; table++) {
+    for (int table = first_table; table < map.tables; table++) {
         const char *tiles = file->data + (screens == 2 && table ? length / 2 : 0);
         for (int cell = 0; cell < NES_CELLS; cell++) {
             int tile = (unsigned char)tiles[cell];
