@@ -24,7 +24,7 @@ struct marker {
     double refresh_at;
 };
 
-/* A name or a reason may hold a terminal's control codes. */
+/* Control codes in a name or a reason are printed as ?, so that they cannot act on the terminal. */
 static void print_progress(const struct marker *marker, const struct mark *mark)
 {
     if (mark->verdict == VERDICT_PASS && option_is_on(&marker->class.request->options, OPT_QUIET))
@@ -33,7 +33,8 @@ static void print_progress(const struct marker *marker, const struct mark *mark)
                                marker->class.marks.count, mark->name, verdict_name(mark->verdict),
                                *mark->reason ? ": " : "", mark->reason);
     for (char *at = line; *at; at++)
-        *at = (char)((unsigned char)*at < ' ' ? '?' : *at);
+        if ((unsigned char)*at < ' ')
+            *at = '?';
     puts(line);
     fflush(stdout);
     free(line);
@@ -88,7 +89,8 @@ static void finish(void *context, int index, int status, bool was_too_slow)
 static void add_testbench_columns(struct marks *marks)
 {
     struct words *columns = &marks->columns;
-    columns->items[--columns->count] = NULL;
+    columns->items[--columns->count] = NULL; /* OTHER_CHECKS is put back as the last column */
+    /* Each name of a check follows its + or -. */
     for (const struct mark *it = marks->items; it < marks->items + marks->count; it++)
         for (char **name = it->checks.items; name && *name && columns->count < MAX_COLUMNS; name++)
             if (strstr(*name, " $check") && !words_have(columns, *name + 1))
@@ -126,8 +128,12 @@ int class_mark(struct request *request, const char *plugin_folder, const char *w
     if (is_sound && run_reference(request, &class->marks, plugin_folder, work)) {
         int64_t limit = option_number(&request->options, OPT_TIME_LIMIT, 0);
         say(request, "marking %d submission%s", class->marks.count, plural(class->marks.count));
-        pool_run(&(struct pool){class->marks.count, limit ? (double)limit + SECONDS_PAST_LIMIT : 0,
-                                &marker, prepare, run, finish});
+        pool_run(&(struct pool){.count = class->marks.count,
+                                .most_seconds = limit ? (double)limit + SECONDS_PAST_LIMIT : 0,
+                                .context = &marker,
+                                .prepare = prepare,
+                                .run = run,
+                                .finish = finish});
         add_testbench_columns(&class->marks);
     }
     if (!is_sound || !class_write_files(class, false, &error)) {
@@ -142,6 +148,8 @@ int class_mark(struct request *request, const char *plugin_folder, const char *w
     class_name_files(class);
     printf("gamevpi: %d submission%s: %s\n", class->marks.count, plural(class->marks.count),
            summary.data);
-    return tool_signal() ? 128 + tool_signal()
-                         : marks_count(&class->marks, VERDICT_PASS) < class->marks.count;
+    if (tool_signal())
+        return 128 + tool_signal();
+    return marks_count(&class->marks, VERDICT_PASS) < class->marks.count ? EXIT_FAILURE
+                                                                         : EXIT_SUCCESS;
 }

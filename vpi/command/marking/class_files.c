@@ -52,7 +52,7 @@ const char *class_output_path(const struct request *request, const char *path)
     return path && out ? path_join(out, path) : path;
 }
 
-/* NULL if it is not wanted. */
+/* Returns NULL if the user has not asked for the file. */
 static const char *path_of(const struct class_file *file, const struct request *request)
 {
     return class_output_path(request, file->option == OPTION_COUNT
@@ -62,18 +62,20 @@ static const char *path_of(const struct class_file *file, const struct request *
 
 bool class_write_files(const struct class *class, bool is_first, struct error *error)
 {
-    bool is_written = true;
-    for (const struct class_file *it = files; it < files + COUNT_OF(files) && is_written; it++) {
+    for (const struct class_file *it = files; it < files + COUNT_OF(files); it++) {
         const char *path = path_of(it, class->request);
-        struct text contents = {0};
         if (!path)
             continue;
+        if (is_first && !files_may_replace(path, it->is_ours, it->kind, error))
+            return false;
+        struct text contents = {0};
         it->format(&contents, class);
-        is_written = (!is_first || files_may_replace(path, it->is_ours, it->kind, error)) &&
-                     file_write(path, &contents, error);
+        bool is_written = file_write(path, &contents, error);
         text_free(&contents);
+        if (!is_written)
+            return false;
     }
-    return is_written;
+    return true;
 }
 
 void class_name_files(const struct class *class)

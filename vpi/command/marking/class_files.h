@@ -8,12 +8,12 @@ struct class
 {
     const struct request *request;
     struct submission *submissions;
-    struct marks marks; /* one for each of those */
+    struct marks marks; /* one for each submission */
 };
 
 /* Where one of the class's outputs lands: under --out, if it is relative. */
 const char *class_output_path(const struct request *request, const char *path);
-/* The first time, it refuses to replace a file that gamevpi did not write. */
+/* Writes all the files. The first time, it refuses to replace a file that gamevpi did not write. */
 bool class_write_files(const struct class *class, bool is_first, struct error *error);
-/* Says which files there are. */
+/* Prints the name of each file that has been written. */
 void class_name_files(const struct class *class);

@@ -8,13 +8,14 @@
 #include "io/files/file.h"
 #include "io/files/path.h"
 
-/* The name in a long flag or a plusarg of gamevpi's, with _ for each -. Empty for any other word.
- */
+/* The name in a long flag or in a plusarg of gamevpi's, with _ for each -; or else "". */
 static char *name_of(const char *flag)
 {
-    const char *start = string_starts_with(flag, PLUSARG_PREFIX) ? flag + strlen(PLUSARG_PREFIX)
-                        : string_starts_with(flag, "--")         ? flag + strlen("--")
-                                                                 : "";
+    const char *start = "";
+    if (string_starts_with(flag, PLUSARG_PREFIX))
+        start = flag + strlen(PLUSARG_PREFIX);
+    else if (string_starts_with(flag, "--"))
+        start = flag + strlen("--");
     struct text name = {0};
     text_add(&name, "%.*s", (int)strcspn(start, "="), start);
     text_replace(&name, "-", "_");
@@ -53,16 +54,17 @@ struct words flags_take_names(struct words *flags)
 void flags_move_inputs(struct words *flags, const char *way_back)
 {
     for (char **it = flags->items; it && *it; it++) {
-        size_t start = string_starts_with(*it, "-I") ? strlen("-I")
-                       : is_among(*it, OPTIONS(OPT_INPUT, OPT_GOLDEN, OPT_NETLIST, OPT_REFERENCE))
-                           ? strcspn(*it, "=") + 1
-                           : 0;
+        size_t start = 0;
+        if (string_starts_with(*it, "-I"))
+            start = strlen("-I");
+        else if (is_among(*it, OPTIONS(OPT_INPUT, OPT_GOLDEN, OPT_NETLIST, OPT_REFERENCE)))
+            start = strcspn(*it, "=") + 1;
         if (start)
             *it = string_format("%.*s%s", (int)start, *it, path_join(way_back, *it + start));
     }
 }
 
-/* A file may be named too, since two files may each have a module of the top's name. */
+/* The list may name Verilog files too, since two files may each have a module of the top's name. */
 static bool read_own_list(struct request *own, const char *path, struct error *error)
 {
     struct words words = {0};
@@ -78,7 +80,7 @@ static bool read_own_list(struct request *own, const char *path, struct error *e
         return FAIL(error, "%s: %s", path, own->problem);
     if (option_given(&own->options, OPT_TOP) || own->tops.count > 1)
         return FAIL(error, "%s may name only one top, and that must be a module", path);
-    own->paths.items[--own->paths.count] = NULL;
+    own->paths.items[--own->paths.count] = NULL; /* the folder, which was added above */
     for (char **it = own->paths.items; *it; it++)
         if (!path_is_verilog(*it) || !path_is_within(*it, path_folder(path)))
             return FAIL(error, "%s names %s, which is no Verilog file in its folder", path, *it);
@@ -123,9 +125,11 @@ struct request flags_make_request(const struct request *base, const struct words
         words_add_all(&arguments, &own.flags);
     }
     struct request request = request_parse(arguments.items);
-    request.problem = is_sound ? request.problem : memory_copy_string(error.message);
+    if (is_sound)
+        request.own_names = own.flags;
+    else
+        request.problem = memory_copy_string(error.message);
     request.own_list = base->shared_files.count ? NULL : advise_own_list(project, role);
-    request.own_names = is_sound ? own.flags : (struct words){0};
     request.has_own_list = has_list;
     request.shared_files = base->shared_files;
     words_add_all(&request.lists, &base->lists);

@@ -18,12 +18,13 @@
 enum { MAX_LOG_BYTES = 1 << 20, POLL_MS = 10, SECONDS_TO_STOP = 10 };
 
 struct worker {
-    pid_t pid;       /* 0 while it has no job */
-    int job, output; /* the second is -1 once the job has closed it */
+    pid_t pid; /* 0 while it has no job */
+    int job;
+    int output;      /* the pipe that the job prints to, or -1 once the job has closed it */
     FILE *log;       /* may be NULL */
-    int64_t printed;
+    int64_t printed; /* in bytes, with those that the log had no room for */
     double deadline; /* or 0 */
-    bool was_told_to_stop, was_killed;
+    bool was_interrupted, was_killed;
     struct guard guard;
 };
 
@@ -57,16 +58,16 @@ static void start(const struct pool *pool, struct worker *worker, int job)
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     *worker =
-        (struct worker){pid,
-                        job,
-                        ends[0],
-                        fopen(log, "w"),
+        (struct worker){.pid = pid,
+                        .job = job,
+                        .output = ends[0],
+                        .log = fopen(log, "w"),
                         .deadline = pool->most_seconds ? run_wall_time() + pool->most_seconds : 0,
                         .guard = tool_guard(-pid)};
 }
 
-/* Returns whether there was any. What does not fit in the log is read all the same, so that the job
- * never waits. */
+/* Copies a block of the job's output to its log, and returns whether there was one. What does not
+ * fit in the log is read all the same, so that the job never waits. */
 static bool take_output(struct worker *worker)
 {
     char block[1 << 16];
@@ -97,9 +98,9 @@ static void close_log(struct worker *worker)
 
 static void stop_if_due(struct worker *worker)
 {
-    if (tool_signal() && !worker->was_told_to_stop) {
+    if (tool_signal() && !worker->was_interrupted) {
         kill(worker->pid, SIGTERM);
-        worker->was_told_to_stop = true;
+        worker->was_interrupted = true;
         worker->deadline = run_wall_time() + SECONDS_TO_STOP;
     }
     if (worker->deadline && run_wall_time() > worker->deadline) {
@@ -120,7 +121,7 @@ static void finish_if_ended(const struct pool *pool, struct worker *worker)
     close_log(worker);
     worker->pid = 0;
     pool->finish(pool->context, worker->job, status,
-                 worker->was_killed && !worker->was_told_to_stop);
+                 worker->was_killed && !worker->was_interrupted);
 }
 
 void pool_run(const struct pool *pool)

@@ -11,9 +11,9 @@ struct pool {
     /* Readies a job, in the command's own process. Returns the path of its log, or NULL to leave
      * the job out. */
     const char *(*prepare)(void *context, int job);
-    /* In the job's process. Returns its exit status. */
+    /* Runs the job, in a process of its own. Returns its exit status. */
     int (*run)(void *context, int job);
-    /* The status is 128 + n after signal n. */
+    /* Is called when a job has ended. The status is 128 + n after signal n. */
     void (*finish)(void *context, int job, int status, bool was_too_slow);
 };
 

@@ -24,7 +24,8 @@ struct launcher {
     const char *plugin_folder;
 };
 
-/* Otherwise one design could take the other's modules, and be compared with itself. */
+/* Keeps the other design's files out of the search, unless this design is among them. Otherwise one
+ * design could take the other's modules, and be compared with itself. */
 static void leave_out(struct request *request, const char *other)
 {
     for (int i = 0; i < request->paths.count; i++)
@@ -60,30 +61,35 @@ static struct words read_brief(const struct reference_run *run, enum brief_part 
     return brief_read_file(job_brief_path(run->folder), part);
 }
 
-/* Returns why it has failed, or NULL. */
+/* Returns why the run has failed, or NULL. */
 static const char *run_once(struct launcher *it)
 {
     folder_remove(it->run->folder);
     int status = tool_call(run_in_child, it);
     struct words failures = read_brief(it->run, BRIEF_FAILURE);
-    return tool_signal()                   ? "its run was interrupted"
-           : failures.count                ? failures.items[failures.count - 1]
-           : status                        ? string_format("its run ended with status %d", status)
-           : !takes_count(it->run->folder) ? "it gives no frame"
-                                           : NULL;
+    if (tool_signal())
+        return "its run was interrupted";
+    if (failures.count)
+        return failures.items[failures.count - 1];
+    if (status)
+        return string_format("its run ended with status %d", status);
+    return takes_count(it->run->folder) ? NULL : "it gives no frame";
 }
 
-/* Icarus comes first, as for any run that checks. A long run stops early, and starts again. */
+/* Icarus comes first, as for any run with checks. If the run turns out to be long, it stops early,
+ * and starts again on Verilator. */
 static const char *run_on_best_engine(struct launcher *it)
 {
     const char *failure = run_once(it);
-    struct words verdict = read_brief(it->run, BRIEF_IS_LONG);
-    bool starts_again = verdict.count && *verdict.items[0] && may_change_engine(it);
-    it->run->is_long |= verdict.count > 0;
+    struct words is_long = read_brief(it->run, BRIEF_IS_LONG);
+    bool has_stopped_early = is_long.count && *is_long.items[0];
+    bool starts_again = has_stopped_early && may_change_engine(it);
+    it->run->is_long |= is_long.count > 0;
     return starts_again ? run_once(it) : failure;
 }
 
-/* The names that the command gives may be those of the other design alone. */
+/* Tries a failed run again without the flags that name the top and the pins, since those may be
+ * meant for the other design alone. Returns NULL if that works, and else the first failure. */
 static const char *run_with_own_names(struct launcher *it, const char *failure)
 {
     struct words names = flags_take_names(&it->flags);
@@ -91,7 +97,9 @@ static const char *run_with_own_names(struct launcher *it, const char *failure)
     text_add(&note, "the reference has other names, and so runs without");
     for (int i = 0; i < names.count; i++)
         text_add(&note, " %s", names.items[i]);
-    if (!names.count || takes_count(it->run->folder) || run_on_best_engine(it))
+    if (!names.count || takes_count(it->run->folder))
+        return failure;
+    if (run_on_best_engine(it) != NULL)
         return failure;
     it->run->note = note.data;
     return NULL;
@@ -101,7 +109,8 @@ const struct reference_run *reference_run(const struct request *request, const c
                                           const char *work)
 {
     struct reference_run *run = NEW(struct reference_run);
-    *run = (struct reference_run){option_text(&request->options, OPT_REFERENCE), work};
+    *run = (struct reference_run){.project = option_text(&request->options, OPT_REFERENCE),
+                                  .folder = work};
     struct launcher launcher = {request, run, flags_without(request, OPTIONS(NOT_FOR_REFERENCE)),
                                 plugin_folder};
     if (option_is_on(&request->options, OPT_SHOW)) {
@@ -110,10 +119,12 @@ const struct reference_run *reference_run(const struct request *request, const c
         return run;
     }
     const char *failure = run_on_best_engine(&launcher);
-    if (failure && (failure = run_with_own_names(&launcher, failure)))
-        run->problem = string_format(
-            "the reference %s cannot be used: %s", run->project,
-            failure + (string_starts_with(failure, "ERROR: ") ? strlen("ERROR: ") : 0));
+    if (failure)
+        failure = run_with_own_names(&launcher, failure);
+    if (failure && string_starts_with(failure, "ERROR: "))
+        failure += strlen("ERROR: ");
+    if (failure)
+        run->problem = string_format("the reference %s cannot be used: %s", run->project, failure);
     struct words inputs = read_brief(run, BRIEF_INPUT);
     for (int i = 0; i < inputs.count; i++)
         words_add(&run->inputs, path_resolve(inputs.items[i]));

@@ -29,7 +29,7 @@ static bool check_flags(const struct request *request, struct error *error)
     return true;
 }
 
-/* A link keeps its own name. */
+/* The path is not resolved, so that a link keeps its own name. */
 static char *without_last_slashes(const char *path)
 {
     size_t length = strlen(path);
@@ -44,16 +44,18 @@ static const char *last_part(const char *path)
     return strspn(name, ".") == strlen(name) ? path_name(path_resolve(path)) : name;
 }
 
-/* What every file system takes, and no pattern of frames. Two that differ only in their case would
- * be one folder on some. */
+/* Makes a folder's name that every file system takes, and that has no % to be read as a frame's
+ * number. Names that differ only in case get a suffix, since some systems treat them as one. */
 static const char *choose_folder(struct name_set *taken, const char *name)
 {
     enum { MAX_LENGTH = 200 };
     char *plain = string_format("%.*s", MAX_LENGTH, *name ? name : "_");
-    for (char *at = plain; *at; at++)
-        if ((unsigned char)*at < 0x80 && !isalnum((unsigned char)*at) && *at != '_' &&
-            !(at > plain && strchr(".- ", *at)))
+    for (char *at = plain; *at; at++) {
+        bool is_letter = (unsigned char)*at >= 0x80 || isalnum((unsigned char)*at);
+        bool is_inner_mark = at > plain && strchr(".- ", *at);
+        if (!is_letter && !is_inner_mark)
             *at = '_';
+    }
     char *folder = plain;
     for (int copy = 2; !name_set_add_new(taken, string_lower_case(memory_copy_string(folder)));
          copy++)
@@ -120,12 +122,12 @@ bool roll_make(struct class *class, const char *plugin_folder, const char *work,
         class->marks.items[i] = (struct mark){
             VERDICT_ERROR, "it has not been marked: the command is still going, or was ended",
             .name = name};
-        class->submissions[i] = (struct submission){request,
-                                                    plugin_folder,
-                                                    path,
-                                                    folder,
-                                                    string_format("%s/%d", work, i),
-                                                    &class->marks.items[i]};
+        class->submissions[i] = (struct submission){.request = request,
+                                                    .plugin_folder = plugin_folder,
+                                                    .path = path,
+                                                    .folder = folder,
+                                                    .work = string_format("%s/%d", work, i),
+                                                    .mark = &class->marks.items[i]};
     }
     return true;
 }

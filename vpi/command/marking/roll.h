@@ -1,5 +1,4 @@
-/* The roll of a class: which submissions there are, what each is called, and where its outputs go.
- */
+/* Lists a class's submissions, and chooses a name and an output folder for each. */
 #pragma once
 
 #include "command/marking/class_files.h"

@@ -18,7 +18,7 @@
 #define OWN_JUNIT "results.xml"
 #define OWN_LOG "gamevpi.log"
 
-/* For each file, and for each process. */
+/* A submission's limits, for each file that it writes and for each of its processes. */
 static const rlim_t most_file_bytes = (rlim_t)512 << 20, most_memory_bytes = (rlim_t)4 << 30;
 
 enum { MAX_JUNIT_BYTES = 16 << 20 };
@@ -101,29 +101,34 @@ bool submission_check_use(const struct plan *plan, struct error *error)
 {
     const struct outline *outline = &plan->design.outline;
     struct words under_test = brief_read(BRIEF_UNDER_TEST);
-    for (int i = 0; i < outline->module_count && under_test.count; i++)
-        if (outline->modules[i]->is_needed &&
-            outline->modules[i] == plan_module(plan, outline->modules[i]->name) &&
-            path_is_within(outline->modules[i]->origin->path, under_test.items[0]))
+    if (!under_test.count)
+        return true;
+    for (int i = 0; i < outline->module_count; i++) {
+        const struct module *module = outline->modules[i];
+        if (module->is_needed && module == plan_module(plan, module->name) &&
+            path_is_within(module->origin->path, under_test.items[0]))
             return true;
-    return !under_test.count || FAIL(error, "the testbench uses no module of this submission");
+    }
+    return FAIL(error, "the testbench uses no module of this submission");
 }
 
-struct stand_in {
+/* A run that has ended with no verdict. */
+struct dead_run {
     const struct submission *submission;
     const char *why; /* NULL if it was too slow */
 };
 
 static int write_missing_reports(void *context)
 {
-    const struct stand_in *it = context;
+    const struct dead_run *it = context;
     struct request request = enter(it->submission);
     unlink(MARK_REPORT);
     unlink(OWN_JUNIT);
     return job_refuse(&request, it->submission->plugin_folder, it->why);
 }
 
-/* Within its folder, a path would start with the way back to the submission. */
+/* The run's paths start from its output folder. This removes the part that leads back from there.
+ */
 static const char *shorten_paths(const struct submission *it, const char *reason)
 {
     struct text text = {0};
@@ -134,7 +139,8 @@ static const char *shorten_paths(const struct submission *it, const char *reason
     return text.data;
 }
 
-/* A list can swap two pins, and so hide a mistake on the board. The teacher sees it here. */
+/* A submission's list can swap two pins, and so hide a mistake on the board. So the teacher is
+ * shown its flags, even for a pass. */
 static const char *quote_own_names(const struct submission *it)
 {
     struct words names = make_request(it, ".").own_names;
@@ -152,7 +158,7 @@ void submission_collect(struct submission *it, int status, bool was_too_slow)
                           ? string_format("the run crashed: %s", strsignal(status - 128))
                           : string_format("the run ended with status %d, and no verdict", status);
     if (!mark_receive(mark, brief) || (mark->verdict == VERDICT_PASS && status != 0)) {
-        tool_call(write_missing_reports, &(struct stand_in){it, was_too_slow ? NULL : why});
+        tool_call(write_missing_reports, &(struct dead_run){it, was_too_slow ? NULL : why});
         if (!mark_receive(mark, brief) || mark->verdict == VERDICT_PASS)
             *mark = (struct mark){VERDICT_ERROR, why, .name = mark->name, .link = mark->link};
     }
