@@ -27,14 +27,13 @@ static void add_plusarg(struct request *request, const char *plusarg)
 static bool is_among(const char *plusarg, option_set options)
 {
     const char *name =
-        plusarg +
-        (string_starts_with(plusarg, PLUSARG_PREFIX) ? strlen(PLUSARG_PREFIX) : strlen(plusarg));
+        string_starts_with(plusarg, PLUSARG_PREFIX) ? plusarg + strlen(PLUSARG_PREFIX) : "";
     return option_set_has(options, option_named(name, strcspn(name, "=")));
 }
 
-/* The source's run tries other power-up states, so zeros are enough here, and gates would never
- * lose their X. But a testbench may act on a signal's first value, and so keeps its X with yosys's
- * netlist. */
+/* The netlist starts from zeros: gates would never lose an X, and the source's run tries the other
+ * power-up states. The exception is yosys's netlist under a testbench, which may act on a signal's
+ * first value, and so must see the same X as with the source. */
 static struct request request_for(const struct netlist_job *job)
 {
     const struct plan *source = &job->source->plan;
@@ -71,7 +70,8 @@ static struct attempt *compile(const struct netlist_job *job, const struct reque
     return second->outcome == IS_REFUSED ? attempt : second;
 }
 
-/* Otherwise the source would be compared with itself. */
+/* Returns why the netlist cannot be run, or NULL. It must replace at least one of the design's
+ * modules, or the source would be compared with itself. */
 static const char *find_obstacle(struct attempt *attempt, const char *path)
 {
     if (attempt->outcome != IS_COMPILED)
@@ -116,21 +116,30 @@ static int run_netlist(void *context)
     return EXIT_FAILURE;
 }
 
+static bool check_given_netlist(const struct netlist_job *job, struct error *error)
+{
+    if (words_have(&job->source->plan.project.finder.sources, path_relative(job->path)))
+        return FAIL(error, "%s is one of the design's sources, and so no netlist of it", job->path);
+    if (!file_is_readable(job->path))
+        return FAIL(error, "cannot read %s: %s", job->path, strerror(errno));
+    return true;
+}
+
 static bool run(struct netlist_job *job, const struct attempt *elaborated, struct error *error)
 {
     const struct request *request = job->source->plan.request;
     if (option_is_on(&request->options, OPT_SHOW))
         return FAIL(error, "a netlist cannot follow the keys of a window: save them with "
                            "--save_input, and give them with --input");
-    if (job->path)
+    if (job->path) {
         brief_add(BRIEF_INPUT, job->path);
-    if (job->path &&
-        words_have(&job->source->plan.project.finder.sources, path_relative(job->path)))
-        return FAIL(error, "%s is one of the design's sources, and so no netlist of it", job->path);
-    if (job->path && !file_is_readable(job->path))
-        return FAIL(error, "cannot read %s: %s", job->path, strerror(errno));
-    if (!job->path && !(job->path = synthesis_run(job->source, elaborated, job->work, error)))
-        return false;
+        if (!check_given_netlist(job, error))
+            return false;
+    } else {
+        job->path = synthesis_run(job->source, elaborated, job->work, error);
+        if (!job->path)
+            return false;
+    }
     int status = tool_call(run_netlist, job);
     struct words obstacles = brief_read_file(brief_path(job), BRIEF_NETLIST_ERROR),
                  failures = brief_read_file(brief_path(job), BRIEF_FAILURE);

@@ -7,5 +7,6 @@
 /* Writes into the design's text the values that -P or the testbench gives its parameters. */
 void parameters_fix(struct adaptation *adaptation, const struct plan *plan,
                     const struct scope *design, const struct attempt *elaborated);
-/* A testbench may still set or read them, and a known design is drawn by them. */
+/* Returns declarations of the parameters, for the netlist. A testbench may still set or read them,
+ * and a known design's picture depends on them. */
 char *parameters_declare(const char *design, const struct attempt *elaborated);

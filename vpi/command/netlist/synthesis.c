@@ -22,15 +22,18 @@ static const char script[] =
     "hierarchy -top " ALL_DESIGNS "; delete " ALL_DESIGNS "; proc; chformal -remove; "
     "setattr -set keep 1 w:* w:$* %d; opt -keepdc; memory_collect; opt_clean";
 
-/* The engine's functions are given only their own build. */
+/* The attempt that has the design's tree. It is a global, since an engine's functions are given
+ * only their own build. */
 static const struct attempt *with_tree;
 
 static bool is_design(const struct plan *plan, const struct scope *scope)
 {
     const struct module *module = scope->module;
-    return (scope->parent ? module_is_testbench(scope->parent->module) : !plan->is_testbench) &&
-           !module_is_testbench(module) && plan_kind_of(plan, module) != SOURCE_STAND_IN &&
-           (!scope->parent || !module_calls(module, "$"));
+    if (module_is_testbench(module) || plan_kind_of(plan, module) == SOURCE_STAND_IN)
+        return false;
+    if (!scope->parent)
+        return !plan->is_testbench;
+    return module_is_testbench(scope->parent->module) && !module_calls(module, "$");
 }
 
 struct words synthesis_list_designs(const struct plan *plan)
@@ -46,10 +49,10 @@ struct words synthesis_list_designs(const struct plan *plan)
 static bool is_within_design(const struct plan *plan, const struct module *module)
 {
     for (int i = 0; i < plan->scopes.count; i++)
-        for (const struct scope *it = plan->scopes.items[i];
-             it && plan->scopes.items[i]->module == module; it = it->parent)
-            if (is_design(plan, it))
-                return true;
+        if (plan->scopes.items[i]->module == module)
+            for (const struct scope *it = plan->scopes.items[i]; it; it = it->parent)
+                if (is_design(plan, it))
+                    return true;
     return module->is_package && module->is_needed;
 }
 
@@ -107,8 +110,7 @@ static bool compile(struct build *build, struct text *text)
     return false;
 }
 
-/* yosys calls a module that has other parameters "\$paramod...\NAME...", which becomes "NAME__1".
- */
+/* yosys names each parameterised copy of a module "\$paramod...\NAME...". This makes it NAME__1. */
 static void rename_variants(struct adaptation *adaptation, const struct tokens *tokens)
 {
     struct name_set variants = {0};
@@ -124,8 +126,8 @@ static void rename_variants(struct adaptation *adaptation, const struct tokens *
     }
 }
 
-/* A module with nothing left in it would be taken for a black box, whose body is to be looked for.
- */
+/* Makes the netlist fit in place of the source: its modules get plain names and their parameters.
+ * An empty module gets a wire, or it would be taken for a black box whose body must be found. */
 static struct text fit_in(const struct text *netlist, const struct words *designs)
 {
     struct adaptation adaptation = {netlist->data};

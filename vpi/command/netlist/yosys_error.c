@@ -40,7 +40,8 @@ static const struct token *find_by_name(const char *message, const struct tokens
             continue;
         if (first && strcmp(first->origin->path, at->origin->path) != 0)
             return NULL;
-        first = first ? first : at;
+        if (!first)
+            first = at;
     }
     return first;
 }
@@ -56,14 +57,16 @@ char *yosys_error_explain(const char *log, const struct text *text)
     tokens_read(&tokens, text->data, &paths);
 
     /* An error about a register has no place of its own, and the line before it names its block. */
-    const char *start = start_of_line(log, error), *end = error + strcspn(error, "\n"),
-               *before = start_of_line(log, start - (start > log));
-    start = string_starts_with(before, "Creating register") ? before : start;
+    const char *start = start_of_line(log, error), *end = error + strcspn(error, "\n");
+    const char *before = start > log ? start_of_line(log, start - 1) : log;
+    if (string_starts_with(before, "Creating register"))
+        start = before;
     error += strlen("ERROR: ");
     char *message = string_format("%.*s", (int)(end - error), error);
     const struct token *at =
         find_by_line(string_format("%.*s", (int)(end - start), start), text, &tokens);
-    at = at ? at : find_by_name(message, &tokens);
+    if (!at)
+        at = find_by_name(message, &tokens);
     if (string_starts_with(message, "Multiple edge sensitive"))
         message = string_format("%s The block must first test each of its resets alone", message);
     if (strstr(message, "is implicitly declared"))

@@ -1,11 +1,9 @@
 #include "command/netlist/yosys_text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "io/files/file.h"
-#include "io/files/path.h"
 #include "run/data_files.h"
 
 enum { MAX_DATA_BYTES = 256 << 20 };
@@ -50,7 +48,8 @@ static char *write_copy(struct editor *editor, const struct text *data)
     return string_format("\"%s\"", path);
 }
 
-/* A line for each word. A file may give a word twice, and yosys would keep the first. */
+/* A memory's contents, as one line of binary digits for each word. A file may give a word twice,
+ * and here the later one wins, where yosys would keep the first. */
 struct lines {
     struct text text;
     int lowest, width;
@@ -82,10 +81,13 @@ static void convert_intel_file(struct editor *editor, const struct token *call)
     if (!memory || !read_data(editor, call, name, &data))
         return;
     struct lines lines = {.lowest = (int)min64(memory->left, memory->right),
-                          memory->element->width};
-    struct memory_load load = {MEMORY_INTEL, lines.width,
-                               lines.lowest, max64(memory->left, memory->right),
-                               put_word,     &lines};
+                          .width = memory->element->width};
+    struct memory_load load = {.format = MEMORY_INTEL,
+                               .width = lines.width,
+                               .first = lines.lowest,
+                               .last = max64(memory->left, memory->right),
+                               .put = put_word,
+                               .context = &lines};
     for (int64_t address = load.first; address <= load.last; address++)
         text_add(&lines.text, "%0*d\n", lines.width, 0);
     if (memory_file_load(&load, name, text_string(&data), &(struct error){""}))
@@ -93,7 +95,8 @@ static void convert_intel_file(struct editor *editor, const struct token *call)
                       string_format("$readmemb (%s", write_copy(editor, &lines.text)));
 }
 
-/* A name that a parameter holds is compared with each string of the design that names a file. */
+/* Here a parameter holds the file's name. Each string in the design that names a file gets a copy,
+ * and a chain of ?: picks the copy by the parameter's value. */
 static void redirect_by_value(struct editor *editor, const struct token *call, struct span name)
 {
     const struct tokens *all = &editor->plan->design.tokens;
@@ -134,15 +137,14 @@ static bool starts_statement(const struct token *at)
 
 static void add_black_box(struct text *text, const struct node *module, const char *name)
 {
+    static const char *const directions[] = {
+        [PORT_INPUT] = "input", [PORT_OUTPUT] = "output", [PORT_INOUT] = "inout"};
     struct text ports = {0}, parameters = {0};
     for (const struct node *it = module->first; it; it = it->next) {
         if (it->kind == NODE_VARIABLE && it->is_constant)
             text_add(&parameters, "parameter %s = 0; ", it->name);
         else if (it->kind == NODE_VARIABLE && it->port != PORT_NONE)
-            text_add_item(&ports, string_format("%s [%d:0] %s",
-                                                it->port == PORT_INPUT    ? "input"
-                                                : it->port == PORT_OUTPUT ? "output"
-                                                                          : "inout",
+            text_add_item(&ports, string_format("%s [%d:0] %s", directions[it->port],
                                                 it->type->width - 1, it->name));
     }
     text_add(text, "module %s (%s); %sendmodule\n", name, text_string(&ports),
@@ -168,10 +170,11 @@ struct text yosys_text_declare_parts(const struct plan *plan, const struct desig
 /* The text has been preprocessed, and yosys is to number the lines of its one file. */
 static void blank_directives(struct text *text)
 {
-    for (char *line = text->data; *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        char *start = line + strspn(line, " \t");
+    for (char *line = text->data; *line;) {
+        char *start = line + strspn(line, " \t"), *end = start + strcspn(start, "\n");
         if (*start == '`' && !string_starts_with(start, "`default_nettype"))
-            memset(start, ' ', strcspn(start, "\n"));
+            memset(start, ' ', (size_t)(end - start));
+        line = *end ? end + 1 : end;
     }
 }
 

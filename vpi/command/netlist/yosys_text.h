@@ -1,4 +1,4 @@
-/* The design's text as yosys is to read it. */
+/* Edits the design's text so that yosys can read it. */
 #pragma once
 
 #include "command/plan.h"
