@@ -25,7 +25,7 @@ static char *describe_latch(const struct node *block, const struct node *gap)
     const char *place = hazard_name_place(gap->at, block->at);
     char *cause = node_is_assignment(gap)
                       ? string_format("%s keeps the old value, or a part of it", place)
-                      : string_format("the %s at %s has a way through that sets nothing",
+                      : string_format("the %s at %s has a path that sets nothing",
                                       gap->kind == NODE_IF ? "if" : "case", place);
     return string_format("this logic makes a latch of " NAMES
                          ", since %s\non a board a latch keeps its old value, and can catch a "

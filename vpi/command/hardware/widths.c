@@ -181,7 +181,8 @@ static int find_width_given(const struct circuit *circuit, struct spot connectio
 
 static const char *describe_loss(int bits)
 {
-    return string_format("on a board too the top %d %s dropped", bits, bits == 1 ? "is" : "are");
+    return string_format("the top %d %s dropped, on a board too: make the two widths equal", bits,
+                         bits == 1 ? "is" : "are");
 }
 
 static void check_input(struct hazards *hazards, struct spot connection, struct spot port)

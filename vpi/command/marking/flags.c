@@ -83,7 +83,7 @@ static bool read_own_list(struct request *own, const char *path, struct error *e
     own->paths.items[--own->paths.count] = NULL; /* the folder, which was added above */
     for (char **it = own->paths.items; *it; it++)
         if (!path_is_verilog(*it) || !path_is_within(*it, path_folder(path)))
-            return FAIL(error, "%s names %s, which is no Verilog file in its folder", path, *it);
+            return FAIL(error, "%s names %s, which is not a Verilog file in its folder", path, *it);
     return true;
 }
 
@@ -146,7 +146,7 @@ static bool names_only_ports(const struct module *top, const char *flag, struct 
             strrchr(items.items[i], '=') ? strrchr(items.items[i], '=') + 1 : items.items[i];
         name[strcspn(name, "[")] = '\0';
         if (!module_port(top, name))
-            return FAIL(error, OWN_LIST_NAME " has %s, and %s is no port of %s", flag, name,
+            return FAIL(error, OWN_LIST_NAME " has %s, and %s is not a port of %s", flag, name,
                         top->name);
     }
     return true;

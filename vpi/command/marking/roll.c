@@ -23,7 +23,7 @@ static bool check_flags(const struct request *request, struct error *error)
         if (path && (*path == '/' || string_starts_with(path, "../") || strstr(path, "/../")))
             return FAIL(error,
                         "with --each, --%s lands in each submission's own folder, so its "
-                        "path must lead into that",
+                        "path must be relative, with no ../",
                         option_specs[*it].name);
     }
     return true;

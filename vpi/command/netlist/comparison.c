@@ -119,7 +119,10 @@ static int run_netlist(void *context)
 static bool check_given_netlist(const struct netlist_job *job, struct error *error)
 {
     if (words_have(&job->source->plan.project.finder.sources, path_relative(job->path)))
-        return FAIL(error, "%s is one of the design's sources, and so no netlist of it", job->path);
+        return FAIL(
+            error,
+            "%s is one of the design's sources: give --netlist the file that synthesis wrote",
+            job->path);
     if (!file_is_readable(job->path))
         return FAIL(error, "cannot read %s: %s", job->path, strerror(errno));
     return true;

@@ -156,7 +156,8 @@ char *synthesis_run(const struct attempt *source, const struct attempt *elaborat
     static const struct engine yosys = {{"SYNTHESIS=1", "YOSYS=1"}, adapt, compile};
     if (!tool_exists("yosys") || !elaborated) {
         error_format(error, "%s, so no netlist is compared",
-                     elaborated ? "yosys is not installed" : "the design is not elaborated");
+                     elaborated ? "yosys is not installed"
+                                : "Verilator is not installed, or cannot read the design");
         return NULL;
     }
     struct request request = *source->plan.request;
