@@ -28,8 +28,7 @@ bool name_set_add_new(struct name_set *set, const char *name);
 void name_set_add_all(struct name_set *set, const struct name_set *other);
 void name_set_free(struct name_set *set);
 
-/* Maps words to numbers. Each row lists the words for its index, with spaces between, or is NULL.
- */
+/* Maps words to numbers. A row lists the words for its index, with spaces between, or is NULL. */
 struct word_table {
     const char *const *rows;
     int count;

@@ -51,8 +51,7 @@ static char *first_of(const struct index *index, bool is_first_use)
 
 enum purpose_of_copy { FOR_VALUE, FOR_SHAPE };
 
-/* The select's text up to a token. A copy for its shape has 0 for each index, and so is constant.
- */
+/* The select's text up to a token. A copy for its shape has 0 for each index, to be constant. */
 static char *copy_until(const struct select *select, const struct token *end,
                         enum purpose_of_copy purpose)
 {

@@ -127,8 +127,7 @@ static int write_missing_reports(void *context)
     return job_refuse(&request, it->submission->plugin_folder, it->why);
 }
 
-/* The run's paths start from its output folder. This removes the part that leads back from there.
- */
+/* The run's paths start from its output folder. This removes the way back from there. */
 static const char *shorten_paths(const struct submission *it, const char *reason)
 {
     struct text text = {0};

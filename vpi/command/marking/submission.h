@@ -20,8 +20,7 @@ struct submission {
 const char *submission_prepare(const struct submission *submission, struct error *error);
 /* Runs the submission. Call it in a process of its own. Returns the exit status. */
 int submission_run(const struct submission *submission);
-/* Fails if the teacher's testbench uses no module of the submission, and so could pass by itself.
- */
+/* Fails if the teacher's testbench uses no module of the submission, and so could pass alone. */
 bool submission_check_use(const struct plan *plan, struct error *error);
 /* Fills in the mark and the suite. If the run has left none, it gets reports that say why. */
 void submission_collect(struct submission *submission, int status, bool was_too_slow);

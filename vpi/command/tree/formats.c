@@ -188,8 +188,7 @@ static void drop_empty_else(struct draft *choice)
         then->next = NULL;
 }
 
-/* libyaml reads JSON too. The XML has a block around each branch of an `if`, so one is added here.
- */
+/* libyaml reads JSON too. Each branch of an `if` is given a block, as it has in the XML. */
 static bool read_json(struct draft *current, const struct text *text, struct error *error)
 {
     yaml_parser_t parser;

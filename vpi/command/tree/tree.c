@@ -157,8 +157,7 @@ enum access node_access(const struct node *reference)
     return user->kind == NODE_OPAQUE || user->kind == NODE_PULL ? ACCESS_UNKNOWN : ACCESS_READ;
 }
 
-/* `function` holds the node, or is NULL. A write to one of that function's variables is no effect.
- */
+/* `function` holds the node, or is NULL. Writes to that function's own variables do not count. */
 static bool has_own_effect(const struct node *node, const struct node *function)
 {
     if (node->kind == NODE_REFERENCE && node_access(node) == ACCESS_WRITE)
