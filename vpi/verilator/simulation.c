@@ -4,7 +4,6 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "run/signals.h"
 #include "verilator/verilator.h"

@@ -2,8 +2,6 @@
  * reasons to try Verilator after it. Verilator is tried first only for a run with a window. */
 #include "command/engines/choice.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "command/tool.h"
 #include "command/verilog/complaints.h"
@@ -74,7 +72,7 @@ static struct attempt *choose_errors(struct attempt *icarus, struct attempt *ver
     struct attempt *attempt = is_from_verilator ? verilator : icarus;
     struct text said = {0};
     if (chosen && !attempt->plan.request->is_verbose)
-        text_add(&said, "%s\n--verbose gives all that both compilers say", chosen);
+        text_add(&said, "%s\n--verbose shows the full output of both compilers", chosen);
     else
         text_add(&said, "Icarus says:\n%sVerilator says:\n%s", of_icarus, of_verilator);
     attempt->build.said = said;

@@ -5,7 +5,7 @@
 #include "auto/board/pins.h"
 #include "auto/board/speaker.h"
 #include "auto/hdmi_lanes.h"
-#include "auto/search.h"
+#include "auto/video_pins.h"
 #include "command/engines/declarations.h"
 #include "command/hardware/circuit.h"
 #include "command/project/top.h"

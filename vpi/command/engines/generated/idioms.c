@@ -1,7 +1,5 @@
 #include "command/engines/generated/idioms.h"
 
-#include <string.h>
-
 #include "command/engines/generated/uses.h"
 
 struct renaming {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/words.h"
 #include "command/engines/generated/lexer.h"
 
 /* What nests more deeply is left unread, so that no pass runs out of stack. */

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "base/words.h"
 
 struct expression *expression_new(enum expression_kind kind, const char *text)
 {

@@ -1,7 +1,5 @@
 #include "command/engines/stepping/scheduler.h"
 
-#include <string.h>
-
 #include "command/engines/model_headers.h"
 
 /* Returns a call of the root's function, or `otherwise` if the model has no such function. */

@@ -1,7 +1,6 @@
 #include "command/engines/stepping/stepping.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "command/engines/generated/clocks.h"
