@@ -148,7 +148,7 @@ uninstall:
 
 DIST := gamevpi-$(VERSION)
 DIST_FOLDER ?= .
-DIST_FILES := Makefile README.md CHANGELOG.md docs rtl tb tests vpi .clang-format .clang-tidy
+DIST_FILES := Makefile README.md CHANGELOG.md CONTRIBUTING.md docs rtl tb tests vpi .clang-format .clang-tidy
 
 dist:
 	rm -rf "$(BUILD)/$(DIST)" && mkdir -p "$(BUILD)/$(DIST)"

@@ -48,7 +48,7 @@ install_files() {
     "$1" --man >"$man_pages/gamevpi.1"
     # The manual's examples use the designs and the testbenches.
     mkdir "$manual"
-    cp -R README.md CHANGELOG.md docs rtl tb "$manual"
+    cp -R README.md CHANGELOG.md CONTRIBUTING.md docs rtl tb "$manual"
     chmod -R u=rwX,go=rX "$manual"
     echo "Installed the command in $prefix/bin, the plugin in $modules, and the manual in $manual"
 }

@@ -13,7 +13,7 @@ import subprocess
 import sys
 
 ROOT = pathlib.Path(sys.argv[2])
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def reference(help_path):
@@ -24,7 +24,10 @@ def reference(help_path):
     options = set(re.findall(r"^([+a-z_.]+(?:=\S+)?)\n    ", shown, re.MULTILINE))
     first_cells = re.findall(r"^\| (`.*?`) \|", page, re.MULTILINE)
     documented = {code for cell in first_cells for code in re.findall("`(.*?)`", cell)}
+    flags = (ROOT / "docs/flags.md").read_text().replace("\\|", "|")
+    plusargs = {f"+gamevpi.{flag}" for flag in re.findall(r"^\| `--(.*?)`", flags, re.MULTILINE)}
     assert len(forms) > 30 and len(options) > 50
+    documented |= plusargs & options
     assert documented == forms | options, documented ^ (forms | options)
     for task, taken in re.findall(r"^(\$\w+)\(.*\n    .*\n    options: (.*)", shown, re.MULTILINE):
         row = next(line for line in page.split("\n") if f"`{task}(" in line.split(" | ")[0])
@@ -35,7 +38,8 @@ def reference(help_path):
 def run_transcript(transcript):
     for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", transcript, re.MULTILINE):
         run = subprocess.run(command, shell=True, stdout=subprocess.PIPE, text=True)
-        assert (run.returncode != 0) == ("FAIL" in expected), (command, run.stdout)
+        should_fail = bool(re.search(r"FAIL|, [1-9]\d* fail,", expected))
+        assert (run.returncode != 0) == should_fail, (command, run.stdout)
         for line in expected.splitlines():
             assert line in run.stdout, (command, line, run.stdout)
 
