@@ -28,8 +28,8 @@ struct reloader {
     pid_t job; /* 0 between runs */
     struct guard guard;
     int status;
-    struct finder places;   /* of the project, which has not been walked */
-    struct name_set stamps; /* the number is 1 for a file that is not there */
+    struct finder places;   /* the project's folders, which are listed again at each poll */
+    struct name_set stamps; /* for each file, a sum of its time and size; 1 if it is not there */
 };
 
 /* Records the file's time and size, and returns whether they have changed. For a file that is seen
@@ -49,8 +49,8 @@ static bool is_source(const char *path)
     return path_is_verilog(path) || path_is_header(path) || path_is_project_file(path);
 }
 
-/* Looks at the project's sources, and at each file that the job has read or missed, under any
- * folder. Data that changes during a run with no window is taken for the design's own writing. */
+/* Polls the project's sources, and each file that the job has read or searched for. A data file
+ * that changes during a run with no window does not count, since the design may be writing it. */
 static bool has_changed(struct reloader *reloader)
 {
     struct words inputs = brief_read(BRIEF_INPUT);
@@ -78,7 +78,13 @@ static bool has_changed(struct reloader *reloader)
 static void start_job(struct reloader *reloader, const char *plugin_folder, const char *work)
 {
     fflush(NULL);
-    if (!job_prepare(work) || (reloader->job = fork()) < 0)
+    struct words printed = brief_read(BRIEF_PRINTED);
+    if (!job_prepare(work))
+        exit(EXIT_FAILURE);
+    brief_add_all(BRIEF_PRINTED_BEFORE, &printed);
+    words_free(&printed);
+    reloader->job = fork();
+    if (reloader->job < 0)
         exit(EXIT_FAILURE);
     if (reloader->job == 0) {
         brief_add(BRIEF_GAME_FILE, path_join(work, "game.keys"));
@@ -102,8 +108,9 @@ static void stop_job(struct reloader *reloader)
         forget_job(reloader, tool_wait(reloader->job));
 }
 
-/* False when it is time to stop: at a signal, or when the window has been closed. A large project
- * is looked at less often, so that this takes a tenth of the time at most. */
+/* Returns once files have changed and have then stayed the same for one poll. Returns false at a
+ * signal, or when the window has been closed. A large project is polled less often, so that polling
+ * takes a tenth of the time at most. */
 static bool wait_for_save(struct reloader *reloader)
 {
     for (bool is_saved = false; !tool_signal();) {

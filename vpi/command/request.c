@@ -10,7 +10,7 @@
 
 void say(const struct request *request, const char *format, ...)
 {
-    if (option_is_on(&request->options, OPT_QUIET))
+    if (option_is_on(&request->options, OPT_QUIET) && !request->is_verbose)
         return;
     struct text line = {0};
     va_list arguments;

@@ -78,8 +78,8 @@ static void print_lines(struct serial *serial, bool is_last)
         bool ends_in_return = end && length && end[-1] == '\r';
         serial_add_escaped(&line, start, ends_in_return ? length - 1 : length);
         serial->lines_printed++;
-        log_note(serial->board->run, "serial: %s%s", text_string(&line),
-                 serial->lines_printed == MOST_LINES ? "\nno more lines are printed" : "");
+        log_answer(serial->board->run, "serial: %s%s", text_string(&line),
+                   serial->lines_printed == MOST_LINES ? "\nno more lines are printed" : "");
         serial->printed += end ? length + 1 : length;
         text_free(&line);
     }

@@ -94,6 +94,9 @@ static void brief_failure(void *context)
 
 static void follow_brief(struct run *run)
 {
+    run->game_file = run_read_brief(run, BRIEF_GAME_FILE);
+    run->is_watched = run->game_file != NULL;
+    run->is_verbose = run_read_brief(run, BRIEF_VERBOSE) != NULL;
     struct words notes = brief_read(BRIEF_NOTE), inputs = brief_read(BRIEF_INPUT);
     for (int i = 0; i < notes.count; i++)
         log_note(run, "%s", notes.items[i]);
@@ -101,7 +104,6 @@ static void follow_brief(struct run *run)
         files_reserve(run, inputs.items[i], READ_AS_SOURCE, &(struct error){""});
     words_free(&notes);
     words_free(&inputs);
-    run->game_file = run_read_brief(run, BRIEF_GAME_FILE);
     run->own_list = run_read_brief(run, BRIEF_OWN_LIST);
     run->start_folder = run_read_brief(run, BRIEF_START_FOLDER);
     run->faster_engine = run_read_brief(run, BRIEF_FASTER_ENGINE);
@@ -167,6 +169,10 @@ int lifecycle_refuse(const struct launch *launch, const char *why)
     struct call_site *site = site_of_plusarg(run, "");
     check_fail(site, site_check(site, "the design compiles"),
                &(struct failure){.text = why, .is_error = true});
+    /* Under --watch, the run after this typo is compared with the last one that started. */
+    struct words printed = brief_read(BRIEF_PRINTED_BEFORE);
+    brief_add_all(BRIEF_PRINTED, &printed);
+    words_free(&printed);
     reports_start(run);
     window_show_refusal(run, why);
     return lifecycle_give_verdict(run);

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "io/programs/brief.h"
+
 enum { MAX_KEPT_NOTES = 64 << 10 };
 
 void log_add_words(const struct run *run, struct text *text, const char *words)
@@ -21,49 +23,82 @@ void log_add_words(const struct run *run, struct text *text, const char *words)
     }
 }
 
-static void add_indented(const struct run *run, struct text *message, const char *format,
-                         va_list arguments)
+static void add_message(const struct run *run, struct text *text, const char *words)
 {
-    struct text plain = {0};
-    text_add_va(&plain, format, arguments);
-    text_replace(&plain, "\n", "\n  ");
-    log_add_words(run, message, text_string(&plain));
-    text_add(message, "\n");
-    text_free(&plain);
+    struct text indented = {0};
+    text_add(&indented, "%s", words);
+    text_replace(&indented, "\n", "\n  ");
+    log_add_words(run, text, text_string(&indented));
+    text_add(text, "\n");
+    text_free(&indented);
 }
 
-static void print(struct run *run, const struct text *message)
+static void print(struct run *run, const char *prefix, const char *words)
 {
+    struct text message = {0};
+    text_add(&message, "%s", prefix);
+    add_message(run, &message, words);
     if (run->shows_status)
         log_status(run, "");
-    host_print(message->data);
+    host_print(message.data);
+    text_free(&message);
+}
+
+static void keep_for_reports(struct run *run, const char *words)
+{
+    if (run->results.notes.length < MAX_KEPT_NOTES)
+        add_message(run, &run->results.notes, words);
 }
 
 void log_always(struct run *run, const char *format, ...)
 {
-    struct text message = {0};
+    struct text words = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_indented(run, &message, format, arguments);
+    text_add_va(&words, format, arguments);
     va_end(arguments);
-    print(run, &message);
-    text_free(&message);
+    print(run, "", text_string(&words));
+    text_free(&words);
+}
+
+void log_answer(struct run *run, const char *format, ...)
+{
+    struct text words = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_va(&words, format, arguments);
+    va_end(arguments);
+    keep_for_reports(run, text_string(&words));
+    print(run, "gamevpi: ", text_string(&words));
+    text_free(&words);
+}
+
+bool log_is_repeated(const struct run *run, const char *words)
+{
+    /* A file that is written again may have changed, although its name has not. */
+    if (!run->is_watched || run->is_verbose || string_starts_with(words, "wrote "))
+        return false;
+    struct words before = brief_read(BRIEF_PRINTED_BEFORE);
+    bool is_repeated = words_have(&before, words);
+    words_free(&before);
+    return is_repeated;
 }
 
 void log_note(struct run *run, const char *format, ...)
 {
-    static const char prefix[] = "gamevpi: ";
-    struct text message = {0};
+    struct text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_add(&message, prefix);
-    add_indented(run, &message, format, arguments);
+    text_add_va(&text, format, arguments);
     va_end(arguments);
-    if (run->results.notes.length < MAX_KEPT_NOTES)
-        text_add(&run->results.notes, "%s", message.data + strlen(prefix));
-    if (!option_is_on(&run->plusargs, OPT_QUIET))
-        print(run, &message);
-    text_free(&message);
+    const char *words = text_string(&text);
+    keep_for_reports(run, words);
+    if (run->is_watched && !run_is_copy(run))
+        brief_add(BRIEF_PRINTED, words);
+    bool is_quiet = option_is_on(&run->plusargs, OPT_QUIET) && !run->is_verbose;
+    if (!is_quiet && !log_is_repeated(run, words))
+        print(run, "gamevpi: ", words);
+    text_free(&text);
 }
 
 bool log_has_status_line(const struct run *run)

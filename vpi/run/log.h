@@ -5,10 +5,17 @@
 #include "run/run.h"
 
 void log_always(struct run *run, const char *format, ...) PRINTF_LIKE(2);
-/* Starts with "gamevpi: ", is kept for the reports, and is silenced by +gamevpi.quiet. */
+/* Prints what the user asked for, such as a pixel's cause. It starts with "gamevpi: ", and is kept
+ * for the reports. */
+void log_answer(struct run *run, const char *format, ...) PRINTF_LIKE(2);
+/* The same for what nobody asked for. +gamevpi.quiet silences a note, and so does --watch if the
+ * run before had the same one. */
 void log_note(struct run *run, const char *format, ...) PRINTF_LIKE(2);
+/* Whether --watch silences a note with these words. */
+bool log_is_repeated(const struct run *run, const char *words);
 
-/* Adds words as a message would have them: plusargs are called as the user calls them. */
+/* Adds words to a text as they would be printed: for a user of the command, +gamevpi.NAME becomes
+ * --NAME. */
 void log_add_words(const struct run *run, struct text *text, const char *words);
 
 /* A status line that the next message replaces. Only a terminal gets one. */

@@ -85,6 +85,7 @@ struct run {
     const char *own_list;         /* see BRIEF_OWN_LIST; or NULL */
     const char *start_folder;     /* see BRIEF_START_FOLDER; or NULL */
     bool has_no_testbench;        /* the gamevpi command has found none */
+    bool is_verbose, is_watched;  /* the command was given --verbose, or --watch */
     bool has_flags; /* the gamevpi command started it, so messages show plusargs as --flags */
     bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
     bool samples_inner_clock; /* auto has found a pixel clock that the design makes */

@@ -8,14 +8,16 @@
 /* Each part is a list of texts. A flag is a part that counts only by being there. */
 enum brief_part {
     /* The run. */
-    BRIEF_COMMAND = 'c',       /* the command line that would start this run again */
-    BRIEF_FASTER_ENGINE = 'e', /* the option that would choose a faster engine */
-    BRIEF_HAS_CHECKS = 'j',    /* a flag: the run has checks */
-    BRIEF_NO_TESTBENCH = 'b',  /* a flag: gamevpi drives the design */
-    BRIEF_VERBOSE = 'V',       /* a flag: --verbose was given */
-    BRIEF_GAME_FILE = 'g',     /* under --watch, the file in which a run leaves its keys */
-    BRIEF_NOTE = 'n',          /* a guess or a choice, for the log and the reports */
-    BRIEF_INPUT = 'i',         /* a file that was read, or looked for and not found */
+    BRIEF_COMMAND = 'c',        /* the command line that would start this run again */
+    BRIEF_FASTER_ENGINE = 'e',  /* the option that would choose a faster engine */
+    BRIEF_HAS_CHECKS = 'j',     /* a flag: the run has checks */
+    BRIEF_NO_TESTBENCH = 'b',   /* a flag: gamevpi drives the design */
+    BRIEF_VERBOSE = 'V',        /* a flag: --verbose was given */
+    BRIEF_GAME_FILE = 'g',      /* under --watch, the file in which a run leaves its keys */
+    BRIEF_PRINTED = 'q',        /* under --watch, a note that this run has had */
+    BRIEF_PRINTED_BEFORE = 'Q', /* under --watch, a note that the run before it had */
+    BRIEF_NOTE = 'n',           /* a guess or a choice, for the log and the reports */
+    BRIEF_INPUT = 'i',          /* a file that was read, or looked for and not found */
 
     /* The design. */
     BRIEF_CLOCK = 'k',        /* what reads a clock: see auto/clocks/clocks.h */

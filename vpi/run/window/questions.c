@@ -82,7 +82,8 @@ void questions_explain(struct window *window, int x, int y)
     window->command = make_command(window->run, pixel);
     show_cause(window);
     cause_add_text(&words, &window->cause, false);
-    log_note(window->run, "%s%s%s", text_string(&words), words.length ? "\n" : "", window->command);
+    log_answer(window->run, "%s%s%s", text_string(&words), words.length ? "\n" : "",
+               window->command);
     text_free(&words);
 }
 
@@ -102,7 +103,7 @@ static bool paint(struct window *window, const char *path, struct text *why_not)
     drop_painting(window);
     window->painting = painting;
     window->painted = memory_copy_string(path);
-    log_note(window->run, "%s", painting.legend.data);
+    log_answer(window->run, "%s", painting.legend.data);
     return true;
 }
 

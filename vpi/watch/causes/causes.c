@@ -64,7 +64,7 @@ static void explain(struct screen *screen)
     struct text text = {0};
     cause_add_text(&text, &cause, false);
     if (cause.count)
-        log_note(run, "%s", text.data);
+        log_answer(run, "%s", text.data);
     else if (!run->signal)
         site_error(site_of_plusarg(run, "+gamevpi.explain"),
                    "a copy of the run did not reach the clock that drew (%d,%d)", x, y);
@@ -79,7 +79,7 @@ static void save(struct run *run, const char *name, struct painting painting)
     for (char *letter = path; *letter; letter++)
         if (!isalnum((unsigned char)*letter) && *letter != '.')
             *letter = '_';
-    log_note(run, "%s", legend);
+    log_answer(run, "%s", legend);
     recorder_save(site_of_plusarg(run, "+gamevpi.paint"), painting.picture, path,
                   (int)option_number(&run->plusargs, OPT_SCALE, 1));
     gallery_keep_painting(run, legend, painting.picture);

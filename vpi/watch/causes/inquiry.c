@@ -1,7 +1,6 @@
 /* Gets a screen ready for questions. */
 #include "watch/causes/inquiry.h"
 
-#include "io/programs/brief.h"
 #include "watch/causes/change_log.h"
 
 static void on_frame(struct sink *sink, struct screen *screen)
@@ -18,18 +17,16 @@ void inquiry_prepare(struct screen *screen)
     if (!past)
         return;
     struct text why_not = {0};
-    struct words verbose = brief_read(BRIEF_VERBOSE);
     struct inquiry *inquiry = RUN_NEW(run, struct inquiry);
     run->inquiry = inquiry;
     *inquiry = (struct inquiry){.sink = {on_frame, .comes_first = true},
                                 .screen = screen,
                                 .past = past,
                                 .wired = wired_new(run, &why_not),
-                                .is_verbose = verbose.count};
+                                .is_verbose = run->is_verbose};
     inquiry->why_no_schematic = run_keep(run, why_not.data);
     inquiry->change_log = inquiry->wired ? change_log_new(inquiry->wired) : NULL;
     screen_add_sink(screen, &inquiry->sink);
-    words_free(&verbose);
 }
 
 struct inquiry *inquiry_of(const struct screen *screen)
