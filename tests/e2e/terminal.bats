@@ -43,3 +43,46 @@ load helpers
     kill $!
     finishes $! 143
 }
+
+@test "--zero is suggested only while it is off" {
+    design top "$PINS" clk rst_n "reg [11:0] ink; assign {hs, vs, rgb} = {h, v, c & ink};"
+    gamevpi 1 design.v
+    says 'add --zero' '--unknown=allow'
+    sed -i "s/c & ink/c \& 12'hx/" design.v
+    gamevpi 1 design.v --zero
+    says 'are X or Z'
+    never_says --zero
+    sed -i "s/= {h, v, /= {1'bx, v, /" design.v
+    gamevpi 1 design.v --zero --timeout=5000
+    says 'hsync is stuck at X'
+    never_says --zero
+}
+
+@test "advice spells an option as a flag, a plusarg or a task's word, whichever the user has" {
+    design top "$PINS" clk rst_n "assign {hs, vs, rgb} = {h, v, c & 12'hx};"
+    iverilog -g2012 -s top -o tb.vvp design.v
+    run vvp -M"$MODULES" -mgamevpi tb.vvp +gamevpi.auto
+    says '; +gamevpi.unknown=allow lets'
+    echo 'module tb; reg clk = 0, rst_n = 0; always #5 clk = ~clk; wire hs, vs; wire [11:0] rgb;
+        top uut (clk, rst_n, hs, vs, rgb);
+        initial begin $capture_vga(clk, hs, vs, rgb); #20 rst_n = 1; #`TIME $finish; end endmodule' >tb.v
+    gamevpi 1 tb.v design.v -DTIME=60000
+    says '; unknown=allow lets' 'add --zero'
+    gamevpi 1 tb.v design.v -DTIME=4000
+    says 'run for longer' '$count_frames'
+}
+
+@test "under cocotb, no message suggests a Verilog task" {
+    design top "$PINS" clk rst_n "$WIRED"
+    echo 'module tb; reg clk = 0, rst_n = 0; always #5 clk = ~clk; wire hs, vs; wire [11:0] rgb;
+        top uut (clk, rst_n, hs, vs, rgb); initial begin #20 rst_n = 1; #4000 $finish; end endmodule' >tb.v
+    iverilog -g2012 -o tb.vvp tb.v design.v
+    echo 'Left down 1' >a.keys
+    for plusargs in auto frames=1 audio=a.wav input=a.keys save_input=b.keys 'auto expect=digits=1' 'auto expect=serial=a'; do
+        read -ra words <<<"$plusargs"
+        run env COCOTB_TEST_MODULES=test vvp -M"$MODULES" -mgamevpi tb.vvp "${words[@]/#/+gamevpi.}"
+        echo "$output"
+        grep -q 'ERROR\|no frame' <<<"$output"
+        never_says '$'
+    done
+}

@@ -364,8 +364,9 @@ static bool breakout_fits(const struct design *design, struct error *error)
 {
     return design->widths[BRICKS] % BRICK_COLUMNS == 0 ||
            FAIL(error,
-                "bricks has %d bits, which do not make whole rows of %d\n$check_bricks(bricks, "
-                "score) serves any number, and $draw_screen any picture",
+                "bricks has %d bits, which do not make whole rows of %d\na Verilog testbench can "
+                "check any number with $check_bricks(bricks, score), and draw them with "
+                "$draw_screen",
                 design->widths[BRICKS], BRICK_COLUMNS);
 }
 

@@ -96,7 +96,7 @@ static bool hint_at_lives(struct checker *checker)
 {
     if (!is_past_paddle(checker->seen[BALL_Y]))
         return false;
-    hint(checker, "if a missed ball costs a life, add except=floor");
+    hint(checker, "if a missed ball costs a life, add +gamevpi.except=floor");
     return true;
 }
 
@@ -123,7 +123,8 @@ static bool check_travel(struct checker *checker, const struct axis *axis)
                     axis->name, from, checker->seen[STEP_CLOCKS]))
             return false;
         if (!hint_at_lives(checker))
-            hint(checker, "if it is slower, add step=CLOCKS; if it waits, except=pace");
+            hint(checker,
+                 "if it is slower, add +gamevpi.step=CLOCKS; if it waits, +gamevpi.except=pace");
         return true;
     }
     if (to == expected)
@@ -136,7 +137,7 @@ static bool check_travel(struct checker *checker, const struct axis *axis)
                 expected))
         return false;
     if (is_other_speed)
-        hint(checker, "if it moves %d a step, add speed=%d", advance, advance);
+        hint(checker, "if it moves %d a step, add +gamevpi.speed=%d", advance, advance);
     else
         hint_at_lives(checker);
     return true;
@@ -184,11 +185,11 @@ static bool check_bricks(struct checker *checker, int hit)
                                       : "a brick stayed when the ball was in it"))
         return false;
     if (is_too_soon)
-        hint(checker, "that was hit %d of %d; if a brick takes %d, add hits=%d", most, needed, most,
-             most);
+        hint(checker, "that was hit %d of %d; if a brick takes %d, add +gamevpi.hits=%d", most,
+             needed, most, most);
     else
-        hint(checker, "that was hit %d; if a brick takes %d, add hits=%d", needed, needed + 1,
-             needed + 1);
+        hint(checker, "that was hit %d; if a brick takes %d, add +gamevpi.hits=%d", needed,
+             needed + 1, needed + 1);
     return true;
 }
 
@@ -211,7 +212,7 @@ static bool check_bounce(struct checker *checker, int hit)
 static void doubt_paddle_width(struct checker *checker, const char *comparison)
 {
     checker->verdict->doubts_paddle_width = true;
-    hint(checker, "if the paddle is %s than %d, add paddle=WIDTH", comparison,
+    hint(checker, "if the paddle is %s than %d, add +gamevpi.paddle=WIDTH", comparison,
          checker->seen[PADDLE_WIDTH]);
 }
 
@@ -306,7 +307,7 @@ static bool check_rest(struct checker *checker, const struct axis *axis)
                     axis->name, from, to, checker->seen[STEP_CLOCKS]))
             return false;
         if (!hint_at_lives(checker))
-            hint(checker, "if it steps every %lld clocks, add step=%lld", waited, waited);
+            hint(checker, "if it steps every %lld clocks, add +gamevpi.step=%lld", waited, waited);
         return true;
     }
     bool may_turn = move->seen[BRICKS] == 0 && has_bit(move->rules_off, RULE_REST);
@@ -354,7 +355,7 @@ static bool check_paddle(struct checker *checker)
         return false;
     checker->verdict->doubts_paddle_width = to == from && right && from > FIELD_WIDTH / 2;
     if (checker->verdict->doubts_paddle_width)
-        hint(checker, "the paddle stopped at %d; if it is %d wide, add paddle=%d", from,
+        hint(checker, "the paddle stopped at %d; if it is %d wide, add +gamevpi.paddle=%d", from,
              FIELD_WIDTH - from, FIELD_WIDTH - from);
     return true;
 }

@@ -41,10 +41,11 @@ static int check_score(const struct tally_rules *rules, const struct tally *befo
     if (*brick >= 0)
         text_add(details, " (brick %d has just gone)", *brick);
     if (cleared > 0 && score > 0 && score % cleared == 0 && !rules->points_vary)
-        text_add(details, "\nif a brick is worth %lld, add points=%lld", score / cleared,
+        text_add(details, "\nif a brick is worth %lld, add +gamevpi.points=%lld", score / cleared,
                  score / cleared);
     else if (cleared == 0 && score > 0)
-        text_add(details, "\nif it scores for other things than a brick gone, add except=score");
+        text_add(details,
+                 "\nif it scores for other things than a brick gone, add +gamevpi.except=score");
     return RULE_SCORE;
 }
 

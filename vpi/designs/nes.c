@@ -120,12 +120,12 @@ static void describe_wrong_pixels(struct text *text, const struct nes *nes)
     else if (first->expected.color == PIXEL_UNKNOWN)
         text_add(text, "\nthe scroll or a table entry is X: was it ever set?");
     else if (nes->other_planes_count == nes->wrong_count && nes->wrong_count > NES_WIDTH)
-        text_add(text, "\nif a tile's planes are %s, add planes=%s",
+        text_add(text, "\nif a tile's planes are %s, add +gamevpi.planes=%s",
                  map.planes_are_apart ? "interleaved by row" : "8 bytes apart",
                  map.planes_are_apart ? "interleaved" : "apart");
     else if (map.tables == 1 && design->memories[NAME_TABLE].count >= 2 * NES_CELLS)
-        text_add(text,
-                 "\nif it has two name tables, add mirroring=vertical or mirroring=horizontal");
+        text_add(text, "\nif it has two name tables, add +gamevpi.mirroring=vertical or "
+                       "+gamevpi.mirroring=horizontal");
 }
 
 /* `indices` is the frame so far, or NULL. */
@@ -282,7 +282,7 @@ static bool fits_one_table(const struct design *design, int scroll, const char *
     return design->widths[scroll] <= 8 ||
            FAIL(error,
                 "%s has %d bits, which is more than one name table needs\nif there are two, add "
-                "mirroring=%s",
+                "+gamevpi.mirroring=%s",
                 design->names[scroll], design->widths[scroll], mirroring);
 }
 

@@ -42,12 +42,18 @@ struct expectations {
     int count;
 };
 
+/* Whether plusargs attach the board's devices, rather than a testbench's tasks. */
+static bool takes_plusargs(const struct board *board)
+{
+    return board->driver || board->run->is_under_cocotb;
+}
+
 bool digits_are_as_expected(const struct board *board, const char *text, struct text *why)
 {
     if (!board->digits) {
         text_add(why, "there are no digits: %s",
-                 board->driver ? "name their pins with +gamevpi.digits="
-                               : "first call $capture_digits");
+                 takes_plusargs(board) ? "name their pins with +gamevpi.digits="
+                                       : "first call $capture_digits");
         return false;
     }
     struct readout readout = digits_read(board->digits);
@@ -75,8 +81,8 @@ static void evaluate_serial(const struct expectation *it, const struct board *bo
     const struct text *sent = board->serial ? serial_received(board->serial) : NULL;
     if (!sent) {
         text_add(why_not, "there is no serial line: %s",
-                 board->driver ? "name its pin with +gamevpi.serial="
-                               : "first call $attach_serial");
+                 takes_plusargs(board) ? "name its pin with +gamevpi.serial="
+                                       : "first call $attach_serial");
     } else if (!has_bytes(sent, it->wanted)) {
         size_t skipped = (size_t)max64((int64_t)sent->length - SHOWN_BYTES, 0);
         text_add(why_not, "the design has sent \"%s", skipped ? "..." : "");

@@ -55,8 +55,8 @@ static void on_lines(void *owner, struct logic value, uint64_t time)
     bool was_read_as_snes = pad->clocks >= SNES_BUTTONS - 1 && pad->clocks <= SNES_BITS;
     if (latch_rises && was_read_as_snes && !pad->is_snes && !pad->has_noted_console) {
         log_note(pad->board->run,
-                 "the design clocks its NES pad %d times; for a Super NES pad, give console=snes",
-                 pad->clocks);
+                 "the design clocks its NES pad %d times; for a Super NES pad, give %sconsole=snes",
+                 pad->clocks, pad->board->driver ? PLUSARG_PREFIX : "");
         pad->has_noted_console = true;
     }
     unsigned level = pad->bits & 1;

@@ -82,8 +82,8 @@ bool color_format_choose(struct color_format *format, int bits, const char *name
         *format = (struct color_format){.kind = COLOR_INDEXED, .bits = bits};
     } else if (!parse_name(format, bits == 1 ? "mono" : "rgb", bits)) {
         return FAIL(error,
-                    "a colour of %d bits is not three equal channels: add format= (rgb565, "
-                    "rgb332, grey, ...) or palette=",
+                    "a colour of %d bits is not three equal channels: add +gamevpi.format= "
+                    "(rgb565, rgb332, grey, ...) or +gamevpi.palette=",
                     bits);
     }
     if (format->bits > bits)

@@ -256,6 +256,9 @@ static char *explain_unbound_key(const struct run *run, int key)
 {
     const char *name = key_name(key);
     bool lacks_reset_pin = key == KEY_RESET && run->has_no_testbench;
+    if (run->is_under_cocotb)
+        return string_format(
+            "the key %s cannot be pressed under cocotb: drive its input from the test", name);
     if (!option_is_on(&run->plusargs, OPT_AUTO) && !lacks_reset_pin)
         return string_format("the testbench has no $bind_key for %s", name);
     if (key_is_switch(key))

@@ -42,13 +42,20 @@ void input_save_recording(struct input *input)
     input->save_at = run_wall_time() + seconds_between_saves;
 }
 
+static const char *why_no_keys(const struct run *run)
+{
+    if (run->is_under_cocotb)
+        return "cocotb drives the inputs";
+    if (option_is_on(&run->plusargs, OPT_AUTO))
+        return "bind some with +gamevpi.key=";
+    return "the testbench has no $bind_key";
+}
+
 void input_close_recording(struct input *input)
 {
     struct run *run = input->run;
     if (!input->screen && !run_was_cut_short(run))
-        site_error(input->record_site, "there are no keys to record: %s",
-                   option_is_on(&run->plusargs, OPT_AUTO) ? "bind some with +gamevpi.key="
-                                                          : "the testbench has no $bind_key");
+        site_error(input->record_site, "there are no keys to record: %s", why_no_keys(run));
     if (!input->screen || input->screen->frames == 0)
         return;
     if (!input->has_played && !input->past.count && file_exists(input->record_path)) {

@@ -101,6 +101,14 @@ void log_note(struct run *run, const char *format, ...)
     text_free(&text);
 }
 
+void log_advise_zero(const struct run *run, struct text *text)
+{
+    if (!option_is_on(&run->plusargs, OPT_ZERO))
+        text_add(text,
+                 "\nif a register has no reset, give it one; or for an FPGA, add +gamevpi.zero "
+                 "to start every register at 0");
+}
+
 bool log_has_status_line(const struct run *run)
 {
     return isatty(STDERR_FILENO) && !option_is_on(&run->plusargs, OPT_QUIET);

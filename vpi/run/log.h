@@ -18,6 +18,9 @@ bool log_is_repeated(const struct run *run, const char *words);
  * --NAME. */
 void log_add_words(const struct run *run, struct text *text, const char *words);
 
+/* Adds a line that suggests +gamevpi.zero, unless that is on already. */
+void log_advise_zero(const struct run *run, struct text *text);
+
 /* A status line that the next message replaces. Only a terminal gets one. */
 bool log_has_status_line(const struct run *run);
 void log_status(struct run *run, const char *status);

@@ -61,7 +61,7 @@ void run_finish(struct run *run, enum ending ending)
     if ((int)ending <= run->ending || run->purpose == FOR_SCOUTING)
         return;
     run->ending = (sig_atomic_t)ending;
-    if (run->phase == PHASE_CLOSING || (run->is_guest && ending == ENDING_LAST_FRAME))
+    if (run->phase == PHASE_CLOSING || (run->is_under_cocotb && ending == ENDING_LAST_FRAME))
         return;
     if (ending == ENDING_ABORTED)
         host_finish();

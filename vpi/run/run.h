@@ -90,7 +90,7 @@ struct run {
     bool has_x, is_compiled, has_unguarded_writes; /* see struct launch */
     bool samples_inner_clock; /* auto has found a pixel clock that the design makes */
     bool compares_values;     /* checked values are compared with those of the twins */
-    bool is_guest;            /* cocotb runs the simulation, and ends it when its tests are done */
+    bool is_under_cocotb;     /* cocotb runs the simulation, and ends it when its tests are done */
     bool has_checks;          /* see options_have_checks */
     bool awaits_frames;    /* delivering a frame reads or writes the design, so it cannot be late */
     uint64_t clock_period; /* of any watched clock, or 0 */

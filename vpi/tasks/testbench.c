@@ -273,7 +273,8 @@ void testbench_review(struct testbench *testbench)
     check_update(testbench);
     if (option_given(&run->plusargs, OPT_AUDIO) && !run->audio && !run_was_cut_short(run)) {
         site_error(site_of_plusarg(run, "+gamevpi.audio"),
-                   "it needs +gamevpi.auto to find the sound; in a testbench, call $record_audio");
+                   "it needs +gamevpi.auto to find the sound%s",
+                   run->is_under_cocotb ? "" : "; in a testbench, call $record_audio");
         run_abort(run);
     }
     check_for_screen(testbench);
@@ -353,7 +354,7 @@ static void check_ending(const struct testbench *testbench)
         if (call->task->ends_run && call->runs && (!ending || !is_in_design(call)))
             ending = call;
     }
-    if (!has_finish || run->ending != ENDING_NONE || run->is_guest)
+    if (!has_finish || run->ending != ENDING_NONE || run->is_under_cocotb)
         return;
     const char *submission = run_read_brief(run, BRIEF_UNDER_TEST);
     if (ending && submission && path_is_within(ending->site->place.file, submission))

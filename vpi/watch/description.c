@@ -41,7 +41,8 @@ static void review_fit(struct design_source *source)
         struct logic value = parameter ? read_logic(parameter) : (struct logic){constant->value};
         if (!logic_is(value, constant->value))
             error_format(&design->misfit,
-                         "its %s is %s, and only %llu can be drawn: use $draw_screen",
+                         "its %s is %s, and only %llu can be drawn: a Verilog testbench can draw "
+                         "it with $draw_screen",
                          host_name(parameter, NAME_ALONE), logic_name(value).text,
                          (unsigned long long)constant->value);
     }
@@ -52,8 +53,8 @@ static void review_fit(struct design_source *source)
         if (signal && !has_bit(source->described, i)) {
             const char *name = host_name(signal, NAME_ALONE);
             error_format(&design->misfit,
-                         "it has a signal %s: if the picture must follow that, add %s=%s", name,
-                         setting->option, name);
+                         "it has a signal %s: if the picture must follow that, add +gamevpi.%s=%s",
+                         name, setting->option, name);
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "watch/watchdog.h"
 
+#include "run/log.h"
+
 enum {
     FIRST_EDGES = 2, /* taking a first value, and then going X, can each look like an edge */
     UNKNOWN_STEPS = 1000000, /* how long a clock may stay X before it starts */
@@ -13,18 +15,18 @@ static void report(const struct clock *clock, bool gave_up)
     struct text text = {0};
     text_add(&text, "the clock %s ", host_name(clock->probe.handle, NAME_WITH_PATH));
     bool is_unknown = level == LEVEL_UNKNOWN && clock->edges <= FIRST_EDGES;
-    if (is_unknown && clock->screen->run->results.clock_ticks)
-        text_add(&text, "is X or Z\nif a register with no reset divides it, +gamevpi.zero starts "
-                        "that at 0, as an FPGA does");
-    else if (is_unknown)
-        text_add(&text,
-                 "is X or Z\ngive it a first value, and write `always #10 clk = ~clk;`: with "
-                 "`always clk = #10 ~clk;` it is read while still X\nif a register with no reset "
-                 "divides it, add +gamevpi.zero");
-    else
-        text_add(&text, "%s: it is stuck at %c%s",
-                 clock->edges <= FIRST_EDGES ? "never ticked" : "has stopped", level_letter(level),
-                 gave_up ? "\ngave up waiting for a frame (see timeout=)" : "");
+    if (is_unknown) {
+        text_add(&text, "is X or Z");
+        if (!clock->screen->run->results.clock_ticks && !clock->screen->run->is_under_cocotb)
+            text_add(&text, "\ngive it a first value, and write `always #10 clk = ~clk;`: with "
+                            "`always clk = #10 ~clk;` it is read while still X");
+        log_advise_zero(clock->screen->run, &text);
+    } else {
+        text_add(&text, "%s: it is stuck at %c",
+                 clock->edges <= FIRST_EDGES ? "never ticked" : "has stopped", level_letter(level));
+        if (gave_up)
+            text_add(&text, "\ngave up waiting for a frame (+gamevpi.timeout= waits longer)");
+    }
     struct call_site *site = clock->screen->site;
     struct check *check = site_check(site, "the clock ticks");
     check->result.signals = clock->screen->source->signals;

@@ -136,7 +136,7 @@ static void on_close(struct sink *sink, struct screen *screen)
                                    (long long)reference->count));
     else if (!reference->compared)
         site_error(reference->picture, "nothing was compared: the reference has no picture, digits "
-                                       "or LEDs, or skip= leaves out every frame");
+                                       "or LEDs, or +gamevpi.skip= leaves out every frame");
     else if (run->board && run->board->digits)
         reference_check_digit_levels(reference);
 }

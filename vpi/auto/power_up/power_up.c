@@ -113,7 +113,7 @@ static void report(struct run *run, struct finding *finding, const struct text *
     if (is_only_a_note) {
         log_note(run, "%s", text.data);
     } else {
-        text_add(&text, "\n+gamevpi.zero starts everything at 0, as an FPGA does");
+        log_advise_zero(run, &text);
         check_fail(site, site_check(site, "does not depend on power-up"),
                    &(struct failure){.text = text.data, .time = &finding->time});
     }

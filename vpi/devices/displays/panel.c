@@ -203,7 +203,7 @@ static void remark_on_module(const struct panel *panel)
                               "shows its rows mixed up");
     else if (panel->is_ips && panel->given_ips < 0 && !panel->is_inverted)
         screen_remark(screen, "inversion (21h) is off, so the usual module shows the opposite "
-                              "colours; ips=no is for one that does not");
+                              "colours; if your module does not, give +gamevpi.ips=no");
 }
 
 /* Fixes the module, and which way up it is held, at the first frame. A design that drives all COM

@@ -35,7 +35,8 @@ static void on_edge(void *owner, const struct logic *pins, uint64_t time)
         return;
     }
     if (!frame_contains(surface->memory, x, y)) {
-        leave_out(plotter, "a pixel is outside the screen, and is left out; size= gives another");
+        leave_out(plotter, "a pixel is outside the screen, and is left out; if the screen is "
+                           "larger, give +gamevpi.size=");
         return;
     }
     /* The screen doubles until it holds the pixel. A pixel just past the edge is taken for an

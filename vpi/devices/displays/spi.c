@@ -61,10 +61,10 @@ static void report_race(struct spi_panel *spi, const struct reading *reading)
 static void refuse(struct spi_panel *spi)
 {
     struct screen *screen = spi->panel.surface.source.screen;
-    site_error(
-        screen->site,
-        "none of the commands to the panel shows which controller it has; give %spanel= one of %s",
-        spi->panel.surface.board->driver ? "+gamevpi." : "", option_specs[OPT_PANEL].value);
+    site_error(screen->site,
+               "none of the commands to the panel shows which controller it has; give "
+               "+gamevpi.panel= one of %s",
+               option_specs[OPT_PANEL].value);
     screen->is_explained = spi->is_refused = true;
     run_abort(screen->run);
 }
@@ -185,8 +185,8 @@ static void explain(const struct surface *surface, struct text *why)
     const struct spi_panel *spi = (const struct spi_panel *)surface;
     text_add(why, "the panel has had %lld byte%s, and ", (long long)spi->bytes, plural(spi->bytes));
     if (!spi->bytes)
-        text_add(why, "so SCK has not run while CS was low; if the panel has no CS, leave that pin "
-                      "out of +gamevpi.spi=");
+        text_add(why, "so SCK has not run while CS was low; if the panel has no CS, %s",
+                 surface->board->driver ? "leave that pin out of +gamevpi.spi=" : "pass 0 for it");
     else if (!spi->panel.has_written)
         text_add(why, "no pixel among them");
     else if (spi->panel.is_asleep)

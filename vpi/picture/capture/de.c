@@ -136,9 +136,10 @@ static void review_lag(struct de *de, const struct field *field)
         }
     }
     if (lit > 0 && lit < few && !de->has_reported_cut) {
-        capture_remark(&de->scan.capture,
-                       "colour outside de is cut, on %d line%s: if colour lags de, give delay=",
-                       lit, plural(lit));
+        capture_remark(
+            &de->scan.capture,
+            "colour outside de is cut, on %d line%s: if colour lags de, give +gamevpi.delay=", lit,
+            plural(lit));
         de->has_reported_cut = true;
     }
 }

@@ -55,9 +55,10 @@ static void look_for_wide_pixels(struct scan *scan, const struct frame *frame)
     if (clocks <= 1 || !changes)
         return;
     scan->has_reported_wide_pixels = true;
-    capture_remark(&scan->capture,
-                   "colour changes only every %d clocks: for a picture of %dx%d, give clocks=%d",
-                   grid, frame->width / clocks, frame->height, clocks);
+    capture_remark(
+        &scan->capture,
+        "colour changes only every %d clocks: for a picture of %dx%d, give +gamevpi.clocks=%d",
+        grid, frame->width / clocks, frame->height, clocks);
 }
 
 /* Takes over the frame. Returns whether there was one. */

@@ -116,7 +116,7 @@ static void explain_short_run(const struct scan *scan, int expected_lines, struc
         text_add(why, " of about %d lines", expected_lines);
     else if (scan->vsync.changes == 0)
         text_add(why, ", with vsync still at %c", level_letter(scan->vsync.level));
-    text_add(why, ": run for longer, or wait with $count_frames");
+    text_add(why, ": run for longer");
 }
 
 void scan_explain(const struct capture *capture, struct text *why)
@@ -147,8 +147,8 @@ void scan_explain(const struct capture *capture, struct text *why)
                  scan->shape.line_clocks, scan->shape.lines);
     else if (look_swapped)
         text_add(why,
-                 "%s and vsync look swapped: vsync pulsed %lld times, %s %lld; check the order "
-                 "of the arguments",
+                 "%s and vsync look swapped: vsync pulsed %lld times, %s %lld, so exchange the two "
+                 "signals",
                  name, vsyncs, name, lines);
     else if (line_is_stuck)
         text_add(why, "%s is stuck at %c after %lld clock%s: %s", name, level_letter(line->level),

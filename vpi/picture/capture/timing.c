@@ -108,9 +108,9 @@ bool timing_departs(const struct timing *timing, const struct video_mode *mode,
     if (departure == DEPARTURE_LAG && timing->lag)
         text_add(words, "colour %s de by %d clock%s, so a screen shows it shifted%s",
                  timing->lag > 0 ? "lags" : "leads", abs(timing->lag), plural(abs(timing->lag)),
-                 timing->lag_is_corrected ? "; the picture here is mended" : "");
+                 timing->lag_is_corrected ? "; gamevpi has shifted its own picture back" : "");
     if (departure == DEPARTURE_LAG && timing->lag > 0)
-        text_add(words, "\nif a later stage makes up for it, declare it with delay=%d",
+        text_add(words, "\nif a later stage makes up for it, declare it with +gamevpi.delay=%d",
                  timing->lag);
     if (departure == DEPARTURE_ODD_PULSE && timing->odd_pulse_clocks)
         text_add(words, "%s differs from line to line: once it is %d clocks",

@@ -92,7 +92,8 @@ const struct video_mode *video_mode_named(const char *name, struct error *error)
     for (int i = 0; i < video_mode_count; i++)
         text_add_item(&names, video_modes[i].name);
     error_format(error,
-                 "mode=%s is not in the table: describe it with horizontal= and vertical=, or use "
+                 "mode=%s is not in the table: describe it with +gamevpi.horizontal= and "
+                 "+gamevpi.vertical=, or use "
                  "one of %s",
                  name, text_string(&names));
     text_free(&names);

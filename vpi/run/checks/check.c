@@ -44,6 +44,11 @@ struct call_site *site_of_plusarg(struct run *run, const char *name)
     return site_new(run, (struct place){.task = name});
 }
 
+bool site_is_task(const struct call_site *site)
+{
+    return *site->place.task == '$';
+}
+
 static struct check *find_check(const struct call_site *site, const char *label)
 {
     for (int i = site->check_count - 1; i >= 0; i--)
@@ -158,6 +163,22 @@ static void add_place(struct text *message, struct place place)
         text_add(message, "gamevpi: ");
 }
 
+char *site_spell_options(const struct call_site *site, const char *text)
+{
+    /* Under auto, no task has made the source, so the source's options are still plusargs. */
+    option_set kept =
+        option_is_on(&site->run->plusargs, OPT_AUTO) ? OPTIONS(SOURCE_PLUSARGS) : NULL;
+    struct text spelt = {0};
+    text_add(&spelt, "%s", text);
+    for (enum option option = 0; site_is_task(site) && option < FIRST_PLUSARG; option++) {
+        char *plusarg = string_format(PLUSARG_PREFIX "%s=", option_specs[option].name);
+        if (!option_set_has(kept, option))
+            text_replace(&spelt, plusarg, plusarg + strlen(PLUSARG_PREFIX));
+        free(plusarg);
+    }
+    return spelt.data;
+}
+
 /* Whether the text advises a flag that names the top or a pin. */
 static bool advises_names(const char *text)
 {
@@ -183,8 +204,9 @@ static void report_failure(const struct call_site *site, struct check *check,
     }
     if (failure->cycle)
         text_add(&message, " (cycle %lld)", (long long)failure->cycle);
-    text_add(&message, ": %s", failure->text);
-    if (run->own_list && advises_names(failure->text))
+    char *text = site_spell_options(site, failure->text);
+    text_add(&message, ": %s", text);
+    if (run->own_list && advises_names(text))
         text_add(&message, "\n%s", run->own_list);
     if (failure->picture) {
         struct frame *marked = frame_copy(failure->picture);
@@ -202,8 +224,9 @@ static void report_failure(const struct call_site *site, struct check *check,
                                                   .place = failure->place,
                                                   .message = message.data,
                                                   .is_error = failure->is_error,
-                                                  .text = failure->text};
+                                                  .text = text};
     run_announce(run, EVENT_FAILURE);
+    free(text);
     text_free(&message);
 }
 
@@ -259,9 +282,11 @@ void site_note(struct call_site *site, const char *format, ...)
     va_start(arguments, format);
     text_add_va(&text, format, arguments);
     va_end(arguments);
-    log_note(site->run, "%s%s", text.data,
+    char *spelt = site_spell_options(site, text.data);
+    log_note(site->run, "%s%s", spelt,
              site->notes_printed == NOTES_PER_SITE ? " (no more such notes from this call)" : "");
     site->notes_printed++;
+    free(spelt);
     text_free(&text);
 }
 

@@ -42,6 +42,7 @@ struct check {
 /* The place's strings must last as long as the run. */
 struct call_site *site_new(struct run *run, struct place place);
 struct call_site *site_of_plusarg(struct run *run, const char *name);
+bool site_is_task(const struct call_site *site);
 
 struct check *site_check(struct call_site *site, const char *label);
 /* Returns the site's checker: its one continuous check, which passes at the end of the run unless
@@ -61,6 +62,10 @@ void check_pass(struct call_site *site, struct check *check);
 /* Whether a failure would be printed, and so is worth describing and drawing. */
 bool check_will_report(const struct call_site *site, const struct check *check, const char *kind);
 void check_fail(struct call_site *site, struct check *check, const struct failure *failure);
+
+/* Advice names each option as a plusarg, such as +gamevpi.clocks=2. A task takes the same option
+ * with no prefix, so for a task's site this drops the prefix. The caller frees the result. */
+char *site_spell_options(const struct call_site *site, const char *text);
 
 void site_error(struct call_site *site, const char *format, ...) PRINTF_LIKE(2);
 /* Reports the error, and aborts the run. */

@@ -40,7 +40,7 @@ static void describe_cause(struct text *cause, const struct comparison *it)
         difference_is_allowed(compare_frames(it->expected, it->whole, &it->leeway), it->options))
         text_add(cause,
                  "another tool wrote the golden, so it is compared in the standard crop; it "
-                 "would match in the picture's own, which origin=%d,%d asks for",
+                 "would match in the picture's own, so to compare that, give +gamevpi.origin=%d,%d",
                  raster->origin_x, raster->origin_y);
     else
         compare_explain(it->expected, it->actual, &it->leeway, cause);
@@ -101,7 +101,7 @@ static void fail_as_other_raster(const struct comparison *it)
              (long long)it->actual->number, it->path);
     add_advice(&text, it);
     if (!it->site->run->marking)
-        text_add(&text, "; raster=ignore compares pixels alone");
+        text_add(&text, "; +gamevpi.raster=ignore compares pixels alone");
     fail(it, "raster", &text);
 }
 

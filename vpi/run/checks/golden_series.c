@@ -64,7 +64,8 @@ static void on_close(struct sink *sink, struct screen *screen)
     if (frames == 0)
         screen_fail_empty(screen, series->site, "no frame was compared");
     else if (series->compared == 0 && !screen->is_explained)
-        site_error(series->site, "no frame was compared: skip= leaves out all %lld", frames);
+        site_error(series->site, "no frame was compared: +gamevpi.skip= leaves out all %lld",
+                   frames);
     else if (frames < length && !is_bounded && !screen->is_explained)
         site_error(series->site,
                    "the run ended after %lld frames, and the series has %lld\nto compare only the "

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "run/log.h"
+
 struct audit {
     struct sink sink;
     const bool *is_allowed;
@@ -29,7 +31,7 @@ static void report_unknown(const struct audit *audit, struct screen *screen, int
     if (*audit->is_allowed) {
         site_note(screen->site, "%s", text.data);
     } else if (screen_leaves_out(screen)) {
-        site_note(screen->site, "%s; that frame is left out, and so is not judged", text.data);
+        site_note(screen->site, "%s; that frame is left out, and so is not checked", text.data);
     } else if (frame_find_filling(frame).width) {
         site_note(screen->site,
                   "%s, as when a pipeline is filling: a new golden leaves %s out, and any other "
@@ -41,8 +43,9 @@ static void report_unknown(const struct audit *audit, struct screen *screen, int
             text_add(&text, "%s", screen->hidden_x.data);
         else if (screen->source->kind->blame && check_will_report(screen->site, check, "X pixels"))
             screen->source->kind->blame(screen->source, time, &text);
-        text_add(&text, "\nthey are magenta in the picture; +gamevpi.zero starts everything at 0, "
-                        "as an FPGA does, and unknown=allow lets X pixels pass");
+        log_advise_zero(screen->run, &text);
+        text_add(&text,
+                 "\nX pixels are magenta in the picture; +gamevpi.unknown=allow lets them pass");
         check->result.signals = screen->source->signals;
         check_fail(screen->site, check,
                    &(struct failure){"X pixels", text.data, .time = &time,

@@ -123,7 +123,8 @@ static bool next_departure(struct timing_watch *watch, const struct timing *timi
         if (timing->stray.placed_by)
             text_add(words,
                      "\nset the colour to 0 outside the visible area, which was placed by %s; "
-                     "view=raster shows the blanking too, and origin= moves the visible area",
+                     "+gamevpi.view=raster shows the blanking too, and +gamevpi.origin= moves the "
+                     "visible area",
                      timing->stray.placed_by);
         return true;
     }
@@ -232,7 +233,8 @@ static void check_timing(struct sink *sink, const struct timing *timing)
         text_add(
             &words,
             "%d clocks a line and %d lines a frame match no known mode\nname the mode that was "
-            "meant with mode=, or describe it with horizontal= and vertical=",
+            "meant with +gamevpi.mode=, or describe it with +gamevpi.horizontal= and "
+            "+gamevpi.vertical=",
             timing->raster.line_clocks, timing->raster.lines);
         check_fail(watch->site, check, &(struct failure){.text = words.data});
     }
@@ -250,8 +252,9 @@ static void on_close(struct sink *sink, struct screen *screen)
     if (watch->names_rate && watch->has_had_period &&
         !(watch->reported & (REPORTED_RATES | REPORTED_WRONG_RATES))) {
         site_skip(watch->site, "the rate", "nothing gives the clock's rate");
-        site_note(watch->site, "the mode's rate is not checked, since nothing gives the clock's: "
-                               "add hz=");
+        site_note(
+            watch->site,
+            "the mode's rate is not checked, since nothing gives the clock's: add +gamevpi.hz=");
     }
     if (!screen->is_explained)
         site_fail_unseen(watch->site,

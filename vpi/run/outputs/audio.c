@@ -58,8 +58,8 @@ static void give_up(struct audio *audio, const char *why)
 
 static void ask_for_rate(struct audio *audio)
 {
-    give_up(audio, "the clock's rate is not known, and no video mode gives it: add hz=25175000, or "
-                   "+gamevpi.hz=");
+    give_up(audio, "the clock's rate is not known, and no video mode gives it: give it as in "
+                   "+gamevpi.hz=25175000");
 }
 
 static void take_change(struct audio *audio, struct sound_change change)
@@ -194,13 +194,14 @@ static void report_unknown(struct audio *audio, const char *causes)
                (audio->take_again && run_was_cut_short(run))) {
         site_note(audio->site, "the sound is X or Z for %lld clocks%s", clocks, causes);
     } else {
-        char *text = string_format(
-            "the sound is X or Z for %lld clock%s, from this one on%s\nlook for a register with no "
-            "reset; +gamevpi.zero starts everything at 0, and unknown=allow lets X pass",
-            clocks, plural(clocks), causes);
+        struct text text = {0};
+        text_add(&text, "the sound is X or Z for %lld clock%s, from this one on%s", clocks,
+                 plural(clocks), causes);
+        log_advise_zero(run, &text);
+        text_add(&text, "\n+gamevpi.unknown=allow lets X samples pass");
         check_fail(audio->site, site_check(audio->site, "has no X samples"),
-                   &(struct failure){"X samples", text, .time = &audio->unknown_time});
-        free(text);
+                   &(struct failure){"X samples", text.data, .time = &audio->unknown_time});
+        text_free(&text);
     }
 }
 

@@ -21,9 +21,9 @@ static const char *results_path(void)
 void cocotb_start(struct run *run)
 {
     struct error ignored;
-    run->is_guest = getenv("COCOTB_TEST_MODULES") ||
-                    (getenv("MODULE") && (getenv("TOPLEVEL") || getenv("TOPLEVEL_LANG")));
-    if (run->is_guest)
+    run->is_under_cocotb = getenv("COCOTB_TEST_MODULES") ||
+                           (getenv("MODULE") && (getenv("TOPLEVEL") || getenv("TOPLEVEL_LANG")));
+    if (run->is_under_cocotb)
         files_reserve(run, results_path(), READ_BY_COCOTB, &ignored);
 }
 
@@ -31,7 +31,7 @@ bool cocotb_has_failed(const struct run *run)
 {
     struct text results = {0};
     bool has_failed =
-        run->is_guest &&
+        run->is_under_cocotb &&
         (!file_read(results_path(), MAX_RESULTS_BYTES, &results, &(struct error){""}) ||
          strstr(text_string(&results), "<failure") || strstr(text_string(&results), "<error"));
     text_free(&results);
@@ -42,7 +42,7 @@ void cocotb_add_failures(struct run *run)
 {
     struct text theirs = {0}, ours = {0}, both = {0};
     struct error error;
-    if (!run->is_guest || !run->results.failures ||
+    if (!run->is_under_cocotb || !run->results.failures ||
         !file_read(results_path(), MAX_RESULTS_BYTES, &theirs, &error))
         return;
     junit_format(&ours, &run->results, run_wall_time() - run->began);

@@ -207,7 +207,8 @@ static void on_close(struct sink *sink, struct screen *screen)
     else if (recorder->seen == 0)
         screen_fail_empty(screen, recorder->site, "nothing was recorded");
     else if (recorder->written == 0 && !run_was_cut_short(screen->run))
-        site_error(recorder->site, "nothing was recorded: skip=%lld leaves out all %lld frames",
+        site_error(recorder->site,
+                   "nothing was recorded: +gamevpi.skip=%lld leaves out all %lld frames",
                    (long long)recorder->choice.skip, (long long)recorder->seen);
     else if (recorder->kind == TO_PNGS && recorder->written > 1)
         log_note(screen->run, "wrote %lld frames, %s to %s", (long long)recorder->written,

@@ -177,7 +177,7 @@ static void on_finding(void *context, const struct finding *finding)
     struct text text = {0};
     text_add(&text, "%s", finding->text);
     const char *kind = rules_add_name(&text, design->kind->rules, finding->rule);
-    const char *separator = "\nif the testbench did this, with <= or force, add pokes=";
+    const char *separator = "\nif the testbench did this, with <= or force, add +gamevpi.pokes=";
     for (int signal = 0; signal < DESIGN_MAX_SIGNALS; signal++) {
         if (has_bit(self->undeclared & ~design->declared, signal)) {
             text_add(&text, "%s%s", separator, design->names[signal]);

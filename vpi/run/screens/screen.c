@@ -1,6 +1,7 @@
 /* Delivers a screen's frames to its sinks, and reports those that do not come. */
 #include "run/screens/screen.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/programs/brief.h"
@@ -48,7 +49,9 @@ void screen_remark(struct screen *screen, const char *text)
     if (screen->remarks == MAX_REMARKS)
         return;
     screen->remarks++;
-    log_note(screen->run, "%s%s%s", is_named ? screen->name : "", is_named ? ": " : "", text);
+    char *spelt = site_spell_options(screen->site, text);
+    log_note(screen->run, "%s%s%s", is_named ? screen->name : "", is_named ? ": " : "", spelt);
+    free(spelt);
 }
 
 struct frame *screen_preview(const struct screen *screen, const struct palette *palette)
@@ -74,9 +77,13 @@ void screen_fail_empty(struct screen *screen, struct call_site *site, const char
         text_add(&text, "\n%s", dead_clocks.items[i]);
     words_free(&dead_clocks);
     if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 &&
-        screen->run->phase != PHASE_CLOSING)
+        screen->run->phase != PHASE_CLOSING) {
         text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "
-                        "+gamevpi.reset_active=; if some registers have none, +gamevpi.zero");
+                        "+gamevpi.reset_active=");
+        log_advise_zero(screen->run, &text);
+    }
+    if (site_is_task(site) && strstr(text.data, "run for longer"))
+        text_add(&text, "\n$count_frames lets a testbench wait for a frame");
     struct check *check = site_check(site, "has a frame");
     check->result.signals = screen->source->signals;
     struct frame *so_far =
@@ -92,10 +99,10 @@ void screen_fail_broken(struct screen *screen, struct call_site *site)
     const struct frame *frame = screen->latest;
     struct text text = {0};
     text_add(&text,
-             "frame %lld is broken: %s\nif a reset cut it, give the source reset= and "
-             "reset_active=",
+             "frame %lld is broken: %s\nif a reset cut it, name that reset with +gamevpi.reset= "
+             "and +gamevpi.reset_active=",
              (long long)frame->number, frame->flaw);
-    struct check *check = site_check(site, "has a sound frame");
+    struct check *check = site_check(site, "has an unbroken frame");
     check->result.signals = screen->source->signals;
     check_fail(site, check, &(struct failure){"broken", text.data, .picture = frame});
     text_free(&text);
@@ -208,7 +215,8 @@ void screen_stall(struct screen *screen)
     if (screen->limit_is_a_wish) {
         run_finish(screen->run, ENDING_LAST_FRAME);
     } else if (screen_is_awaited(screen)) {
-        screen_fail_empty(screen, screen->site, "gave up waiting for a frame (see timeout=)");
+        screen_fail_empty(screen, screen->site,
+                          "gave up waiting for a frame (+gamevpi.timeout= waits longer)");
         run_abort(screen->run);
     } else if (!screen->has_reported_stall) {
         struct text why = {0};

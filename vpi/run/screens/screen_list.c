@@ -71,14 +71,16 @@ struct screen *screen_find(const struct run *run, const char *name, struct error
     struct text names = {0};
     for (int i = 0; i < run->screen_count; i++)
         text_add_item(&names, run->screens[i]->name);
-    if (run->screen_count == 0)
+    if (run->screen_count == 0 && run->is_under_cocotb)
+        error_format(error, "there is no screen\nadd +gamevpi.auto, which finds the video signals");
+    else if (run->screen_count == 0)
         error_format(error, "there is no screen\nfirst call $capture_vga, $capture_de, "
                             "$capture_pixels or $draw_screen, or run with +gamevpi.auto");
     else if (name)
         error_format(error, "there is no screen named \"%s\"; there %s: %s", name,
                      run->screen_count == 1 ? "is" : "are", names.data);
     else
-        error_format(error, "there are several screens, so choose one with screen=: %s",
+        error_format(error, "there are several screens, so choose one with +gamevpi.screen=: %s",
                      names.data);
     text_free(&names);
     return NULL;
