@@ -212,9 +212,9 @@ END
     design top "$PINS, output [2:0] tmds_p, output lcd_rs, vga_clk, debug, output [3:0] led" clk rst_n \
         "$WIRED assign {tmds_p, lcd_rs, vga_clk, debug, led} = 0;"
     gives_the_card design.v
-    says 'nothing reads the pins tmds_p, lcd_rs, so no picture or check covers'
+    says 'does not read the pins tmds_p, lcd_rs, so no picture or check covers'
     rm design.v
     design top "$PINS, output [6:0] HEX0" clk rst_n "$WIRED assign HEX0 = 0;"
     gives_the_card design.v
-    never_says 'nothing reads'
+    never_says 'does not read'
 }

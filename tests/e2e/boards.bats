@@ -9,7 +9,7 @@ load helpers
     gives_the_card .
     says 'soc is a Nios system'
     gamevpi 1 . --junit=j.xml
-    says 'a run that judges needs --stub=soc'
+    says 'a run with checks needs --stub=soc'
     echo "module top ($PINS); block system (.reset_rtl_0(rst_n), .h(hs), .v(vs), .c(rgb)); endmodule" >design.v
     gamevpi 1 design.v
     says 'the video comes out of block, which is a MicroBlaze system'

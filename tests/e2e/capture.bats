@@ -177,7 +177,7 @@ END
     mode='horizontal=32,2,3,3 vertical=24,2,2,2'
     video "$TINY, .LAG(2)" "\$capture_de(clk, de, vsync, rgb); \$check_timing(\"$mode\"); wait (0);"
     fails +gamevpi.frames=3 +gamevpi.record=f%d.png
-    says 'colour lags de by 2 clocks' 'is mended' 'delay=2'
+    says 'colour lags de by 2 clocks' 'shifted its own picture back' 'delay=2'
     pictures 'same("f1.png", card(32, 24, 1))'
     sed -i 's/vsync, rgb); \$check/vsync, rgb, "delay=2"); $check/' tb.v && compile tb.v
     passes +gamevpi.frames=3

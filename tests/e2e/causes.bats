@@ -75,7 +75,7 @@ COUNTED='reg [5:0] column; always @(posedge clk) column <= e && rst_n ? column +
         and len({colour("paint_y.png", 0, y) for y in range(24)}) == len(colours("paint_y.png")) == 24'
     grep -q 'Painted signals' r.html
     gamevpi 1 design.v --paint=nothing
-    says 'nothing is no signal'
+    says 'cannot paint nothing'
 }
 
 @test "the command's dump holds only the lines around a failure, and replaces no other file" {

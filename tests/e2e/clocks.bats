@@ -135,12 +135,12 @@ unread|a.ucf|NET clk TNM_NET = a;\nTIMESPEC TS_a = PERIOD a TS_b / 2;
 END
 }
 
-@test "rates that matter and are not known are told, and a run that judges asks for them" {
+@test "rates that matter and are not known are told, and a run with checks asks for them" {
     counts 'input sys_clk, pix_clk' "wire fast = sys_clk, pix = pix_clk;" 30
     gamevpi 0 design.v
     says 'nothing gives the rate of sys_clk, pix_clk'
     gamevpi 1 design.v --junit=j.xml
-    says 'a run that judges needs --hz=sys_clk=RATE --hz=pix_clk=RATE'
+    says 'a run with checks needs --hz=sys_clk=RATE --hz=pix_clk=RATE'
     gamevpi 0 design.v --junit=j.xml --hz=sys_clk=3000 --hz=pix_clk=1000 --skip=1
     pictures 'same("frame_0001.png", card(32, 24, 1))'
     gamevpi 1 design.v --hz=other=1000

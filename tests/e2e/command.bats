@@ -19,6 +19,8 @@ load helpers
     gamevpi 1 --frmaes=2 .
     says '--frmaes is not a flag'
     gamevpi 1 --frames=two .
+    gamevpi 1 . frames=2
+    says 'write --frames=2'
     gamevpi 1 nowhere
     says 'cannot read nowhere'
 }
@@ -192,7 +194,7 @@ END
         always @(posedge clk) {n, age} <= {n + 1'"'"'b1, age + (age < 90000 ? 32'"'"'d1 : 32'"'"'d0)};
         assign {hs, vs, rgb} = {n[4:0] > 3, n[9:5] > 1, n[2:0]}; endmodule' >design.v
     gamevpi 1 design.v
-    says 'a sync at once only with --zero' 'top.n has never had a value'
+    says 'a sync only if its registers start at 0' 'top.n has never had a value'
     [[ $output =~ after\ [0-9]{6}\ clocks ]]
 }
 

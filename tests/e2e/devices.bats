@@ -101,7 +101,7 @@ bench() {
 --expect=LEDR=16|needs a value of at most 4 bits
 --expect=serial=OK|there is no serial line
 --digits=LEDR|digits need 7 or 8 bits
---digits=HEX9|HEX9 is no signal
+--digits=HEX9|no signal HEX9
 --keyboard=hs|needs CLOCK,DATA
 --keyboard=hs,vs|must be an input
 END

@@ -51,7 +51,7 @@ END
     pictures 'same("p.png", ImageChops.invert(ImageChops.offset(flag(4, 12), 0, -5)))'
 }
 
-@test "a command that is not modelled is told, and fails a run that judges" {
+@test "a command that is not modelled is told, and fails a run with checks" {
     panel_bench "$WAKE + dcs(0x39) + dcs(0x2C, 0, 0)" 'panel=st7789 size=1x1'
     fails
     says "the st7789's command 39h is not modelled"

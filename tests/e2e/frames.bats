@@ -78,7 +78,7 @@ BLUE="24'h88"
     }
     cut_by ''
     fails
-    says 'frame 2 is broken' 'give the source reset='
+    says 'frame 2 is broken' 'that reset with reset='
     cut_by 'reset=hold reset_active=high'
     passes
 }

@@ -43,7 +43,7 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     shows_if seen 'reg seen; always @(posedge clk) if (rst_n && !v) seen <= 1;'
     gamevpi 1 design.v --frames=2
     gamevpi 0 design.v --skip=1 --golden=g%d.png --update
-    says 'of frame 0 are X' 'is not judged'
+    says 'of frame 0 are X' 'is not checked'
     pictures 'same("g1.png", card(32, 24, 1))'
     gamevpi 1 design.v --frames=3 --every=2
     echo 'end 3' >keys

@@ -11,7 +11,7 @@ board() {
     echo "$3" >>design.v
 }
 
-@test "the reset is the pin that reaches the design's resets, in a run that judges too" {
+@test "the reset is the pin that reaches the design's resets, in a run with checks too" {
     part='module part (input clk, r, output reg [1:0] s); always @(posedge clk) if (r) s <= 2; endmodule'
     while IFS='#' read -r words items modules; do
         board 's == 2' "$items" "$part $modules"

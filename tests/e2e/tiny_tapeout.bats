@@ -33,7 +33,7 @@ project() {
     pictures 'colour(load("g0.png"), 3, 3) == 0xFFFFFF'
 }
 
-@test "a file that info.yaml does not list fails a run that judges" {
+@test "a file that info.yaml does not list fails a run with checks" {
     project '' 7
     sed -i '$d' info.yaml
     gamevpi 0 .

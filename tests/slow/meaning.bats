@@ -71,7 +71,7 @@ script() {
     says 'tb.sv:3' 'an index is out of range'
 }
 
-@test "a guard that cannot be compiled is an error in a run that judges, and a note in another" {
+@test "a guard that cannot be compiled is an error in a run with checks, and a note in another" {
     # This Verilator refuses the guards' macros.
     mkdir bin
     printf '%s\n' '#!/bin/sh' 'grep -qs GAMEVPI_OUTSIDE adapted.v && echo "%Error: design.v:7: no" && exit 1' \
@@ -81,7 +81,7 @@ script() {
     PATH=$PWD/bin:$PATH ENGINE=verilator gamevpi 1 design.v --junit=j.xml
     says 'cannot compile the tests that gamevpi adds' 'design.v:7'
     PATH=$PWD/bin:$PATH ENGINE=verilator gives_the_card design.v
-    says 'those faults give no X in this run'
+    says 'will not notice those faults'
 }
 
 @test "a model is built again without its guards if the C++ compiler refuses it once" {
@@ -90,7 +90,7 @@ script() {
     chmod +x compiler
     shows_if 'row[source.x[1:0]]' 'reg [3:0] row = 15;'
     XDG_CACHE_HOME=$PWD/cache CXX=$PWD/compiler ENGINE=verilator gives_the_card design.v
-    says 'those faults give no X in this run'
+    says 'will not notice those faults'
 }
 
 # Each line drives `ok` with 1 while `a` is on, and with `one` while `b` is.

@@ -72,7 +72,7 @@ END
 # same_as_plain ARGUMENT...: the model is stepped directly, and prints what plain eval() prints.
 same_as_plain() {
     GAMEVPI_PLAIN_EVAL=1 "$MODULES/gamevpi" --engine=verilator "$@" >plain || true
-    grep -q 'runs by plain eval()' plain
+    grep -q 'plain eval(), since' plain
     "$MODULES/gamevpi" --engine=verilator "$@" --verbose >direct || true
     grep -q 'is stepped directly' direct
     diff <(grep '^clock\|^at \|FAIL\|passed' plain) <(grep '^clock\|^at \|FAIL\|passed' direct)
@@ -121,7 +121,7 @@ endmodule
 END
     for _ in first cached; do
         gamevpi 0 --engine=verilator tb.v
-        says 'the model runs by plain eval(), which is several times slower, since it has logic that runs after'
+        says 'plain eval(), since it has logic that runs after'
     done
 }
 

@@ -72,7 +72,7 @@ GAME=("$ROOT/rtl/breakout_vga.v" "$ROOT/rtl/breakout.v")
     export ENGINE=
     design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
     SDL_VIDEODRIVER=dummy gamevpi 0 design.v --show --frames=3 --hold=0
-    says "using Verilator, for the window's sake"
+    says "using Verilator, since a window"
     echo 'interface bus; logic a; modport out (output a); endinterface
         module user (bus.out b); assign b.a = 1; endmodule' >>design.v
     sed -i 's/assign {hs, vs, rgb}/bus b (); user u (b); &/' design.v
@@ -120,8 +120,8 @@ ulimit -v 1500000
 @test "a model that cannot go on still gives the closing line and the reports" {
     shows_if ring 'wire ring = !(ring && source.x == 9);'
     gamevpi 1 --engine=verilator design.v --junit=j.xml
-    says converge '0 passed, 1 failed'
-    grep -q converge j.xml
+    says 'never settles' '0 passed, 1 failed'
+    grep -q 'never settles' j.xml
 }
 
 @test "a slow build says what it is doing, and blames nothing when it is interrupted" {

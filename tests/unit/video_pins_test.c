@@ -71,7 +71,7 @@ TEST(a_doubt_is_told_with_the_plusarg_that_settles_it)
     wire_up("+gamevpi.hsync=hs_b", pins);
     assert_contains(fake_output(), "driving top: clk=clk reset=none hsync=hs_b");
     wire_up("+gamevpi.hsync=rgb", pins);
-    assert_contains(fake_output(), "+gamevpi.hsync=rgb: it has no such signal of at most 1 bit");
+    assert_contains(fake_output(), "+gamevpi.hsync=rgb: the design has no signal of that name");
     wire_up("", "<clk >hsync >vsync >leds:8");
     assert_contains(fake_output(), "name its colour with +gamevpi.rgb=");
 }

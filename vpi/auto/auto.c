@@ -66,7 +66,7 @@ static bool choose_clock(const struct video_location *location, const struct dri
         }
     }
     if (given && !inner)
-        return FAIL(error, "+gamevpi.pixel_clock=%s: it has no such signal of one bit", given);
+        return FAIL(error, "+gamevpi.pixel_clock=%s: the design has no 1-bit signal of that name", given);
     wiring->clock = inner ? inner : driver->clock;
     if (pll_output) {
         text_add(words, " pixel_clock=%s", pll_output);
@@ -256,7 +256,7 @@ static bool wire_up(struct call_site *site, struct video_location *location, str
     if (!screen) /* Only a known design leaves its error for the caller to report. */
         return !location->is_known_design;
     if (screen->source->is_board)
-        log_note(run, "it has no video signals, so a frame is a sixtieth of a second of its board");
+        log_note(run, "the design has no video signals, so each sixtieth of a second counts as a frame");
     return follow_screen(screen, location, driver, &wiring, &pins, error);
 }
 
@@ -264,7 +264,7 @@ void auto_start(struct run *run, bool has_own_source)
 {
     if (has_own_source) {
         log_note(run,
-                 "the testbench has a source of its own, so +gamevpi.auto only saves its frames");
+                 "the testbench makes its own screen, so +gamevpi.auto only saves its frames");
         frames_plan(run, NULL, false);
         return;
     }

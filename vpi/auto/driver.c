@@ -198,7 +198,7 @@ static bool find_clocks(struct driver *driver, struct error *error)
     const char *given = option_text(&driver->run->plusargs, OPT_CLK);
     driver->clock = given ? find_pin(driver->design, given).signal : NULL;
     if (given && !driver->clock)
-        return FAIL(error, "+gamevpi.clk=%s: it has no such signal of at most 1 bit", given);
+        return FAIL(error, "+gamevpi.clk=%s: the design has no 1-bit signal of that name", given);
     enum name_fit best = FITS_NOT;
     bool has_oscillator = false;
     for (int i = 0; i < driver->clocks->pll_count; i++)

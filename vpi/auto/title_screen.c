@@ -32,7 +32,7 @@ static void on_close(struct sink *sink, struct screen *screen)
 {
     if (((struct title_wait *)sink)->is_waiting && screen->frames > 1)
         log_note(screen->run,
-                 "frames 0 to %lld are each of one colour; +gamevpi.skip= looks at a later one",
+                 "frames 0 to %lld are each of one colour; to see a later one, give +gamevpi.skip=",
                  (long long)screen->frames - 1);
 }
 

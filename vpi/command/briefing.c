@@ -116,7 +116,7 @@ static void brief_notes(struct attempt *attempt)
         project_note(project, "stand-ins for: %s", plan->stand_ins.data);
     if (attempt->outcome == IS_COMPILED && plan_guesses_zeros(plan))
         project_note(project,
-                     "it is for an FPGA, so registers start at 0; --zero=no keeps their X");
+                     "the project is for an FPGA, so registers start at 0; --zero=no keeps their X");
     unsupported_note(plan);
     note_changes(attempt);
     words_add_split(&project->notes, plan->top ? text_string(&plan->design.warnings) : "", "\n");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "command/list_file.h"
@@ -116,6 +117,13 @@ static bool has_value_apart(const char *argument)
     return string_starts_with(argument, "--") && needs_value(argument + 2);
 }
 
+/* The output gives options as words such as clk=clk_25, and people paste them as they are. */
+static bool lacks_its_dashes(const char *word)
+{
+    size_t length = strcspn(word, "=");
+    return word[length] && option_named(word, length) != OPTION_COUNT && access(word, F_OK) != 0;
+}
+
 /* Takes a path, or a flag that has its value in the same word. */
 static bool take_word(struct request *request, const char *word, struct error *error)
 {
@@ -135,6 +143,8 @@ static bool take_word(struct request *request, const char *word, struct error *e
         return take_plusarg(request, word + strlen(PLUSARG_PREFIX), error);
     else if (*word == '-')
         return FAIL(error, "%s is not a flag; --help lists them", word);
+    else if (lacks_its_dashes(word))
+        return FAIL(error, "there is no file %s; if it is a flag, write --%s", word, word);
     else
         WORDS_ADD(*word == '+' ? &request->plusargs : &request->paths, word);
     return true;

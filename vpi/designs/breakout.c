@@ -60,7 +60,7 @@ static bool check_known(const struct design *design, unsigned to_report)
             continue;
         known = false;
         if (has_bit(to_report, signal) && signal < BRICKS)
-            design_report(design, RULE_UNKNOWN, (struct box){0}, "no X after reset: %s is X",
+            design_report(design, RULE_UNKNOWN, (struct box){0}, "%s is X, although the reset is over",
                           design->names[signal]);
     }
     return known;

@@ -58,9 +58,9 @@ int tally_check(const struct tally_rules *rules, const struct tally *before,
         if (has_bit(rules->rules_off, RULE_UNKNOWN))
             return NO_RULE;
         if (known < count)
-            text_add(details, "no X after reset: brick %d is X", *brick);
+            text_add(details, "brick %d is X, although the reset is over", *brick);
         else
-            text_add(details, "no X after reset: score is X");
+            text_add(details, "score is X, although the reset is over");
         return RULE_UNKNOWN;
     }
     if (count_cleared(rules, now) == 0 && now->score.bits == 0 && rules->may_restart)

@@ -4,6 +4,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "calls.hpp"
@@ -183,6 +184,9 @@ void vl_stop(const char *file, int line, const char *)
 // A fatal error is usually a combinational loop that does not settle.
 void vl_fatal(const char *file, int line, const char *, const char *why)
 {
+    if (std::strstr(why, "did not converge"))
+        why = "a loop of logic never settles: look for a signal that depends on itself with no "
+              "clock edge between";
     reach_host().end(file, line, why);
 }
 

@@ -116,7 +116,7 @@ static bool check_instance(struct call_site *site, handle_t instance, struct err
     struct design_source *source = observer_find(site, instance, NULL, error);
     if (!source || !description_read_options(source, &run->plusargs, error))
         return false;
-    log_note(run, "holding %s to the rules of the %s", host_name(instance, NAME_WITH_PATH),
+    log_note(run, "checking %s against the rules of the %s", host_name(instance, NAME_WITH_PATH),
              source->design->kind->name);
     observer_check(site_new(run, site->place), source, &run->plusargs);
     return true;

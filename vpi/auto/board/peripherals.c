@@ -43,8 +43,7 @@ struct screen *peripherals_make_screen(const struct board_pins *pins, const stru
     const struct options *options = run_plusargs(site->run, OPTIONS(SOURCE_PLUSARGS));
     if (board->has_guessed_rate)
         log_note(site->run,
-                 "nothing gives the clock's rate, so it is taken as %.6g MHz; +gamevpi.hz= gives "
-                 "another",
+                 "nothing gives the clock's rate, so it is taken as %.6g MHz; if that is wrong, give +gamevpi.hz=",
                  driver->fastest->hz / 1e6);
     board->has_guessed_rate = false;
     if (pins->spi.count)

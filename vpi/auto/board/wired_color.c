@@ -92,7 +92,7 @@ void wired_color_follow(struct run *run, struct video_pins *video_pins, handle_t
         if (!is_placed && slices_width(bus) >= CHANNELS)
             log_note(run,
                      "the order of %s on this board is not known, so red is taken from its top "
-                     "bits; +gamevpi.r=, +gamevpi.g= and +gamevpi.b= take any others",
+                     "bits; if that is wrong, give +gamevpi.r=, +gamevpi.g= and +gamevpi.b=",
                      host_name(bus->items[0].signal, NAME_ALONE));
     }
     words_free(&parts);

@@ -114,7 +114,7 @@ static bool check_guesses(struct clocks *clocks, struct error *error)
     if (!is_valid)
         error_format(
             error,
-            "several clocks run, and nothing gives the rate of %s; a run that judges needs%s",
+            "several clocks run, and nothing gives the rate of %s; a run with checks needs%s",
             names.data, flags.data);
     else if (names.length)
         log_note(clocks->run,

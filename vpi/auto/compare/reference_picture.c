@@ -217,7 +217,7 @@ static void fail(const struct reference *reference, struct mismatch *mismatch,
     text_replace(&cause, "the golden", "the reference");
     if (shift)
         text_add(&advice,
-                 "\nthe colour comes %d pixel%s %s than the reference's, which is allowed for",
+                 "\nthe colour comes %d pixel%s %s than the reference's, and was shifted back for the comparison",
                  abs(shift), plural(abs(shift)), shift > 0 ? "later" : "earlier");
     mismatch->cause = text_string(&cause);
     mismatch->advice = text_string(&advice);

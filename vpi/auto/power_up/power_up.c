@@ -183,9 +183,9 @@ void power_up_start(struct run *run, bool has_window)
         return;
     const char *obstacle = NULL;
     if (has_window)
-        obstacle = "a twin cannot follow the keys of a window";
+        obstacle = "the keys of a window cannot be replayed for it";
     else if (run->has_unguarded_writes)
-        obstacle = "under plain vvp, a twin would write the design's dump or memory file";
+        obstacle = "that would write over the design's dump or memory file; the gamevpi command can do it";
     if (obstacle && run->has_checks)
         log_note(run, "no other power-up state is tried, since %s", obstacle);
     if (obstacle)

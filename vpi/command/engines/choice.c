@@ -18,13 +18,13 @@ static const char *for_sources(struct plan *plan)
 static const char *for_speed(struct plan *plan)
 {
     return !plan->has_checks && plan_starts_at_zero(plan)
-               ? "for speed; --engine=icarus is the other"
+               ? "for speed; for Icarus, give --engine=icarus"
                : NULL;
 }
 
 static const char *for_long_run(struct plan *plan)
 {
-    return plan->request->is_long ? "since the run is long; --engine=icarus is the other" : NULL;
+    return plan->request->is_long ? "since the run is long; for Icarus, give --engine=icarus" : NULL;
 }
 
 static const char *for_unknown_clock(struct plan *plan)
@@ -36,7 +36,7 @@ static const char *for_unknown_clock(struct plan *plan)
         if (process_keeps_clock_unknown(top, *it))
             return string_format(
                 "since Icarus would read the clock at %s:%d before it has a value, and "
-                "keep it X; --engine=icarus is the other",
+                "keep it X; for Icarus, give --engine=icarus",
                 it->first->origin->path, it->first->line);
     return NULL;
 }
@@ -88,7 +88,7 @@ static struct attempt *choose_for_window(const struct request *request, const ch
     if (verilator->outcome != IS_COMPILED)
         return attempt_with(&icarus_engine, request, plugin_folder, work);
     project_note(&verilator->plan.project,
-                 "using Verilator, for the window's sake; --engine=icarus is the other");
+                 "using Verilator, since a window needs its speed; for Icarus, give --engine=icarus");
     return verilator;
 }
 

@@ -108,7 +108,7 @@ static char *build_model(struct compilation *compilation, const struct text *tex
      * cached by its C++. */
     if (compilation->why_plain)
         project_note(&compilation->build->plan->project,
-                     "the model runs by plain eval(), which is several times slower, since %s",
+                     "this design runs several times slower than most, on Verilator's plain eval(), since %s",
                      compilation->why_plain);
     else if (cached)
         cache_copy(cached, built, &(struct error){""});
@@ -155,7 +155,7 @@ static char *build_guarded_model(struct compilation *compilation, const struct t
         return NULL;
     }
     if (library)
-        project_note(&build->plan->project, "%s\nso those faults give no X in this run", why);
+        project_note(&build->plan->project, "%s\nso this run will not notice those faults", why);
     return library;
 }
 

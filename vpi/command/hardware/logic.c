@@ -59,8 +59,7 @@ static void find_latches_in(struct hazards *hazards, const struct node *block)
             hazards_add(
                 hazards, HAZARD_LOOP, block->at, it->name,
                 "this logic makes " NAMES
-                " from its own value, with no clock's edge\non a board that "
-                "is no register, but a loop that runs wild: count in always @(posedge ...)");
+                " from its own value, with no clock edge\non a board that is a loop of gates, and not a register: count in always @(posedge ...)");
             name_set_add(&seen, it->name);
         }
         if (!name_set_add_new(&seen, it->name))
@@ -95,7 +94,7 @@ static const char *describe_gaps(const struct plan *plan, struct list_gaps gaps)
 {
     const char *advice = "and so does this run: write always @*";
     if (!gaps.can_be_filled)
-        advice = "and this block then feeds on its own result: use a clock's edge";
+        advice = "and this block then feeds on its own result: use a clock edge";
     else if (plan->is_testbench)
         advice = "and a simulator keeps an old value: write always @*";
     return string_format("this block reads " NAMES

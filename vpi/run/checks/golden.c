@@ -53,7 +53,7 @@ static void add_advice(struct text *text, const struct comparison *it)
         return;
     text_add(text, "\n%s",
              option_is_on(&it->site->run->plusargs, OPT_UPDATE)
-                 ? "another frame of this run has that golden: give each its own name, or use %d"
+                 ? "another frame of this run uses the same golden: give each its own name, or use %d"
                  : "if the change is meant, run again with +gamevpi.update");
     if (it->site->golden_reached > 0 &&
         it->site->golden_reached + 1 == golden_series_length(it->pattern))
@@ -97,7 +97,7 @@ static void fail_as_mismatch(const struct comparison *it)
 static void fail_as_other_raster(const struct comparison *it)
 {
     struct text text = {0};
-    text_add(&text, "frame %lld has the pixels of %s, but not its raster",
+    text_add(&text, "frame %lld has the pixels of %s, but its sync timing is different",
              (long long)it->actual->number, it->path);
     add_advice(&text, it);
     if (!it->site->run->marking)
@@ -154,9 +154,9 @@ static void update(const struct comparison *it)
     if (difference.undefined) {
         text_add(
             &text,
-            "%s is not updated: %d pixel%s of frame %lld are X or never written, first (%d,%d)",
+            "%s is not updated: %d pixel%s of frame %lld %s X or never written, first (%d,%d)",
             it->path, difference.count, plural(difference.count), (long long)it->whole->number,
-            difference.first % stored->width, difference.first / stored->width);
+ difference.count == 1 ? "is" : "are", difference.first % stored->width, difference.first / stored->width);
         if (check_will_report(it->site, it->check, "undefined"))
             failure_add_picture(&text, it->site, "actual", it->whole->number, it->whole);
         fail(it, "undefined", &text);

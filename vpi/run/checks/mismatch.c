@@ -65,7 +65,7 @@ static void describe_difference(struct text *text, const struct mismatch *it)
              pixel_name(it->expected->pixels[first]).text);
     results_add_time(text, &it->site->run->results, frame_time_of(it->actual, first));
     if (difference->undefined)
-        text_add(text, "\n%d of them are X or never written, which no allowance covers",
+        text_add(text, "\n%d of them are X or never written, which tolerance= and max_pixels= do not excuse",
                  difference->undefined);
 }
 

@@ -67,7 +67,7 @@ static void explain(struct screen *screen)
         log_answer(run, "%s", text.data);
     else if (!run->signal)
         site_error(site_of_plusarg(run, "+gamevpi.explain"),
-                   "a copy of the run did not reach the clock that drew (%d,%d)", x, y);
+                   "the replay ended before the clock that drew (%d,%d): does the design do the same in each run?", x, y);
     text_free(&text);
     cause_free(&cause);
 }
@@ -95,7 +95,7 @@ static void paint(const struct causes *causes, struct screen *screen)
     paint_all(inquiry_of(screen), &causes->paths, paintings);
     if (!paintings->picture && !causes->run->signal)
         site_error(site_of_plusarg(causes->run, "+gamevpi.paint"),
-                   "a copy of the run did not reach the frame's last pixel");
+                   "the replay ended before the frame's last pixel: does the design do the same in each run?");
     for (int i = 0; i < causes->paths.count && paintings[i].picture; i++)
         save(causes->run, causes->names.items[i], paintings[i]);
     free(paintings);
@@ -118,7 +118,7 @@ static void on_close(struct sink *sink, struct screen *screen)
     (void)sink;
     if (screen->frames <= screen->run->plan.choice.skip)
         screen_fail_empty(screen, site_of_plusarg(screen->run, "+gamevpi"),
-                          "the frame to explain or paint did not come");
+                          "the run ended before the frame to explain or paint");
 }
 
 static void find_painted(struct causes *causes, const struct screen *screen, const char *name)

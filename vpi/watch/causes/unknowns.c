@@ -157,7 +157,7 @@ void unknowns_blame(struct unknowns *unknowns, uint64_t time, struct text *text)
         text_add(text,
                  "\nno register or memory was X: look for a wire that nothing drives or that "
                  "has two drivers, or an index out of range%s%s",
-                 integers.count ? "; or for an integer that is no loop's counter:" : "",
+                 integers.count ? "; or at these integers, unless they only count a loop:" : "",
                  text_string(&integers.lines));
     }
     text_free(&integers.lines);
