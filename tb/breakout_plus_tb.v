@@ -60,7 +60,7 @@ module breakout_plus_tb #(
     assign is_fairly_hit[i] = now == was || now == was - 1 && was_touched;
   end
 
-  // The ball's bounce is still judged by the built-in rules, so each bounce must cost a hit.
+  // The ball's bounce is still checked by the built-in rules, so each bounce must cost a hit.
   reg old_dir_y;
   always @(posedge clk) old_dir_y <= uut.ball_dir_y;
   wire has_bounced = old_dir_y != uut.ball_dir_y && ball_y > 9 && ball_y < 99;

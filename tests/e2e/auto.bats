@@ -128,7 +128,7 @@ END
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "a black frame is told" {
+@test "a black frame is reported" {
     design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, 12'"'"'d0};'
     gamevpi 0 design.v
     says 'frame 0 is all black'

@@ -1,7 +1,7 @@
 # Projects as the owners of boards keep them.
 load helpers
 
-@test "a soft CPU is stubbed when only looking, and that is told" {
+@test "a soft CPU is stubbed in a run with no checks, and that is reported" {
     shows_if 'code == 0' 'wire [7:0] code; soc system (.clk_clk(clk), .keycode_export(code));'
     gives_the_card design.v
     says 'soc is a Qsys system' 'as --stub=soc does'
@@ -44,7 +44,7 @@ load helpers
     gives_the_card .
 }
 
-@test "a flat first frame is looked past, unless a frame is asked for or judged" {
+@test "a flat first frame is passed over, unless a frame is asked for or checked" {
     design top "$PINS" clk rst_n 'reg [2:0] n = 0; always @(posedge v) if (rst_n && n < 7) n <= n + 1;
         assign {hs, vs, rgb} = {h, v, n >= `FROM ? c : e ? 12'"'hFFF : 12'h0};"
     gamevpi 0 design.v -DFROM=2
@@ -89,7 +89,7 @@ load helpers
     never_says --stub
 }
 
-@test "a design that needs SDRAM, a mouse or MiSTer's framework is told so, and one that only has the pins is not" {
+@test "a design that needs SDRAM, a mouse or MiSTer's framework gets a message, and one that only has the pins is not" {
     while IFS='|' read -r words ports items; do
         rm -f design.v
         design top "$PINS, $ports" clk rst_n "$WIRED $items"

@@ -36,7 +36,7 @@ load helpers
         and colours("mono.png") == {0xFFFFFF: 768} and colours("index.png") == {0x123456: 768}'
 }
 
-@test "a change of mode is told, and followed" {
+@test "a change of mode is reported, and followed" {
     testbench "wire [13:0] a, b; reg second = 0; wire [13:0] pins = second ? b : a;
         video_source #($TINY) first (clk, rst_n, a[13], a[12], , a[11:0]);
         video_source #(.W(48), .H_FRONT(2), .H_SYNC(4), .H_BACK(4), .H(36), .V_FRONT(2), .V_SYNC(2),

@@ -234,7 +234,7 @@ links = re.findall(r"href=\"(.*?report.html)", open("class.html").read())
 assert len(links) == 7 and all(os.path.exists(urllib.parse.unquote_to_bytes(it)) for it in links)'
 }
 
-@test "submissions of one name are told apart" {
+@test "submissions of one name are kept apart" {
     game a/src
     game b/src '.LEFT(6)'
     gamevpi 1 --each a/src/ b/src a/src --reference=solution --marks=marks.csv

@@ -102,7 +102,7 @@ END
     says 'clk_20: 40 MHz, from the PLL that it feeds' 'p.clkdv: 16 MHz'
 }
 
-@test "a clock constraint is read in each usual form, and one that cannot be read is told" {
+@test "a clock constraint is read in each usual form, and one that cannot be read is reported" {
     shows_if 1 ''
     while IFS='|' read -r expected file text; do
         printf '%b\n' "$text" >"$file"
@@ -135,7 +135,7 @@ unread|a.ucf|NET clk TNM_NET = a;\nTIMESPEC TS_a = PERIOD a TS_b / 2;
 END
 }
 
-@test "rates that matter and are not known are told, and a run with checks asks for them" {
+@test "rates that matter and are not known are reported, and a run with checks asks for them" {
     counts 'input sys_clk, pix_clk' "wire fast = sys_clk, pix = pix_clk;" 30
     gamevpi 0 design.v
     says 'nothing gives the rate of sys_clk, pix_clk'

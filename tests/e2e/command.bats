@@ -189,7 +189,7 @@ END
     [[ $output =~ hsync\ is\ stuck\ at\ X\ after\ [0-9]{5}\ clocks ]]
 }
 
-@test "counters with no reset are told at once, and given up on when the rest of the design stops" {
+@test "counters with no reset are reported at once, and given up on when the rest of the design stops" {
     echo 'module top (input clk, output hs, vs, output [2:0] rgb); reg [9:0] n; integer age = 0;
         always @(posedge clk) {n, age} <= {n + 1'"'"'b1, age + (age < 90000 ? 32'"'"'d1 : 32'"'"'d0)};
         assign {hs, vs, rgb} = {n[4:0] > 3, n[9:5] > 1, n[2:0]}; endmodule' >design.v
@@ -292,7 +292,7 @@ END
     pictures 'nes_hash("frame_0000.png") == "22d7dc526105bf1f"'
 }
 
-@test "starting at 0 does not hide a missing file of data, and the choice of a module is told" {
+@test "starting at 0 does not hide a missing file of data, and the choice of a module is reported" {
     design top "$PINS" clk rst_n 'reg [11:0] marks[0:0]; initial $readmemh("marks.hex", marks);
         part p (); XADC #(.SIM_MONITOR_FILE("design.txt")) adc (.DCLK(clk)); assign {hs, vs, rgb} = {h, v, c | marks[0]};'
     echo 'set_io clk 35' >top.pcf

@@ -179,7 +179,7 @@ END
     says 'never saw a game'
 }
 
-@test "a design that is not known is told what it lacks" {
+@test "a design that is not known gets a list of what it lacks" {
     testbench "$GAME"' initial $check_background(uut);'
     fails
     says 'it lacks: scroll_x'

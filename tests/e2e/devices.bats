@@ -81,7 +81,7 @@ bench() {
     says 'first call $capture_digits'
 }
 
-@test "auto finds digits by their names, and expect judges them and any signal" {
+@test "auto finds digits by their names, and expect checks them and any signal" {
     design top "$PINS"', input [3:0] SW, output [0:6] HEX0, HEX1, output [3:0] LEDR, output [7:0] display_data' clk rst_n "$WIRED $FONT
         reg [7:0] score; reg was; reg signed [3:0] debt; always @(posedge clk) begin was <= v; debt <= -2; score <= !rst_n ? 8'h19 : score + (was && !v); end
         wire [6:0] p = ~font(score[3:0]), q = ~font(score[7:4]); assign LEDR = SW;

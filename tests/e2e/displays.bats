@@ -51,7 +51,7 @@ END
     pictures 'same("p.png", ImageChops.invert(ImageChops.offset(flag(4, 12), 0, -5)))'
 }
 
-@test "a command that is not modelled is told, and fails a run with checks" {
+@test "a command that is not modelled is reported, and fails a run with checks" {
     panel_bench "$WAKE + dcs(0x39) + dcs(0x2C, 0, 0)" 'panel=st7789 size=1x1'
     fails
     says "the st7789's command 39h is not modelled"
@@ -161,7 +161,7 @@ END
     pictures "same('p.png', $low)"
 }
 
-@test "data that changes as SCK rises is told, and looking takes the bit that makes sense" {
+@test "data that changes as SCK rises is reported, and a run with no checks takes the bit that makes sense" {
     panel "$WAKE + dcs(0x36, 0x48) + window(0, 0, 12, 8) + dcs(0x2C, *rgb565(flag(12, 8)))"
     sed -i "s/lcd_sck, lcd_mosi, lcd_dc, lcd_cs_n, );/lcd_sck, mosi, lcd_dc, lcd_cs_n, ); \`MOSI/; s/spi_player #(.WORDS/wire mosi; &/" design.v
     flags=(design.v --panel=ili9341 --size=12x8)

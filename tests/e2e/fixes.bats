@@ -1,7 +1,7 @@
-# The adapt phase: what is mended, what is imitated, and what is left as it was written.
+# The adapt phase: what is fixed, what is imitated, and what is left as it was written.
 load helpers
 
-@test "what only vendors' tools take is mended, and --verbose gives each line" {
+@test "what only vendors' tools take is fixed, and --verbose gives each line" {
     design top "$PINS," clk rst_n 'wire hs; reg vs; reg [11:0] bit; always @* begin {vs, bit} = {v, c}; end;
         pass #(.N(12),) (.do(rgb), .in({0, bit}),); assign hs = h;'
     echo 'module pass #(N = 1) (in, do); input [N-1:0] in; output [N-1:0] do, do; assign do = in; endmodule' >>design.v
@@ -25,7 +25,7 @@ load helpers
     gives_the_card design.v
 }
 
-@test "legal Verilog is not mended, even beside a module that is left out" {
+@test "legal Verilog is not fixed, even beside a module that is left out" {
     shows_if 1 'open o (clk, );' 'module open (input a, output b); assign b = a; endmodule
         module broken; this is not Verilog endmodule'
     gives_the_card design.v --top=top --verbose

@@ -5,7 +5,7 @@ load helpers
 counted() { video "$TINY" "\$capture_$1, vsync, rgb); \$count_frames(n); $2"; }
 BLUE="24'h88"
 
-@test "a broken frame keeps its number, is told once, and fails the check that would judge it" {
+@test "a broken frame keeps its number, is reported once, and fails the check that needs it" {
     for capture in 'vga(clk, hsync' 'de(clk, de'; do
         counted "$capture" 'wait (n == 2) #9000 source.now = source.now + 400;
             wait (n == 3) $check_region(0, 1, 1, 1, 24'"'"'h221188); wait (n == 4) $render_frame("f%d.png");'
@@ -25,7 +25,7 @@ BLUE="24'h88"
     done
 }
 
-@test "a frame from before a reset is not judged after it" {
+@test "a frame from before a reset is not checked after it" {
     for capture in 'vga(clk, hsync, vsync, rgb)' 'de(clk, de, vsync, rgb)' \
         'pixels(clk, de, source.x, source.y, rgb, "size=32x24")'; do
         video "$TINY" "\$capture_$capture; \$count_frames(n); wait (n == 2) #9005 rst_n = 0; #80 rst_n = 1;
@@ -83,7 +83,7 @@ BLUE="24'h88"
     passes
 }
 
-@test "X at the very start of frame 0 is told, and fails only a check that covers it" {
+@test "X at the very start of frame 0 is reported, and fails only a check that covers it" {
     filling() {
         testbench "wire hsync, vsync; wire [11:0] ink; video_source #($TINY) source (clk, rst_n, hsync, vsync, , ink);
             wire [11:0] rgb = \$time < $1 && ink ? 'bx : ink;

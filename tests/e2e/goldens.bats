@@ -135,12 +135,12 @@ END
 }
 
 @test "a golden stores its raster, and a design with another one fails in words" {
-    judged() { video "$1" '$capture_vga(clk, hsync, vsync, rgb); $count_frames(n); wait (n == 2) $check_frame("g.png");'; }
-    judged "$TINY"
+    checked() { video "$1" '$capture_vga(clk, hsync, vsync, rgb); $count_frames(n); wait (n == 2) $check_frame("g.png");'; }
+    checked "$TINY"
     passes +gamevpi.update
     pictures '"origin=6,4" in Image.open("g.png").text["gamevpi raster"]'
     while IFS='|' read -r parameters words; do
-        judged "$parameters"
+        checked "$parameters"
         fails
         says "$words"
         passes +gamevpi.raster=ignore

@@ -2,8 +2,8 @@
 # needs: verilator
 load helpers
 
-# slip ITEMS [MODULES]: a design whose colour is q. The items start at line 3 of top.v.
-slip() {
+# hazard ITEMS [MODULES]: a design whose colour is q. The items start at line 3 of top.v.
+hazard() {
     echo "design: $1"
     cp "$ROOT/tests/verilog/video_source.v" .
     printf '%s\n' "module top ($PINS, input [3:0] k, output debug); wire h, v, e; wire [11:0] c;" \
@@ -14,8 +14,8 @@ slip() {
     never_says 'does not compile' && never_says 'fewer warnings'
 }
 
-warns() { slip "$2" "$3" && says "warning: top.v:$1"; }
-is_sound() { slip "$@" && never_says 'warning'; }
+warns() { hazard "$2" "$3" && says "warning: top.v:$1"; }
+is_sound() { hazard "$@" && never_says 'warning'; }
 
 @test "an undeclared net is named if it loses bits or is misspelt" {
     local wide='module wide (input [11:0] i, output [11:0] o); assign o = i; endmodule'
@@ -103,16 +103,16 @@ is_sound() { slip "$@" && never_says 'warning'; }
     is_sound 'reg l; always @* if (h) l = v; assign debug = l; wire q = 1;'
     local items='wire [6:0] q;' i
     for i in 0 1 2 3 4 5; do items+=$'\n'"reg l$i; always @* if (h) l$i = v; assign q[$i] = l$i;"; done
-    slip "$items assign q[6] = h, q[6] = v;"
+    hazard "$items assign q[6] = h, q[6] = v;"
     [ "$(grep -c 'warning: ' <<<"$output")" = 5 ]
     [[ $(grep -m1 'warning: ' <<<"$output") == *'q is driven here'* ]]
     says '--verbose lists these warnings and 2 more'
-    slip "$items assign q[6] = h, q[6] = v;" '' --verbose
+    hazard "$items assign q[6] = h, q[6] = v;" '' --verbose
     [ "$(grep -c '^gamevpi: warning: ' <<<"$output")" = 7 ]
 }
 
 @test "a design under a testbench is warned of, and the testbench is not" {
-    slip 'reg q; always @(h) q = v;'
+    hazard 'reg q; always @(h) q = v;'
     echo 'module tb; reg clk = 0, l; always @* if (clk) l = 1; always @(posedge clk) l = 0; top uut (.clk(clk), .rst_n(l));
         always #1 clk = !clk; initial #9 if (l !== 1'"'"'bx) $finish; endmodule' >tb.v
     gamevpi 0 tb.v top.v video_source.v
@@ -121,7 +121,7 @@ is_sound() { slip "$@" && never_says 'warning'; }
 }
 
 @test "with no Verilator, a line says so, and Icarus's own warnings are shown" {
-    slip 'wide w (c, q);' 'module wide (input [11:0] i, output [11:0] o); assign o = i; endmodule'
+    hazard 'wide w (c, q);' 'module wide (input [11:0] i, output [11:0] o); assign o = i; endmodule'
     without_verilator top.v video_source.v
     says 'Verilator is not installed, so there are fewer warnings' 'top.v:3: warning: Port 2 (o) of wide expects 12 bits'
     [ "$status" = 0 ]

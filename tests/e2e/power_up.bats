@@ -39,7 +39,7 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     [ "$ENGINE" = verilator ] || says 'top.blink never had a value; 10 power-up states were tried'
 }
 
-@test "X in a frame that is left out is told, and is no failure" {
+@test "X in a frame that is left out is reported, and is no failure" {
     shows_if seen 'reg seen; always @(posedge clk) if (rst_n && !v) seen <= 1;'
     gamevpi 1 design.v --frames=2
     gamevpi 0 design.v --skip=1 --golden=g%d.png --update
@@ -64,7 +64,7 @@ FRAME='wire [31:0] frame = source.now / 1200 - 1;'
     gamevpi 1 design.v --golden=h%d.png --max_pixels=9
 }
 
-@test "a sound that depends on power-up is recorded from zeros when looking, and fails a verdict" {
+@test "a sound that depends on power-up is recorded from zeros in a run with no checks, and fails a verdict" {
     design top "$PINS, output speaker" clk rst_n "reg [4:0] phase; always @(posedge clk) phase <= phase + 1;
         assign speaker = phase[4]; $WIRED"
     gamevpi 0 design.v --audio=a.wav --hz=48000 --frames=9

@@ -82,7 +82,7 @@ END
     pictures 'same("frame_0000.png", card(32, 24))'
 }
 
-@test "looking finds a reset by trial, and judging fails with the options to give" {
+@test "a run with no checks finds a reset by trial, and one with checks fails with the options to give" {
     design top 'input clk, reset, input [2:0] sw, output hs, vs, output [11:0] rgb' clk 'reset ^ sw[0]' "$WIRED"
     gamevpi 0 design.v
     says 'found by trial' 'reset=reset' 'reset_active=low'

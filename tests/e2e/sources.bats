@@ -86,7 +86,7 @@ IF_PLAIN='
     gives_the_card .
 }
 
-@test "a listed source that is missing is left out of a run that only looks" {
+@test "a listed source that is missing is left out of a run with no checks" {
     design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c};'
     printf 'set_global_assignment -name %s\n' 'TOP_LEVEL_ENTITY top' 'VERILOG_FILE old.v' 'VERILOG_FILE design.v' >a.qsf
     gives_the_card .
@@ -212,7 +212,7 @@ END
     says 'names itself'
 }
 
-@test "an include is told when it was searched for, is not taken from another folder by a verdict, and may not include itself" {
+@test "an include is reported when it was searched for, is not taken from another folder by a verdict, and may not include itself" {
     mkdir v1 && echo '`define D 1' >v1/d.vh
     printf '`include "d.vh"\nmodule tb; initial $check(`D); endmodule\n' >tb.v
     gamevpi 0 tb.v

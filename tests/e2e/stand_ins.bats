@@ -45,7 +45,7 @@ settings() {
     for part in NOR2 NOR3 NOR4 NOR5; do truth "$part p (.O(y), .I0(a), .I1(b), .I2(c));" 10000000; done
 }
 
-@test "a serialiser and a converter give 0, and that is told" {
+@test "a serialiser and a converter give 0, and that is reported" {
     for instance in 'OSERDESE2 #(.DATA_WIDTH(10)) p (.OQ(y), .D1(a), .CLK(clk));' 'OSER10 p (.Q(y), .D0(a));' 'XADC p (.DRDY(y), .DCLK(clk));'; do
         truth "$instance" 00000000
         says 'it gives'

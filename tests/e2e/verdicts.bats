@@ -20,7 +20,7 @@ load helpers
     says 'the condition is X' 'X and Z equal nothing' '0 passed, 4 failed'
 }
 
-@test "a repeated failure is told a few times, then counted" {
+@test "a repeated failure is reported a few times, then counted" {
     steps 'repeat (1000) $check(0, "again");'
     fails
     [ "${#lines[@]}" = 5 ]

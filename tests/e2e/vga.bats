@@ -58,7 +58,7 @@ interlaced() {
     done
 }
 
-@test "exact 480i meets its mode, and a missing half line is told" {
+@test "exact 480i meets its mode, and a missing half line is reported" {
     is_long
     interlaced '.W(720), .LINE(858), .H(240), .LINES(525), .VSYNC_AT(243 * 858 + 724)' 'vga(clk, hsync'
     says 'found 720x240'
@@ -68,7 +68,7 @@ interlaced() {
     says 'fields of 16 and 17 lines, but vsync has no half-line offset'
 }
 
-@test "an hsync that stops during vertical blanking is told in those words" {
+@test "an hsync that stops during vertical blanking is reported in those words" {
     video "$TINY" 'wait (0);'
     sed -i 's/initial begin/wire rested = hsync || source.y >= 24; & $capture_vga(clk, rested, vsync, rgb);/' tb.v
     compile tb.v

@@ -19,16 +19,16 @@ lesson() {
     compile tb.v "$3/$1.v"
 }
 
-@test "the lessons' testbenches are stopped for their clock, and pass once it is mended" {
-    local mend='s/always clk = #10 ~clk/always #10 clk = ~clk/'
+@test "the lessons' testbenches are stopped for their clock, and pass once it is fixed" {
+    local fix='s/always clk = #10 ~clk/always #10 clk = ~clk/'
     lesson breakout '$check_bricks' "$REFERENCE/lessons"
     fails
     says 'the clock tb.uut.clk is X'
     for rtl in "$REFERENCE/lessons" "$ROOT/rtl"; do
-        lesson breakout '$check_bricks' "$rtl" "$mend"
+        lesson breakout '$check_bricks' "$rtl" "$fix"
         passes
         says 'X=400' "16'hffee"
-        lesson nes_background '$check_background' "$rtl" "$mend"
+        lesson nes_background '$check_background' "$rtl" "$fix"
         passes
         says 'scroll(4,2): color=2' 'scroll(16,8): color=1'
     done

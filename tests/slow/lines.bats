@@ -114,7 +114,7 @@ endmodule'
     explains 1,12 'alive became 0 in frame 0, at design.v:13' 'blink became 0 in frame 4, at design.v:15'
 }
 
-@test "the usual slips are named: an index out of range, and a wire that is too narrow" {
+@test "the usual mistakes are named: an index out of range, and a wire that is too narrow" {
     scan "wire [7:0] row = y; wire [11:0] ink = x > 3 ? 12'hf0f : 12'h00f;
   wire thin = ink;
   wire [3:0] r, g, b; assign {r, g, b} = ink;

@@ -24,10 +24,10 @@ top() {
     says 'KEY[1]' sw_n 'the netlist gives the same'
 }
 
-@test "slips that are planted in rtl/board are named with their lines" {
-    while read -r slip; do
-        echo "slip: $slip"
-        local file=${slip%% ==> *}.v rest=${slip#* ==> } source
+@test "mistakes that are planted in rtl/board are named with their lines" {
+    while read -r hazard; do
+        echo "hazard: $hazard"
+        local file=${hazard%% ==> *}.v rest=${hazard#* ==> } source
         local text=${rest%% ==> *} rest=${rest#* ==> }
         rm -rf rtl && cp -R "$ROOT/rtl" .
         source=$(sed 's/default_nettype none/default_nettype wire/' "rtl/board/$file")
@@ -36,7 +36,7 @@ top() {
         gamevpi 1 rtl/board -I rtl --clk=none  # the warnings come before any frame
         says "warning: rtl/board/$file:${rest#* ==> }"
         [ "$(grep -c warning: <<<"$output")" = 1 ]
-    done <"$ROOT/tests/faults/breakout_board_slips.txt"
+    done <"$ROOT/tests/faults/breakout_board_hazards.txt"
 }
 
 @test "a warning is a failure" {

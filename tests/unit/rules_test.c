@@ -62,7 +62,7 @@ static void expect_rule(const char *rule)
 }
 
 /* Each case puts the game somewhere, as a testbench would, and gives what one step makes of it. */
-TEST(each_rule_of_breakout_judges_one_step)
+TEST(each_rule_of_breakout_checks_one_step)
 {
     static const struct {
         const char *options, *before, *after, *rule;
@@ -110,7 +110,7 @@ TEST(each_rule_of_breakout_judges_one_step)
 }
 
 /* Every tile is 0, whose first row is a pixel of colour 1 and then pixels of colour 0. */
-TEST(each_rule_of_the_background_judges_one_pixel)
+TEST(each_rule_of_the_background_checks_one_pixel)
 {
     static const char *const cases[][3] = {
         {"", "scan_x=1 pixel_valid=1 pixel_color=1", NULL},
@@ -141,8 +141,8 @@ TEST(each_rule_of_the_background_judges_one_pixel)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_rule_of_breakout_judges_one_step),
-        cmocka_unit_test(each_rule_of_the_background_judges_one_pixel),
+        cmocka_unit_test(each_rule_of_breakout_checks_one_step),
+        cmocka_unit_test(each_rule_of_the_background_checks_one_pixel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

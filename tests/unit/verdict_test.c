@@ -119,7 +119,7 @@ static int status_of_rule(const char *pattern)
     return fake_end();
 }
 
-TEST(a_rule_of_ones_own_is_judged_at_each_edge)
+TEST(a_rule_of_ones_own_is_checked_at_each_edge)
 {
     assert_int_equal(status_of_rule("11111"), 0);
     assert_int_equal(status_of_rule("11x11"), 1);
@@ -136,7 +136,7 @@ int main(void)
         cmocka_unit_test(a_check_passes_only_on_a_known_true_value),
         cmocka_unit_test(a_check_that_never_ran_fails_unless_it_is_excused),
         cmocka_unit_test(an_error_of_the_testbench_is_a_failure),
-        cmocka_unit_test(a_rule_of_ones_own_is_judged_at_each_edge),
+        cmocka_unit_test(a_rule_of_ones_own_is_checked_at_each_edge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

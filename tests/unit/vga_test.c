@@ -1,5 +1,5 @@
 /* $capture_vga on each way in which real designs depart from the standards: the picture is exact,
- * and the departure is told. */
+ * and the departure is reported. */
 #include "fake_host.h"
 #include "test.h"
 #include "watch/hierarchy.h"
@@ -121,7 +121,7 @@ static void play(const struct quirk *quirk)
     assert_int_equal(fake_end(), 0);
 }
 
-TEST(each_departure_is_exact_and_told)
+TEST(each_departure_is_exact_and_reported)
 {
     for (const struct quirk *quirk = quirks; quirk < quirks + COUNT_OF(quirks); quirk++) {
         play(quirk);
@@ -132,6 +132,6 @@ TEST(each_departure_is_exact_and_told)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_departure_is_exact_and_told)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_departure_is_exact_and_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* Which pin +gamevpi.auto takes for what, as the line that it prints gives it. The runs judge, so
- * that they make no trials. */
+/* Which pin +gamevpi.auto takes for what, as the line that it prints gives it. The runs have
+ * checks, so that they make no trials. */
 #include "fake_host.h"
 #include "test.h"
 
@@ -63,7 +63,7 @@ TEST(devices_are_known_by_their_pins_and_not_mistaken)
     }
 }
 
-TEST(a_doubt_is_told_with_the_plusarg_that_settles_it)
+TEST(a_doubt_is_reported_with_the_plusarg_that_settles_it)
 {
     static const char pins[] = "<clk >hs_a >hs_b >vsync >rgb:3";
     wire_up("", pins);
@@ -92,7 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pins_are_known_by_the_names_that_people_give_them),
         cmocka_unit_test(devices_are_known_by_their_pins_and_not_mistaken),
-        cmocka_unit_test(a_doubt_is_told_with_the_plusarg_that_settles_it),
+        cmocka_unit_test(a_doubt_is_reported_with_the_plusarg_that_settles_it),
         cmocka_unit_test(video_behind_serial_pins_is_found_where_it_enters_the_encoder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
