@@ -84,7 +84,7 @@ TEST(any_one_wrong_pixel_is_found)
     for (int i = 0; i < SIDE * SIDE; i++) {
         struct frame *actual = frame_copy(expected);
         actual->pixels[i] ^= 1U << roll(0, 23);
-        struct difference difference = compare_frames(expected, actual, &(struct leeway){0});
+        struct difference difference = compare_frames(expected, actual, &(struct allowance){0});
         assert_int_equal(difference.count, 1);
         assert_int_equal(difference.first, i);
         assert_true(box_contains(difference.bounds, i % SIDE, i / SIDE));

@@ -66,7 +66,8 @@ static bool choose_clock(const struct video_location *location, const struct dri
         }
     }
     if (given && !inner)
-        return FAIL(error, "+gamevpi.pixel_clock=%s: the design has no 1-bit signal of that name", given);
+        return FAIL(error, "+gamevpi.pixel_clock=%s: the design has no 1-bit signal of that name",
+                    given);
     wiring->clock = inner ? inner : driver->clock;
     if (pll_output) {
         text_add(words, " pixel_clock=%s", pll_output);
@@ -89,7 +90,7 @@ static void draw_state_if_empty(struct sink *sink, struct screen *screen)
 {
     (void)sink;
     const struct design *design = design_source_of(screen)->design;
-    if (screen->frames || !design->was_reset || *design->misfit.message ||
+    if (screen->frames || !design->was_reset || *design->cannot_draw.message ||
         run_was_cut_short(screen->run))
         return;
     struct frame *picture = design->kind->draw ? design->kind->draw(design)
@@ -256,15 +257,15 @@ static bool wire_up(struct call_site *site, struct video_location *location, str
     if (!screen) /* Only a known design leaves its error for the caller to report. */
         return !location->is_known_design;
     if (screen->source->is_board)
-        log_note(run, "the design has no video signals, so each sixtieth of a second counts as a frame");
+        log_note(run,
+                 "the design has no video signals, so each sixtieth of a second counts as a frame");
     return follow_screen(screen, location, driver, &wiring, &pins, error);
 }
 
 void auto_start(struct run *run, bool has_own_source)
 {
     if (has_own_source) {
-        log_note(run,
-                 "the testbench makes its own screen, so +gamevpi.auto only saves its frames");
+        log_note(run, "the testbench makes its own screen, so +gamevpi.auto only saves its frames");
         frames_plan(run, NULL, false);
         return;
     }

@@ -18,7 +18,7 @@ static void on_frame(struct sink *sink, struct screen *screen)
     int most_frames = screen->run->is_compiled ? MORE_FRAMES_COMPILED : MORE_FRAMES_INTERPRETED;
     if (title_wait->is_waiting && screen->frames <= most_frames) {
         screen->limit++;
-        screen->limit_is_a_wish = true;
+        screen->limit_is_optional = true;
     } else if (frame && !title_wait->is_waiting && screen->frames > 1) {
         log_note(screen->run,
                  "frame 0 is all of one colour, and frame %lld is the first that is not",

@@ -60,8 +60,8 @@ static bool check_known(const struct design *design, unsigned to_report)
             continue;
         known = false;
         if (has_bit(to_report, signal) && signal < BRICKS)
-            design_report(design, RULE_UNKNOWN, (struct box){0}, "%s is X, although the reset is over",
-                          design->names[signal]);
+            design_report(design, RULE_UNKNOWN, (struct box){0},
+                          "%s is X, although the reset is over", design->names[signal]);
     }
     return known;
 }
@@ -196,8 +196,8 @@ static void report_move(struct design *design, const struct move *move)
     if (verdict.rule != NO_RULE)
         design_report(design, verdict.rule, verdict.place, "%s", details.data);
     /* In a run with no check, nothing else would say that the picture has the wrong paddle. */
-    if (verdict.doubts_paddle_width && !design->is_checked && !*design->misfit.message)
-        error_format(&design->misfit, "%s", strrchr(details.data, '\n') + 1);
+    if (verdict.doubts_paddle_width && !design->is_checked && !*design->cannot_draw.message)
+        error_format(&design->cannot_draw, "%s", strrchr(details.data, '\n') + 1);
     text_free(&details);
 }
 

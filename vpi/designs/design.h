@@ -88,7 +88,7 @@ struct design {
     bool reports_at_once; /* report each fault at once, not gathered by frame */
     unsigned declared;  /* registers whose new values may be the testbench's, and are not checked */
     unsigned rules_off; /* a bit for each rule */
-    struct error misfit; /* why the picture would be untrue; empty if it would not */
+    struct error cannot_draw; /* why the picture would be untrue; empty if it would not */
 
     /* Kept by the design. */
     bool was_reset;

@@ -57,7 +57,7 @@ void host_watch(struct probe *probe, handle_t handle)
     vpiHandle object = vpi_of(handle);
     PLI_INT32 type = vpi_get(vpiType, object), width = vpi_get(vpiSize, object);
     probe->handle = handle;
-    probe->value = probe->is_blind ? (struct logic){0} : read_logic(handle);
+    probe->value = probe->has_no_value ? (struct logic){0} : read_logic(handle);
     probe->mask = low_bits(width);
     probe->callback = NULL;
     if (type == vpiConstant || type == vpiParameter)
@@ -69,7 +69,7 @@ void host_watch(struct probe *probe, handle_t handle)
         probe->shift = lowest_address(object);
     else if (type == vpiPartSelect)
         probe->shift = vpi_get(vpiRightRange, object) - vpi_get(vpiRightRange, whole);
-    if (probe->is_blind)
+    if (probe->has_no_value)
         register_callback(whole, vpiSuppressVal, on_blind, probe);
     else if (is_signal(object) && width == 1)
         register_callback(object, vpiScalarVal, on_scalar, probe);

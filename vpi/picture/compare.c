@@ -8,10 +8,10 @@
 #include "picture/color.h"
 #include "picture/draw.h"
 
-static bool is_ignored(const struct leeway *leeway, int x, int y)
+static bool is_ignored(const struct allowance *allowance, int x, int y)
 {
-    for (int i = 0; i < leeway->ignored_count; i++)
-        if (box_contains(leeway->ignored[i], x, y))
+    for (int i = 0; i < allowance->ignored_count; i++)
+        if (box_contains(allowance->ignored[i], x, y))
             return true;
     return false;
 }
@@ -29,10 +29,10 @@ bool compare_colors(pixel_t expected, pixel_t actual, int tolerance)
 }
 
 struct difference compare_frames(const struct frame *expected, const struct frame *actual,
-                                 const struct leeway *leeway)
+                                 const struct allowance *allowance)
 {
     struct difference difference = {0};
-    bool may_skip_rows = !leeway->ignored_count && frame_is_defined(actual);
+    bool may_skip_rows = !allowance->ignored_count && frame_is_defined(actual);
     for (int y = 0; y < actual->height; y++) {
         if (may_skip_rows && memcmp(frame_row(expected, y), frame_row(actual, y),
                                     (size_t)actual->width * sizeof(pixel_t)) == 0) {
@@ -40,10 +40,10 @@ struct difference compare_frames(const struct frame *expected, const struct fram
             continue;
         }
         for (int x = 0, i = y * actual->width; x < actual->width; x++, i++) {
-            if (is_ignored(leeway, x, y))
+            if (is_ignored(allowance, x, y))
                 continue;
             difference.compared++;
-            if (compare_colors(expected->pixels[i], actual->pixels[i], leeway->tolerance))
+            if (compare_colors(expected->pixels[i], actual->pixels[i], allowance->tolerance))
                 continue;
             if (difference.count == 0 ||
                 frame_time_of(actual, i) < frame_time_of(actual, difference.first))
@@ -58,13 +58,13 @@ struct difference compare_frames(const struct frame *expected, const struct fram
 }
 
 struct frame *compare_mask(const struct frame *expected, const struct frame *actual,
-                           const struct leeway *leeway)
+                           const struct allowance *allowance)
 {
     struct frame *mask = frame_new(actual->width, actual->height, 0);
     mask->number = actual->number;
     for (int i = 0; i < frame_area(mask); i++)
-        if (!compare_colors(expected->pixels[i], actual->pixels[i], leeway->tolerance) &&
-            !is_ignored(leeway, i % mask->width, i / mask->width))
+        if (!compare_colors(expected->pixels[i], actual->pixels[i], allowance->tolerance) &&
+            !is_ignored(allowance, i % mask->width, i / mask->width))
             mask->pixels[i] = 0xFF0000;
     return mask;
 }
@@ -90,28 +90,29 @@ static pixel_t miscolored(pixel_t color, const struct mistake *mistake)
 /* A shift leaves a strip with nothing to compare, and any shift "explains" a fault inside that
  * strip. So a mistake must also put right a pixel that is wrong without it. */
 static bool explains(const struct mistake *mistake, const struct frame *expected,
-                     const struct frame *actual, const struct leeway *leeway)
+                     const struct frame *actual, const struct allowance *allowance)
 {
     bool fixes_a_pixel = false;
     for (int y = 0; y < actual->height; y++) {
         for (int x = 0; x < actual->width; x++) {
             int from_x = mistake->mirrored ? actual->width - 1 - x : x - mistake->dx;
             int from_y = mistake->flipped ? actual->height - 1 - y : y - mistake->dy;
-            if (!frame_contains(expected, from_x, from_y) || is_ignored(leeway, x, y))
+            if (!frame_contains(expected, from_x, from_y) || is_ignored(allowance, x, y))
                 continue;
             pixel_t seen = frame_row(actual, y)[x];
             if (!compare_colors(miscolored(frame_row(expected, from_y)[from_x], mistake), seen,
-                                leeway->tolerance))
+                                allowance->tolerance))
                 return false;
             if (!fixes_a_pixel)
-                fixes_a_pixel = !compare_colors(frame_row(expected, y)[x], seen, leeway->tolerance);
+                fixes_a_pixel =
+                    !compare_colors(frame_row(expected, y)[x], seen, allowance->tolerance);
         }
     }
     return fixes_a_pixel;
 }
 
 static bool explain_by_shift(const struct frame *expected, const struct frame *actual,
-                             const struct leeway *leeway, struct text *cause)
+                             const struct allowance *allowance, struct text *cause)
 {
     enum { FARTHEST = 8 };
     for (int distance = 1; distance <= FARTHEST; distance++) {
@@ -119,7 +120,7 @@ static bool explain_by_shift(const struct frame *expected, const struct frame *a
             for (int sign = 1; sign >= -1; sign -= 2) {
                 struct mistake shift = {.dx = sign * (distance - abs(dy)), .dy = dy};
                 if (2 * abs(shift.dx) < actual->width && 2 * abs(dy) < actual->height &&
-                    explains(&shift, expected, actual, leeway)) {
+                    explains(&shift, expected, actual, allowance)) {
                     text_add(cause, "the golden matches when shifted by (%d,%d)", shift.dx, dy);
                     return true;
                 }
@@ -130,7 +131,7 @@ static bool explain_by_shift(const struct frame *expected, const struct frame *a
 }
 
 void compare_explain(const struct frame *expected, const struct frame *actual,
-                     const struct leeway *leeway, struct text *cause)
+                     const struct allowance *allowance, struct text *cause)
 {
     static const struct mistake usual[] = {
         {"red and blue are swapped", .swapped = {0, 2}},
@@ -147,10 +148,10 @@ void compare_explain(const struct frame *expected, const struct frame *actual,
                      scale);
         return;
     }
-    if (explain_by_shift(expected, actual, leeway, cause))
+    if (explain_by_shift(expected, actual, allowance, cause))
         return;
     for (int i = 0; i < COUNT_OF(usual); i++) {
-        if (explains(&usual[i], expected, actual, leeway)) {
+        if (explains(&usual[i], expected, actual, allowance)) {
             text_add(cause, "%s", usual[i].name);
             return;
         }
@@ -159,26 +160,26 @@ void compare_explain(const struct frame *expected, const struct frame *actual,
 
 /* Draws the wrong pixels in red, on a faint copy of the picture. */
 static struct frame *difference_picture(const struct frame *expected, const struct frame *actual,
-                                        const struct leeway *leeway, int width, int height)
+                                        const struct allowance *allowance, int width, int height)
 {
     enum { WRONG = 0xFF2020, IGNORED = 0x203050 };
     struct frame *picture = frame_new(width, height, WRONG);
     for (int y = 0; y < min64(expected->height, actual->height); y++) {
         for (int x = 0; x < min64(expected->width, actual->width); x++) {
             pixel_t wanted = frame_row(expected, y)[x];
-            if (is_ignored(leeway, x, y))
+            if (is_ignored(allowance, x, y))
                 frame_row(picture, y)[x] = IGNORED;
-            else if (compare_colors(wanted, frame_row(actual, y)[x], leeway->tolerance))
+            else if (compare_colors(wanted, frame_row(actual, y)[x], allowance->tolerance))
                 frame_row(picture, y)[x] = 0x010101 * (color_luma(wanted) / 4);
         }
     }
     if (frame_same_size(expected, actual))
-        draw_marker(picture, compare_frames(expected, actual, leeway).bounds);
+        draw_marker(picture, compare_frames(expected, actual, allowance).bounds);
     return picture;
 }
 
 struct frame *compare_picture(const struct frame *expected, const struct frame *actual,
-                              const struct leeway *leeway)
+                              const struct allowance *allowance)
 {
     enum { GAP = 8, CAPTION = 20, NARROWEST = 64 };
     int width = (int)max64(expected->width, actual->width);
@@ -187,7 +188,7 @@ struct frame *compare_picture(const struct frame *expected, const struct frame *
         width = actual->width;
         height = actual->height;
     }
-    struct frame *difference = difference_picture(expected, actual, leeway, width, height);
+    struct frame *difference = difference_picture(expected, actual, allowance, width, height);
     const struct frame *panels[] = {expected, actual, difference};
     static const char *const captions[] = {"expected", "actual", "difference"};
 

@@ -4,7 +4,7 @@
 #include "picture/frame.h"
 
 /* The differences that a comparison allows. */
-struct leeway {
+struct allowance {
     int tolerance; /* by how much each channel may differ */
     const struct box *ignored;
     int ignored_count;
@@ -23,17 +23,17 @@ bool compare_colors(pixel_t expected, pixel_t actual, int tolerance);
 
 /* The frames must be of one size. */
 struct difference compare_frames(const struct frame *expected, const struct frame *actual,
-                                 const struct leeway *leeway);
+                                 const struct allowance *allowance);
 
 /* For frames of one size: red where a pixel is wrong, and black elsewhere. */
 struct frame *compare_mask(const struct frame *expected, const struct frame *actual,
-                           const struct leeway *leeway);
+                           const struct allowance *allowance);
 
 /* Adds a common mistake that accounts for the whole difference, if there is one. The frames may
  * differ in size. */
 void compare_explain(const struct frame *expected, const struct frame *actual,
-                     const struct leeway *leeway, struct text *cause);
+                     const struct allowance *allowance, struct text *cause);
 
 /* Draws both frames and their difference side by side, under captions. They may differ in size. */
 struct frame *compare_picture(const struct frame *expected, const struct frame *actual,
-                              const struct leeway *leeway);
+                              const struct allowance *allowance);

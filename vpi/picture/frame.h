@@ -38,7 +38,7 @@ struct stray {
 };
 
 /* What a design's blanking pins, or its data enable, did in a frame. */
-struct shutter {
+struct blanking_seen {
     bool is_ever[2];   /* whether the first pin was ever low, and ever high, inside the picture */
     int width, height; /* of the area that they leave visible; 0 if they blank only during sync */
     bool is_needed;    /* the design draws outside the picture, and only they hide that */
@@ -62,10 +62,10 @@ struct frame {
     char flaw[200];               /* what is wrong with a broken frame; empty for a good one */
     int standard_dx, standard_dy; /* how far the crop lies from its video mode's standard one */
 
-    /* These three are set only if the capture's settings have `keeps_surround`. */
+    /* These three are set only if the capture's settings have `keeps_margins`. */
     pixel_t *margins;   /* for each row, FRAME_MARGIN pixels before it and as many after; or NULL */
     struct stray stray; /* light within a few pixels of the picture does not count */
-    struct shutter shutter;
+    struct blanking_seen blanking_seen;
 
     bool has_strip;   /* a strip that shows the board has been added to the picture */
     struct box drawn; /* with a strip: the part that the design drew, which may be empty */

@@ -159,8 +159,9 @@ struct probe {
     struct logic value;
     /* Called with the old value still in `value`; it is replaced afterwards. */
     void (*on_change)(struct probe *probe, struct logic value, uint64_t time);
-    bool is_blind; /* it is notified of each write, with no value: for memories and wide signals */
-    bool is_on_clock; /* it watches a clock, and is notified of an edge before the other probes */
+    bool has_no_value; /* it is notified of each write, with no value: for memories and wide signals
+                        */
+    bool is_on_clock;  /* it watches a clock, and is notified of an edge before the other probes */
     void *owner;
     int id;
     int word;              /* of a memory, the one that has just been written */

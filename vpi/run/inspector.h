@@ -13,7 +13,7 @@ struct painting {
 };
 
 /* Deadlines are on run_wall_time's clock, and may be INFINITY. */
-struct patience {
+struct deadlines {
     double for_cause, for_dates;
 };
 
@@ -22,7 +22,7 @@ struct inspector {
     void (*prepare)(struct screen *screen);
     /* The cause is empty if there is no answer. */
     struct cause (*explain)(struct screen *screen, struct drawn_pixel pixel,
-                            struct patience patience);
+                            struct deadlines deadlines);
     /* Finds out more about a line that is not complete. */
     void (*open)(struct screen *screen, struct cause *cause, int line);
     /* `path` is a signal's, or PAINT_LINES. With no picture, the legend says why. */

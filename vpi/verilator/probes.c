@@ -21,13 +21,13 @@ void host_watch(struct probe *probe, handle_t handle)
 {
     struct watch *watch = probe->watch = NEW(struct watch);
     probe->handle = handle;
-    probe->value = probe->is_blind ? (struct logic){0} : tree_read(handle);
-    if (!watches.have_values && !probe->is_blind && !handle->object.is_constant)
+    probe->value = probe->has_no_value ? (struct logic){0} : tree_read(handle);
+    if (!watches.have_values && !probe->has_no_value && !handle->object.is_constant)
         probe->value = (struct logic){0, low_bits(handle->object.width)};
     watch->probe = probe;
     if (handle->object.is_constant)
         return;
-    if (probe->is_blind)
+    if (probe->has_no_value)
         watch->shadow = memcpy(memory_zeroed(1, bytes_of(handle)), handle->data, bytes_of(handle));
     GROW(watches.items, watches.count);
     int place = watches.count++;
@@ -124,7 +124,7 @@ static int count_planned_bytes(const struct probe *probe)
     handle_t handle = probe->handle;
     if (handle->is_pin_in && !(probe->read_bits & low_bits(handle->object.width)))
         return 0;
-    if (probe->is_blind)
+    if (probe->has_no_value)
         return handle->object.words ? 0 : handle->bytes;
     return (int)min64((handle->shift + handle->object.width + 7) / 8, sizeof(uint64_t));
 }
@@ -138,7 +138,7 @@ static void plan_signal(struct model_job *job, struct watch *watch)
     uint64_t urgent_bits = tree_mask(handle) & ~(passive << handle->shift);
     watch->column = job->column_count;
     for (int byte = 0, bytes = count_planned_bytes(probe); byte < bytes; byte++) {
-        uint8_t urgent = (uint8_t)(probe->is_blind ? ~passive : urgent_bits >> 8 * byte);
+        uint8_t urgent = (uint8_t)(probe->has_no_value ? ~passive : urgent_bits >> 8 * byte);
         if (passive)
             add_column(job, handle->data + byte);
         if (urgent)

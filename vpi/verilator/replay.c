@@ -59,7 +59,7 @@ static bool has_edge(const struct model_block *block, const struct watch *watch,
     return !watch->bytes || cell[0] != cell[-1];
 }
 
-/* A passive blind probe is not notified of these changes. Only its shadow is updated. */
+/* A passive probe with no value is not notified of these changes. Only its shadow is updated. */
 static void notify_of_wire(const struct model_block *block, struct watch *watch, int row)
 {
     if (!watch->shadow) {

@@ -90,7 +90,7 @@ struct watch {
     struct model_clock *clock; /* the host's clock that the probe watches, or NULL */
     uint64_t period;           /* a copy of the clock's, so that the threads share no cache line */
     uint8_t edges_seen;
-    uint8_t *shadow; /* the bytes that a blind probe's signal last had */
+    uint8_t *shadow; /* for a probe with no value, its signal's last bytes */
     int column;      /* its first column in a block */
     int bytes;       /* how many columns it has */
 };

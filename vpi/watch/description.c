@@ -27,20 +27,21 @@ static handle_t find_named(const struct design *design, enum relation relation, 
     return found;
 }
 
-/* Sets `misfit` if the design has a parameter or a signal that would make its picture untrue. */
+/* Sets `cannot_draw` if the design has a parameter or a signal that would make its picture untrue.
+ */
 static void review_fit(struct design_source *source)
 {
     struct design *design = source->design;
     const struct design_kind *kind = design->kind;
-    design->misfit.message[0] = '\0';
-    if (!kind->draw || !kind->fits(design, &design->misfit))
+    design->cannot_draw.message[0] = '\0';
+    if (!kind->draw || !kind->fits(design, &design->cannot_draw))
         return;
     for (const struct design_constant *constant = kind->constants; constant->parameters;
          constant++) {
         handle_t parameter = find_named(design, THE_PARAMETERS, constant->parameters);
         struct logic value = parameter ? read_logic(parameter) : (struct logic){constant->value};
         if (!logic_is(value, constant->value))
-            error_format(&design->misfit,
+            error_format(&design->cannot_draw,
                          "its %s is %s, and only %llu can be drawn: a Verilog testbench can draw "
                          "it with $draw_screen",
                          host_name(parameter, NAME_ALONE), logic_name(value).text,
@@ -52,7 +53,7 @@ static void review_fit(struct design_source *source)
             setting->is_drawn ? find_named(design, THE_SIGNALS, setting->parameters) : NULL;
         if (signal && !has_bit(source->described, i)) {
             const char *name = host_name(signal, NAME_ALONE);
-            error_format(&design->misfit,
+            error_format(&design->cannot_draw,
                          "it has a signal %s: if the picture must follow that, add +gamevpi.%s=%s",
                          name, setting->option, name);
         }

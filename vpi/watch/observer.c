@@ -230,7 +230,7 @@ static void watch(struct observer *observer, struct probe *probe, int id)
         probe->is_on_clock = true;
         probe->reader = design->kind->count_idle ? &observer->reader : NULL;
     } else if (id == design->kind->counter) {
-        probe->is_blind = true;
+        probe->has_no_value = true;
         probe->passive_bits = UINT64_MAX;
     }
     host_watch(probe, observer->signals[id]);
@@ -323,7 +323,7 @@ static void find_signals(struct observer *observer)
         struct object table = host_describe(
             find_in(observer->instance, THE_MEMORIES, design->kind->memories[id].name));
         observer->tables[id] = (struct probe){.on_change = on_table,
-                                              .is_blind = true,
+                                              .has_no_value = true,
                                               .owner = observer,
                                               .id = id,
                                               .handle = table.handle};

@@ -260,7 +260,7 @@ static void take(struct reader *reader, const struct edges *edges)
     sampler->clock.edge_time = sampler->next_time - edges->period;
 }
 
-static void blame(void *feeder, uint64_t time, struct text *text)
+static void name_x_source(void *feeder, uint64_t time, struct text *text)
 {
     const struct sampler *sampler = feeder;
     if (time < host_now() || shows_unknown(sampler->sample.pins))
@@ -314,7 +314,7 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
 {
     struct capture_settings settings = {
         .format = wiring->format,
-        .forgives_vsync = wiring->kind == VIDEO_DE && !site->run->has_checks,
+        .vsync_is_optional = wiring->kind == VIDEO_DE && !site->run->has_checks,
         .lacks_vsync = wiring->kind == VIDEO_DE && !wiring_signal(wiring, WIRE_VSYNC),
     };
     for (int wire = WIRE_BLANKING; wire <= WIRE_BLANKING + 1; wire++)
@@ -339,7 +339,7 @@ struct video_source *sampler_start(struct call_site *site, const struct wiring *
         .changed_at = UINT64_MAX,
         .batch.samples = sampler->samples};
     video->flush = flush;
-    video->blame = blame;
+    video->name_x_source = name_x_source;
     video->feeder = sampler;
     video->source.scope = wiring->scope;
     video->source.wiring = &sampler->wiring;

@@ -92,7 +92,7 @@ void tally_checker_start(struct call_site *site, handle_t bricks, handle_t score
         return;
     rules.points_vary = has_bit(rules.rules_off, RULE_COMEBACK);
     struct tally_checker *checker = RUN_NEW(site->run, struct tally_checker);
-    struct probe probe = {.on_change = on_change, .is_blind = true, .owner = checker};
+    struct probe probe = {.on_change = on_change, .has_no_value = true, .owner = checker};
     *checker = (struct tally_checker){.site = site,
                                       .rules = rules,
                                       .bricks = probe,

@@ -35,7 +35,7 @@ static void fail_as_mismatch(struct call_site *site, const struct screen *screen
                              const struct frame *source, const struct frame *netlist,
                              const struct difference *difference)
 {
-    static const struct leeway none;
+    static const struct allowance none;
     struct check *check = site_checker(site);
     struct text text = {0}, cause = {0};
     uint64_t time = difference ? frame_time_of(source, difference->first) : source->time;
@@ -75,7 +75,7 @@ static void check_pixels(struct call_site *site, const struct screen *screen,
     struct frame *expected = fill_unknown_pixels(source, netlist);
     bool is_of_same_size = frame_same_size(expected, netlist);
     struct difference difference = is_of_same_size
-                                       ? compare_frames(expected, netlist, &(struct leeway){0})
+                                       ? compare_frames(expected, netlist, &(struct allowance){0})
                                        : (struct difference){0};
     expected->number = screen->frames - 1;
     if (!is_of_same_size || difference.count)

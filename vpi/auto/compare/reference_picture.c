@@ -56,12 +56,13 @@ static bool may_shift(const struct reference *reference, const struct frame *own
 }
 
 /* Pixels that are X in frame 0 while a pipeline fills are left out, whichever design has them. */
-static struct leeway leeway_for(const struct reference *reference, const struct frame *expected,
-                                const struct frame *actual, struct box *ignored)
+static struct allowance allowance_for(const struct reference *reference,
+                                      const struct frame *expected, const struct frame *actual,
+                                      struct box *ignored)
 {
     struct box filling = frame_find_filling(expected);
-    return leeway_read(reference->options, filling.width ? filling : frame_find_filling(actual),
-                       actual, ignored);
+    return allowance_read(reference->options, filling.width ? filling : frame_find_filling(actual),
+                          actual, ignored);
 }
 
 static struct difference compare_shifted(const struct reference *reference,
@@ -70,8 +71,8 @@ static struct difference compare_shifted(const struct reference *reference,
 {
     struct box ignored[MAX_IGNORED];
     struct frame *moved = shift ? frame_shifted(own, -shift, 0) : NULL;
-    struct leeway leeway = leeway_for(reference, expected, moved ? moved : own, ignored);
-    struct difference difference = compare_frames(expected, moved ? moved : own, &leeway);
+    struct allowance allowance = allowance_for(reference, expected, moved ? moved : own, ignored);
+    struct difference difference = compare_frames(expected, moved ? moved : own, &allowance);
     frame_free(moved);
     return difference;
 }
@@ -213,11 +214,12 @@ static void fail(const struct reference *reference, struct mismatch *mismatch,
     if (mismatch_will_be_printed(mismatch))
         suggest_slack(reference, own, shift, &advice);
     if (mismatch_will_be_printed(mismatch) && frame_same_size(mismatch->expected, mismatch->actual))
-        compare_explain(mismatch->expected, mismatch->actual, mismatch->leeway, &cause);
+        compare_explain(mismatch->expected, mismatch->actual, mismatch->allowance, &cause);
     text_replace(&cause, "the golden", "the reference");
     if (shift)
         text_add(&advice,
-                 "\nthe colour comes %d pixel%s %s than the reference's, and was shifted back for the comparison",
+                 "\nthe colour comes %d pixel%s %s than the reference's, and was shifted back for "
+                 "the comparison",
                  abs(shift), plural(abs(shift)), shift > 0 ? "later" : "earlier");
     mismatch->cause = text_string(&cause);
     mismatch->advice = text_string(&advice);
@@ -235,18 +237,18 @@ void reference_check_picture(struct reference *reference, const struct frame *ow
     struct frame *moved = shift ? frame_shifted(own, -shift, 0) : NULL;
     const struct frame *actual = moved ? moved : own;
     struct box ignored[MAX_IGNORED];
-    struct leeway leeway = leeway_for(reference, expected, actual, ignored);
+    struct allowance allowance = allowance_for(reference, expected, actual, ignored);
     struct mismatch mismatch = {.site = reference->picture,
                                 .check = site_checker(reference->picture),
                                 .screen = screen,
                                 .expected = expected,
                                 .actual = actual,
-                                .leeway = &leeway,
+                                .allowance = &allowance,
                                 .name = "the reference",
                                 .captured = screen->source->scope ? own : NULL,
                                 .dx = -shift};
     if (frame_same_size(expected, actual))
-        mismatch.difference = compare_frames(expected, actual, &leeway);
+        mismatch.difference = compare_frames(expected, actual, &allowance);
     mismatch.check->has_seen = true;
     mismatch.check->result.signals = screen->source->signals;
     mismatch_count_pixels(&mismatch);

@@ -75,9 +75,9 @@ static const char *find_blanked_level(struct take_pins expected, struct take_pin
     bool is_alike =
         expected.blanking_count == 1 && own.is_blanking_named_low == expected.is_blanking_named_low;
     for (int level = 0; level < 2 && own.blanking_count == 1; level++) {
-        bool is_active =
-            is_alike ? !expected.shutter.is_ever[level] : own.is_blanking_named_low && level == 0;
-        if (is_active && own.shutter.is_ever[level])
+        bool is_active = is_alike ? !expected.blanking_seen.is_ever[level]
+                                  : own.is_blanking_named_low && level == 0;
+        if (is_active && own.blanking_seen.is_ever[level])
             return level ? "high" : "low";
     }
     return NULL;
@@ -87,7 +87,7 @@ static const char *find_blanked_level(struct take_pins expected, struct take_pin
 static void compare_blanking(struct text *text, const struct take *expected, const struct take *own)
 {
     const struct frame *picture = own->picture;
-    struct shutter wanted = expected->pins.shutter, found = own->pins.shutter;
+    struct blanking_seen wanted = expected->pins.blanking_seen, found = own->pins.blanking_seen;
     const char *level = find_blanked_level(expected->pins, own->pins);
     if (level)
         text_add(text,

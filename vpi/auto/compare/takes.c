@@ -90,7 +90,7 @@ static struct take_pins describe_pins(const struct screen *screen, const struct 
         .blanking_count = !!blanking + !!wiring_signal(wiring, WIRE_BLANKING + 1),
         .is_blanking_named_low = name_is_active_low(name),
         .has_data_enable = role_fits(ROLE_DE, name) || (blanking && option_given(plusargs, OPT_DE)),
-        .shutter = picture->shutter};
+        .blanking_seen = picture->blanking_seen};
 }
 
 static bool has_video_on_outputs(const struct wiring *wiring)

@@ -32,7 +32,7 @@ struct take_pins {
     bool has_hsync;
     int blanking_count;
     bool is_blanking_named_low, has_data_enable;
-    struct shutter shutter;
+    struct blanking_seen blanking_seen;
 };
 
 struct take {

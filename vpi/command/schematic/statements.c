@@ -147,7 +147,7 @@ static void mark_counters(struct schematic *schematic, const struct term *loop)
         return;
     FOR_EACH_TERM (it, test)
         if (it->op == OP_NET && is_stepped_in(loop, (int)it->number))
-            schematic->nets[it->number].counts_turns = true;
+            schematic->nets[it->number].is_loop_counter = true;
 }
 
 /* Each version of Verilator has a loop's parts in the order in which they run. In the older ones

@@ -51,9 +51,9 @@ enum polarity { POLARITY_GUESS, POLARITY_LOW, POLARITY_HIGH };
 /* What the user has said. Whatever is zero is found from the signals. */
 struct capture_settings {
     struct color_format format;
-    bool forgives_vsync; /* if vsync never pulses, `lacks_vsync` is turned on */
-    bool lacks_vsync;    /* a long gap in the data enable ends a frame */
-    int blanking_pins;   /* beside hsync and vsync: 0, 1 or 2 */
+    bool vsync_is_optional; /* if vsync never pulses, `lacks_vsync` is turned on */
+    bool lacks_vsync;       /* a long gap in the data enable ends a frame */
+    int blanking_pins;      /* beside hsync and vsync: 0, 1 or 2 */
     struct video_mode mode;
     int width, height;
     int clocks_per_pixel;
@@ -61,13 +61,13 @@ struct capture_settings {
     int origin_x, origin_y; /* clocks after hsync's leading edge, lines after vsync's */
     enum polarity hsync, vsync;
     bool has_delay;
-    int delay;           /* clocks by which the colour lags */
-    bool shows_raster;   /* frames show the blanking and the sync pulses too */
-    bool keeps_surround; /* each frame has its margins, and its first stray pixel */
-    bool only_scans;     /* pixels are never plotted on top of the frame before */
-    bool needs_period;   /* frames wait until a whole period of vsync has been measured */
-    bool trusts_reset;   /* once locked, a reset counts even if the video runs on during it */
-    int64_t timeout;     /* clocks without a frame, after which a dead signal is reported */
+    int delay;          /* clocks by which the colour lags */
+    bool shows_raster;  /* frames show the blanking and the sync pulses too */
+    bool keeps_margins; /* each frame has its margins, and its first stray pixel */
+    bool only_scans;    /* pixels are never plotted on top of the frame before */
+    bool needs_period;  /* frames wait until a whole period of vsync has been measured */
+    bool trusts_reset;  /* once locked, a reset counts even if the video runs on during it */
+    int64_t timeout;    /* clocks without a frame, after which a dead signal is reported */
 };
 
 /* A signal that has yet to start gets longer: 100 ms of power-up delay at 120 MHz. */

@@ -230,7 +230,7 @@ static void line_changed(struct scan *scan, enum level level)
     if (scan->decoder->counts_blank_lines && level != LEVEL_UNKNOWN)
         look_for_missed_lines(scan);
     bool may_lack_vsync =
-        settings->lacks_vsync || (settings->forgives_vsync && scan->vsync.changes < 2);
+        settings->lacks_vsync || (settings->vsync_is_optional && scan->vsync.changes < 2);
     if (level == LEVEL_HIGH && may_lack_vsync)
         look_for_gap(scan);
     trace_add_edge(&scan->trace, level);

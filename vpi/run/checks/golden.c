@@ -17,7 +17,7 @@ struct comparison {
     const struct frame *whole, *actual; /* the frame, and the crop of it that is compared */
     struct frame *expected;             /* NULL if it could not be read */
     struct error why_unread;
-    struct leeway leeway;
+    struct allowance allowance;
     bool is_series, same_size, pixels_match;
     const char *pattern;
     const struct frame *captured; /* the picture without a strip; NULL unless it comes from pins */
@@ -37,13 +37,13 @@ static void describe_cause(struct text *cause, const struct comparison *it)
 {
     const struct raster *raster = &it->whole->raster;
     if (it->actual != it->whole &&
-        difference_is_allowed(compare_frames(it->expected, it->whole, &it->leeway), it->options))
+        difference_is_allowed(compare_frames(it->expected, it->whole, &it->allowance), it->options))
         text_add(cause,
                  "another tool wrote the golden, so it is compared in the standard crop; it "
                  "would match in the picture's own, so to compare that, give +gamevpi.origin=%d,%d",
                  raster->origin_x, raster->origin_y);
     else
-        compare_explain(it->expected, it->actual, &it->leeway, cause);
+        compare_explain(it->expected, it->actual, &it->allowance, cause);
 }
 
 static void add_advice(struct text *text, const struct comparison *it)
@@ -51,10 +51,11 @@ static void add_advice(struct text *text, const struct comparison *it)
     text_add(text, "%s", text_string(&it->raster_differences));
     if (it->site->run->marking) /* a student has no say in the goldens */
         return;
-    text_add(text, "\n%s",
-             option_is_on(&it->site->run->plusargs, OPT_UPDATE)
-                 ? "another frame of this run uses the same golden: give each its own name, or use %d"
-                 : "if the change is meant, run again with +gamevpi.update");
+    text_add(
+        text, "\n%s",
+        option_is_on(&it->site->run->plusargs, OPT_UPDATE)
+            ? "another frame of this run uses the same golden: give each its own name, or use %d"
+            : "if the change is meant, run again with +gamevpi.update");
     if (it->site->golden_reached > 0 &&
         it->site->golden_reached + 1 == golden_series_length(it->pattern))
         text_add(text,
@@ -71,7 +72,7 @@ static struct mismatch as_mismatch(const struct comparison *it)
                              .screen = it->screen,
                              .expected = it->expected,
                              .actual = it->actual,
-                             .leeway = &it->leeway,
+                             .allowance = &it->allowance,
                              .difference = it->difference,
                              .name = it->path,
                              .captured = it->captured,
@@ -130,10 +131,11 @@ static void describe_change(struct text *text, const struct comparison *it)
         text_add(text, "%s", file_exists(it->path) ? "it was unreadable" : "new");
 }
 
-static struct leeway leeway_for(const struct comparison *it, const struct frame *golden,
-                                struct box *ignored)
+static struct allowance allowance_for(const struct comparison *it, const struct frame *golden,
+                                      struct box *ignored)
 {
-    return leeway_read(it->options, golden ? golden->filling : (struct box){0}, it->whole, ignored);
+    return allowance_read(it->options, golden ? golden->filling : (struct box){0}, it->whole,
+                          ignored);
 }
 
 /* Pixels that pass are kept as the golden has them. What is X under ignore= is stored as black. */
@@ -147,16 +149,16 @@ static void update(const struct comparison *it)
         if (!pixel_is_known(stored->pixels[i]))
             stored->pixels[i] = 0;
     struct box ignored[MAX_IGNORED];
-    struct leeway leeway = leeway_for(it, stored, ignored);
-    struct difference difference = compare_frames(stored, it->whole, &leeway);
+    struct allowance allowance = allowance_for(it, stored, ignored);
+    struct difference difference = compare_frames(stored, it->whole, &allowance);
     struct text text = {0};
     struct error error;
     if (difference.undefined) {
-        text_add(
-            &text,
-            "%s is not updated: %d pixel%s of frame %lld %s X or never written, first (%d,%d)",
-            it->path, difference.count, plural(difference.count), (long long)it->whole->number,
- difference.count == 1 ? "is" : "are", difference.first % stored->width, difference.first / stored->width);
+        text_add(&text,
+                 "%s is not updated: %d pixel%s of frame %lld %s X or never written, first (%d,%d)",
+                 it->path, difference.count, plural(difference.count), (long long)it->whole->number,
+                 difference.count == 1 ? "is" : "are", difference.first % stored->width,
+                 difference.first / stored->width);
         if (check_will_report(it->site, it->check, "undefined"))
             failure_add_picture(&text, it->site, "actual", it->whole->number, it->whole);
         fail(it, "undefined", &text);
@@ -182,7 +184,7 @@ static void give_verdict(struct comparison *it)
         option_is_on(&run->plusargs, OPT_UPDATE) && !golden_is_settled(run, it->path);
     it->same_size = expected && frame_same_size(expected, it->actual);
     if (it->same_size)
-        it->difference = compare_frames(expected, it->actual, &it->leeway);
+        it->difference = compare_frames(expected, it->actual, &it->allowance);
     it->pixels_match = it->same_size && difference_is_allowed(it->difference, it->options);
     bool matches = it->pixels_match && !it->raster_differences.length;
     bool lacks_raster =
@@ -224,7 +226,7 @@ static void compare(struct comparison *it)
     const struct options *options = it->options;
     struct box ignored[MAX_IGNORED];
     it->expected = golden_read(it->site->run, it->path, &it->why_unread);
-    it->leeway = leeway_for(it, it->expected, ignored);
+    it->allowance = allowance_for(it, it->expected, ignored);
     if (it->expected && !option_is(options, OPT_RASTER, "ignore") &&
         !option_is(&it->site->run->plusargs, OPT_RASTER, "ignore"))
         compare_rasters(it);
@@ -249,9 +251,9 @@ static bool frame_matches(struct comparison it, const char *path)
     struct box ignored[MAX_IGNORED];
     struct frame *golden =
         file_exists(path) ? golden_read(it.site->run, path, &it.why_unread) : NULL;
-    struct leeway leeway = leeway_for(&it, golden, ignored);
+    struct allowance allowance = allowance_for(&it, golden, ignored);
     bool matches = golden && frame_same_size(golden, it.whole) &&
-                   difference_is_allowed(compare_frames(golden, it.whole, &leeway), it.options);
+                   difference_is_allowed(compare_frames(golden, it.whole, &allowance), it.options);
     frame_free(golden);
     return matches;
 }

@@ -4,19 +4,19 @@
 
 static const char kind[] = "mismatch";
 
-struct leeway leeway_read(const struct options *options, struct box filling,
-                          const struct frame *actual, struct box *ignored)
+struct allowance allowance_read(const struct options *options, struct box filling,
+                                const struct frame *actual, struct box *ignored)
 {
-    struct leeway leeway = {(int)option_number(options, OPT_TOLERANCE, 0), ignored, 0};
+    struct allowance allowance = {(int)option_number(options, OPT_TOLERANCE, 0), ignored, 0};
     for (const struct option_value *box = NULL; (box = option_next(options, OPT_IGNORE, box));)
-        ignored[leeway.ignored_count++] = (struct box){(int)box->numbers[0], (int)box->numbers[1],
-                                                       (int)box->numbers[2], (int)box->numbers[3]};
+        ignored[allowance.ignored_count++] = (struct box){
+            (int)box->numbers[0], (int)box->numbers[1], (int)box->numbers[2], (int)box->numbers[3]};
     /* One simulator may find more X there than another. */
     if (filling.width && actual->number == 0) {
-        ignored[leeway.ignored_count++] = filling;
-        ignored[leeway.ignored_count++] = frame_find_filling(actual);
+        ignored[allowance.ignored_count++] = filling;
+        ignored[allowance.ignored_count++] = frame_find_filling(actual);
     }
-    return leeway;
+    return allowance;
 }
 
 bool difference_is_allowed(struct difference difference, const struct options *options)
@@ -65,8 +65,10 @@ static void describe_difference(struct text *text, const struct mismatch *it)
              pixel_name(it->expected->pixels[first]).text);
     results_add_time(text, &it->site->run->results, frame_time_of(it->actual, first));
     if (difference->undefined)
-        text_add(text, "\n%d of them are X or never written, which tolerance= and max_pixels= do not excuse",
-                 difference->undefined);
+        text_add(
+            text,
+            "\n%d of them are X or never written, which tolerance= and max_pixels= do not excuse",
+            difference->undefined);
 }
 
 static void explain_first_pixel(struct text *text, const struct mismatch *it)
@@ -93,7 +95,7 @@ static void describe(struct text *text, const struct mismatch *it)
     if (*it->cause)
         text_add(text, "\nlikely cause: %s", it->cause);
     text_add(text, "%s", it->advice);
-    struct frame *sheet = compare_picture(expected, actual, it->leeway);
+    struct frame *sheet = compare_picture(expected, actual, it->allowance);
     failure_add_picture(text, it->site, "picture", actual->number, sheet);
     frame_free(sheet);
     if (is_of_one_size(it) && it->captured)
@@ -108,7 +110,7 @@ void mismatch_fail(const struct mismatch *it)
     if (mismatch_will_be_printed(it))
         describe(&text, it);
     gallery_keep_mismatch(it->site->run, &it->check->result, it->expected, it->actual, difference,
-                          it->leeway);
+                          it->allowance);
     check_fail(it->site, it->check,
                &(struct failure){kind, text_string(&text), .time = &time,
                                  .place = difference ? difference->bounds : (struct box){0}});

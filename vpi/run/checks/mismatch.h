@@ -12,7 +12,7 @@ struct mismatch {
     struct check *check;
     struct screen *screen;
     const struct frame *expected, *actual;
-    const struct leeway *leeway;
+    const struct allowance *allowance;
     struct difference difference; /* not used if their sizes differ */
     const char *name;             /* of the expected picture, as in "golden/frame0.png" */
     const char *cause;            /* may be empty */
@@ -26,8 +26,8 @@ struct mismatch {
 /* Reads tolerance= and ignore=. `ignored` has room for MAX_IGNORED boxes. `filling` has the pixels
  * of the expected picture that were X while a pipeline filled. If there are any, frame 0 is
  * compared without them, and without the actual frame's own. */
-struct leeway leeway_read(const struct options *options, struct box filling,
-                          const struct frame *actual, struct box *ignored);
+struct allowance allowance_read(const struct options *options, struct box filling,
+                                const struct frame *actual, struct box *ignored);
 /* Whether max_pixels= lets the difference pass. */
 bool difference_is_allowed(struct difference difference, const struct options *options);
 /* Adds to the run's count of pixels. Frames of two sizes differ in all of them. */

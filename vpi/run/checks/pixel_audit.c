@@ -41,8 +41,9 @@ static void report_unknown(const struct audit *audit, struct screen *screen, int
         struct check *check = site_check(screen->site, "has no X pixels");
         if (screen->hidden_x.length)
             text_add(&text, "%s", screen->hidden_x.data);
-        else if (screen->source->kind->blame && check_will_report(screen->site, check, "X pixels"))
-            screen->source->kind->blame(screen->source, time, &text);
+        else if (screen->source->kind->name_x_source &&
+                 check_will_report(screen->site, check, "X pixels"))
+            screen->source->kind->name_x_source(screen->source, time, &text);
         log_advise_zero(screen->run, &text);
         text_add(&text,
                  "\nX pixels are magenta in the picture; +gamevpi.unknown=allow lets them pass");

@@ -167,7 +167,7 @@ static void keep_failure(void *context)
 
 void gallery_keep_mismatch(struct run *run, struct result *result, const struct frame *expected,
                            const struct frame *actual, const struct difference *difference,
-                           const struct leeway *leeway)
+                           const struct allowance *allowance)
 {
     if (!run->gallery || !has_room(run->gallery, result))
         return;
@@ -177,7 +177,7 @@ void gallery_keep_mismatch(struct run *run, struct result *result, const struct 
         box.width,        box.height, .wrong_pixels = difference ? difference->count : 0};
     add_picture(&exhibit, actual);
     add_picture(&exhibit, expected);
-    struct frame *mask = difference ? compare_mask(expected, actual, leeway) : NULL;
+    struct frame *mask = difference ? compare_mask(expected, actual, allowance) : NULL;
     if (mask)
         add_picture(&exhibit, mask);
     frame_free(mask);
@@ -194,7 +194,7 @@ void gallery_keep_cause(struct screen *screen, struct result *result, struct dra
         return;
     double began = run_wall_time(), deadline = began + most_seconds - run->gallery->cause_seconds;
     struct cause cause =
-        run->inspector->explain(screen, pixel, (struct patience){deadline, deadline});
+        run->inspector->explain(screen, pixel, (struct deadlines){deadline, deadline});
     struct text text = {0};
     cause_add_text(&text, &cause, false);
     text_replace(&text, "\n", "\n  ");

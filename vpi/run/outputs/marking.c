@@ -127,7 +127,7 @@ static char *name_check(const struct run *run, const struct result *result)
 static bool has_all_frames(const struct run *run)
 {
     for (int i = 0; i < run->screen_count; i++)
-        if (run->screens[i]->frames < run->screens[i]->limit && !run->screens[i]->limit_is_a_wish)
+        if (run->screens[i]->frames < run->screens[i]->limit && !run->screens[i]->limit_is_optional)
             return false;
     return !run_was_cut_short(run);
 }

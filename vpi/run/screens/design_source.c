@@ -20,7 +20,7 @@ static const struct frame *picture(struct source *source, const struct palette *
     struct design_source *self = (struct design_source *)source;
     const struct design *design = self->design;
     const struct screen *screen = source->screen;
-    if (*design->misfit.message || (design->capture && !screen->latest))
+    if (*design->cannot_draw.message || (design->capture && !screen->latest))
         return NULL;
     struct view_key key;
     memset(&key, 0, sizeof key);
@@ -83,13 +83,13 @@ static void explain_progress(const struct design *design, struct text *why)
 static void explain(const struct source *source, struct text *why)
 {
     const struct design *design = design_of(source);
-    if (*design->misfit.message)
-        text_add(why, "the design is not what would be drawn\n%s", design->misfit.message);
+    if (*design->cannot_draw.message)
+        text_add(why, "the design is not what would be drawn\n%s", design->cannot_draw.message);
     else if (design->capture && design->cycle > 0)
         design->capture->kind->explain(design->capture, why);
     else
         explain_progress(design, why);
-    if (!design->capture && design->cycle > 0 && !*design->misfit.message)
+    if (!design->capture && design->cycle > 0 && !*design->cannot_draw.message)
         text_add(why, "; a frame is a step of the ball, which rests once the game is won");
 }
 
@@ -108,7 +108,7 @@ static struct frame *recall(const struct source *source, int64_t number)
 {
     const struct design_source *self = (const struct design_source *)source;
     int64_t age = source->screen->frames - number;
-    if (self->design->capture || *self->design->misfit.message || age < 1 ||
+    if (self->design->capture || *self->design->cannot_draw.message || age < 1 ||
         age > DESIGN_PAST_FRAMES)
         return NULL;
     struct design past = *self->design;

@@ -70,8 +70,8 @@ void screen_fail_empty(struct screen *screen, struct call_site *site, const char
     struct text text = {0};
     text_add(&text, "%s: ", what);
     screen->source->kind->explain(screen->source, &text);
-    if (screen->source->kind->blame && screen->frames == 0)
-        screen->source->kind->blame(screen->source, host_now(), &text);
+    if (screen->source->kind->name_x_source && screen->frames == 0)
+        screen->source->kind->name_x_source(screen->source, host_now(), &text);
     struct words dead_clocks = brief_read(BRIEF_DEAD_CLOCK);
     for (int i = 0; i < dead_clocks.count && screen->frames == 0; i++)
         text_add(&text, "\n%s", dead_clocks.items[i]);
@@ -212,7 +212,7 @@ void screen_catch_up(struct screen *screen)
 
 void screen_stall(struct screen *screen)
 {
-    if (screen->limit_is_a_wish) {
+    if (screen->limit_is_optional) {
         run_finish(screen->run, ENDING_LAST_FRAME);
     } else if (screen_is_awaited(screen)) {
         screen_fail_empty(screen, screen->site,
@@ -296,7 +296,7 @@ void screen_close(struct screen *screen)
         screen_fail_empty(screen, screen->site, "no frame came");
         screen->is_explained = true;
     } else if (screen->frames < screen->limit && !screen->is_explained &&
-               !screen->limit_is_a_wish) {
+               !screen->limit_is_optional) {
         site_error(screen->limit_site, "the %s after %lld of %lld frames",
                    run->ending == ENDING_WINDOW_CLOSED ? "window was closed" : "run ended",
                    (long long)screen->frames, (long long)screen->limit);

@@ -25,7 +25,7 @@ struct source_kind {
     /* Says why there is no picture, or no further frame. */
     void (*explain)(const struct source *source, struct text *why);
     /* Adds lines that name the source of an X which the pins had at this time, if they had one. */
-    void (*blame)(const struct source *source, uint64_t time, struct text *text);
+    void (*name_x_source)(const struct source *source, uint64_t time, struct text *text);
     /* An earlier frame of a source that draws on demand, or NULL. The caller frees it. */
     struct frame *(*recall)(const struct source *source, int64_t number);
     /* For the $draw_ tasks. `caller` identifies the call in the testbench. */
@@ -72,9 +72,9 @@ struct screen {
     int64_t frames;
     struct frame *latest; /* NULL for a source that draws on demand */
 
-    int64_t limit;        /* the run finishes after this many frames, or 0 */
-    bool limit_is_a_wish; /* the frames that were asked for have come, so the rest need not */
-    bool is_counted;      /* the testbench has the count, and may be waiting for it */
+    int64_t limit;          /* the run finishes after this many frames, or 0 */
+    bool limit_is_optional; /* the frames that were asked for have come, so the rest need not */
+    bool is_counted;        /* the testbench has the count, and may be waiting for it */
     bool timing_is_checked;
     const struct video_mode *mode_taken; /* what a monitor would take unusual sync for, or NULL */
     bool is_optional;                    /* nothing has asked for its frames, so it may give none */

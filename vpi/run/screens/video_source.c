@@ -60,10 +60,10 @@ static void explain(const struct source *source, struct text *why)
     capture_of(source)->kind->explain(capture_of(source), why);
 }
 
-static void blame(const struct source *source, uint64_t time, struct text *text)
+static void name_x_source(const struct source *source, uint64_t time, struct text *text)
 {
     const struct video_source *video = (const struct video_source *)source;
-    video->blame(video->feeder, time, text);
+    video->name_x_source(video->feeder, time, text);
 }
 
 static void on_frame(void *context, struct frame *frame)
@@ -79,7 +79,7 @@ static struct capture *make_capture(enum video_kind kind, const struct capture_s
 {
     struct capture_settings settings = {
         .format = wired->format,
-        .forgives_vsync = wired->forgives_vsync,
+        .vsync_is_optional = wired->vsync_is_optional,
         .lacks_vsync = wired->lacks_vsync,
         .blanking_pins = wired->blanking_pins,
         .width = option_part(options, OPT_SIZE, 0),
@@ -93,7 +93,7 @@ static struct capture *make_capture(enum video_kind kind, const struct capture_s
         .has_delay = option_given(options, OPT_DELAY),
         .delay = option_part(options, OPT_DELAY, 0),
         .shows_raster = option_is(options, OPT_VIEW, "raster"),
-        .keeps_surround = wired->keeps_surround,
+        .keeps_margins = wired->keeps_margins,
         .timeout = wired->timeout,
     };
     if (!timing_mode_from_options(&settings.mode, options, error) ||
@@ -123,11 +123,11 @@ struct video_source *video_source_new(struct call_site *site, enum video_kind ki
                                                    .progress = progress,
                                                    .is_stale = is_stale,
                                                    .explain = explain,
-                                                   .blame = blame};
+                                                   .name_x_source = name_x_source};
     struct error error;
     wired.timeout =
         option_number(options, OPT_TIMEOUT, option_number(&site->run->plusargs, OPT_TIMEOUT, 0));
-    wired.keeps_surround = option_given(&site->run->plusargs, OPT_REFERENCE);
+    wired.keeps_margins = option_given(&site->run->plusargs, OPT_REFERENCE);
     struct capture *capture = make_capture(kind, &wired, options, &error);
     if (!capture) {
         site_error(site, "%s", error.message);

@@ -9,9 +9,9 @@ struct video_source {
     struct source source;
     struct capture *capture;
     /* The feeder sets these. `flush` feeds the samples that it has gathered, and returns the pins'
-     * present levels and the time. `blame` is as in struct source_kind. */
+     * present levels and the time. `name_x_source` is as in struct source_kind. */
     void (*flush)(void *feeder, uint32_t *pins, uint64_t *now);
-    void (*blame)(void *feeder, uint64_t time, struct text *text);
+    void (*name_x_source)(void *feeder, uint64_t time, struct text *text);
     void *feeder;
     bool has_standard_crop; /* another tool's golden is compared in the mode's standard crop */
     bool allows_unknown;

@@ -78,7 +78,7 @@ void questions_explain(struct window *window, int x, int y)
     window_set_note(window, NULL);
     window->playback.outline = (struct box){x, y, 1, 1};
     window->cause = window->run->inspector->explain(
-        screen, pixel, (struct patience){INFINITY, run_wall_time() + seconds_for_dates});
+        screen, pixel, (struct deadlines){INFINITY, run_wall_time() + seconds_for_dates});
     window->command = make_command(window->run, pixel);
     show_cause(window);
     cause_add_text(&words, &window->cause, false);

@@ -60,14 +60,16 @@ static void explain(struct screen *screen)
         return;
     }
     struct cause cause =
-        explain_pixel(screen, frame_pixel_at(frame, x, y), (struct patience){INFINITY, INFINITY});
+        explain_pixel(screen, frame_pixel_at(frame, x, y), (struct deadlines){INFINITY, INFINITY});
     struct text text = {0};
     cause_add_text(&text, &cause, false);
     if (cause.count)
         log_answer(run, "%s", text.data);
     else if (!run->signal)
         site_error(site_of_plusarg(run, "+gamevpi.explain"),
-                   "the replay ended before the clock that drew (%d,%d): does the design do the same in each run?", x, y);
+                   "the replay ended before the clock that drew (%d,%d): does the design do the "
+                   "same in each run?",
+                   x, y);
     text_free(&text);
     cause_free(&cause);
 }
@@ -95,7 +97,8 @@ static void paint(const struct causes *causes, struct screen *screen)
     paint_all(inquiry_of(screen), &causes->paths, paintings);
     if (!paintings->picture && !causes->run->signal)
         site_error(site_of_plusarg(causes->run, "+gamevpi.paint"),
-                   "the replay ended before the frame's last pixel: does the design do the same in each run?");
+                   "the replay ended before the frame's last pixel: does the design do the same in "
+                   "each run?");
     for (int i = 0; i < causes->paths.count && paintings[i].picture; i++)
         save(causes->run, causes->names.items[i], paintings[i]);
     free(paintings);

@@ -16,19 +16,19 @@ static struct cause ask(struct inquiry *inquiry, struct question question, uint6
 }
 
 struct cause explain_pixel(struct screen *screen, struct drawn_pixel pixel,
-                           struct patience patience)
+                           struct deadlines deadlines)
 {
     struct inquiry *inquiry = inquiry_of(screen);
     if (!inquiry)
         return (struct cause){0};
     struct question question = inquiry_question(inquiry, ASK_PIXEL);
     question.pixel = pixel;
-    struct cause cause = ask(inquiry, question, pixel.time, patience.for_cause);
+    struct cause cause = ask(inquiry, question, pixel.time, deadlines.for_cause);
     int undated[MAX_DATES], count = 0;
     for (int i = 0; i < cause.count && count < MAX_DATES; i++)
         if (cause.lines[i].is_shown && cause.lines[i].state == LINE_UNDATED)
             undated[count++] = i;
-    dates_find(inquiry, &cause, undated, count, patience.for_dates);
+    dates_find(inquiry, &cause, undated, count, deadlines.for_dates);
     return cause;
 }
 

@@ -58,7 +58,7 @@ void inquiry_defer(uint64_t time, struct deferred *deferred);
 
 /* explain.c */
 struct cause explain_pixel(struct screen *screen, struct drawn_pixel pixel,
-                           struct patience patience);
+                           struct deadlines deadlines);
 void explain_line(struct screen *screen, struct cause *cause, int line);
 
 /* dates.c. Says when and where these lines' subjects were last changed, as far as time allows. */

@@ -162,10 +162,10 @@ static void add_signal(struct vcd *vcd, handle_t signal)
         !name_set_add_new(&vcd->paths, host_name(signal, NAME_WITH_PATH)))
         return;
     struct trace *trace = RUN_NEW(vcd->run, struct trace);
-    *trace =
-        (struct trace){{.on_change = on_change, .is_blind = true, .owner = vcd, .handle = signal},
-                       .width = object.width,
-                       .digits = run_keep(vcd->run, memory_zeroed((size_t)object.width + 1, 1))};
+    *trace = (struct trace){
+        {.on_change = on_change, .has_no_value = true, .owner = vcd, .handle = signal},
+        .width = object.width,
+        .digits = run_keep(vcd->run, memory_zeroed((size_t)object.width + 1, 1))};
     for (int rest = vcd->count + 1, i = 0; rest; rest /= LETTERS)
         trace->code[i++] = (char)(FIRST_LETTER + rest % LETTERS);
     GROW(vcd->traces, vcd->count);

@@ -68,7 +68,7 @@ struct frame *crop_take_picture(const struct crop *crop, const struct rows *rows
                                 bool shows_raster);
 /* Fills in timing->stray. */
 void crop_find_stray(const struct crop *crop, const struct rows *rows, struct timing *timing);
-/* Gives the crop's picture its margins, its stray pixel and its shutter. */
+/* Gives the crop's picture its margins, its stray pixel, and what its blanking pins did. */
 void crop_keep_surround(const struct crop *crop, const struct rows *rows, int blanking_pins,
                         struct frame *picture);
 

@@ -164,17 +164,17 @@ static pixel_t *copy_margins(const struct crop *crop, const struct rows *rows)
 }
 
 /* The colour may lag the pins, so the pixels at either end of a row are left out. */
-static struct shutter measure_shutter(const struct crop *crop, const struct rows *rows,
-                                      int pin_count)
+static struct blanking_seen measure_blanking(const struct crop *crop, const struct rows *rows,
+                                             int pin_count)
 {
     const struct trace *trace = rows->trace;
     struct light light = {0};
     rows_find_opening(rows, pin_count, &light);
-    struct shutter shutter = {.width = light.x.open.size / crop->clocks_per_pixel,
-                              .height = light.y.open.size};
-    shutter.is_needed = crop->is_blanked_by_pins &&
-                        is_near(shutter.width, crop->width, CROP_NEAR_PIXELS) &&
-                        is_near(shutter.height, crop->height, 1);
+    struct blanking_seen blanking_seen = {.width = light.x.open.size / crop->clocks_per_pixel,
+                                          .height = light.y.open.size};
+    blanking_seen.is_needed = crop->is_blanked_by_pins &&
+                              is_near(blanking_seen.width, crop->width, CROP_NEAR_PIXELS) &&
+                              is_near(blanking_seen.height, crop->height, 1);
     int end_row = (int)min64(crop->y + crop->height, rows->end);
     for (int row = (int)max64(crop->y, rows_first_measured(rows)); row < end_row; row++) {
         int64_t start = rows_line(rows, row).start + crop->x;
@@ -182,16 +182,16 @@ static struct shutter measure_shutter(const struct crop *crop, const struct rows
         int64_t to = start + (int64_t)(crop->width - CROP_NEAR_PIXELS) * crop->clocks_per_pixel;
         for (int i = trace_blanking_at(trace, from);
              i < trace->blanking_count && trace->blankings[i].clock < to; i++)
-            shutter.is_ever[trace->blankings[i].pins & 1] = true;
+            blanking_seen.is_ever[trace->blankings[i].pins & 1] = true;
     }
-    return shutter;
+    return blanking_seen;
 }
 
 void crop_keep_surround(const struct crop *crop, const struct rows *rows, int blanking_pins,
                         struct frame *picture)
 {
-    picture->shutter = measure_shutter(crop, rows, blanking_pins);
-    if (picture->shutter.is_needed)
+    picture->blanking_seen = measure_blanking(crop, rows, blanking_pins);
+    if (picture->blanking_seen.is_needed)
         return;
     struct crop wider = *crop;
     struct timing timing = {0};

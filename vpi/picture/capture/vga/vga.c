@@ -149,7 +149,7 @@ static struct frame *take_picture(struct vga *vga, const struct crop *crop, cons
     }
     const struct capture_settings *settings = settings_of(&vga->scan);
     struct frame *frame = crop_take_picture(crop, rows, settings->shows_raster);
-    if (frame && settings->keeps_surround && !settings->shows_raster)
+    if (frame && settings->keeps_margins && !settings->shows_raster)
         crop_keep_surround(crop, rows, settings->blanking_pins, frame);
     return frame;
 }

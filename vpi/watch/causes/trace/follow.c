@@ -116,7 +116,7 @@ static bool follow_operand(struct trail *trail, struct excerpt excerpt, struct v
     enum level truth;
     switch (term->op) {
     case OP_NET:
-        if (view.pass && wired_net(tracer->wired, (int)term->number)->counts_turns)
+        if (view.pass && wired_net(tracer->wired, (int)term->number)->is_loop_counter)
             return false;
         follow_net(trail, (struct bits){(int)term->number, excerpt.width, excerpt.offset}, view,
                    keep_stage(trail, &stage));

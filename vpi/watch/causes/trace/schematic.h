@@ -105,9 +105,9 @@ struct net {
     int dimension_count;
     int first_driver, driver_count;
     bool is_signed, is_two_state, is_reset;
-    bool counts_turns; /* a loop's counter: the loop's test reads it, and its body writes it */
-    bool is_pin;       /* an input of the top */
-    char base;         /* the base of the digits in the file that fills it, or 0 */
+    bool is_loop_counter; /* a loop's counter: the loop's test reads it, and its body writes it */
+    bool is_pin;          /* an input of the top */
+    char base;            /* the base of the digits in the file that fills it, or 0 */
 };
 
 enum driver_kind {

@@ -67,7 +67,7 @@ static void on_change(struct probe *probe, struct logic value, uint64_t time)
 {
     const struct track *track = probe->owner;
     uint64_t moment = moment_at(time, track->level);
-    if (!probe->is_blind) {
+    if (!probe->has_no_value) {
         add_change(track->cells, moment, value);
         return;
     }
@@ -90,8 +90,8 @@ struct track *track_start(handle_t handle, int level, bool is_watched)
     for (int i = 0; i < cell_count(track); i++)
         track->cells[i].first = bits_of(read_word(track, i / track->cells_per_word),
                                         i % track->cells_per_word * LOGIC_MAX_BITS, LOGIC_MAX_BITS);
-    track->probe.is_blind = cell_count(track) > 1 || track->object.words;
-    track->probe.passive_bits = track->probe.is_blind ? 0 : UINT64_MAX;
+    track->probe.has_no_value = cell_count(track) > 1 || track->object.words;
+    track->probe.passive_bits = track->probe.has_no_value ? 0 : UINT64_MAX;
     host_watch(&track->probe, handle);
     return track;
 }

@@ -19,7 +19,7 @@ static void add_fact(struct facts *facts, enum fact_kind kind, const struct term
 bool fact_is_of_loop(const struct facts *facts, const struct fact *fact)
 {
     return fact->bits.net >= 0 && fact->view.pass &&
-           wired_net(facts->tracer->wired, fact->bits.net)->counts_turns;
+           wired_net(facts->tracer->wired, fact->bits.net)->is_loop_counter;
 }
 
 static void begin_condition(struct facts *facts, int place, bool rules_out)
