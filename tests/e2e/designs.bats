@@ -205,7 +205,7 @@ END
     gamevpi 0 "$ROOT/rtl/breakout.v" --check_rules --step=400 --except=pace
     testbench "$GAME nes_background tiles (.clk(clk), .rst_n(rst_n), .scroll_x(8'd0), .scroll_y(8'd0)); initial #1300000 \$finish;"
     passes +gamevpi.check_rules
-    says 'holding tb.uut' 'holding tb.tiles' '2 passed'
+    says 'checking tb.uut' 'checking tb.tiles' '2 passed'
     steps ''
     fails +gamevpi.check_rules
     says 'no instance is a Breakout'

@@ -133,7 +133,7 @@ END
     echo "module top (input clk, rst, output [6:0] seg, output reg buzzer = 0); $FONT
         reg [15:0] t; always @(posedge clk) begin t <= rst ? 0 : t + 1; buzzer <= t[4] && !rst; end assign seg = ~font(t / 1000); endmodule" >design.v
     gamevpi 0 design.v --hz=60k --expect=digits=4@4 --expect=digits=0@0
-    says 'it has no video signals' 'wrote frame_0004.png'
+    says 'has no video signals' 'wrote frame_0004.png'
     gamevpi 0 design.v --hz=60k --digits=none --audio=a.wav --frames=6
     says 'wrote a.wav, 0.10'
     never_says '.png'

@@ -58,7 +58,7 @@ static void give_up(struct audio *audio, const char *why)
 
 static void ask_for_rate(struct audio *audio)
 {
-    give_up(audio, "the clock's rate is not known, and no video mode gives it: give it as in "
+    give_up(audio, "the clock's rate is not known, and no video mode gives it: add a rate, as in "
                    "+gamevpi.hz=25175000");
 }
 
