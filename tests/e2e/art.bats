@@ -103,6 +103,30 @@ END
     pictures 'same("f.png", paint(256, 240, lambda x, y: NES_COLOURS[x // 8 % 2 * [3, 1, 2, 0][x % 8 // 2]]))'
 }
 
+@test "bank= chooses 4,096 bytes of a .chr file, and one that the file lacks is an error" {
+    pictures 'open("t.chr", "wb").write(bytes([0xFF] * 4096) + bytes(16) + bytes([0xF0] * 8 + [0xCC] * 8) + bytes(4064))
+        and open("m.nam", "wb").write(bytes([0, 1] * 480))'
+    background 0 '$load_background(uut, "t.chr", "m.nam", "bank=1")'
+    passes
+    pictures 'same("f.png", paint(256, 240, lambda x, y: NES_COLOURS[x // 8 % 2 * [3, 1, 2, 0][x % 8 // 2]]))'
+    background 0 '$load_background(uut, "t.chr", "m.nam")'
+    passes
+    pictures 'same("f.png", paint(256, 240, lambda x, y: NES_COLOURS[3]))'
+    background 0 '$load_background(uut, "t.chr", "m.nam", "bank=2")'
+    fails
+    says 'too few for bank=2'
+}
+
+@test "fill=no draws only the outline of a rectangle or a circle" {
+    steps '$draw_screen(16, 16); $draw_clear(1); $draw_rect(2, 3, 9, 6, 2, "fill=no"); $draw_done; $render_frame("rect.png");
+        $draw_clear(1); $draw_circle(8, 8, 5, 2, "fill=no"); $draw_done; $render_frame("ring.png");
+        $draw_clear(1); $draw_circle(8, 8, 5, 2, "fill=yes"); $draw_done; $render_frame("disc.png");'
+    passes
+    pictures 'same("rect.png", paint(16, 16, lambda x, y: 1 + (2 <= x <= 10 and 3 <= y <= 8 and (x in (2, 10) or y in (3, 8)))))'
+    pictures '[colour("ring.png", x, 8) for x in range(2, 15)] == [1, 2] + [1] * 9 + [2, 1]'
+    pictures '[colour("disc.png", x, 8) for x in range(2, 15)] == [1] + [2] * 11 + [1]'
+}
+
 @test "too many tiles or colours is an error with the count and the place, and changes nothing" {
     background 0 '$load_background(uut, "art.png")'
     pictures 'save(tiled_art(300, [0, 1]), "art.png")'

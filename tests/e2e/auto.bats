@@ -43,7 +43,7 @@ load helpers
         says 'the bits of c are [11:0]'
     done
     gamevpi 1 design.v --hsync=h --vsync=v --rgb=wide
-    says 'it has no such signal'
+    says 'the design has no signal of that name'
     gamevpi 1 design.v --hsync=h --vsync=v '--rgb=wide[79:68]'
     says 'only the lowest 64 bits'
 }
@@ -89,6 +89,30 @@ END
         assign {ce_pixel, hs, vs, blank_n, rgb} = {phase == 2, h, v, e, e ? c : 12'hA5A};"
     gamevpi 0 design.v
     pictures 'same("frame_0000.png", card(32, 24))'
+}
+
+@test "--blank and --pixel_enable name pins that have no usual name, and none leaves one out" {
+    # dac ENABLE BLANKING: a design with those two pins. Its colour is lit in the blanking.
+    dac() {
+        rm -f design.v
+        design top "input clk, rst_n, output $1, hs, vs, $2, output [11:0] rgb" 'phase[1]' rst_n \
+            "reg [1:0] phase = 0; always @(posedge clk) phase <= phase + 1;
+            assign {$1, hs, vs, $2, rgb} = {phase == 2, h, v, e, e ? c : 12'hA5A};"
+    }
+    dac tick shutter
+    gives_the_card design.v --blank=shutter --pixel_enable=tick
+    gamevpi 0 design.v --pixel_enable=tick
+    pictures '0xAA55AA in colours("frame_0000.png")'
+    gamevpi 0 design.v --blank=shutter
+    pictures 'load("frame_0000.png").size == (128, 24)'
+    gamevpi 1 design.v --blank=nothing
+    says '--blank=nothing'
+
+    dac ce_pixel blank_n
+    gamevpi 0 design.v --blank=none
+    pictures '0xAA55AA in colours("frame_0000.png")'
+    gamevpi 0 design.v --pixel_enable=none
+    pictures 'load("frame_0000.png").size == (128, 24)'
 }
 
 @test "video behind serial pins is taken from inside, on the clock that makes it" {
@@ -181,7 +205,7 @@ END
     design top "$PINS, output speaker" clk rst_n "reg [4:0] phase = 0; always @(posedge clk) phase <= phase + 1;
         assign speaker = phase[4]; $WIRED"
     gamevpi 1 design.v --audio=a.wav
-    says 'add hz='
+    says '--hz=25175000'
     gamevpi 0 design.v --audio=a.wav --hz=48000 --frames=40 --record=film.mp4
     says 'speaker=speaker'
     pictures 'abs(loudest("a.wav") - 1500) < 3'
