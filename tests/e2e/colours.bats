@@ -29,6 +29,21 @@ xdc() { place pins.xdc 'set_property -dict { PACKAGE_PIN @ IOSTANDARD LVCMOS33 }
     gives_the_card . '--r=rgb[3:0]' '--g=rgb[7:4]' '--b=rgb[11:8]'
 }
 
+@test "the pin file gives the order under a testbench that only drives the design" {
+    design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {h, v, c[3:0], c[7:4], c[11:8]};'
+    xdc "P19 R19 $BASYS3" hs vs rgb\[{0..11}\]
+    echo 'module tb; reg clk = 0, rst_n = 0; always #5 clk = ~clk; wire hs, vs; wire [11:0] rgb;
+        top uut (clk, rst_n, hs, vs, rgb); initial begin #20 rst_n = 1; #30000 $finish; end endmodule' >tb.v
+    gives_the_card tb.v design.v
+    says 'the pin file gives them on a Basys 3'
+}
+
+@test "a pin file may have blanks inside its brackets" {
+    design top "$PINS" clk rst_n 'reg [11:0] never_set; assign {hs, vs, rgb} = {h, v, {c[3:0], c[7:4], c[11:8]} | never_set};'
+    place pins.xdc 'set_property PACKAGE_PIN @ [ get_ports {PORT} ]' "P19 R19 $BASYS3" hs vs rgb\[{0..11}\]
+    gives_the_card .
+}
+
 @test "a channel cannot be left out of a bus without naming the others" {
     design top "$PINS" clk rst_n "$WIRED"
     gamevpi 1 design.v --b=none

@@ -115,8 +115,9 @@ static void brief_notes(struct attempt *attempt)
     if (plan->stand_ins.length)
         project_note(project, "stand-ins for: %s", plan->stand_ins.data);
     if (attempt->outcome == IS_COMPILED && plan_guesses_zeros(plan))
-        project_note(project,
-                     "the project is for an FPGA, so registers start at 0; --zero=no keeps their X");
+        project_note(
+            project,
+            "the project is for an FPGA, so registers start at 0; --zero=no keeps their X");
     unsupported_note(plan);
     note_changes(attempt);
     words_add_split(&project->notes, plan->top ? text_string(&plan->design.warnings) : "", "\n");
@@ -145,6 +146,22 @@ static void brief_board(struct project *project, const struct module *top)
                          files.items[0]->path, files.items[i]->path);
             return;
         }
+}
+
+/* Pins are known by their names alone, so the testbench must have only one design for a board. */
+static void brief_board_under_testbench(struct plan *plan)
+{
+    const struct module *placed = NULL;
+    for (int i = 0; i < plan->top->instance_count; i++) {
+        const struct module *design = plan_module(plan, plan->top->instances[i].type);
+        if (!design || design == placed || !project_pin_files(&plan->project, design).count)
+            continue;
+        if (placed)
+            return;
+        placed = design;
+    }
+    if (placed)
+        brief_board(&plan->project, placed);
 }
 
 static void brief_signals_on_pins(const struct scope *top)
@@ -176,6 +193,8 @@ static void brief_design(struct plan *plan, const struct clock_paths *clocks)
     brief_rates(plan);
     if (!plan->is_testbench)
         brief_board(&plan->project, plan->top);
+    else if (!plan->calls_tasks || option_is_on(&plan->request->options, OPT_AUTO))
+        brief_board_under_testbench(plan);
     if (!plan->is_testbench && option_given(&plan->request->options, OPT_REFERENCE))
         brief_signals_on_pins(plan->scopes.items[0]);
     for (int i = 0; i < plan->design.outline.module_count; i++)

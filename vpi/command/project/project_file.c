@@ -149,8 +149,10 @@ static void read_pins(struct reader *reader, const struct words *line)
     for (int i = 0; i < line->count; i++) {
         const char *word = line->items[i], *next = line->items[i + 1];
         struct words ports = {0};
-        if (*word == '[' && string_starts_with(word, reader->pin_word))
-            words_add_split(&ports, word + strlen(reader->pin_word), " \t{}\"");
+        const char *command = *word == '[' ? word + 1 + strspn(word + 1, " \t") : NULL;
+        if (command && *reader->pin_word == '[' &&
+            string_starts_with(command, reader->pin_word + 1))
+            words_add_split(&ports, command + strlen(reader->pin_word + 1), " \t{}\"");
         else if (next && strcasecmp(word, reader->pin_word) == 0)
             WORDS_ADD(&ports,
                       *next == '-' ? line->items[line->count - 2] : next + strspn(next, " "));
