@@ -57,6 +57,8 @@ is_sound() { hazard "$@" && never_says 'warning'; }
     is_sound 'reg [3:0] q; always @* begin q = 0; q[k[1:0]] = h; end'
     is_sound 'reg q; always @* unique case (k) 0: q = h; 1: q = v; endcase'
     is_sound 'reg q; always @* if (k < 5) q = 0; else if (k >= 5) q = 1;'
+    is_sound 'reg q; wire signed [3:0] s = k; always @* if (s / 4'"'"'sd3 < 0) q = h; else if (s > -4'"'"'sd3) q = v;'
+    is_sound 'reg q; wire signed [3:0] s = k; always @* if (s % 4'"'"'sd7 < 0) q = h; else if (s >= 0 || s == -4'"'"'sd7) q = v;'
     is_sound 'reg q; always @* begin if (h) q = v; if (!h) q = e; end'
     is_sound 'reg q; always @* casez (k[1:0]) 0, 1: q = h; 2'"'"'b1?: q = 0; endcase'
     is_sound 'reg q; always @* case (k % 3) 0: q = h; 1, 2: q = 0; endcase'

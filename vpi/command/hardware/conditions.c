@@ -40,6 +40,14 @@ static bool compare(const struct node *node, uint64_t a, uint64_t b)
     return string_starts_with(what, "lt") ? is_less : !is_less;
 }
 
+static uint64_t divide_signed(uint64_t a, uint64_t b, int width)
+{
+    int64_t divisor = bits_as_signed(b, width);
+    if (divisor == -1) /* in C, the lowest number divided by -1 overflows */
+        return 0 - a;
+    return divisor ? (uint64_t)(bits_as_signed(a, width) / divisor) : 0;
+}
+
 /* Applies the node's operator. Returns false if that is not one which is modelled here. */
 static bool operate(const struct node *node, const uint64_t *operands, uint64_t *result)
 {
@@ -62,8 +70,10 @@ static bool operate(const struct node *node, const uint64_t *operands, uint64_t 
         {"redor", a != 0},
         {"add", a + b},
         {"sub", a - b},
-        {"div divs", b ? a / b : 0},
-        {"moddiv moddivs", b ? a % b : 0},
+        {"div", b ? a / b : 0},
+        {"moddiv", b ? a % b : 0},
+        {"divs", divide_signed(a, b, width)},
+        {"moddivs", b ? a - b * divide_signed(a, b, width) : 0},
         {"shiftl", b < 64 ? a << b : 0},
         {"shiftr sel", b < 64 ? a >> b : 0},
         {"cond", a ? b : operands[2]},
