@@ -1,5 +1,6 @@
 /* Signatures and verdicts: which calls are refused, and what a run's status rests on. */
 #include "fake_host.h"
+#include "run/screens/screen.h"
 #include "test.h"
 #include "watch/hierarchy.h"
 
@@ -128,6 +129,23 @@ TEST(a_rule_of_ones_own_is_checked_at_each_edge)
     assert_int_equal(status_of_rule(""), 1);
 }
 
+static bool drops_every_frame(void *context, const struct frame *frame)
+{
+    (void)context;
+    (void)frame;
+    return true;
+}
+
+TEST(the_flaw_of_a_dropped_frame_does_not_land_on_the_frame_before)
+{
+    struct screen screen = {.latest = frame_new(2, 2, 0), .drops = drops_every_frame};
+    struct capture_listener listener = screen_listener(&screen);
+    listener.frame(&screen, frame_new(2, 2, 0));
+    listener.late_flaw(&screen, "it has too few lines");
+    assert_string_equal(screen.latest->flaw, "");
+    frame_free(screen.latest);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_near_miss_of_the_prefix_is_refused),
         cmocka_unit_test(a_check_passes_only_on_a_known_true_value),
         cmocka_unit_test(a_check_that_never_ran_fails_unless_it_is_excused),
+        cmocka_unit_test(the_flaw_of_a_dropped_frame_does_not_land_on_the_frame_before),
         cmocka_unit_test(an_error_of_the_testbench_is_a_failure),
         cmocka_unit_test(a_rule_of_ones_own_is_checked_at_each_edge),
     };

@@ -124,6 +124,7 @@ static void announce_frame(struct screen *screen, struct frame *frame)
         !screen->source->has_sync)
         host_finish(); /* a loop that draws, and takes no time, would never reach the next tick */
     if (is_at_limit(screen)) {
+        screen->has_discarded_last = true;
         frame_free(frame);
         return;
     }
@@ -158,7 +159,8 @@ static void announce_next(struct screen *screen)
  * that `wait (n == 1)` sees the first. */
 void screen_deliver(struct screen *screen, struct frame *frame)
 {
-    if (screen->drops && screen->drops(screen->dropper, frame)) {
+    screen->has_discarded_last = screen->drops && screen->drops(screen->dropper, frame);
+    if (screen->has_discarded_last) {
         frame_free(frame);
         return;
     }
@@ -236,6 +238,8 @@ static void on_frame(void *context, struct frame *frame)
 static void on_late_flaw(void *context, const char *flaw)
 {
     struct screen *screen = context;
+    if (screen->has_discarded_last)
+        return;
     struct frame *frame =
         screen->queue_count ? screen->queue[screen->queue_count - 1] : screen->latest;
     strncpy(frame->flaw, flaw, sizeof frame->flaw - 1);

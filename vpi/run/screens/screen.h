@@ -102,6 +102,7 @@ struct screen {
     struct call_site *limit_site;
     struct call_site *checked_by; /* the call that has checked the latest frame, or NULL */
     int remarks;
+    bool has_discarded_last; /* the source's last frame was dropped, or lay past the limit */
     bool has_reported_stall;
 };
 
