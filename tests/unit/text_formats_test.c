@@ -70,6 +70,13 @@ TEST(only_a_number_placeholder_is_special_in_a_file_name)
     free(path);
 }
 
+TEST(a_missing_folder_under_the_root_leads_back_to_the_root)
+{
+    char *resolved = path_resolve("/gamevpi has no such folder/..");
+    assert_string_equal(resolved, "/");
+    free(resolved);
+}
+
 TEST(markup_holds_only_what_xml_allows)
 {
     struct text markup = {0};
@@ -85,6 +92,7 @@ int main(void)
         cmocka_unit_test(a_bad_option_is_refused_by_name),
         cmocka_unit_test(a_saved_script_reads_back),
         cmocka_unit_test(only_a_number_placeholder_is_special_in_a_file_name),
+        cmocka_unit_test(a_missing_folder_under_the_root_leads_back_to_the_root),
         cmocka_unit_test(markup_holds_only_what_xml_allows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

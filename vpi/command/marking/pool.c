@@ -43,7 +43,7 @@ static _Noreturn void become_job(const struct pool *pool, int job, const int *en
 static void start(const struct pool *pool, struct worker *worker, int job)
 {
     const char *log = pool->prepare(pool->context, job);
-    int ends[2];
+    int ends[2] = {-1, -1};
     if (!log)
         return;
     fflush(NULL);
@@ -51,6 +51,8 @@ static void start(const struct pool *pool, struct worker *worker, int job)
     if (pid == 0)
         become_job(pool, job, ends);
     if (pid < 0) {
+        close(ends[0]);
+        close(ends[1]);
         pool->finish(pool->context, job, TOOL_MISSING, false);
         return;
     }

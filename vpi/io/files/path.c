@@ -26,6 +26,8 @@ char *path_stem(const char *path)
 static void drop_last_part(char *path)
 {
     char *slash = strrchr(path, '/');
+    if (slash == path) /* the root keeps its slash */
+        slash++;
     if (slash)
         *slash = '\0';
 }
