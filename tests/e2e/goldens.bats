@@ -161,6 +161,15 @@ END
     pictures '"gamevpi raster" in Image.open("old.png").text and not Image.open("other.png").text'
 }
 
+@test "goldens with a filling and a script with switches, as 0.3.0 stored them, still hold" {
+    cp "$ROOT"/tests/fixtures/stored_by_0.3.0/* .
+    gamevpi 0 top.v --input=game.keys --golden=frame%d.png --size=32x24 --origin=6,4
+    says '6 passed'
+    sed -i /Switch1/d game.keys
+    gamevpi 1 top.v --input=game.keys --golden=frame%d.png --size=32x24 --origin=6,4
+    says 'of frame 3 differ'
+}
+
 @test "a gap in a series fails, and skip= holds for a single golden" {
     video "$TINY" '$capture_vga(clk, hsync, vsync, rgb); wait (0);'
     pictures 'all(save(card(32, 24, n), f"frame{n}.png") for n in (0, 2))'
