@@ -178,7 +178,9 @@ static void blame_unknowns(struct driver *driver, const struct subject *subject)
 {
     if (!options_any(&driver->run->plusargs, OPTIONS(OPT_ZERO, OPT_TIMEOUT)) &&
         run_trial(driver, subject, true) == TRIAL_LIT)
-        log_note(driver->run, "the design gives a sync only if its registers start at 0: reset its counters, or add +gamevpi.zero\nthe run goes on, in case the design resets itself later");
+        log_note(driver->run,
+                 "the design gives a sync only if its registers start at 0: reset its counters, or "
+                 "add +gamevpi.zero\nthe run goes on, in case the design resets itself later");
 }
 
 static bool has_named_reset(const struct driver *driver)

@@ -42,7 +42,8 @@ void unread_pins_report(struct run *run, handle_t design, const struct wiring *w
         }
     }
     if (count)
-        log_note(run, "gamevpi does not read the pin%s %s, so no picture or check covers what drives %s",
+        log_note(run,
+                 "gamevpi does not read the pin%s %s, so no picture or check covers what drives %s",
                  plural(count), names.data, count == 1 ? "it" : "them");
     text_free(&names);
     free(outputs.items);

@@ -172,8 +172,8 @@ static void fill_as_given(struct matcher *matcher, enum role role, const char *g
         else if (slice.signal && has_room)
             text_add(doubts, "only the lowest %d bits of a signal can be read", LOGIC_MAX_BITS);
         else
-            text_add(doubts, "the design has no signal of that name with at most %d bit%s", roles[role].most_bits,
-                     plural(roles[role].most_bits));
+            text_add(doubts, "the design has no signal of that name with at most %d bit%s",
+                     roles[role].most_bits, plural(roles[role].most_bits));
         break;
     }
     words_free(&names);

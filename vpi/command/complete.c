@@ -24,8 +24,7 @@ static void advise_on_tie(struct plan *plan, const char *name, struct choice cho
 {
     struct text advice = {0};
     const char *path = choice.module->origin->path, *other = choice.rival->origin->path;
-    text_add(&advice, "%s is in both %s and %s: to use the first, add -I ", name, path,
-             other);
+    text_add(&advice, "%s is in both %s and %s: to use the first, add -I ", name, path, other);
     text_add_shell_word(&advice,
                         path_is_within(other, path_folder(path)) ? path : path_folder(path));
     advise(plan, name, advice.data);

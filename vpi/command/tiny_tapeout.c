@@ -80,7 +80,8 @@ static void note_dropped(struct project *project, const struct name_set *dropped
         text_add(&names, " and %d more", count - MOST_NAMED);
     if (count)
         project_note(project,
-                     "a chip has no first values, so only a reset sets %s; for an FPGA, add --zero to keep first values",
+                     "a chip has no first values, so only a reset sets %s; for an FPGA, add --zero "
+                     "to keep first values",
                      names.data);
 }
 

@@ -68,7 +68,8 @@ void input_close_recording(struct input *input)
                              max64(input->screen->frames, input->game_frames));
     input_save_recording(input);
     if (input->record_path)
-        log_note(run, "wrote %s: replay it with +gamevpi.input=%s", input->record_path, input->record_path);
+        log_note(run, "wrote %s: replay it with +gamevpi.input=%s", input->record_path,
+                 input->record_path);
 }
 
 void input_add_game(const struct run *run, struct text *script)

@@ -370,7 +370,8 @@ static void check_ending(const struct testbench *testbench)
             awaited = testbench->calls[i];
     if (awaited)
         check_fail(awaited->site, site_check(awaited->site, "is reached"),
-                   &(struct failure){"hang", "the testbench has hung: before it gets to this line, it waits for something that never happens"});
+                   &(struct failure){"hang", "the testbench has hung: before it gets to this line, "
+                                             "it waits for something that never happens"});
 }
 
 int testbench_end(struct testbench *testbench)

@@ -227,7 +227,8 @@ int main(void)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (isatty(STDIN_FILENO))
-        fail("this is the window of gamevpi: start it with gamevpi --show, $show_frames or +gamevpi.show");
+        fail("this is the window of gamevpi: start it with gamevpi --show, $show_frames or "
+             "+gamevpi.show");
     connect_to_display();
     puts(VIEWER_SAYS_READY);
 

@@ -43,7 +43,8 @@ struct screen *peripherals_make_screen(const struct board_pins *pins, const stru
     const struct options *options = run_plusargs(site->run, OPTIONS(SOURCE_PLUSARGS));
     if (board->has_guessed_rate)
         log_note(site->run,
-                 "nothing gives the clock's rate, so it is taken as %.6g MHz; if that is wrong, give +gamevpi.hz=",
+                 "nothing gives the clock's rate, so it is taken as %.6g MHz; if that is wrong, "
+                 "give +gamevpi.hz=",
                  driver->fastest->hz / 1e6);
     board->has_guessed_rate = false;
     if (pins->spi.count)

@@ -334,8 +334,8 @@ static bool take_given(struct slices *slices, const struct device *device, handl
         if (is_valid)
             slices->items[slices->count++] = slice;
         else
-            error_format(error, "+gamevpi.%s=%s: the design has no signal %s with at most %d bit%s", spec->name,
-                         given, name, most_bits, plural(most_bits));
+            error_format(error, "+gamevpi.%s=%s: the design has no signal %s with at most %d bit%s",
+                         spec->name, given, name, most_bits, plural(most_bits));
     }
     words_free(&names);
     bool is_count_wrong = device->most && slices->count &&

@@ -185,7 +185,8 @@ void power_up_start(struct run *run, bool has_window)
     if (has_window)
         obstacle = "the keys of a window cannot be replayed for it";
     else if (run->has_unguarded_writes)
-        obstacle = "that would write over the design's dump or memory file; the gamevpi command can do it";
+        obstacle =
+            "that would write over the design's dump or memory file; the gamevpi command can do it";
     if (obstacle && run->has_checks)
         log_note(run, "no other power-up state is tried, since %s", obstacle);
     if (obstacle)

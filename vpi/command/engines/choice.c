@@ -24,7 +24,8 @@ static const char *for_speed(struct plan *plan)
 
 static const char *for_long_run(struct plan *plan)
 {
-    return plan->request->is_long ? "since the run is long; for Icarus, give --engine=icarus" : NULL;
+    return plan->request->is_long ? "since the run is long; for Icarus, give --engine=icarus"
+                                  : NULL;
 }
 
 static const char *for_unknown_clock(struct plan *plan)
@@ -87,8 +88,9 @@ static struct attempt *choose_for_window(const struct request *request, const ch
         return verilator;
     if (verilator->outcome != IS_COMPILED)
         return attempt_with(&icarus_engine, request, plugin_folder, work);
-    project_note(&verilator->plan.project,
-                 "using Verilator, since a window needs its speed; for Icarus, give --engine=icarus");
+    project_note(
+        &verilator->plan.project,
+        "using Verilator, since a window needs its speed; for Icarus, give --engine=icarus");
     return verilator;
 }
 

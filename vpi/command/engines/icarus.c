@@ -87,8 +87,10 @@ static bool plugin_loads(const struct build *build, struct error *error)
                  tool_run(&silent, &run_nothing, work, &said) == 0 &&
                  strstr(text_string(&said), "gamevpi: 0 passed");
     brief_switch(brief);
-    return loads || FAIL(error, "vvp cannot load %s/gamevpi.vpi; if Icarus has changed, build gamevpi again\n%s", build->plugin_folder,
-                         text_string(&said));
+    return loads ||
+           FAIL(error,
+                "vvp cannot load %s/gamevpi.vpi; if Icarus has changed, build gamevpi again\n%s",
+                build->plugin_folder, text_string(&said));
 }
 
 /* An open input of a stand-in is tied to an unsized number, and Icarus warns of that:

@@ -108,7 +108,8 @@ static char *build_model(struct compilation *compilation, const struct text *tex
      * cached by its C++. */
     if (compilation->why_plain)
         project_note(&compilation->build->plan->project,
-                     "this design runs several times slower than most, on Verilator's plain eval(), since %s",
+                     "this design runs several times slower than most, on Verilator's plain "
+                     "eval(), since %s",
                      compilation->why_plain);
     else if (cached)
         cache_copy(cached, built, &(struct error){""});

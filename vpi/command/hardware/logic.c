@@ -56,10 +56,10 @@ static void find_latches_in(struct hazards *hazards, const struct node *block)
         if (!is_users_variable(variable) || !circuit_matters(circuit, variable))
             continue;
         if (node_holds(block, it) && feeds_on_itself(circuit, it)) {
-            hazards_add(
-                hazards, HAZARD_LOOP, block->at, it->name,
-                "this logic makes " NAMES
-                " from its own value, with no clock edge\non a board that is a loop of gates, and not a register: count in always @(posedge ...)");
+            hazards_add(hazards, HAZARD_LOOP, block->at, it->name,
+                        "this logic makes " NAMES
+                        " from its own value, with no clock edge\non a board that is a loop of "
+                        "gates, and not a register: count in always @(posedge ...)");
             name_set_add(&seen, it->name);
         }
         if (!name_set_add_new(&seen, it->name))

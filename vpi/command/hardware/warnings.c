@@ -31,8 +31,9 @@ static void do_without_tree(struct attempt *attempt, const char *why)
 {
     attempt->build.shows_warnings = true;
     if (option_is_on(&attempt->plan.request->options, OPT_CHECK_HARDWARE))
-        brief_add(BRIEF_HARDWARE_ERROR,
-                  string_format("%s, so gamevpi cannot look for faults that would show on a board", why));
+        brief_add(
+            BRIEF_HARDWARE_ERROR,
+            string_format("%s, so gamevpi cannot look for faults that would show on a board", why));
     else
         project_note(&attempt->plan.project, "%s, so there are fewer warnings about hardware", why);
 }

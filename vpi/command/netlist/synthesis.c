@@ -69,7 +69,8 @@ static bool adapt(struct build *build, struct adaptation *adaptation, struct err
     for (int i = 0; i < plan->scopes.count; i++)
         if (is_design(plan, plan->scopes.items[i]))
             parameters_fix(adaptation, plan, plan->scopes.items[i], with_tree);
-    return synthesis_list_designs(plan).count || FAIL(error, "the testbench instantiates no design");
+    return synthesis_list_designs(plan).count ||
+           FAIL(error, "the testbench instantiates no design");
 }
 
 static bool compile(struct build *build, struct text *text)

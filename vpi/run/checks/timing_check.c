@@ -267,8 +267,7 @@ void timing_check_start(struct call_site *site, struct screen *screen,
 {
     struct timing_watch watch = {
         {.frame = on_frame, .timing = check_timing, .close = on_close}, screen, site};
-    struct error error = {
-        "this screen has no sync signals, so it has no timing to check"};
+    struct error error = {"this screen has no sync signals, so it has no timing to check"};
     if (!screen->source->has_sync || !timing_mode_from_options(&watch.mode, options, &error)) {
         site_error(site, "%s", error.message);
         return;

@@ -94,7 +94,9 @@ bool paint_is_possible(const struct inquiry *inquiry, const char *path, struct t
     bool is_possible = handle ? signal.kind == OBJECT_SIGNAL && signal.width <= LOGIC_MAX_BITS
                               : net && !net->dimension_count && net->width <= LOGIC_MAX_BITS;
     if (!is_possible)
-        text_add(why_not, "cannot paint %s: the design has no such signal, or it has more than 64 bits", path);
+        text_add(why_not,
+                 "cannot paint %s: the design has no such signal, or it has more than 64 bits",
+                 path);
     return is_possible;
 }
 

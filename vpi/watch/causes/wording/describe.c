@@ -348,7 +348,8 @@ void describe_pixel(struct cause *cause, struct tracer *tracer, const struct wir
             follow_bits(&trail, pins[i], (struct view){moment_at(pixel.time, 0)});
     if (pixel.color == PIXEL_UNKNOWN && !tracer->wired->run->has_x)
         line_add(&explanation, &explanation.root, true,
-                 "it differs between power-up states; this answer is for the run in which every unset register starts at 0");
+                 "it differs between power-up states; this answer is for the run in which every "
+                 "unset register starts at 0");
     describe_trail(&explanation, &explanation.root, &trail, true);
     if (!trail.count)
         line_add(&explanation, &explanation.root, true,
