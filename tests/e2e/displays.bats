@@ -21,6 +21,12 @@ panel_bench() {
 
 WAKE='dcs(0x11) + dcs(0x3A, 0x55) + dcs(0x29)'
 
+@test "a panel's origin with no size is refused, and not ignored" {
+    panel_bench "$WAKE + window(3, 2, 12, 8) + dcs(0x2C, *rgb565(flag(12, 8)))" 'panel=ili9341 origin=3,2'
+    fails
+    says 'add size=WxH'
+}
+
 @test "an ILI9341 shows its four rotations upright, and the other orientations mirrored" {
     local bits expected
     while read -r bits expected; do

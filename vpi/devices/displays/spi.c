@@ -201,6 +201,11 @@ struct screen *spi_attach(struct board *board, struct call_site *site,
                           const struct slice pins[SPI_PINS], const struct options *options)
 {
     static const struct surface_kind kind = {panel_view, explain, catch_up};
+    if (option_given(options, OPT_ORIGIN) && !option_given(options, OPT_SIZE)) {
+        site_abort(site,
+                   &(struct error){"a panel's origin needs its size too: add +gamevpi.size=WxH"});
+        return NULL;
+    }
     struct slice deselect = pins[SPI_DESELECT];
     struct spi_panel *spi = RUN_NEW(board->run, struct spi_panel);
     spi->has_select = deselect.signal && !host_describe(deselect.signal).is_constant;
