@@ -17,7 +17,7 @@ load helpers
     gamevpi 0 --man
     says '\-\-golden=PATTERN'
     gamevpi 1 --frmaes=2 .
-    says '--frmaes is not a flag'
+    says '--frmaes is not a flag; did you mean --frames?'
     gamevpi 1 --frames=two .
     gamevpi 1 . frames=2
     says 'write --frames=2'

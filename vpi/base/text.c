@@ -131,6 +131,24 @@ int words_find(const char *list, const char *separators, const char *word, size_
     return -1;
 }
 
+/* The start and the end that match are skipped, and what remains is compared. */
+bool string_is_typo_of(const char *word, size_t length, const char *meant)
+{
+    size_t start = 0, own = strlen(meant);
+    while (start < length && start < own && tolower((unsigned char)word[start]) == meant[start])
+        start++;
+    while (length > start && own > start &&
+           tolower((unsigned char)word[length - 1]) == meant[own - 1]) {
+        length--;
+        own--;
+    }
+    bool is_one_letter = length - start <= 1 && own - start <= 1;
+    bool is_swap = length - start == 2 && own - start == 2 &&
+                   tolower((unsigned char)word[start]) == meant[start + 1] &&
+                   tolower((unsigned char)word[start + 1]) == meant[start];
+    return is_one_letter || is_swap;
+}
+
 bool words_include(const char *list, const char *word)
 {
     return words_find(list, " ", word, strlen(word)) >= 0;

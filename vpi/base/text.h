@@ -38,5 +38,8 @@ bool string_ends_with(const char *string, const char *ending);
 int words_find(const char *list, const char *separators, const char *word, size_t length);
 /* Whether a list of words with spaces between them has this word, whatever its case. */
 bool words_include(const char *list, const char *word);
+/* Whether `length` letters of `word` give `meant`, which is in lower case, once at most one letter
+ * is dropped, added, changed or swapped with its neighbour. */
+bool string_is_typo_of(const char *word, size_t length, const char *meant);
 /* The ending of an English noun for this count: "" or "s". */
 const char *plural(long long count);

@@ -22,17 +22,26 @@ void say(const struct request *request, const char *format, ...)
     fflush(stdout);
 }
 
+static bool refuse_flag(const char *name, size_t length, struct error *error)
+{
+    enum { SHORTEST_TO_GUESS = 4 };
+    for (option_set it = option_set_of_plusargs(); *it != OPTION_COUNT; it++)
+        if (length >= SHORTEST_TO_GUESS && string_is_typo_of(name, length, option_specs[*it].name))
+            return FAIL(error, "--%.*s is not a flag; did you mean --%s?", (int)length, name,
+                        option_specs[*it].name);
+    return FAIL(error, "--%.*s is not a flag; --help lists them", (int)length, name);
+}
+
 static bool take_plusarg(struct request *request, const char *word, struct error *error)
 {
     option_set allowed = option_set_of_plusargs();
     size_t length = strcspn(word, "=");
-    bool is_known = option_set_has(allowed, option_named(word, length));
-    bool is_taken = is_known
-                        ? options_parse_one(&request->options, word, allowed, error)
-                        : FAIL(error, "--%.*s is not a flag; --help lists them", (int)length, word);
-    if (is_taken)
-        words_add(&request->plusargs, string_format(PLUSARG_PREFIX "%s", word));
-    return is_taken;
+    if (!option_set_has(allowed, option_named(word, length)))
+        return refuse_flag(word, length, error);
+    if (!options_parse_one(&request->options, word, allowed, error))
+        return false;
+    words_add(&request->plusargs, string_format(PLUSARG_PREFIX "%s", word));
+    return true;
 }
 
 static bool needs_value(const char *name)

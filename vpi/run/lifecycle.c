@@ -1,6 +1,5 @@
 #include "run/lifecycle.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,32 +34,13 @@ static void out_of_memory(void)
     _exit(EXIT_FAILURE);
 }
 
-/* Whether one letter dropped, added, changed or swapped with its neighbour gives "gamevpi". The
- * start and the end that match are skipped, and what remains is compared. */
-static bool is_nearly_product(const char *word, size_t length)
-{
-    size_t start = 0, own = strlen(product);
-    while (start < length && start < own && tolower((unsigned char)word[start]) == product[start])
-        start++;
-    while (length > start && own > start &&
-           tolower((unsigned char)word[length - 1]) == product[own - 1]) {
-        length--;
-        own--;
-    }
-    bool is_one_letter = length - start <= 1 && own - start <= 1;
-    bool is_swap = length - start == 2 && own - start == 2 &&
-                   tolower((unsigned char)word[start]) == product[start + 1] &&
-                   tolower((unsigned char)word[start + 1]) == product[start];
-    return is_one_letter || is_swap;
-}
-
 /* A mistyped prefix would drop the check that it asks for, and the run would pass. */
 static bool is_meant_for_us(const char *argument)
 {
     const char *word = argument + strspn(argument, "+-");
     size_t length = strcspn(word, "./");
     return (word > argument && strncasecmp(word, product, strlen(product)) == 0) ||
-           (word[length] == '.' && is_nearly_product(word, length));
+           (word[length] == '.' && string_is_typo_of(word, length, product));
 }
 
 static void read_plusargs(struct run *run, char *const *arguments, int count)
