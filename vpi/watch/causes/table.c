@@ -28,7 +28,7 @@ static char *value_of(handle_t handle)
     if (strspn(digits, "01") < width)
         return strpbrk(digits, "01") ? string_format("'b%.*s", MOST_DIGITS, digits)
                                      : memory_copy_string(*digits == 'z' ? "Z" : "X");
-    if (signal.is_signed && *digits == '1' && width <= LOGIC_MAX_BITS)
+    if (signal.is_signed && width > 0 && width <= LOGIC_MAX_BITS && *digits == '1')
         return string_format("%lld", (long long)bits_as_signed(value.bits, (int)width));
     if (width <= 32)
         return string_format("%llu", (unsigned long long)value.bits);
