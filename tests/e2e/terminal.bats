@@ -86,3 +86,17 @@ load helpers
         never_says '$'
     done
 }
+
+@test "swapped syncs are named after a few frames, with no advice about the reset" {
+    MODE='.W(160), .H(120)' design top "$PINS" clk rst_n 'assign {hs, vs, rgb} = {v, h, c};'
+    gamevpi 1 design.v
+    says 'hsync and vsync look swapped'
+    never_says --reset
+    [[ $output =~ ERROR\ --auto\ at\ clock\ ([0-9]+) ]] && ((BASH_REMATCH[1] < 500000))
+}
+
+@test "when only Verilator takes the sources, Icarus's error is shown" {
+    design top "$PINS" clk rst_n 'wire [11:0] shade; always @* shade = c; assign {hs, vs, rgb} = {h, v, shade};'
+    ENGINE='' gamevpi 0 design.v
+    says 'using Verilator' 'Icarus says of design.v:' shade
+}

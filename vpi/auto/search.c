@@ -143,7 +143,8 @@ static void explain_choice(const struct handles *roots, const struct handles *fo
     else if (!*error->message)
         error_format(error,
                      "no video signals were found in %s\nname them with +gamevpi.hsync=, "
-                     "+gamevpi.vsync= and +gamevpi.rgb=; each takes any signal or a slice of one, "
+                     "+gamevpi.vsync= and +gamevpi.rgb=, or with +gamevpi.r=, +gamevpi.g= and "
+                     "+gamevpi.b= for three colour pins; each takes any signal or a slice of one, "
                      "as in vga.bus[7:0]",
                      text_string(&names));
     text_free(&names);

@@ -25,7 +25,7 @@ static void report(const struct clock *clock, bool gave_up)
         text_add(&text, "%s: it is stuck at %c",
                  clock->edges <= FIRST_EDGES ? "never ticked" : "has stopped", level_letter(level));
         if (gave_up)
-            text_add(&text, "\ngave up waiting for a frame (+gamevpi.timeout= waits longer)");
+            text_add(&text, "\ngave up waiting for a frame (see +gamevpi.timeout=)");
     }
     struct call_site *site = clock->screen->site;
     struct check *check = site_check(site, "the clock ticks");

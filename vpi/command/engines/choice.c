@@ -62,6 +62,16 @@ static const char *find_reason(struct attempt *icarus)
     return reason;
 }
 
+/* What Icarus rejects may be a real mistake, which a vendor's tool would reject too. */
+static const char *quote_first_error(const struct attempt *icarus)
+{
+    struct complaints errors = complaints_read(text_string(&icarus->build.said));
+    if (icarus->outcome != DOES_NOT_COMPILE || !errors.count)
+        return "";
+    return string_format("\nIcarus says of %s:%d: %s", errors.items->path, errors.items->line,
+                         errors.items->words);
+}
+
 static struct attempt *choose_errors(struct attempt *icarus, struct attempt *verilator)
 {
     if (verilator->outcome == IS_REFUSED)
@@ -109,7 +119,8 @@ struct attempt *engine_choose(const struct request *request, const char *plugin_
         return icarus;
     struct attempt *verilator = attempt_with(&verilator_engine, request, plugin_folder, work);
     if (verilator->outcome == IS_COMPILED) {
-        project_note(&verilator->plan.project, "using Verilator, %s", reason);
+        project_note(&verilator->plan.project, "using Verilator, %s%s", reason,
+                     quote_first_error(icarus));
         return verilator;
     }
     if (tool_signal())

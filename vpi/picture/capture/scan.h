@@ -130,6 +130,7 @@ void scan_watch_for_silence(const struct scan *scan, uint64_t now, bool is_runni
 /* Reports what is wrong with the lines of a period that no vsync has ended yet. */
 void scan_watch_open_period(const struct scan *scan);
 bool scan_is_stale(const struct capture *capture, uint64_t now, struct text *why);
+bool scan_syncs_look_swapped(const struct scan *scan);
 void scan_explain(const struct capture *capture, struct text *why);
 struct progress scan_progress(const struct capture *capture);
 struct frame *scan_preview(const struct capture *capture);

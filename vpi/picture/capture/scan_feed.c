@@ -305,8 +305,13 @@ static void check_up(struct scan *scan)
         scan->field_began = scan->line.changes;
         discard_the_past(scan);
     }
-    if ((overruns || scan->fruitless_fields > HOPELESS_FIELDS) &&
-        now - scan->delivered_at >= timeout)
+    /* If hsync has pulsed twice, with a frame's worth of vsync pulses for each, this is no start-up
+     * delay. Waiting cannot help. */
+    bool is_swapped = scan_syncs_look_swapped(scan) && scan->line.changes > 4 &&
+                      scan->vsync.changes > 100 * scan->line.changes &&
+                      scan->vsync.changed_at > scan->line.changed_at;
+    if (is_swapped || ((overruns || scan->fruitless_fields > HOPELESS_FIELDS) &&
+                       now - scan->delivered_at >= timeout))
         scan->capture.listener.stalled(scan->capture.listener.context);
 }
 

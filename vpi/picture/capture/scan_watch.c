@@ -119,6 +119,13 @@ static void explain_short_run(const struct scan *scan, int expected_lines, struc
     text_add(why, ": run for longer");
 }
 
+bool scan_syncs_look_swapped(const struct scan *scan)
+{
+    int64_t lines = scan->line.changes / 2, vsyncs = scan->vsync.changes / 2;
+    return vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked &&
+           scan->line.level != LEVEL_UNKNOWN;
+}
+
 void scan_explain(const struct capture *capture, struct text *why)
 {
     enum { MOST_LINES = 1250, LONGEST_LINE = 2000 };
@@ -130,8 +137,6 @@ void scan_explain(const struct capture *capture, struct text *why)
     long long clocks = scan->trace.end, lines = line->changes / 2, vsyncs = vsync->changes / 2;
     long long since_vsync = (line->changes - scan->vsync_began) / 2;
     int expected = scan_progress(capture).lines;
-    bool look_swapped =
-        vsyncs > 4 && vsyncs > 4 * lines && !scan->is_locked && line->level != LEVEL_UNKNOWN;
     bool line_is_stuck =
         line->changes < 3 || line->level == LEVEL_UNKNOWN ||
         clocks - line->changed_at > max64(scan->frame_clocks, 8 * (int64_t)TRACE_MAX_LINE_CLOCKS);
@@ -145,7 +150,7 @@ void scan_explain(const struct capture *capture, struct text *why)
                  "the picture does not fit the raster of %d clocks by %d lines, or the size "
                  "limit: check the size and the origin",
                  scan->shape.line_clocks, scan->shape.lines);
-    else if (look_swapped)
+    else if (scan_syncs_look_swapped(scan))
         text_add(why,
                  "%s and vsync look swapped: vsync pulsed %lld times, %s %lld, so exchange the two "
                  "signals",

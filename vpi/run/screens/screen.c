@@ -76,7 +76,8 @@ void screen_fail_empty(struct screen *screen, struct call_site *site, const char
     for (int i = 0; i < dead_clocks.count && screen->frames == 0; i++)
         text_add(&text, "\n%s", dead_clocks.items[i]);
     words_free(&dead_clocks);
-    if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 &&
+    bool may_be_reset = !strstr(text.data, "look swapped");
+    if (option_is_on(&screen->run->plusargs, OPT_AUTO) && screen->frames == 0 && may_be_reset &&
         screen->run->phase != PHASE_CLOSING) {
         text_add(&text, "\nif the reset was guessed wrong, give +gamevpi.reset= and "
                         "+gamevpi.reset_active=");
@@ -218,7 +219,7 @@ void screen_stall(struct screen *screen)
         run_finish(screen->run, ENDING_LAST_FRAME);
     } else if (screen_is_awaited(screen)) {
         screen_fail_empty(screen, screen->site,
-                          "gave up waiting for a frame (+gamevpi.timeout= waits longer)");
+                          "gave up waiting for a frame (see +gamevpi.timeout=)");
         run_abort(screen->run);
     } else if (!screen->has_reported_stall) {
         struct text why = {0};
