@@ -8,7 +8,7 @@
 # For contributors: clean, test-all, test-versions, lint, sanitize, fuzz, bench and coverage.
 # V=1 shows the commands.
 
-VERSION := 0.3.0
+VERSION := 0.4.0
 BUILD ?= build
 PLUGIN ?= gamevpi.vpi
 VIEWER := $(dir $(PLUGIN))gamevpi-viewer
